@@ -1,0 +1,53 @@
+"""Mechanical systems from symbolic derivation to fast simulation.
+
+Only the names in `__all__` are public. Each is imported on first use, so that a plain run does
+not wait for SymPy or Matplotlib.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cradle_sym.errors import CradleError, InputError, SimulationError
+
+if TYPE_CHECKING:
+    from cradle_sym.analysis.comparison import compare
+    from cradle_sym.engine.run import Run
+    from cradle_sym.engine.simulation import simulate
+    from cradle_sym.figures.plotting import plot
+    from cradle_sym.models.collision import collide
+    from cradle_sym.models.cradle import Cradle
+    from cradle_sym.scenario.loading import load
+
+_HOMES = {
+    "Cradle": "models.cradle",
+    "Run": "engine.run",
+    "collide": "models.collision",
+    "compare": "analysis.comparison",
+    "load": "scenario.loading",
+    "plot": "figures.plotting",
+    "simulate": "engine.simulation",
+}
+
+__all__ = [
+    "Cradle",
+    "CradleError",
+    "InputError",
+    "Run",
+    "SimulationError",
+    "collide",
+    "compare",
+    "load",
+    "plot",
+    "simulate",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'cradle_sym' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"cradle_sym.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

@@ -1,0 +1,5 @@
+"""Mounts the checkout's derivations/ under this name. The wheel holds the folder itself instead."""
+
+from pathlib import Path
+
+__path__ = [str(Path(__file__).resolve().parents[2] / "derivations")]

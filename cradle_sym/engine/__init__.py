@@ -1,0 +1,1 @@
+"""Stepping, events, impact laws and lasting contact, for any mechanical model."""

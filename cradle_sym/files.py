@@ -1,0 +1,43 @@
+"""Writing files so that a failure leaves the old contents in place."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cradle_sym.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_path(path: PathLike) -> Iterator[Path]:
+    """Yield a scratch path with the same suffix, and move it over `path` on success."""
+    target = Path(path).expanduser()
+    if target.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder. Give the name of a file.")
+    if target.exists() and not target.is_file():  # a pipe or device must not be replaced
+        yield target
+        return
+    target = target.resolve()
+    scratch = target.with_name(f".{secrets.token_hex(6)}{target.suffix}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield scratch
+            if target.exists():
+                scratch.chmod(target.stat().st_mode)
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"cannot write {path}: {error.strerror or error}. Choose a place that you can write to."
+        ) from error
+
+
+def write_text(path: PathLike, text: str) -> None:
+    """Write UTF-8 with Unix line ends, atomically."""
+    with atomic_path(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")

@@ -1,0 +1,1 @@
+"""Ready-made models: checked parameters, and loops over the generated functions."""
