@@ -1,0 +1,1 @@
+"""Independent solvers to test against. They share no code with cradle_sym."""
