@@ -1,0 +1,1 @@
+"""Numbers drawn from models and their runs."""

@@ -1,0 +1,51 @@
+"""The points that a line is drawn through: a run's grid, and its impacts in between."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from cradle_sym.engine.run import Array, Run
+
+
+class EnergyTrace(NamedTuple):
+    t: Array
+    total: Array
+    lost_in_impacts: Array
+
+
+def position_trace(run: Run, body: int) -> tuple[Array, Array]:
+    """Times and positions of one body, with the corner at each of its impacts."""
+    corners = run.impact_states[run.impact_states["body"] == body]
+    t = np.concatenate((run.t, corners["t"]))
+    order = np.argsort(t, kind="stable")
+    return t[order], np.concatenate((run.q[:, body], corners["q"]))[order]
+
+
+def energy_trace(run: Run) -> EnergyTrace:
+    """The total energy and the loss in impacts, with an upright step at each impact."""
+    energy, log = run.energy, run.impacts
+    if len(log) == 0 or len(log) < run.impact_count:
+        return EnergyTrace(run.t, energy.total, energy.lost_in_impacts)
+    instants, which = np.unique(log["t"], return_inverse=True)
+    lost = np.concatenate(([0.0], np.cumsum(np.bincount(which, weights=log["energy_lost"]))))
+    # An impact only moves energy into its loss, so their sum can be interpolated across it.
+    smooth = np.interp(instants, run.t, energy.total + energy.lost_in_impacts)
+    off = ~np.isin(run.t, instants)
+    t = np.concatenate((run.t[off], instants, instants))
+    total = np.concatenate((energy.total[off], smooth - lost[:-1], smooth - lost[1:]))
+    losses = np.concatenate((energy.lost_in_impacts[off], lost[:-1], lost[1:]))
+    order = np.argsort(t, kind="stable")
+    return EnergyTrace(t[order], total[order], losses[order])
+
+
+def extremes(values: Array, cells: int, axis: int) -> Array:
+    """Shrink an axis to at most `cells`, keeping the value farthest from zero in each.
+
+    Averaging or skipping would lose the one moving ball in a row of thousands.
+    """
+    if values.shape[axis] <= cells:
+        return values
+    starts = np.arange(cells) * values.shape[axis] // cells
+    high = np.maximum.reduceat(values, starts, axis=axis)
+    low = np.minimum.reduceat(values, starts, axis=axis)
+    return np.where(high >= -low, high, low)
