@@ -1,0 +1,29 @@
+"""Run import-linter on a copy of the package that is laid out as the wheel is.
+
+In a checkout, derivations/ and generated/ join cradle_sym only at run time, out of its sight.
+"""
+
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+def main() -> int:
+    skip = shutil.ignore_patterns("__pycache__")
+    with tempfile.TemporaryDirectory() as scratch:
+        package = Path(scratch, "cradle_sym")
+        shutil.copytree(ROOT / "cradle_sym", package, ignore=skip)
+        for name in ("derivations", "generated"):
+            shutil.copytree(ROOT / name, package / name, ignore=skip, dirs_exist_ok=True)
+        linter = Path(sysconfig.get_path("scripts"), "lint-imports")
+        command = [linter, "--no-cache", "--config", ROOT / "pyproject.toml"]
+        return subprocess.run(command, cwd=scratch).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,39 @@
+# Every target sets up .venv first if it has to. Choose the interpreter with PYTHON=python3.12.
+VENV ?= .venv
+ifeq ($(OS),Windows_NT)
+PYTHON ?= python
+BIN := $(VENV)/Scripts
+else
+PYTHON ?= python3
+BIN := $(VENV)/bin
+endif
+READY := $(VENV)/.ready
+
+.PHONY: demo test lint drift benchmark setup
+
+demo: $(READY)
+	"$(BIN)/cradle-sym" run examples/desk.toml --out demo
+
+test: $(READY)
+	"$(BIN)/python" -m pytest
+
+lint: $(READY)
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+	"$(BIN)/python" .ci/lint_imports.py
+
+drift: $(READY)
+	"$(BIN)/cradle-sym" regenerate --check
+
+benchmark: $(READY)
+	"$(BIN)/python" benchmarks/desk.py
+
+setup: $(READY)
+
+$(READY): pyproject.toml
+	@"$(PYTHON)" -c "import sys; sys.exit(sys.version_info < (3, 11) and \
+	'cradle-sym needs Python 3.11 or later. Name one, as in: make PYTHON=python3.12')"
+	@"$(BIN)/python" -m pip --version >/dev/null 2>&1 || "$(PYTHON)" -m venv "$(VENV)"
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable ".[dev]"
+	@touch "$@"
