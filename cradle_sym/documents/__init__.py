@@ -1,0 +1,1 @@
+"""Worked steps as data, and their printing."""

@@ -1,0 +1,125 @@
+"""A worked derivation as data, free of any format or language."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import sympy as sp
+
+from cradle_sym.errors import InputError
+
+
+@dataclass(frozen=True)
+class Text:
+    """Plain prose in English and Chinese. `{key}` stands for the SymPy object `maths[key]`."""
+
+    en: str
+    zh: str = ""
+    maths: dict[str, Any] = field(default_factory=dict)
+
+    def parts(self, language: str = "en") -> list[Any]:
+        """Strings of prose and SymPy objects, in reading order. English is the fallback."""
+        prose = self.zh if language == "zh" and self.zh else self.en
+        return [
+            sp.sympify(self.maths[piece[1:-1]], strict=True)
+            if piece.startswith("{") and piece[1:-1] in self.maths
+            else piece
+            for piece in re.split(r"(\{\w+\})", prose)
+            if piece
+        ]
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """A row of the table of symbols. `name` stands for it in sentences and in code."""
+
+    symbol: Any
+    name: str
+    meaning: Text
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: Text
+
+
+@dataclass(frozen=True)
+class Equation:
+    """A chain `sides[0] = sides[1] = ...` of SymPy objects, under a name that stays stable."""
+
+    name: str
+    sides: tuple[Any, ...]
+    boxed: bool = False
+    approximate: bool = False
+
+    @property
+    def value(self) -> Any:
+        return self.sides[-1]
+
+
+Step = Heading | Text | Equation
+
+
+class Derivation:
+    """A page: its symbols, its assumptions, then headings, sentences and equations in order."""
+
+    def __init__(self, title: str, title_zh: str = "") -> None:
+        self.title = Text(title, title_zh)
+        self.quantities: dict[Any, Quantity] = {}
+        self.assumptions: list[Text] = []
+        self.steps: list[Step] = []
+        self.equations: dict[str, Equation] = {}
+        self.sources: list[Derivation] = []  # the pages that this one builds on
+
+    def symbol(self, symbol: Any, en: str, zh: str = "", unit: str = "", name: str = "") -> Any:
+        """Enter a symbol in the table and return it. A string becomes a positive Symbol."""
+        if isinstance(symbol, str):
+            symbol = sp.Symbol(symbol, positive=True)
+        self.quantities[symbol] = Quantity(symbol, name or plain_name(symbol), Text(en, zh), unit)
+        return symbol
+
+    def borrow(self, other: "Derivation", *symbols: Any) -> None:
+        """Copy rows from the table of another page."""
+        self.sources.append(other)
+        self.quantities.update({symbol: other.quantities[symbol] for symbol in symbols})
+
+    def assume(self, en: str, zh: str = "", /, **maths: Any) -> None:
+        self.assumptions.append(self._text(en, zh, maths))
+
+    def section(self, en: str, zh: str = "") -> None:
+        self.steps.append(Heading(Text(en, zh)))
+
+    def say(self, en: str, zh: str = "", /, **maths: Any) -> None:
+        """Add a sentence. `{name}` in it is a symbol of the table, or one of `maths`."""
+        self.steps.append(self._text(en, zh, maths))
+
+    def show(self, name: str, *sides: Any, boxed: bool = False, approximate: bool = False) -> Any:
+        """Add the equation `sides[0] = sides[1] = ...` and return its last side."""
+        if name in self.equations:
+            raise InputError(f"two equations are named {name!r}. Give each its own name.")
+        frozen = tuple(sp.sympify(side, strict=True) for side in sides)
+        equation = self.equations[name] = Equation(name, frozen, boxed, approximate)
+        self.steps.append(equation)
+        return equation.value
+
+    def result(self, name: str, *sides: Any, approximate: bool = False) -> Any:
+        """As `show`, in a box."""
+        return self.show(name, *sides, boxed=True, approximate=approximate)
+
+    def __getitem__(self, name: str) -> Any:
+        """The last side of the equation of this name."""
+        if name not in self.equations:
+            raise InputError(f"no equation is named {name!r}. Use: {', '.join(self.equations)}.")
+        return self.equations[name].value
+
+    def _text(self, en: str, zh: str, maths: dict[str, Any]) -> Text:
+        table = {quantity.name: symbol for symbol, quantity in self.quantities.items()}
+        return Text(en, zh, table | maths)
+
+
+def plain_name(symbol: Any) -> str:
+    """`theta` for theta(t), `theta_dot` for its rate, `theta_ddot` for its acceleration."""
+    if isinstance(symbol, sp.Derivative):
+        return f"{plain_name(symbol.expr)}_{'d' * (symbol.derivative_count - 1)}dot"
+    return str(getattr(symbol, "name", symbol))

@@ -1,0 +1,1 @@
+"""General symbolic mechanics, and the emitter that turns its results into code."""

@@ -1,0 +1,69 @@
+"""Finds the topics: each file of derivations/ holds one, in its variable `page`."""
+
+import difflib
+import pkgutil
+import traceback
+from importlib import import_module
+
+from cradle_sym.errors import InputError
+from cradle_sym.symbolic.topic import Topic
+
+_PACKAGE = "cradle_sym.derivations"
+
+
+def topic_names() -> list[str]:
+    """In alphabetical order. A file whose name starts with an underscore is no topic."""
+    modules = pkgutil.iter_modules(import_module(_PACKAGE).__path__)
+    return sorted(module.name for module in modules if not module.name.startswith("_"))
+
+
+def load_topic(name: str) -> Topic:
+    """Run one derivation. Its name may be written with hyphens, and in any case."""
+    names = {known.lower(): known for known in topic_names()}
+    wanted = name.strip().lower().replace("-", "_").replace(" ", "_")
+    if wanted not in names:
+        near = difflib.get_close_matches(wanted, names, n=1)
+        hint = f" Did you mean {names[near[0]]}?" if near else ""
+        raise InputError(
+            f"there is no derivation named {name!r}.{hint} Choose from: {', '.join(names.values())}."
+        )
+    name = names[wanted]
+    try:
+        module = import_module(f"{_PACKAGE}.{name}")
+    except Exception as error:  # whatever the author's file raises is a mistake in that file
+        raise InputError(_describe(error, name)) from error
+    page = getattr(module, "page", None)
+    if not isinstance(page, Topic):
+        raise InputError(
+            f"derivations/{name}.py has no topic. Add `page = Topic(title)`, "
+            "or start the file's name with an underscore."
+        )
+    return page
+
+
+def load_topics() -> dict[str, Topic]:
+    """Every topic, in reading order: each comes after those that it builds on."""
+    topics = {name: load_topic(name) for name in topic_names()}
+    ordered: dict[str, Topic] = {}
+
+    def visit(name: str) -> None:
+        page = topics.pop(name, None)
+        if page is not None:
+            for other in list(topics):
+                if topics.get(other) in page.sources:
+                    visit(other)
+            ordered[name] = page
+
+    # The topics with the most to build on them open the book.
+    for name in sorted(topics, key=lambda n: -sum(topics[n] in t.sources for t in topics.values())):
+        visit(name)
+    return ordered
+
+
+def _describe(error: Exception, name: str) -> str:
+    place = f"derivations/{name}.py"
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        package, _, module = frame.f_globals.get("__name__", "").rpartition(".")
+        if package == _PACKAGE:
+            place = f"derivations/{module}.py, line {line}"
+    return f"{place}: {type(error).__name__}: {error}"

@@ -1,0 +1,40 @@
+"""The layout of emitted Python: spacing, line length and docstrings."""
+
+import re
+import textwrap
+
+WIDTH = 100
+
+
+def _wrap(text: str, first: str, rest: str, width: int = WIDTH) -> list[str]:
+    return textwrap.wrap(
+        text,
+        width,
+        initial_indent=first,
+        subsequent_indent=rest,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def statement(code: str, indent: str = "    ") -> list[str]:
+    """One `def` line, assignment or `return`, spaced and broken to fit the width."""
+    code = re.sub(r"(?<!\*)([*/])(?!\*)", r" \1 ", code)
+    if len(indent + code) <= WIDTH:
+        return [indent + code]
+    if code.startswith("def "):
+        return _wrap(code, indent, indent + " " * 8)
+    head, value = re.split(r"(?<=^return) |(?<= =) ", code, maxsplit=1)
+    return [f"{indent}{head} (", *_wrap(value, indent + "    ", indent + "    "), f"{indent})"]
+
+
+def docstring(paragraphs: list[str], indent: str) -> list[str]:
+    """A docstring that holds any text as text."""
+    first, *rest = [
+        re.sub(r"[\x00-\x1f]", " ", text).replace("\\", "\\\\").replace('"', '\\"')
+        for text in paragraphs
+    ]
+    lines = _wrap(f'"""{first}', indent, indent, WIDTH - 3)
+    for text in rest:
+        lines += _wrap(text, indent, indent + "    ") or [""]
+    return [lines[0] + '"""'] if len(lines) == 1 else [*lines, f'{indent}"""']

@@ -1,0 +1,81 @@
+"""The period of the pendulum: at small angles, exactly, and as a series."""
+
+import sympy as sp
+
+from cradle_sym.symbolic.calculus import solve_for
+from cradle_sym.symbolic.topic import Topic
+
+from . import linear_pendulum, pendulum
+from .pendulum import I, L, g, ideal, m, omega, theta
+
+SERIES_ORDER = 8
+
+page = Topic("The period of the pendulum", "单摆的周期")
+
+page.borrow(pendulum.page, theta, omega, m, g, L, I)
+page.borrow(linear_pendulum.page, linear_pendulum.omega_0)
+theta0 = page.symbol("theta0", "amplitude", "振幅", "rad")
+T0 = page.symbol("T0", "period at small amplitude", "小振幅周期", "s")
+T = page.symbol("T", "period", "周期", "s")
+kappa = page.symbol("kappa", "sine of half the amplitude", "半振幅的正弦")
+phi = page.symbol("phi", "phase, from the bottom to the turning point", "从最低点起算的相位", "rad")
+
+page.assume("There is neither damping nor drag.", "没有阻尼和阻力。")
+page.assume(
+    "The bob starts from rest at {theta0}, below the top of its circle.",
+    "摆球从 {theta0} 处由静止释放，且未到达圆周的最高点。",
+)
+
+page.section("Small amplitude", "小振幅")
+page.say("The linearised pendulum is a harmonic oscillator:", "线性化的单摆是简谐振子：")
+small = 2 * sp.pi / linear_pendulum.page["natural_frequency"]
+page.result("small_angle_period", T0, 2 * sp.pi / linear_pendulum.omega_0, small)
+page.say("For a point bob this is", "对于质点摆，")
+page.show("point_bob_period", T0, small.subs(ideal))
+
+page.section("Any amplitude", "任意振幅")
+page.say("The energy stays what it was at the start,", "能量始终等于初始值：")
+potential = pendulum.page["potential_energy"]
+energy = pendulum.kinetic + potential
+start = page.show("energy_balance", energy, potential.subs(theta, theta0))
+page.say("which gives the speed at every angle:", "由此得到任一角度处的角速度：")
+square = sp.Dummy("square")
+speed_squared = solve_for(energy.subs(omega**2, square) - start, square)
+page.show("speed", omega**2, sp.factor_terms(speed_squared))
+page.say(
+    "A quarter of the period passes between the bottom and {theta0}. Substitute",
+    "从最低点摆到 {theta0} 需要四分之一个周期。作代换",
+)
+page.define(kappa, sp.sin(theta0 / 2))
+angle = page.show("substitution", theta, 2 * sp.asin(kappa * sp.sin(phi)))
+page.say("The time per unit of {phi} then stays finite, and", "这样被积函数处处有限，并且")
+speed_squared = speed_squared.subs(sp.sin(theta0 / 2), kappa).subs(theta, angle)
+slowness_squared = angle.diff(phi) ** 2 / speed_squared
+scale, shape = sp.factor(sp.simplify(slowness_squared)).as_independent(phi)
+scale, shape = scale * shape.subs(phi, 0), shape / shape.subs(phi, 0)
+integrand = 1 / sp.sqrt(sp.expand(1 / shape))
+page.show("period_integral", T, 4 * sp.sqrt(scale) * sp.Integral(integrand, (phi, 0, sp.pi / 2)))
+page.say(
+    "This is the complete elliptic integral of the first kind. As in SymPy and SciPy, its "
+    "argument is the parameter {parameter}, not the modulus {kappa}:",
+    "这是第一类完全椭圆积分。与 SymPy 和 SciPy 的约定一致，其自变量是参数 {parameter}，"
+    "而不是模 {kappa}：",
+    parameter=kappa**2,
+)
+primitive = sp.elliptic_f(phi, kappa**2)
+ratio = sp.simplify(integrand / primitive.diff(phi))  # free of phi, if the integral is elliptic
+quarter = sp.sqrt(scale) * ratio * (primitive.subs(phi, sp.pi / 2) - primitive.subs(phi, 0))
+exact = page.result("exact_period", T, 4 * quarter.subs(kappa, page["kappa"]))
+
+page.section("Series", "级数展开")
+page.say("Expand in powers of {kappa}:", "按 {kappa} 的幂展开：")
+in_kappa = sp.series(4 * quarter / small, kappa, 0, SERIES_ORDER + 1).removeO()
+page.show("series_in_kappa", T / T0, in_kappa, approximate=True)
+page.say("In powers of the amplitude itself, that is", "再按振幅本身的幂展开，得到")
+in_angle = sp.series(in_kappa.subs(kappa, page["kappa"]), theta0, 0, SERIES_ORDER + 1).removeO()
+page.result("series_period", T, small * in_angle, approximate=True)
+page.say("Every term is positive: a wider swing takes longer.", "各项均为正：振幅越大，周期越长。")
+
+page.emit("small_angle_period", [m, g, L, I], "Period at small amplitude, in s.")
+page.emit("exact_period", [theta0, m, g, L, I], "Period at any amplitude, in s.", compiled=False)
+page.emit("series_period", [theta0, m, g, L, I], f"Period to order theta0**{SERIES_ORDER}, in s.")

@@ -1,0 +1,93 @@
+"""Collisions in a row: the matrix of one pair, and what reaches the last ball."""
+
+from itertools import product
+
+import sympy as sp
+
+from cradle_sym.documents.notation import Product
+from cradle_sym.symbolic.impact import impact_map
+from cradle_sym.symbolic.topic import Topic
+
+from . import collision
+from .collision import e, m1, m2
+
+page = Topic("A row of balls", "一排球的碰撞")
+
+page.symbol(m1, "mass of the pair's left ball", "相碰两球中左球的质量", "kg")
+page.symbol(m2, "mass of the pair's right ball", "相碰两球中右球的质量", "kg")
+page.borrow(collision.page, e, collision.C)
+i, j, k, N = sp.symbols("i j k N", integer=True, positive=True)
+page.symbol(N, "number of balls", "球的个数")
+page.symbol(k, "number of the pair's left ball, from 1", "相碰两球中左球的序号，从 1 起")
+page.symbol(i, "row of the matrix, from 1", "矩阵的行号，从 1 起")
+page.symbol(j, "column of the matrix, from 1", "矩阵的列号，从 1 起")
+M = page.symbol("M", "diagonal matrix of the masses", "由各球质量组成的对角矩阵", "kg")
+J = page.symbol("J", "gradient of the pair's gap", "两球间隙的梯度")
+P = page.symbol("P", "impulse between the pair", "两球之间的冲量", "N s")
+v = page.symbol("v", "velocities before", "碰前各球的速度", "m/s")
+w = page.symbol("v'", "velocities after", "碰后各球的速度", "m/s")
+v0 = page.symbol("v0", "speed of the striker", "入射球的速度", "m/s")
+eta = page.symbol("eta_N", "last ball's share of the energy", "末球获得的能量比例")
+
+page.assume("The balls collide one pair at a time.", "每次只有一对相邻的球发生碰撞。")
+page.assume("Each collision is head on and takes no time.", "每次碰撞都是瞬时完成的正碰。")
+
+page.section("One pair within the row", "一排球中的一对")
+page.say(
+    "Take the middle pair of four balls. Its gap has the gradient",
+    "以四个球的中间一对为例，其间隙的梯度为",
+)
+places = sp.Matrix(sp.symbols("x1:5"))
+gradient = page.show("pair_gradient", J, sp.Matrix([places[2] - places[1]]).jacobian(places))
+page.say(
+    "The impulse changes the momenta along that gradient, and Newton's law fixes its size:",
+    "冲量沿该梯度改变各球的动量，其大小由牛顿碰撞定律确定：",
+)
+page.show("row_momentum", Product(M, w - v), Product(sp.Symbol("J^T"), P))
+page.show("row_restitution", Product(J, w), Product(-e, J, v))
+page.say(
+    "Eliminating {P} gives the matrix that takes {v} to {w}. The outer masses drop out:",
+    "消去 {P}，得到把 {v} 变为 {w} 的矩阵。两端小球的质量不出现在其中：",
+    w=w,
+)
+masses = sp.diag(sp.Symbol("m_left"), m1, m2, sp.Symbol("m_right"))
+matrix = impact_map(masses, gradient, e).matrix.applyfunc(sp.factor)
+page.result("pair_matrix", sp.Symbol("C_2"), matrix)
+page.say(
+    "This is the identity with the matrix of two balls set into it. So, for the balls {k} and "
+    "{next} of any row, the entries are",
+    "它就是在单位矩阵中嵌入两球的碰撞矩阵。因此，对任意一排球中的第 {k} 个和第 {next} 个，矩阵元为",
+    next=k + 1,
+)
+change = (matrix[1:3, 1:3] - sp.eye(2)).applyfunc(sp.factor)
+delta = sp.KroneckerDelta
+block = sum(change[a, b] * delta(i, k + a) * delta(j, k + b) for a, b in product((0, 1), repeat=2))
+page.show("pair_matrix_entry", sp.Symbol("C_i_j"), delta(i, j) + sp.factor(block))
+
+page.section("The first pass", "第一轮传递")
+page.say(
+    "Let all masses be equal, with only the first ball moving. Each ball strikes one at rest, and",
+    "设各球质量相等，起初只有第一个球在运动。每个球都撞向一个静止的球，于是",
+)
+gain = collision.equal[1, 0]
+page.show("speed_step", sp.Symbol("v_k+1"), gain * sp.Symbol("v_k"))
+page.say(
+    "After {count} such collisions the last ball leaves at",
+    "经过 {count} 次碰撞，末球的速度为",
+    count=N - 1,
+)
+speed = v0 * sp.product(gain, (k, 1, N - 1))
+speed = page.result("last_speed", sp.Symbol("v_N"), speed)
+page.say("and its share of the striker's energy is", "它获得的能量占入射球能量的比例为")
+page.result("last_share", eta, (sp.Symbol("v_N") / v0) ** 2, sp.powsimp((speed / v0) ** 2))
+page.say(
+    "Unless {elastic}, the balls behind the front still close on each other and collide again, "
+    "so the first pass is not the final state of the row.",
+    "除非 {elastic}，后面的球仍会相互靠近并再次碰撞，所以第一轮传递的结果并不是整排球的最终状态。",
+    elastic=sp.Eq(e, 1),
+)
+
+page.emit("pair_matrix", [m1, m2, e], "The 4x4 collision matrix of the middle pair of four balls.")
+page.emit("pair_matrix_entry", [i, j, k, m1, m2, e], "Entry (i, j) for the pair k, k+1 of any row.")
+page.emit("last_speed", [N, e, v0], "Speed of the last of N equal balls after the first pass.")
+page.emit("last_share", [N, e], "The last ball's share of the energy after the first pass.")
