@@ -17,17 +17,21 @@ def topic_names() -> list[str]:
     return sorted(module.name for module in modules if not module.name.startswith("_"))
 
 
-def load_topic(name: str) -> Topic:
-    """Run one derivation. Its name may be written with hyphens, and in any case."""
+def find_topic_name(name: str) -> str:
+    """The name of a topic's file. It may be written with hyphens, and in any case."""
     names = {known.lower(): known for known in topic_names()}
     wanted = name.strip().lower().replace("-", "_").replace(" ", "_")
     if wanted not in names:
         near = difflib.get_close_matches(wanted, names, n=1)
         hint = f" Did you mean {names[near[0]]}?" if near else ""
-        raise InputError(
-            f"there is no derivation named {name!r}.{hint} Choose from: {', '.join(names.values())}."
-        )
-    name = names[wanted]
+        choices = ", ".join(names.values())
+        raise InputError(f"there is no derivation named {name!r}.{hint} Choose from: {choices}.")
+    return names[wanted]
+
+
+def load_topic(name: str) -> Topic:
+    """Run one derivation."""
+    name = find_topic_name(name)
     try:
         module = import_module(f"{_PACKAGE}.{name}")
     except Exception as error:  # whatever the author's file raises is a mistake in that file

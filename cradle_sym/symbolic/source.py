@@ -19,6 +19,7 @@ def _wrap(text: str, first: str, rest: str, width: int = WIDTH) -> list[str]:
 
 def statement(code: str, indent: str = "    ") -> list[str]:
     """One `def` line, assignment or `return`, spaced and broken to fit the width."""
+    code = re.sub(r"^return \((.*,.*),\)$", r"return (\1)", code)
     code = re.sub(r"(?<!\*)([*/])(?!\*)", r" \1 ", code)
     if len(indent + code) <= WIDTH:
         return [indent + code]

@@ -1,0 +1,129 @@
+"""The order in which a textbook writes the terms of a sum and the factors of a product."""
+
+import re
+from enum import IntEnum
+from typing import Any
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from cradle_sym.documents.notation import Partial, Rate
+
+# By convention masses lead a product, then inertias and coefficients, then g; speeds close it.
+_FIRST = ["m", "M", "mu", "rho", "I", "J", "c", "k", "g"]
+_LAST = ["theta", "phi", "u", "v", "omega", "Omega", "t"]
+
+
+class Rank(IntEnum):
+    """Kinds of factor, from left to right."""
+
+    NUMBER = 0
+    BINOMIAL = 1  # 1 + e
+    PARAMETER = 2
+    PARAMETER_SUM = 3
+    ROOT = 4
+    OPERATOR = 5
+    VARIABLE = 6
+    VARIABLE_SUM = 7
+    FUNCTION = 8
+
+
+def rank(factor: sp.Expr) -> Rank:
+    base, exponent = factor.args if factor.is_Pow else (factor, sp.S.One)
+    if base.is_number and (base.is_Atom or base.is_Pow) and exponent.is_number:
+        return Rank.NUMBER
+    if exponent.is_Rational and exponent.q == 2 and abs(exponent.p) == 1:
+        return Rank.ROOT
+    if isinstance(base, Partial | Rate):
+        return Rank.OPERATOR
+    if isinstance(base, AppliedUndef | sp.Derivative):
+        return Rank.VARIABLE
+    if base.is_Symbol:
+        return Rank.PARAMETER
+    if not base.is_Add:
+        return Rank.FUNCTION
+    if base.has(sp.Function) or len(base.args) > 3:
+        return Rank.VARIABLE_SUM
+    binomial = len(base.args) == 2 and base.as_coeff_Add()[0] != 0
+    return Rank.BINOMIAL if binomial else Rank.PARAMETER_SUM
+
+
+def ordered_factors(factors: Any) -> list[sp.Expr]:
+    return sorted(factors, key=_factor_key)
+
+
+def ordered_terms(expr: sp.Expr) -> list[sp.Expr]:
+    """Highest time derivative first, then ascending powers; a positive term leads if it can."""
+    counting = all(symbol.is_integer for symbol in expr.free_symbols)  # k + 1, but 1 + e
+    terms = sorted(
+        sp.Add.make_args(expr),
+        key=lambda term: (bool(term.is_Order), counting and bool(term.is_number), _term_key(term)),
+    )
+    leader = next((t for t in terms if not is_negative(t) and not t.is_Order), terms[0])
+    terms.remove(leader)
+    return [leader, *terms]
+
+
+def is_negative(term: sp.Expr) -> bool:
+    return bool(term.as_coeff_Mul()[0].is_negative)
+
+
+def signed_factors(product: sp.Expr) -> tuple[sp.Expr, list[sp.Expr]]:
+    """The number and the other factors, with a minus sign taken into a bracket that wants it."""
+    number, rest = product.as_coeff_Mul()
+    factors = ordered_factors(f for f in sp.Mul.make_args(rest) if f != 1)
+    if number.is_negative:
+        for index, factor in enumerate(factors):
+            if factor.is_Add and any(map(is_negative, factor.args)):
+                if factor.as_coeff_Add()[0].is_positive:
+                    continue  # 1 - cos(x) stays as it is
+                factors[index] = -factor
+                return -number, factors
+    return number, factors
+
+
+def _time_order(expr: Any) -> int:
+    if isinstance(expr, Rate):
+        return 9
+    if isinstance(expr, sp.Derivative):
+        return int(expr.derivative_count)
+    return 0 if isinstance(expr, Partial) else max(map(_time_order, expr.args), default=0)
+
+
+def _degree(expr: Any) -> float:
+    if expr.is_number:
+        return 0
+    if expr.is_Pow and expr.exp.is_number and expr.exp.is_real:
+        return _degree(expr.base) * max(float(expr.exp), 0)
+    if expr.is_Mul:
+        return sum(map(_degree, expr.args))
+    return max(map(_degree, expr.args)) if expr.is_Add else 1
+
+
+def _term_key(term: sp.Expr) -> tuple[Any, ...]:
+    bare = term.as_coeff_Mul()[1]
+    if isinstance(bare, Partial):  # by a coordinate, then by its rate
+        return (1 + _time_order(bare.args[1]), 0, 0, [_factor_key(bare)])
+    factors = ordered_factors(sp.Mul.make_args(bare))
+    moving = [_name_key(f) for f in factors if rank(f) >= Rank.VARIABLE]
+    return (-_time_order(term), bool(moving), _degree(term), moving, [*map(_factor_key, factors)])
+
+
+def _name_key(expr: Any) -> list[tuple[int, str, list[Any]]]:
+    """Names in the conventional order of their letters, and x2 before x10."""
+    keys = []
+    for atom in expr.atoms(sp.Symbol, AppliedUndef):
+        if atom.name == "t" and expr.has(AppliedUndef):
+            continue
+        letter, *rest = re.split(r"(\d+|_.*|'+)", atom.name)
+        place = _FIRST.index(letter) - len(_FIRST) if letter in _FIRST else 0
+        place = _LAST.index(letter) + 1 if letter in _LAST else place
+        keys.append((place, letter.lower(), [letter, *(part.zfill(6) for part in rest)]))
+    return sorted(keys)
+
+
+def _factor_key(factor: sp.Expr) -> tuple[Any, ...]:
+    base = factor.base if factor.is_Pow else factor
+    trigonometric = {sp.sin: 1, sp.cos: 2}.get(base.func, 0)
+    kind = (rank(factor), not base.is_NumberSymbol, _time_order(base))
+    return (*kind, _name_key(base), trigonometric, sp.default_sort_key(factor))

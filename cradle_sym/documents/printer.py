@@ -1,0 +1,198 @@
+"""A LaTeX printer whose rules, not its strings, follow a mechanics textbook."""
+
+import math
+from typing import Any
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+from sympy.printing.latex import LatexPrinter
+
+from cradle_sym.documents.measure import width
+from cradle_sym.documents.ordering import Rank, is_negative, ordered_terms, rank, signed_factors
+from cradle_sym.documents.text import symbol_latex
+
+_DOTS = ["", r"\dot", r"\ddot"]
+_NAMED = {name: rf"\{name}" for name in ("sin", "cos", "tan", "cot", "sinh", "cosh", "tanh")}
+_NAMED |= {"log": r"\ln", "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan"}
+
+
+def latex(expr: Any) -> str:
+    """`expr` on one line."""
+    return str(TextbookPrinter().doprint(expr))
+
+
+class TextbookPrinter(LatexPrinter):
+    """A bracket, root or fraction wider than `room` em takes a form that can span lines."""
+
+    def __init__(self, room: float = math.inf) -> None:
+        super().__init__()
+        self.room = room
+
+    def _bracket(self, text: str) -> str:
+        if width(text) > self.room:
+            return rf"\bigl({text}\bigr)"
+        tall = any(command in text for command in (r"\frac", r"\left", r"\sqrt", "^", "dot"))
+        return rf"\left({text}\right)" if tall else f"({text})"
+
+    def _factor(self, expr: sp.Expr) -> str:
+        text = self._print(expr)
+        return self._bracket(text) if expr.is_Add and not _shared_denominator(expr) else text
+
+    def _product(self, factors: list[Any]) -> str:
+        if len(factors) == 1:
+            return str(self._print(factors[0]))
+        return " ".join(map(self._factor, factors)) or "1"
+
+    def _fraction(self, above: list[Any], below: list[Any]) -> str:
+        if not below:
+            return self._product(above)
+        top, bottom = self._product(above), self._product(below)
+        if max(width(top), width(bottom)) <= self.room:
+            return rf"\frac{{{top}}}{{{bottom}}}"
+        top = " ".join(map(self._factor, above))
+        if width(bottom) > self.room:
+            return f"{top} {self._bracket(bottom)}^{{-1}}"
+        return rf"\frac{{1}}{{{bottom}}} {top}"
+
+    def _print_Symbol(self, expr: sp.Symbol, style: str = "plain") -> str:
+        return symbol_latex(expr.name)
+
+    _print_Dummy = _print_Symbol
+
+    def _print_Derivative(self, expr: sp.Derivative) -> str:
+        if _is_coordinate(expr.expr) and expr.derivative_count < len(_DOTS):
+            return symbol_latex(expr.expr.name, _DOTS[expr.derivative_count])
+        return str(super()._print_Derivative(expr))
+
+    def _print_Function(self, expr: Any, exp: str | None = None) -> str:
+        if _is_coordinate(expr):
+            return symbol_latex(expr.name)
+        if isinstance(expr, AppliedUndef) or type(expr).__name__ not in _NAMED:
+            return str(super()._print_Function(expr, exp))
+        argument = expr.args[0]
+        text = self._print(argument)
+        number, rest = argument.as_coeff_Mul()
+        bare = number.is_positive and (rest.is_Symbol or _is_coordinate(rest))
+        power = f"^{{{exp}}}" if exp else ""
+        return f"{_NAMED[type(expr).__name__]}{power} {text if bare else self._bracket(text)}"
+
+    _print_log = _print_Function
+
+    def _print_Add(self, expr: sp.Add, order: Any = None) -> str:
+        if denominator := _shared_denominator(expr):
+            return self._fraction([expr * denominator], [denominator])
+        text = ""
+        for term in ordered_terms(expr):
+            part = self._factor(term)
+            sign = " - " if part.startswith("-") else " + "
+            text += sign + part.removeprefix("-") if text else part
+        return text
+
+    def _print_Rational(self, expr: sp.Rational) -> str:
+        size = str(abs(expr.p)) if expr.q == 1 else rf"\frac{{{abs(expr.p)}}}{{{expr.q}}}"
+        return f"-{size}" if expr < 0 else size
+
+    def _print_Mul(self, expr: sp.Expr) -> str:
+        number, factors = signed_factors(expr)
+        sign = "-" if number.is_negative else ""
+        p, q = sp.fraction(abs(number))
+        above, below = _sides(factors)
+        top, bottom = [p] * (p != 1), [q] * (q != 1)
+        lone = len(above) == 1 and (above[0].is_Symbol or above[0].is_Add or _is_coordinate(*above))
+        if not below and not (bottom and lone):
+            parts = [self._print(abs(number))] * (abs(number) != 1) + [*map(self._factor, above)]
+            times = r" \cdot " if len(parts) > 1 and parts[1][0].isdigit() else " "
+            return sign + times.join([parts[0], " ".join(parts[1:])]).strip()
+        fixed = [factor for factor in above if rank(factor) < Rank.ROOT]
+        if fixed and fixed != above and all(rank(factor) < Rank.ROOT for factor in below):
+            moving = " ".join(self._factor(factor) for factor in above if factor not in fixed)
+            return f"{sign}{self._fraction(top + fixed, bottom + below)} {moving}"
+        return sign + self._fraction(top + above, bottom + below)
+
+    def _print_Pow(self, expr: sp.Pow) -> str:
+        base, exponent = expr.args
+        if exponent.is_Number and exponent < 0:
+            return self._fraction([], [base**-exponent])
+        text = self._print(base)
+        if exponent == sp.S.Half and width(text) <= self.room:
+            return rf"\sqrt{{{text}}}"
+        power = str(exponent) if exponent.is_Rational else self._print(exponent)
+        if type(base).__name__ in _NAMED and exponent.is_Integer:
+            return self._print_Function(base, power)
+        whole = base.is_Symbol or base.is_NumberSymbol or (base.is_Integer and base > 0)
+        if not (whole or isinstance(base, AppliedUndef | sp.Derivative | sp.Abs)):
+            text = self._bracket(text)
+        elif "'" in text or "^" in text:
+            text = f"{{{text}}}"
+        return f"{text}^{{{power}}}"
+
+    def _print_Abs(self, expr: sp.Abs, exp: str | None = None) -> str:
+        text = self._print(expr.args[0])
+        return rf"\left|{text}\right|" if r"\frac" in text else rf"\lvert {text}\rvert "
+
+    def _print_KroneckerDelta(self, expr: Any, exp: str | None = None) -> str:
+        return rf"\delta_{{{','.join(map(self._print, expr.args))}}}"
+
+    def _print_Partial(self, expr: Any) -> str:
+        return rf"\frac{{\partial {self._factor(expr.args[0])}}}{{\partial {latex(expr.args[1])}}}"
+
+    def _print_Rate(self, expr: Any) -> str:
+        return rf"\frac{{d}}{{dt}} {self._bracket(self._print(expr.args[0]))}"
+
+    def _print_Product(self, expr: Any) -> str:
+        return " ".join(map(self._factor, expr.args))
+
+    def _print_Tuple(self, expr: Any) -> str:
+        return self._bracket(r",\; ".join(map(self._print, expr)))
+
+    def _print_MatrixBase(self, expr: Any) -> str:
+        denominator, matrix = common_denominator(expr)
+        rows = [" & ".join(map(latex, row)) for row in matrix.tolist()]
+        gap = r" \\[1.5ex] " if any(r"\frac" in row for row in rows) else r" \\ "
+        # `array`, because amsmath's matrices stop at ten columns
+        body = rf"\left[\begin{{array}}{{{'c' * expr.cols}}}{gap.join(rows)}\end{{array}}\right]"
+        return body if denominator == 1 else rf"\frac{{1}}{{{latex(denominator)}}} {body}"
+
+
+def common_denominator(matrix: Any) -> tuple[sp.Expr, Any]:
+    """The one denominator that several entries share, and the matrix multiplied by it."""
+    below = [entry.as_numer_denom()[1] for entry in matrix]
+    shared = set(below) - {1}
+    if len(shared) != 1 or len(below) - below.count(1) < 2:
+        return sp.S.One, matrix
+    denominator = shared.pop()
+
+    def scaled(entry: sp.Expr) -> sp.Expr:
+        numerator, own = entry.as_numer_denom()
+        return numerator if own != 1 else entry * denominator
+
+    return denominator, matrix.applyfunc(scaled)
+
+
+def _is_coordinate(expr: Any) -> bool:
+    return isinstance(expr, AppliedUndef) and [str(arg) for arg in expr.args] == ["t"]
+
+
+def _shared_denominator(expr: sp.Add) -> sp.Integer | None:
+    """SymPy spreads (1 + e)/2 over its terms; this finds the 2 again."""
+    numbers, rests = zip(*(term.as_coeff_Mul() for term in expr.args), strict=True)
+    sizes = {abs(number) for number in numbers}
+    size = sizes.pop()
+    plain = all(rest.is_Atom for rest in rests) and not all(map(is_negative, expr.args))
+    return sp.Integer(size.q) if plain and not sizes and size.is_Rational and size.q > 1 else None
+
+
+def _sides(factors: list[sp.Expr]) -> tuple[list[sp.Expr], list[sp.Expr]]:
+    """Numerator and denominator, with the roots of positive quantities gathered under one sign."""
+    roots = [f for f in factors if rank(f) == Rank.ROOT and f.base.is_positive]
+    if len(roots) > 1:
+        radicand = sp.Mul(*(root.base ** (2 * root.exp) for root in roots))
+        place = factors.index(roots[0])
+        factors = [factor for factor in factors if factor not in roots]
+        if all(root.exp < 0 for root in roots):
+            factors.insert(place, sp.Pow(1 / radicand, -sp.S.Half, evaluate=False))
+        else:
+            factors.insert(place, sp.Pow(radicand, sp.S.Half, evaluate=False))
+    inverse = [f for f in factors if f.is_Pow and f.exp.is_Number and f.exp < 0]
+    below = [f.base if f.exp == -1 else sp.Pow(f.base, -f.exp, evaluate=False) for f in inverse]
+    return [factor for factor in factors if factor not in inverse], below
