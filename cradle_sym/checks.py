@@ -141,17 +141,24 @@ class Faults:
         try:
             return function(*args, **kwargs)
         except InputError as error:
-            self.messages += getattr(error, "_faults", [str(error)])
+            self.messages += self.within(error)
             return None
 
+    @staticmethod
+    def within(error: InputError) -> list[str]:
+        """The single messages of an error."""
+        return getattr(error, "_faults", [str(error)])
+
     def raise_any(self) -> None:
-        if not self.messages:
-            return
+        if self.messages:
+            raise self.error()
+
+    def error(self) -> InputError:
         if len(self.messages) == 1:
-            raise InputError(self.messages[0])
+            return InputError(self.messages[0])
         lines = self.messages[:MOST_FAULTS_SHOWN]
         if more := len(self.messages) - len(lines):
             lines.append(f"and {more} more.")
         error = InputError("\n  - ".join([f"{len(self.messages)} things are wrong:", *lines]))
         vars(error)["_faults"] = self.messages  # so that an outer collector lists them singly
-        raise error
+        return error

@@ -38,7 +38,9 @@ BOUNDS: dict[str, dict[str, Any]] = {
 
 def checked_parameters(given: Mapping[str, Any], faults: Faults) -> dict[str, Any]:
     """Clean values for every key of a cradle. What is wrong goes to `faults`."""
-    values = {name: faults.check(_checked, name, value) for name, value in given.items()}
+    values: dict[str, Any] = {
+        name: faults.check(_checked, name, value) for name, value in given.items()
+    }
     lists = {name: values[name] for name in PER_BALL + PER_PAIR if isinstance(values[name], tuple)}
     source = ""
     if given["balls"] is None:

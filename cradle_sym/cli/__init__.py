@@ -1,0 +1,35 @@
+"""The `cradle-sym` command."""
+
+import io
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from cradle_sym.errors import CradleError, InputError
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run one command and exit with its status."""
+    for stream in (sys.stdout, sys.stderr):
+        # A console that cannot show a character must not end the run.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        from cradle_sym.cli.app import app  # here, so that an early Ctrl-C is caught too
+
+        app(args=arguments, prog_name="cradle-sym")
+    except InputError as error:
+        _stop(f"Error: {error}", BAD_INPUT)
+    except CradleError as error:
+        _stop(f"Error: {error}", FAILED)
+    except MemoryError:
+        _stop("Error: out of memory. Use a larger sample, or a shorter duration.", FAILED)
+    except KeyboardInterrupt:
+        raise SystemExit(INTERRUPTED) from None
+
+
+def _stop(message: str, status: int) -> NoReturn:
+    print(message, file=sys.stderr)
+    raise SystemExit(status)

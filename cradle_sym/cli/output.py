@@ -1,0 +1,73 @@
+"""What commands print. It is plain ASCII, so that any console shows it and it pastes anywhere."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from cradle_sym.errors import InputError
+
+MOST_ROWS = 12
+
+
+def print_json(answer: dict[str, Any]) -> None:
+    print(json.dumps(answer, allow_nan=False))
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        print(f"Warning: {warning}", file=sys.stderr)
+
+
+def print_written(paths: Sequence[Path]) -> None:
+    print(f"Wrote {', '.join(map(str, paths))}", file=sys.stderr)
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Columns aligned to the right."""
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    return "\n".join(
+        "".join(cell.rjust(width + 2) for cell, width in zip(row, widths, strict=True))
+        for row in (header, *rows)
+    )
+
+
+def ball_table(columns: dict[str, Any]) -> str:
+    """Numbers in a row for each ball. Of a long cradle, only both ends."""
+    balls = len(next(iter(columns.values())))
+    end = MOST_ROWS // 2 - 1
+    shown = range(balls) if balls <= MOST_ROWS else [*range(end), *range(balls - end, balls)]
+    cells = [_decimals([column[i] for i in shown]) for column in columns.values()]
+    rows = [[str(i + 1), *row] for i, row in zip(shown, zip(*cells, strict=True), strict=True)]
+    if balls > MOST_ROWS:
+        rows.insert(end, ["..."] * (len(columns) + 1))
+    return table(["ball", *columns], rows)
+
+
+def _decimals(values: Sequence[float]) -> list[str]:
+    """A column with its points in line, and five digits in its largest value."""
+    largest = max(map(abs, values))
+    if largest and not 1e-4 <= largest < 1e6:
+        return [f"{value:z.4e}" for value in values]
+    places = max(0, 4 - int(f"{largest:.4e}".partition("e")[2]))
+    return [f"{value:z.{places}f}" for value in values]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def output_folder(folder: Path) -> Path:
+    """Refuse a folder that cannot be written before the run, not after it."""
+    folder = folder.expanduser()
+    try:
+        existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    except (OSError, StopIteration):
+        raise InputError(f"--out: cannot reach {folder}. Choose another folder.") from None
+    if not existing.is_dir():
+        raise InputError(f"--out: {existing} is a file. Give the name of a folder.")
+    if not os.access(existing, os.W_OK):
+        raise InputError(f"--out: cannot write in {existing}. Choose a folder that you can.")
+    return folder

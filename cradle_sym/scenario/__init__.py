@@ -1,0 +1,1 @@
+"""Scenario files: what to simulate, as people write it."""

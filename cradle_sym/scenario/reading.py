@@ -1,0 +1,66 @@
+"""From a scenario file to its settings, each known by name and line."""
+
+import os
+from typing import Any
+
+from cradle_sym.checks import Faults, listed, near, shown
+from cradle_sym.files import PathLike
+from cradle_sym.scenario.keys import KEYS, TABLES, Setting, Settings
+from cradle_sym.scenario.syntax import key_lines, parse
+from cradle_sym.scenario.text import plain, read_text
+
+MAX_FILE_BYTES = 4_000_000
+
+
+def read_settings(path: PathLike, faults: Faults) -> Settings:
+    """The known keys of a file, with their values as written. The others go to `faults`."""
+    text = plain(read_text(path, MAX_FILE_BYTES))
+    file = os.fspath(path)
+    lines = key_lines(text)
+
+    def place(table: str, key: str) -> str:
+        line = lines.get((table, key)) or lines.get((table, "")) or lines.get(("", table))
+        return f"{file}, line {line}" if line else file
+
+    settings: Settings = {}
+    for table, entries in parse(text, file).items():
+        if problem := _table_problem(table, entries):
+            faults.add(f"{place(table, '')}: {problem}")
+            continue
+        for key, value in entries.items():
+            address = (_standard(table), _standard(key))
+            if address not in KEYS:
+                faults.add(f"{place(table, key)}: {_stray_key(key, address[0])}")
+            elif address in settings:
+                first = settings[address].place
+                faults.add(f"{place(table, key)}: {key} is given twice (also {first}). Keep one.")
+            else:
+                settings[address] = Setting(value, place(table, key))
+    return settings
+
+
+def _standard(name: str) -> str:
+    return name.strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _table_problem(table: str, entries: Any) -> str | None:
+    if _standard(table) in TABLES:
+        if isinstance(entries, dict):
+            return None
+        return f"{table} is a table: write [{_standard(table)}] once, on a line above its keys."
+    if not isinstance(entries, dict):
+        return _stray_key(table, None)
+    hint = near(table, TABLES) or f" The tables are {listed(f'[{name}]' for name in TABLES)}."
+    return f"there is no table {shown(table)}.{hint}"
+
+
+def _stray_key(key: str, table: str | None) -> str:
+    name = _standard(key)
+    if homes := [f"[{home}]" for home, known in KEYS if known == name]:
+        here = f"in [{table}]" if table else "above the first table"
+        return f"{key} stands {here}. Move it below the line {listed(homes, 'or')}."
+    hint = near(name, {known for _, known in KEYS})
+    if table:
+        hint = hint or f" Its keys are {listed(known.name for known in TABLES[table])}."
+        return f"[{table}] has no key {shown(key)}.{hint}"
+    return f"there is no key {shown(key)}.{hint or ' Remove it, or make it a comment with #.'}"

@@ -1,0 +1,133 @@
+"""A checked scenario: a model, its start and how long to run it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cradle_sym.checks import Faults, listed, near, number
+from cradle_sym.errors import InputError
+from cradle_sym.models.cradle import Cradle
+from cradle_sym.scenario.keys import KEYS, TABLES, Setting, Settings
+from cradle_sym.scenario.values import converted
+
+if TYPE_CHECKING:
+    from cradle_sym.engine.run import Run
+
+Array = NDArray[np.float64]
+Values = dict[str, dict[str, Any]]  # by table, then key
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    """The arguments of `simulate`, in SI units and radians, as a scenario file gave them."""
+
+    model: Any
+    q0: Array
+    v0: Array
+    duration: float
+    sample: float | None
+    tolerance: float
+    _given_q0: Array = field(repr=False)  # without the balls that were left to rest
+    _settings: Settings = field(repr=False)
+
+    def run(self) -> Run:
+        """Simulate the scenario."""
+        from cradle_sym.engine.simulation import simulate
+
+        with _placing_faults(self._settings):
+            return simulate(self.model, self.q0, self.v0, **self._run_options())
+
+    def _run_options(self) -> dict[str, Any]:
+        return {"duration": self.duration, "sample": self.sample, "tolerance": self.tolerance}
+
+    def _with_keys(self, changes: Mapping[str, Any]) -> Scenario:
+        """A copy with any keys changed, written as in a flag: angles are in degrees."""
+        return build(self._settings, changes)
+
+
+class Setup(NamedTuple):
+    model: Any
+    q0: Array
+    v0: Array
+    given_q0: Array
+
+
+class Kind(NamedTuple):
+    """A kind of scenario: its tables, of which the first names it, and how they make a model."""
+
+    tables: tuple[str, ...]
+    setup: Callable[[Values], Setup]
+
+
+def _cradle_setup(values: Values) -> Setup:
+    from cradle_sym.models.cradle_start import checked_start, start_angles
+
+    cradle, start = Cradle(**values["cradle"]), values["start"]
+    given = start_angles(cradle, np.radians(start["angles"]), start["lift"])
+    return Setup(cradle, *checked_start(cradle, given, np.radians(start["rates"])), given)
+
+
+KINDS = (Kind(("cradle", "start", "run"), _cradle_setup),)
+
+
+def build(settings: Settings, changes: Mapping[str, Any], faults: Faults | None = None) -> Scenario:
+    """The scenario of a file's `settings`, with `changes` winning over them."""
+    faults = Faults() if faults is None else faults
+    named = {table for table, _ in settings}
+    kind = next((kind for kind in KINDS if kind.tables[0] in named), KINDS[0])
+    settings = dict(settings)
+    for name, value in changes.items():
+        if address := faults.check(_address, kind, name):
+            settings[address] = Setting(value)
+    values = {table: {key.name: key.default for key in TABLES[table]} for table in kind.tables}
+    for (table, name), (value, place) in settings.items():
+        try:
+            values[table][name] = converted(KEYS[table, name], value, commas_part_items=not place)
+        except InputError as error:
+            faults.add(f"{place}: {error}" if place else str(error))
+    # Without the keys that could not be read, further checks would blame the wrong values.
+    faults.raise_any()
+    with _placing_faults(settings):
+        setup = faults.check(kind.setup, values)
+        for name, value in values["run"].items():
+            if value is not None:
+                faults.check(number, name, value, above=0)
+        faults.raise_any()
+    assert setup is not None
+    setup.q0.flags.writeable = setup.v0.flags.writeable = False
+    return Scenario(
+        setup.model, setup.q0, setup.v0, **values["run"],
+        _given_q0=setup.given_q0, _settings=settings,
+    )  # fmt: skip
+
+
+def _address(kind: Kind, name: str) -> tuple[str, str]:
+    """The table and key that a bare key, or `table.key`, stands for."""
+    wanted, _, key = name.rpartition(".")
+    for table in kind.tables:
+        if (table, key) in KEYS and wanted in ("", table):
+            return table, key
+    known = [key.name for table in kind.tables for key in TABLES[table]]
+    hint = near(name, known) or f" Its keys are {listed(known)}."
+    raise InputError(f"a {kind.tables[0]} scenario has no key {name!r}.{hint}")
+
+
+@contextmanager
+def _placing_faults(settings: Settings) -> Iterator[None]:
+    """Put the file and line before each message that begins with the name of a key."""
+    try:
+        yield
+    except InputError as error:
+        places = {name: setting.place for (_, name), setting in settings.items()}
+        faults = Faults()
+        for message in Faults.within(error):
+            place = places.get(re.split(r"\W", message, maxsplit=1)[0])
+            faults.add(f"{place}: {message}" if place else message)
+        raise faults.error() from None

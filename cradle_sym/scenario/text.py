@@ -1,0 +1,85 @@
+"""Text as people save and type it."""
+
+import codecs
+import re
+import unicodedata
+from pathlib import Path
+
+from cradle_sym.checks import near
+from cradle_sym.errors import InputError
+from cradle_sym.files import PathLike
+
+BYTE_ORDER_MARKS = (  # UTF-32's begins with UTF-16's, so it comes first
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+WESTERN_SIGNS = set("°ºµ²·“”‘’–—\xa0")
+SUPERSCRIPTS = re.compile("[⁺⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
+# What Unicode's own normalisation leaves alone, or turns into something else.
+LOOKALIKES = str.maketrans(
+    dict.fromkeys("“”„‟「」『』", '"')
+    | dict.fromkeys("‘’‚‛", "'")
+    | dict.fromkeys("−‐‑‒–—", "-")
+    | dict.fromkeys("º˚", "°")
+    | dict.fromkeys("\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\xad\x1a\f", "")
+    | {"【": "[", "】": "]", "。": ".", "、": ",", "·": "*"}
+)
+
+
+def read_text(path: PathLike, most_bytes: int) -> str:
+    """A file's text with Unix line ends, from UTF-8, UTF-16, UTF-32, GBK or Windows-1252."""
+    text = _decoded(_read_bytes(path, most_bytes))
+    if "\0" in text or text.startswith("{\\rtf"):
+        raise InputError(f"{path} is not a plain text file. Save it again as plain text (UTF-8).")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def plain(text: str) -> str:
+    """Text with the signs of Chinese keyboards and word processors made plain."""
+    if not text.isascii():
+        text = SUPERSCRIPTS.sub(r"^\g<0>", text)
+    return unicodedata.normalize("NFKC", text.translate(LOOKALIKES)).translate(LOOKALIKES)
+
+
+def _read_bytes(path: PathLike, most_bytes: int) -> bytes:
+    if not isinstance(path, str) and not hasattr(path, "__fspath__"):
+        raise InputError(f"the file is {path!r}, but must be a file's name.")
+    try:
+        file = Path(path).expanduser()
+        if file.is_dir():
+            raise InputError(f"{path} is a folder. Give the name of a file.")
+        with file.open("rb") as stream:
+            data = stream.read(most_bytes + 1)
+    except InputError:
+        raise
+    except FileNotFoundError:
+        # Notepad adds .txt unseen, so names that merely begin alike are worth showing.
+        names = {other.name for other in file.parent.glob("*")}
+        hint = near(file.name, names) or " Check its name and folder."
+        raise InputError(f"there is no file {path}.{hint}") from None
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot read {path}: {reason}.") from None
+    if len(data) > most_bytes:
+        raise InputError(f"{path} is over the limit of {most_bytes:,} bytes. Is it the right file?")
+    return data
+
+
+def _decoded(data: bytes) -> str:
+    for mark, encoding in BYTE_ORDER_MARKS:
+        if data.startswith(mark):
+            return data.decode(encoding, errors="replace")
+    if b"\0" in data:  # UTF-16: every other byte of a plain letter is zero
+        little = data[1::2].count(0) > data[::2].count(0)
+        text = data.decode("utf-16-le" if little else "utf-16-be", errors="replace")
+        return text if data.count(0) > len(data) / 8 else "\0"
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        western = data.decode("cp1252", errors="replace")
+    # Many Western byte pairs are also valid GBK, so judge by what stands outside comments.
+    signs = {sign for sign in re.sub("#[^\r\n]*", "", western) if not sign.isascii()}
+    return western if signs <= WESTERN_SIGNS else data.decode("gb18030", errors="replace")
