@@ -1,6 +1,7 @@
 """The `cradle-sym` command."""
 
 import io
+import re
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -8,6 +9,7 @@ from typing import NoReturn
 from cradle_sym.errors import CradleError, InputError
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+NUMBERS = re.compile(r"[-+,.\d]*\d[-+,.\d]*")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -17,6 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
+        _refuse_spaced_lists(sys.argv[1:] if arguments is None else arguments)
         from cradle_sym.cli.app import app  # here, so that an early Ctrl-C is caught too
 
         app(args=arguments, prog_name="cradle-sym")
@@ -28,6 +31,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _stop("Error: out of memory. Use a larger sample, or a shorter duration.", FAILED)
     except KeyboardInterrupt:
         raise SystemExit(INTERRUPTED) from None
+
+
+def _refuse_spaced_lists(words: Sequence[str]) -> None:
+    """`--angles -30 -30` would else be answered with "No such option: -3"."""
+    for flag, first, second in zip(words, words[1:], words[2:], strict=False):
+        if re.fullmatch(r"--[a-z-]+", flag) and all(map(NUMBERS.fullmatch, (first, second))):
+            raise InputError(
+                f"{flag} is followed by `{first} {second}`, but takes one word. Where it takes a "
+                f"list, use commas and no spaces: {first.rstrip(',')},{second.strip(',')}"
+            )
 
 
 def _stop(message: str, status: int) -> NoReturn:

@@ -6,10 +6,12 @@ import typer
 
 from cradle_sym.cli.collide import collide
 from cradle_sym.cli.compare import compare
+from cradle_sym.cli.derive import derive
 from cradle_sym.cli.new import new
+from cradle_sym.cli.regenerate import regenerate
 from cradle_sym.cli.run import run
 
-COMMANDS = (run, compare, collide, new)
+COMMANDS = (run, compare, collide, new, derive, regenerate)
 
 app = typer.Typer(
     add_completion=False,

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from cradle_sym.cli.options import given, scenario_flags
+from cradle_sym.cli.output import expanded
 from cradle_sym.errors import InputError
 from cradle_sym.files import write_text
 from cradle_sym.scenario.loading import load_with_flags
@@ -27,7 +28,8 @@ def new(
     For example: cradle-sym new desk.toml --balls 7
     """
     text = template(load_with_flags(None, given(flags)))
-    if not force and os.path.isfile(file.expanduser()):  # noqa: PTH113 (Path's own can raise)
+    file = expanded(file)
+    if not force and os.path.isfile(file):  # noqa: PTH113 (Path's own can raise)
         raise InputError(f"{file} already exists. Give another name, or --force to replace it.")
     write_text(file, text)
     name = f'"{file}"' if os.name == "nt" else shlex.quote(str(file))

@@ -59,9 +59,17 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def expanded(path: Path) -> Path:
+    """The path with ~ for the home folder, which not every shell expands."""
+    try:
+        return path.expanduser()
+    except RuntimeError:  # a name that merely begins with ~
+        return path.absolute()
+
+
 def output_folder(folder: Path) -> Path:
     """Refuse a folder that cannot be written before the run, not after it."""
-    folder = folder.expanduser()
+    folder = expanded(folder)
     try:
         existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     except (OSError, StopIteration):

@@ -106,7 +106,7 @@ def _remedy(row: Row, q: Array, pair: int) -> str:
             "Ball 1 is lifted with a negative angle of up to 180 degrees. "
             "Python takes radians; files and flags take degrees."
         )
-    if pair == 0 and q[0] > 0:
+    if np.all(q[: pair + 1] > 0):
         return "A positive angle is to the right: lift ball 1 with a negative angle."
     if row.hanging_gap[pair] < 0:
         return (

@@ -1,6 +1,7 @@
 """Text as people save and type it."""
 
 import codecs
+import os
 import re
 import unicodedata
 from pathlib import Path
@@ -48,7 +49,7 @@ def _read_bytes(path: PathLike, most_bytes: int) -> bytes:
     if not isinstance(path, str) and not hasattr(path, "__fspath__"):
         raise InputError(f"the file is {path!r}, but must be a file's name.")
     try:
-        file = Path(path).expanduser()
+        file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path fails on "~draft.toml")
         if file.is_dir():
             raise InputError(f"{path} is a folder. Give the name of a file.")
         with file.open("rb") as stream:
@@ -60,7 +61,7 @@ def _read_bytes(path: PathLike, most_bytes: int) -> bytes:
         names = {other.name for other in file.parent.glob("*")}
         hint = near(file.name, names) or " Check its name and folder."
         raise InputError(f"there is no file {path}.{hint}") from None
-    except (OSError, ValueError, RuntimeError) as error:
+    except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"cannot read {path}: {reason}.") from None
     if len(data) > most_bytes:

@@ -67,7 +67,7 @@ def test_new_writes_the_defaults_and_never_overwrites_unasked(cli):
     assert all(f"{name} = " in path.read_text() for _, name in KEYS)
     path.write_text("mine")
     assert (cli("new").status, path.read_text()) == (2, "mine")
-    assert cli("new --force --mass 1,2,50g --lift 2 --youngs-modulus 1.23456789e9").status == 0
+    assert cli("new --force --mass 1kg,2kg,50g --lift 2 --youngs-modulus 1.23456789e9").status == 0
     scenario = cs.load(path)
     assert scenario.model == cs.Cradle(mass=[1, 2, 0.05], youngs_modulus=1.23456789e9)
     assert np.degrees(scenario.q0) == pytest.approx([-30, -30, 0])
@@ -80,6 +80,8 @@ def test_new_writes_the_defaults_and_never_overwrites_unasked(cli):
         ("run --mass [red]x", "[red]x"),
         ("run --lenght 1", "length"),
         ("run --angles 3", "negative"),
+        ("run --angles 30 --lift 2", "ball 1 with a negative"),
+        ("run --angles -30, -20", "-30,-20"),
         ("run --duration 1000 --sample 1e-9", "sample"),
         ("run --tolerance 1", "tolerance"),
         ("run missing.toml", "missing.toml"),
