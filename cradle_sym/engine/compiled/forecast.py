@@ -1,0 +1,75 @@
+"""After a step: the next event of every contact that touches the stepped bodies."""
+
+from math import inf
+
+from cradle_sym.engine.compiled import queue
+from cradle_sym.engine.compiled.crossing import first_crossing
+from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.rows import contacts_within
+from cradle_sym.engine.compiled.signals import Point, dead_band, is_lasting, probe, signal_from
+from cradle_sym.engine.compiled.thresholds import rest_speed, touch_distance
+from cradle_sym.engine.compiled.watches import (
+    confirm_alarm,
+    confirm_lowest,
+    foresee_alarm,
+    foresee_lowest,
+)
+from cradle_sym.engine.workspace import NODES, Workspace
+
+
+@kernel
+def node_time(w: Workspace, node: int) -> float:
+    return w.window.now + 0.5 * node * (w.window.end - w.window.now)
+
+
+@kernel
+def node_gap(w: Workspace, k: int, node: int) -> Point:
+    return node_time(w, node), w.search.gaps[node][k], w.search.rates[node][k]
+
+
+@kernel
+def forecast_contact(w: Workspace, k: int) -> None:
+    start, middle, end = node_gap(w, k, 0), node_gap(w, k, 1), node_gap(w, k, 2)
+    w.record.min_gap = min(w.record.min_gap, start[1])
+    if is_lasting(w, k):
+        strayed = abs(end[1]) > 0.5 * touch_distance(w, k) or abs(end[2]) > 0.5 * rest_speed(w, k)
+        w.window.drifted |= strayed
+    else:
+        foresee_lowest(w, k, start, middle)
+        foresee_lowest(w, k, middle, end)
+    start, middle, end = signal_from(w, k, start), signal_from(w, k, middle), signal_from(w, k, end)
+    queue.put(w.events, k, first_crossing(w, k, start, middle, end, dead_band(w, k)))
+
+
+@kernel
+def neighbourhood(w: Workspace) -> tuple[int, int]:
+    """The group, with the bodies that its contacts reach, as the first and the count."""
+    margin = w.model.reach - 1
+    first = max(0, w.group.first - margin)
+    return first, min(w.model.bodies, w.group.first + w.group.count + margin) - first
+
+
+@kernel
+def confirm(w: Workspace) -> None:
+    """Record what was foreseen around the group and has come to pass, and forget the rest."""
+    first, count = neighbourhood(w)
+    low, high = contacts_within(w, first, count)
+    for k in range(low, high):
+        confirm_lowest(w, k)
+    for body in range(first, w.group.first + w.group.count):
+        for watch in range(w.model.watches):
+            confirm_alarm(w, body, watch)
+
+
+@kernel
+def forecast(w: Workspace) -> None:
+    first, count = neighbourhood(w)
+    for node in range(NODES):
+        probe(w, first, count, node_time(w, node), node)
+    low, high = contacts_within(w, first, count)
+    for k in range(low, high):
+        forecast_contact(w, k)
+    for watch in range(w.model.watches):
+        if w.record.alarms[watch][0] == inf:
+            for body in range(first, w.group.first + w.group.count):
+                foresee_alarm(w, body * w.model.watches + watch)

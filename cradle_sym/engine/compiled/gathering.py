@@ -1,0 +1,50 @@
+"""The start of an event: which bodies it involves, and which of their contacts touch."""
+
+from cradle_sym.engine.compiled.dense import model_time
+from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.recording import copy
+from cradle_sym.engine.compiled.rows import contacts_within, update_rows, velocities
+from cradle_sym.engine.compiled.signals import gap_at
+from cradle_sym.engine.compiled.thresholds import touch_distance
+from cradle_sym.engine.workspace import OPEN, Workspace
+
+
+@kernel
+def any_joins(w: Workspace, start: int, stop: int) -> bool:
+    """Whether a contact that starts on one of these bodies is closed or touching."""
+    before = w.model.contacts_before
+    for k in range(before[max(0, start)], before[stop]):
+        if w.contacts.state[k] != OPEN or gap_at(w, k, w.window.now)[1] <= touch_distance(w, k):
+            return True
+    return False
+
+
+@kernel
+def bodies_joined_to(w: Workspace, k: int) -> tuple[int, int]:
+    """The first and the count of the bodies that an event at this contact can disturb at once."""
+    reach = w.model.reach
+    first = w.model.first_body[k]
+    stop = first + reach
+    while any_joins(w, first - reach + 1, first):
+        first -= 1
+    while any_joins(w, stop - reach + 1, stop):
+        stop += 1
+    return first, stop - first
+
+
+@kernel
+def find_touching(w: Workspace) -> None:
+    group, contacts = w.group, w.contacts
+    low, high = contacts_within(w, group.first, group.count)
+    for k in range(low, high):
+        group.touching[k - low] = k
+    update_rows(w, model_time(w, w.window.now), group.y, group.touching, high - low)
+    count = 0
+    for k in range(low, high):
+        w.scales.wall[k] = max(w.scales.wall[k], abs(contacts.wall_rate[k]))
+        near = contacts.gap[k] <= touch_distance(w, k)
+        if near or contacts.state[k] != OPEN or k == w.event.trigger:
+            group.touching[count] = k
+            count += 1
+    group.touching_count = count
+    copy(velocities(w, group.y), group.before, group.count * w.model.nv)

@@ -1,0 +1,149 @@
+"""The engine's main loop: step, find the next event, resolve it, and step again.
+
+It returns to Python after a set effort, in any phase, and resumes where it was.
+"""
+
+from cradle_sym.engine.compiled import queue
+from cradle_sym.engine.compiled.cascade import begin_cascade, continue_cascade
+from cradle_sym.engine.compiled.compression import complete_log, switch_compressions
+from cradle_sym.engine.compiled.dense import load_group
+from cradle_sym.engine.compiled.forecast import confirm, forecast
+from cradle_sym.engine.compiled.gathering import bodies_joined_to, find_touching
+from cradle_sym.engine.compiled.lasting import settle
+from cradle_sym.engine.compiled.native import caster, kernel
+from cradle_sym.engine.compiled.recording import log_state, take_snapshot, write_sample
+from cradle_sym.engine.compiled.rows import velocities
+from cradle_sym.engine.compiled.signals import SINGLE, probe
+from cradle_sym.engine.compiled.thresholds import rest_speed, touch_distance, widen
+from cradle_sym.engine.compiled.window import local_time, start_run, step_group
+from cradle_sym.engine.workspace import (
+    CASCADE,
+    COMMIT,
+    COMPLIANT,
+    FINISHED,
+    GATHER,
+    NONE,
+    RUNNING,
+    STALLED,
+    STEP,
+    Workspace,
+)
+
+MOST_REPEATS = 10_000
+workspace_at = caster(Workspace)
+
+
+@kernel
+def measure_group(w: Workspace) -> None:
+    widen(w.scales.q, w.model.nq, w.group.y, w.group.count)
+    widen(w.scales.v, w.model.nv, velocities(w, w.group.y), w.group.count)
+
+
+@kernel
+def gather(w: Workspace) -> None:
+    """Load the bodies that the present event concerns, or all of them at a window's end."""
+    model, trigger = w.model, w.event.trigger
+    first, count = 0, model.bodies
+    if trigger != NONE and model.law != COMPLIANT:
+        first, count = bodies_joined_to(w, trigger)
+    load_group(w, first, count)
+    measure_group(w)
+    confirm(w)
+    w.phase = STEP
+    if model.contacts and (trigger != NONE or w.window.drifted):
+        find_touching(w)
+        if model.law == COMPLIANT:
+            switch_compressions(w)
+        else:
+            begin_cascade(w)
+            w.phase = CASCADE
+
+
+@kernel
+def log_struck_bodies(w: Workspace) -> None:
+    group, nv = w.group, w.model.nv
+    v = velocities(w, group.y)
+    for i in range(group.count):
+        for c in range(i * nv, (i + 1) * nv):
+            if v[c] != group.before[c]:
+                log_state(w, group.first + i)
+                break
+
+
+@kernel
+def have_parted(w: Workspace) -> bool:
+    """Whether no contact overlaps or closes any more."""
+    probe(w, 0, w.model.bodies, w.window.now, SINGLE)
+    for k in range(w.model.contacts):
+        overlapping = w.search.gaps[SINGLE][k] < -2.0 * touch_distance(w, k)
+        if overlapping or w.search.rates[SINGLE][k] < -rest_speed(w, k):
+            return False
+    return True
+
+
+@kernel
+def commit(w: Workspace) -> None:
+    """Advance the present to the next event, or to the end of the window."""
+    window, record = w.window, w.record
+    s = min(queue.least_key(w.events), window.end)
+    w.event.trigger = queue.least_item(w.events) if s < window.end else NONE
+    while record.times[record.rows] < w.model.duration:
+        sample = local_time(w, record.times[record.rows])
+        if sample > s:
+            break
+        write_sample(w, sample)
+    moved = window.origin + s > window.origin + window.now
+    w.event.repeats = 0 if moved else w.event.repeats + 1
+    window.now = s
+    w.phase = GATHER
+    if window.last and w.event.trigger == NONE:
+        w.status = FINISHED
+    elif w.event.repeats > MOST_REPEATS + 10 * w.model.contacts:
+        w.status = STALLED
+
+
+@kernel
+def finish(w: Workspace) -> None:
+    """Write the last row at the present time, however the run has ended."""
+    write_sample(w, w.window.now)
+    w.group.first, w.group.count = 0, w.model.bodies
+    confirm(w)
+    probe(w, 0, w.model.bodies, w.window.now, SINGLE)
+    for k in range(w.model.contacts):
+        w.record.min_gap = min(w.record.min_gap, w.search.gaps[SINGLE][k])
+        complete_log(w, k)
+
+
+def advance(address: int, most_effort: int) -> None:
+    """Run the workspace at this address until it ends or has spent the effort."""
+    w = workspace_at(address)
+    record = w.record
+    if record.rows == 0:
+        start_run(w)
+        write_sample(w, 0.0)
+        w.event.trigger, w.window.drifted = NONE, True  # the start is an event for every contact
+    w.effort = 0
+    while w.status == RUNNING and w.effort < most_effort:
+        if w.phase == GATHER:
+            gather(w)
+        if w.phase == CASCADE and continue_cascade(w, most_effort):
+            if w.event.impulses:
+                log_struck_bodies(w)
+                measure_group(w)
+            settle(w)
+            w.phase = STEP
+        if w.phase == STEP and w.status == RUNNING:
+            if record.impact_count and record.snapshots == 0:
+                take_snapshot(w)
+            step_group(w)
+            if record.snapshots == 1 and record.compressions == 0:
+                take_snapshot(w)
+            w.phase = COMMIT
+        if w.phase == COMMIT and w.status == RUNNING:
+            if w.model.until_parted and have_parted(w):
+                w.status = FINISHED
+            else:
+                forecast(w)
+                commit(w)
+    if w.status != RUNNING:
+        finish(w)

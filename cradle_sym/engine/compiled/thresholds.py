@@ -1,0 +1,66 @@
+"""When a gap, a speed or a force counts as zero. None of these is an absolute number."""
+
+from sys import float_info
+
+from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.structs import Floats
+from cradle_sym.engine.workspace import Workspace
+
+EPSILON = float_info.epsilon
+ROUNDING = 16 * EPSILON
+FINE = 0.01  # contact is resolved this much more finely than the tolerance of a step
+COARSEST = 1e-8  # a looser tolerance takes longer steps, but does not blur contact further
+
+
+@kernel
+def along_contact(w: Workspace, k: int, scale: Floats) -> float:
+    """The scale of the coordinates, carried over to a contact's gap."""
+    nv, jacobian = w.model.nv, w.contacts.jacobian[k]
+    total = 0.0
+    for body in range(w.model.reach):
+        for c in range(nv):
+            total += abs(jacobian[body * nv + c]) * scale[c]
+    return total
+
+
+@kernel
+def fineness(w: Workspace) -> float:
+    return FINE * min(w.model.tolerance, COARSEST) + ROUNDING
+
+
+@kernel
+def touch_distance(w: Workspace, k: int) -> float:
+    """Bodies this close are touching, and an overlap this shallow is none."""
+    return fineness(w) * along_contact(w, k, w.scales.q) + ROUNDING * w.model.gap_size[k]
+
+
+@kernel
+def still_speed(w: Workspace, k: int) -> float:
+    """A contact that closes more slowly than this takes no impulse."""
+    return fineness(w) * (along_contact(w, k, w.scales.v) + w.scales.wall[k])
+
+
+@kernel
+def rest_speed(w: Workspace, k: int) -> float:
+    """A contact that opens more slowly than this is at rest."""
+    return still_speed(w, k) / FINE
+
+
+@kernel
+def acceleration_scale(w: Workspace, k: int) -> float:
+    return along_contact(w, k, w.scales.a) + abs(w.contacts.bias[k])
+
+
+@kernel
+def idle_acceleration(w: Workspace, k: int) -> float:
+    """A closed contact lets go when its gap would accelerate by more than this."""
+    return (w.model.tolerance + ROUNDING) * acceleration_scale(w, k)
+
+
+@kernel
+def widen(scale: Floats, size: int, values: Floats, bodies: int) -> None:
+    for c in range(size):
+        greatest = scale[c]
+        for i in range(bodies):
+            greatest = max(greatest, abs(values[i * size + c]))
+        scale[c] = greatest

@@ -1,0 +1,76 @@
+"""Turns the engine and a model's functions into machine code."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from types import FunctionType, ModuleType
+
+from numba import cfunc, njit, types
+
+from cradle_sym.engine.cache import build_cached, fingerprint
+from cradle_sym.engine.compiled.native import OPTIONS, kernel
+from cradle_sym.engine.problem import Kernels
+from cradle_sym.generated import dop853
+
+_HERE = Path(__file__).parent
+_REAL, _INDEX, _ARRAY = types.float64, types.int64, types.CPointer(types.float64)
+_AT_STATE = (_REAL, _ARRAY, _ARRAY, _ARRAY)  # t, q, v, p
+
+SIGNATURES = {
+    "motion": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY, _ARRAY),
+    "probe": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY),
+    "row": types.void(*_AT_STATE, _INDEX, _ARRAY, _ARRAY),
+    "mass": types.void(_REAL, _ARRAY, _ARRAY, _INDEX, _INDEX, _ARRAY),
+    "energy": types.void(*_AT_STATE, _ARRAY),
+    "push": types.void(_REAL, _REAL, _ARRAY, _INDEX, _ARRAY),
+}
+
+
+@cache
+def _engine_sources() -> tuple[bytes, ...]:
+    files = [_HERE / "structs.py", _HERE / "workspace.py", Path(__file__)]
+    return tuple(file.read_bytes() for file in [*files, *sorted(_HERE.glob("compiled/*.py"))])
+
+
+@cache
+def compiled_engine() -> Callable[[int, int], None]:
+    """`compiled.loop.advance`. It releases the GIL."""
+
+    def build(module: ModuleType) -> Callable[[int, int], None]:
+        compiler = njit(types.void(_INDEX, _INDEX), cache=True, nogil=True, **OPTIONS)
+        return compiler(module.advance)  # type: ignore[no-any-return]
+
+    source = (_HERE / "compiled" / "loop.py").read_text(encoding="utf-8")
+    return build_cached("engine", source, [*_engine_sources(), fingerprint(dop853)], build)
+
+
+@cache
+def _make_callable(module: ModuleType) -> None:
+    for function in vars(module).values():
+        if isinstance(function, FunctionType):
+            kernel(function)
+
+
+def compile_kernels(
+    name: str, source: str, formulas: dict[str, ModuleType], depends_on: Iterable[bytes] = ()
+) -> Kernels:
+    """Compile the functions of `Kernels` that `source` defines.
+
+    `formulas` are generated modules, by the names under which the source calls them.
+    """
+
+    def build(module: ModuleType) -> Kernels:
+        for formula in formulas.values():
+            _make_callable(formula)
+        vars(module).update(formulas)
+        functions = {
+            role: cfunc(signature, cache=True, **OPTIONS)(getattr(module, role))
+            for role, signature in SIGNATURES.items()
+            if hasattr(module, role)
+        }
+        addresses = {role: function.address for role, function in functions.items()}
+        return Kernels(**addresses, owners=tuple(functions.values()))
+
+    shared = [_HERE / "compiled" / "native.py", _HERE / "compiled" / "algebra.py", Path(__file__)]
+    prints = [key.encode() + fingerprint(module) for key, module in formulas.items()]
+    return build_cached(name, source, [*map(Path.read_bytes, shared), *prints, *depends_on], build)

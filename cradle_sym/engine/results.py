@@ -1,0 +1,110 @@
+"""Reads a finished workspace into a Run, and says what the user should know about it."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.lib.recfunctions import unstructured_to_structured
+from numpy.typing import NDArray
+
+from cradle_sym.engine.problem import Problem
+from cradle_sym.engine.run import Energy, Run, State
+from cradle_sym.engine.structs import Table
+from cradle_sym.engine.workspace import DIVERGED, ENDLESS, JAMMED, STALLED, Record, Workspace
+
+IMPACT = np.dtype(
+    [("t", "f8"), ("contact", "i8"), ("speed", "f8"), ("impulse", "f8"), ("energy_lost", "f8")]
+)
+CONTACT = np.dtype([("contact", "i8"), ("closed", "f8"), ("opened", "f8")])
+LEDGER_TOLERANCE = 1e-6  # of the greatest energy
+
+FAILURES = {
+    DIVERGED: "the motion blows up there, or a formula has no finite value. "
+    "Check the forces and the parameters, or end the run sooner",
+    JAMMED: "the contacts are jammed, and no forces or impulses satisfy them all. "
+    "Leave the bodies some room",
+    ENDLESS: "one instant passed the limit of two billion impulses. "
+    "Use fewer touching bodies, or a restitution below 1",
+    STALLED: "contacts keep opening and closing while time stands still. "
+    "Leave the bodies some room, or try another tolerance",
+}
+
+
+def failure_message(status: int, t: float) -> str:
+    return f"the run stopped at t = {t:.9g} s: {FAILURES[status]}."
+
+
+def collect_run(model: Any, problem: Problem, w: Workspace) -> Run:
+    record = w.record
+    elapsed = record.times[: record.rows].copy()
+    if record.rows < len(record.times) or not w.window.last or w.window.now < w.window.end:
+        elapsed[-1] = w.window.origin + w.window.now
+    # It may have stopped on a grid point. At the start, though, an impact lies between the two.
+    rows = record.rows - (record.rows > 2 and elapsed[-1] <= elapsed[-2])
+    energy = Energy(*record.energy[:rows].T)
+    return Run(
+        model=model,
+        t=w.model.start_time + elapsed[:rows],
+        q=record.q[:rows],
+        v=record.v[:rows],
+        energy=energy,
+        impacts=_log(record.impacts, record.impact_count, IMPACT),
+        impact_count=record.impact_count,
+        impact_states=_log(record.states, record.state_count, _state_type(problem.nq, problem.nv)),
+        contacts=_log(record.contacts, record.contact_count, CONTACT),
+        forces=record.forces[:rows],
+        min_gap=record.min_gap if problem.contacts else None,
+        warnings=_warnings(problem, record, energy),
+        tolerance=w.model.tolerance,
+        _labels=problem.labels,
+        _first_collision=_first_collision(record, len(problem.q0)),
+    )
+
+
+@cache
+def _state_type(nq: int, nv: int) -> np.dtype[np.void]:
+    vectors = [("q", "f8", (nq,)), ("v_before", "f8", (nv,)), ("v_after", "f8", (nv,))]
+    return np.dtype([("t", "f8"), ("body", "i8"), *vectors])
+
+
+def _log(table: Table, count: int, kind: np.dtype[np.void]) -> NDArray[np.void]:
+    return unstructured_to_structured(table[:count], kind, copy=True)
+
+
+def _first_collision(record: Record, nq: int) -> tuple[State, State] | None:
+    if record.snapshots < 2:
+        return None
+    before, after = (State(float(r[0]), r[1 : 1 + nq], r[1 + nq :]) for r in record.first_collision)
+    return before, after
+
+
+def _warnings(problem: Problem, record: Record, energy: Energy) -> list[str]:
+    alarms = zip(problem.watches, record.alarms.tolist(), strict=True)
+    warnings = [describe(t, int(body)) for describe, (t, body) in alarms if t < np.inf]
+    if record.gain_time < np.inf:
+        warnings.append(
+            f"At t = {record.gain_time:.6g} s, and perhaps later, simultaneous impacts with "
+            "unequal restitution would have gained energy, so they all took the smallest."
+        )
+    counts = {
+        "impacts": record.impact_count,
+        "impact states": record.state_count,
+        "contacts": record.contact_count,
+    }
+    if cut := [f"{count:,} {name}" for name, count in counts.items() if count > record.log_limit]:
+        warnings.append(
+            f"The log was shortened to the first {record.log_limit:,} of {' and '.join(cut)}. "
+            "The motion, the count and the energy ledger include them all."
+        )
+    return warnings + _ledger_warning(energy)
+
+
+def _ledger_warning(energy: Energy) -> list[str]:
+    residual = np.abs(energy.residual).max()
+    size = max(np.abs(part).max() for part in (energy.kinetic, energy.potential, energy.work))
+    if not residual > LEDGER_TOLERANCE * size:
+        return []
+    return [
+        f"The energy ledger does not close: it is off by {residual:.2g} J, "
+        f"{residual / size:.1g} of the energy. Use a smaller tolerance."
+    ]

@@ -1,0 +1,108 @@
+"""Runs any model on the compiled engine."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cradle_sym.checks import shown
+from cradle_sym.engine.problem import Problem
+from cradle_sym.engine.progress import Progress
+from cradle_sym.engine.results import collect_run, failure_message
+from cradle_sym.engine.run import Run
+from cradle_sym.engine.schedule import DEFAULT_TOLERANCE, Schedule, checked_schedule
+from cradle_sym.engine.workspace import FINISHED, RUNNING, Sizes, Workspace
+from cradle_sym.errors import InputError, SimulationError
+
+LOG_LIMIT = 1_000_000  # rows of each log
+EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds; Ctrl-C acts between calls
+
+
+def simulate(
+    model: Any,
+    q0: ArrayLike,
+    v0: ArrayLike | None = None,
+    *,
+    duration: float,
+    start_time: float = 0.0,
+    sample: float | None = None,
+    tolerance: float = DEFAULT_TOLERANCE,
+) -> Run:
+    """Simulate a model from the coordinates q0 and the velocities v0, which default to zero.
+
+    Args:
+        duration, start_time: In seconds.
+        sample: The spacing of the output, which has no effect on the motion. By default 0.005 s,
+            or what keeps the run between 200 and 200,000 rows.
+        tolerance: The error allowed in a step, relative to the size of the motion.
+
+    Raises:
+        InputError: For a value or a start that cannot be used.
+        SimulationError: If the run cannot reach its end. Its `run` holds the part before that.
+    """
+    if isinstance(model, type) or not hasattr(model, "_problem"):
+        raise InputError(f"model is {shown(model)}, but must be a model such as Cradle(balls=5).")
+    problem = model._problem(q0, v0)
+    columns = len(problem.q0) + len(problem.v0) + problem.contacts
+    return solve(model, problem, checked_schedule(duration, start_time, sample, tolerance, columns))
+
+
+def solve(model: Any, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run:
+    """`until_parted` ends the run as soon as no contact overlaps or closes."""
+    from cradle_sym.engine.compiling import compiled_engine  # imports Numba
+
+    advance = compiled_engine()
+    w = _workspace(problem, schedule)
+    w.model.until_parted = until_parted
+    with Progress("Simulating", schedule.times[-1]) as progress:
+        while w.status == RUNNING:
+            advance(w.address, EFFORT_PER_CALL)
+            progress.show(w.window.origin + w.window.now)
+    run = collect_run(model, problem, w)
+    if w.status != FINISHED:
+        raise SimulationError(failure_message(w.status, run.t[-1]), run)
+    return run
+
+
+def _workspace(problem: Problem, schedule: Schedule) -> Workspace:
+    contacts_before = np.searchsorted(problem.first_body, np.arange(problem.bodies + 1))
+    sharing = contacts_before[problem.first_body + problem.reach] - np.arange(problem.contacts)
+    sizes = Sizes(
+        bodies=problem.bodies,
+        nq=problem.nq,
+        nv=problem.nv,
+        contacts=problem.contacts,
+        reach=problem.reach,
+        bandwidth=int(sharing.max(initial=1)) - 1,
+        watches=len(problem.watches),
+    )
+    w = Workspace.allocate(sizes)
+    model, kernels = w.model, problem.kernels()._asdict()
+    del kernels["owners"]
+    for name, value in (sizes._asdict() | kernels).items():
+        setattr(model, name, value)
+    for name in ("parameters", "law", "first_body", "restitution", "gap_size"):
+        setattr(model, name, getattr(problem, name))
+    model.contacts_before = contacts_before
+    model.ledgers = 2 if problem.driven else int(problem.damped)
+    model.start = np.concatenate([problem.q0, problem.v0])
+    model.start_time, model.duration = schedule.start_time, schedule.times[-1]
+    model.tolerance = schedule.tolerance
+    w.scales.q = np.full(problem.nq, problem.q_scale)
+    _provide_output(w, problem, schedule)
+    return w
+
+
+def _provide_output(w: Workspace, problem: Problem, schedule: Schedule) -> None:
+    """Memory that is reserved but never written costs nothing, so the logs start at full size."""
+    record, rows = w.record, len(schedule.times)
+    record.times = schedule.times
+    record.q, record.v = np.empty((rows, len(problem.q0))), np.empty((rows, len(problem.v0)))
+    record.energy = np.empty((rows, 5))
+    record.forces = np.zeros((rows, problem.contacts))
+    record.log_limit = limit = LOG_LIMIT if problem.contacts else 0
+    record.impacts, record.contacts = np.empty((limit, 5)), np.empty((limit, 3))
+    record.states = np.empty((limit, 2 + problem.nq + 2 * problem.nv))
+    record.first_collision = np.empty((2, 1 + len(problem.q0) + len(problem.v0)))
+    record.alarms = np.full((len(problem.watches), 2), np.inf)
+    record.min_gap = record.gain_time = np.inf

@@ -1,0 +1,118 @@
+"""Named records of scalars and arrays that Python and compiled code share.
+
+A struct is a run of 8-byte words. Compiled functions pass its address, which costs one register
+however many fields it has; a named tuple of arrays would be copied field by field at every call.
+"""
+
+from functools import lru_cache
+from math import prod
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = Annotated[NDArray[np.float64], "floats"]
+Ints = Annotated[NDArray[np.int64], "ints"]
+Table = Annotated[NDArray[np.float64], "table"]  # two-dimensional; index it as table[row][column]
+
+ARRAY_WORDS = 3  # address, rows, columns
+WORD_BYTES = 8
+
+
+class Scratch(tuple[str | int, ...]):
+    """The shape of an array that `Struct.allocate` provides."""
+
+
+def scratch(*shape: str | int) -> Any:
+    """Declare a zeroed work array. A name in its shape is an attribute of the sizes."""
+    return Scratch(shape)
+
+
+class Field(NamedTuple):
+    """Where a field lies in its struct. As a descriptor it gives Python access to it."""
+
+    kind: Any
+    offset: int
+    shape: Scratch | None
+
+    def __get__(self, struct: "Struct", owner: type) -> Any:
+        at = struct.base + self.offset
+        if self.kind is int:
+            return struct.words[at]
+        if self.kind is float:
+            return struct.reals[at]
+        if is_struct(self.kind):
+            return self.kind(struct.words, struct.reals, at, struct.bound)
+        return struct.bound[at]
+
+    def __set__(self, struct: "Struct", value: Any) -> None:
+        at = struct.base + self.offset
+        if self.kind is int:
+            struct.words[at] = int(value)
+        elif self.kind is float:
+            struct.reals[at] = float(value)
+        else:
+            array = np.ascontiguousarray(value, np.int64 if self.kind is Ints else np.float64)
+            struct.bound[at] = array
+            struct.words[at] = array.ctypes.data
+            struct.words[at + 1] = len(array)
+            struct.words[at + 2] = array.shape[-1]
+
+
+class Struct:
+    """Declare fields by annotation: int, float, Floats, Ints, Table or another Struct.
+
+    Python must assign each array that is not declared as `scratch`.
+    """
+
+    fields: ClassVar[dict[str, Field]]
+    size: ClassVar[int]
+    constant: ClassVar[bool] = False  # compiled code only reads its scalars
+
+    def __init_subclass__(cls) -> None:
+        cls.fields, cls.size = {}, 0
+        for name, kind in cls.__annotations__.items():
+            cls.fields[name] = Field(kind, cls.size, vars(cls).get(name))
+            setattr(cls, name, cls.fields[name])
+            cls.size += kind.size if is_struct(kind) else 1 if kind in (int, float) else ARRAY_WORDS
+
+    def __init__(self, words: Any, reals: Any, base: int, bound: dict[Any, Any]) -> None:
+        self.words, self.reals, self.base = words, reals, base
+        self.bound = bound  # keeps assigned arrays alive
+
+    @classmethod
+    def allocate(cls, sizes: tuple[int, ...]) -> Self:
+        """A zeroed struct, with all its scratch arrays behind it in one block."""
+        header, addresses, length = _layout(cls, sizes)
+        memory = np.zeros(length, np.int64)
+        address = memory.ctypes.data
+        memory[: cls.size] = header + address * addresses
+        return cls(memory.data, memory.view(np.float64).data, 0, {"address": address})
+
+    @property
+    def address(self) -> int:
+        return int(self.bound["address"]) + WORD_BYTES * self.base
+
+
+def is_struct(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Struct)
+
+
+@lru_cache(maxsize=64)
+def _layout(root: type[Struct], sizes: tuple[int, ...]) -> tuple[Ints, Ints, int]:
+    """The struct's words with relative addresses, which words are addresses, and the length."""
+    header, addresses = np.zeros((2, root.size), np.int64)
+    length = root.size
+    pending = [(root, 0)]
+    while pending:
+        struct, base = pending.pop()
+        for field in struct.fields.values():
+            at = base + field.offset
+            if is_struct(field.kind):
+                pending.append((field.kind, at))
+            elif field.shape is not None:
+                shape = [getattr(sizes, n) if isinstance(n, str) else n for n in field.shape]
+                header[at : at + ARRAY_WORDS] = WORD_BYTES * length, shape[0], shape[-1]
+                addresses[at] = 1
+                length += prod(shape)
+    return header, addresses, length

@@ -1,0 +1,88 @@
+"""A cradle as the engine sees it: each ball is a body, and each pair of neighbours a contact."""
+
+from __future__ import annotations
+
+from functools import cache, lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cradle_sym.engine.problem import Kernels, Problem
+from cradle_sym.engine.run import Label
+from cradle_sym.engine.structs import Floats
+from cradle_sym.engine.workspace import COMPLIANT, SEQUENTIAL, SIMULTANEOUS
+from cradle_sym.generated import gap, linear_gap, linear_pendulum, pendulum
+from cradle_sym.models import cradle_layout as layout
+
+if TYPE_CHECKING:
+    from cradle_sym.models.cradle import Cradle
+
+LAWS = {
+    "sequential": SEQUENTIAL,
+    "simultaneous": SIMULTANEOUS,
+    "hertz": COMPLIANT,
+    "spring": COMPLIANT,
+}
+FORMULAS = {
+    "nonlinear": {"pendulum": pendulum, "gap": gap},
+    "linear": {"pendulum": linear_pendulum, "gap": linear_gap},
+}
+
+
+def cradle_problem(cradle: Cradle, q: Floats, v: Floats) -> Problem:
+    return Problem(
+        kernels=partial(_kernels, cradle.equations),
+        parameters=_parameters(cradle),
+        q0=q,
+        v0=v,
+        labels=_labels(cradle.balls),
+        bodies=cradle.balls,
+        reach=2,
+        law=LAWS[cradle.contact],
+        first_body=np.arange(cradle.balls - 1),
+        restitution=cradle._each("restitution"),
+        gap_size=np.abs(cradle._each("gap")),
+        watches=(_slack_string, _balls_pass),
+        damped=bool(cradle.damping or cradle.drag),
+    )
+
+
+def _parameters(cradle: Cradle) -> Floats:
+    p = np.zeros(layout.HEADER + layout.COLUMNS * cradle.balls)
+    p[layout.BALLS], p[layout.GRAVITY] = cradle.balls, cradle.gravity
+    p[layout.DAMPING], p[layout.DRAG] = cradle.damping, cradle.drag
+    columns = p[layout.HEADER :].reshape(layout.COLUMNS, cradle.balls)
+    columns[layout.MASS], columns[layout.LENGTH] = cradle.mass, cradle.length
+    columns[layout.INERTIA], columns[layout.RADIUS] = cradle._inertia(), cradle.radius
+    columns[layout.GAP, :-1] = cradle.gap
+    return p
+
+
+@cache
+def _kernels(equations: str) -> Kernels:
+    from cradle_sym.engine.compiling import compile_kernels  # imports Numba
+
+    source = Path(__file__).with_name("cradle_kernels.py").read_text(encoding="utf-8")
+    formulas = FORMULAS[equations] | {"string": pendulum}
+    return compile_kernels("cradle", source, formulas, [Path(layout.__file__).read_bytes()])
+
+
+@lru_cache(maxsize=16)
+def _labels(balls: int) -> tuple[Label, ...]:
+    kinds = (("angle", "rad"), ("rate", "rad/s"))
+    return tuple(Label(f"{name}_{i}", unit) for name, unit in kinds for i in range(1, balls + 1))
+
+
+def _slack_string(t: float, ball: int) -> str:
+    return (
+        f"The string of ball {ball + 1} would go slack at t = {t:.6g} s. "
+        "The model treats it as a rod, so a real cradle differs from there on."
+    )
+
+
+def _balls_pass(t: float, ball: int) -> str:
+    return (
+        f"Balls {ball + 1} and {ball + 2} pass each other at t = {t:.6g} s. Only neighbours "
+        "collide in the model, and strings never tangle, so a real cradle differs from there on."
+    )
