@@ -65,8 +65,7 @@ lost = page.show("energy_difference", loss, difference, sp.factor(difference.sub
 page.say("The velocities and the masses enter only through", "速度和质量只通过下面两个量出现：")
 page.define(v_rel, v1 - v2)
 lost = lost.subs(v1, v2 + v_rel)
-reduced = page.show("reduced_mass", mu, lost.subs(e, 0).diff(v_rel, 2))
-page.abbreviations[mu] = reduced
+reduced = page.define(mu, lost.subs(e, 0).diff(v_rel, 2), name="reduced_mass")
 page.say("In their terms,", "于是")
 fraction = sp.expand(sp.cancel(lost / lost.subs(e, 0)))
 page.result("energy_loss", loss, sp.Mul(lost.subs(e, 0) / reduced, mu, fraction))

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from cradle_sym.documents.notation import Partial, Rate
+from cradle_sym.documents.notation import Partial
 from cradle_sym.symbolic.calculus import coordinate, partial, rate
 from cradle_sym.symbolic.topic import Topic
 
@@ -47,7 +47,7 @@ x1, y1 = pendulum.position.subs({pendulum.theta: theta1, pendulum.L: L1})
 x2, y2 = pendulum.position.subs({pendulum.theta: theta2, pendulum.L: L2})
 page.define(D, R1 + R2)
 across = page.define(u, s + x2 - x1)
-page.abbreviations[X] = page.show("horizontal_distance", X, D + u)
+page.define(X, D + u, name="horizontal_distance")
 upward = page.define(Y, y2 - y1)
 distance = page.define(d, sp.sqrt(X**2 + Y**2))
 page.say(
@@ -63,7 +63,7 @@ page.section("Rate and gradient", "变化率与梯度")
 page.say("The centres move relative to each other with", "两球心的相对速度为")
 motion = {rate(X): page.define(rate(X), rate(across)), rate(Y): page.define(rate(Y), rate(upward))}
 page.say("By the chain rule, the gap opens at the rate", "由链式法则，间隙的变化率为")
-opening = page.show("gap_rate", rate(G), rate(distance).subs(distance, d))
+opening = page.define(rate(G), rate(distance).subs(distance, d), name="gap_rate")
 page.say(
     "The factors of {omega1} and {omega2} in it are the gradient. "
     "An impulse along the line of centres acts on the two angles in this proportion:",
@@ -78,7 +78,7 @@ page.say(
     "两球持续接触时，间隙的二阶导数保持为零。该导数可写成",
 )
 b_part = sum(Partial(G, q) * rate(q, 2) for q in (theta1, theta2)) + b
-page.show("gap_acceleration", Rate(rate(G)), b_part)
+page.show("gap_acceleration", rate(G, 2), b_part)
 page.say(
     "With both angular accelerations zero, the relative acceleration of the centres is",
     "当两个角加速度都为零时，两球心的相对加速度为",
@@ -89,7 +89,7 @@ page.define(a_x, rate(across, 2).subs(steady))
 page.define(a_y, rate(upward, 2).subs(steady))
 page.say("and differentiating the rate once more leaves", "再对变化率求一次导数，得到")
 bias = rate(rate(distance)).subs({rate(X, 2): a_x, rate(Y, 2): a_y}).subs(distance, d)
-page.result("gap_bias", b, sp.factor_terms(bias))
+page.result("gap_bias", b, sp.factor_terms(bias).subs(opening * d, rate(G) * d))
 
 place = [theta1, theta2, L1, L2, R1, R2, s]
 state = [theta1, theta2, omega1, omega2, L1, L2, R1, R2, s]

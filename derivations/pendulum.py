@@ -29,7 +29,7 @@ P = page.symbol("P", "power lost to damping and drag", "阻尼与阻力耗散的
 F = page.symbol("F", "tension of the string", "摆线的张力", "N")
 
 page.assume(
-    "The pivot is fixed and the bob swings in one vertical plane; {theta} is positive to the right.",
+    "The pivot is fixed and the bob swings in a vertical plane; {theta} is positive to the right.",
     "悬点固定，摆球在同一竖直平面内摆动；{theta} 以向右为正。",
 )
 page.assume(

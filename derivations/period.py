@@ -48,7 +48,9 @@ page.say(
 )
 page.define(kappa, sp.sin(theta0 / 2))
 angle = page.show("substitution", theta, 2 * sp.asin(kappa * sp.sin(phi)))
-page.say("The time per unit of {phi} then stays finite, and", "这样被积函数处处有限，并且")
+page.say(
+    "The time per unit of {phi} then stays finite, and", "这样时间对 {phi} 的导数处处有限，并且"
+)
 speed_squared = speed_squared.subs(sp.sin(theta0 / 2), kappa).subs(theta, angle)
 slowness_squared = angle.diff(phi) ** 2 / speed_squared
 scale, shape = sp.factor(sp.simplify(slowness_squared)).as_independent(phi)

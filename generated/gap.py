@@ -119,9 +119,11 @@ def gap_bias(theta1, theta2, omega1, omega2, L1, L2, R1, R2, s):
     X_dot = L2 * omega2 * x4 - omega1 * x5
     Y = -L1 * (1 - x3) + L2 * (1 - x4)
     Y_dot = L2 * omega2 * x0 - omega1 * x2
-    x6 = omega1**2
-    x7 = omega2**2
-    a_x = -x1 * x7 + x2 * x6
-    a_y = L2 * x4 * x7 - x5 * x6
     d = sqrt(X**2 + Y**2)
-    return (X * a_x + X_dot**2 + Y * a_y + Y_dot**2 - (X * X_dot + Y * Y_dot)**2 / d**2) / d
+    x6 = (1 / d)
+    G_dot = x6 * (X * X_dot + Y * Y_dot)
+    x7 = omega1**2
+    x8 = omega2**2
+    a_x = -x1 * x8 + x2 * x7
+    a_y = L2 * x4 * x8 - x5 * x7
+    return x6 * (-G_dot**2 + X * a_x + X_dot**2 + Y * a_y + Y_dot**2)

@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
+from cradle_sym.cli.options import Json
 from cradle_sym.cli.output import print_json, print_written
 from cradle_sym.errors import InputError
 from cradle_sym.files import write_text
@@ -18,7 +19,7 @@ def derive(
         Path | None, typer.Option("--out", "-o", help="Write this .tex file instead of printing.")
     ] = None,
     list_only: Annotated[bool, typer.Option("--list", help="List the derivations.")] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Print a worked derivation as a LaTeX document."""
     if out is not None and list_only:

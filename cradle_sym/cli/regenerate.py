@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cradle_sym.cli.options import Json
 from cradle_sym.cli.output import counted, print_json, print_warnings
 from cradle_sym.errors import CradleError
 
@@ -16,7 +17,7 @@ def regenerate(
     out: Annotated[
         Path | None, typer.Option("--out", "-o", help="Use this folder instead of generated/.")
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Rebuild generated/ from derivations/."""
     from cradle_sym.symbolic import regeneration

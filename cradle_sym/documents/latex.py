@@ -18,6 +18,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[margin=2.5cm]{geometry}
 \usepackage{amsmath,amssymb,longtable}
 \allowdisplaybreaks
+\setlength{\jot}{7pt}
 \setlength{\parindent}{0pt}
 \setlength{\emergencystretch}{3em}
 """
@@ -70,9 +71,11 @@ def _symbol_table(page: Derivation, language: str) -> str:
         for row in page.quantities.values()
     ]
     head = " & ".join(_prose(column, language) for column in COLUMNS)
-    return _environment(
-        "longtable", r"{lp{0.6\linewidth}l}", rf"\hline {head} \\ \hline \endhead", *rows, r"\hline"
+    columns = r"{p{0.12\linewidth}p{0.6\linewidth}p{0.14\linewidth}}"
+    table = _environment(
+        "longtable", columns, rf"\hline {head} \\ \hline \endhead", *rows, r"\hline"
     )
+    return f"{{\\renewcommand{{\\arraystretch}}{{1.15}}\n{table}}}"
 
 
 def _runs(steps: list[Step]) -> list[Heading | Text | list[Equation]]:

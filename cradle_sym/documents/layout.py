@@ -22,7 +22,8 @@ def equation_rows(equation: Equation, line: float = LINE_WIDTH) -> list[str]:
     left = latex(equation.sides[0])
     hanging = width(left) <= _LONGEST_LEFT_SIDE and len(equation.sides) > 1
     room = line - _INDENT - (width(left) if hanging else 0)
-    rows, notes = [], []
+    rows: list[str] = []
+    notes = []
     for index, side in enumerate(equation.sides):
         if isinstance(side, sp.MatrixBase) and width(latex(side)) > room:
             side, entries = _abbreviate(side, equation.sides[0])
@@ -73,7 +74,8 @@ def _break(expr: sp.Basic, room: float) -> list[str]:
     lines = []
     pieces = _pieces(TextbookPrinter(room / 2).doprint(expr))
     while pieces:
-        used, choices = 0.0, []
+        used = 0.0
+        choices: list[tuple[bool, int, int]] = []
         for count, (_, piece) in enumerate(pieces, start=1):
             used += width(piece)
             if used > room and choices:

@@ -9,8 +9,8 @@ from sympy.core.function import AppliedUndef
 
 from cradle_sym.documents.notation import Partial, Rate
 
-# By convention masses lead a product, then inertias and coefficients, then g; speeds close it.
-_FIRST = ["m", "M", "mu", "rho", "I", "J", "c", "k", "g"]
+# By convention e and masses lead a product, then inertias, coefficients and g; speeds close it.
+_FIRST = ["e", "m", "M", "mu", "rho", "I", "J", "c", "k", "g"]
 _LAST = ["theta", "phi", "u", "v", "omega", "Omega", "t"]
 
 
@@ -21,11 +21,12 @@ class Rank(IntEnum):
     BINOMIAL = 1  # 1 + e
     PARAMETER = 2
     PARAMETER_SUM = 3
-    ROOT = 4
-    OPERATOR = 5
-    VARIABLE = 6
-    VARIABLE_SUM = 7
-    FUNCTION = 8
+    SPEED = 4  # a plain symbol with one of the closing letters
+    ROOT = 5
+    OPERATOR = 6
+    VARIABLE = 7
+    VARIABLE_SUM = 8
+    FUNCTION = 9
 
 
 def rank(factor: sp.Expr) -> Rank:
@@ -39,7 +40,7 @@ def rank(factor: sp.Expr) -> Rank:
     if isinstance(base, AppliedUndef | sp.Derivative):
         return Rank.VARIABLE
     if base.is_Symbol:
-        return Rank.PARAMETER
+        return Rank.SPEED if _name_key(base)[0][0] > 0 else Rank.PARAMETER
     if not base.is_Add:
         return Rank.FUNCTION
     if base.has(sp.Function) or len(base.args) > 3:
@@ -105,7 +106,8 @@ def _term_key(term: sp.Expr) -> tuple[Any, ...]:
     if isinstance(bare, Partial):  # by a coordinate, then by its rate
         return (1 + _time_order(bare.args[1]), 0, 0, [_factor_key(bare)])
     factors = ordered_factors(sp.Mul.make_args(bare))
-    moving = [_name_key(f) for f in factors if rank(f) >= Rank.VARIABLE]
+    variables = [f for f in factors if rank(f) == Rank.SPEED or rank(f) >= Rank.VARIABLE]
+    moving = [_name_key(sp.Tuple(*f.atoms(AppliedUndef)) or f) for f in variables]
     return (-_time_order(term), bool(moving), _degree(term), moving, [*map(_factor_key, factors)])
 
 

@@ -38,10 +38,20 @@ class TextbookPrinter(LatexPrinter):
         text = self._print(expr)
         return self._bracket(text) if expr.is_Add and not _shared_denominator(expr) else text
 
+    def _join(self, factors: Any) -> str:
+        """Factors side by side, with a dot or a bracket where they could be misread."""
+        text = ""
+        for part in map(self._factor, factors):
+            if text and part.startswith("-"):
+                part = self._bracket(part)
+            clash = part[0].isdigit() or (text[-1:].isdigit() and part.startswith(r"\frac"))
+            text += (r" \cdot " if clash else " ") + part if text else part
+        return text
+
     def _product(self, factors: list[Any]) -> str:
         if len(factors) == 1:
             return str(self._print(factors[0]))
-        return " ".join(map(self._factor, factors)) or "1"
+        return self._join(factors) or "1"
 
     def _fraction(self, above: list[Any], below: list[Any]) -> str:
         if not below:
@@ -49,9 +59,9 @@ class TextbookPrinter(LatexPrinter):
         top, bottom = self._product(above), self._product(below)
         if max(width(top), width(bottom)) <= self.room:
             return rf"\frac{{{top}}}{{{bottom}}}"
-        top = " ".join(map(self._factor, above))
+        top = self._join(above)
         if width(bottom) > self.room:
-            return f"{top} {self._bracket(bottom)}^{{-1}}"
+            return f"{top} {self._bracket(bottom)}^{{-1}}".lstrip()
         return rf"\frac{{1}}{{{bottom}}} {top}"
 
     def _print_Symbol(self, expr: sp.Symbol, style: str = "plain") -> str:
@@ -98,14 +108,12 @@ class TextbookPrinter(LatexPrinter):
         p, q = sp.fraction(abs(number))
         above, below = _sides(factors)
         top, bottom = [p] * (p != 1), [q] * (q != 1)
-        lone = len(above) == 1 and (above[0].is_Symbol or above[0].is_Add or _is_coordinate(*above))
+        lone = len(above) == 1 and (above[0].is_Atom or above[0].is_Add or _is_coordinate(*above))
         if not below and not (bottom and lone):
-            parts = [self._print(abs(number))] * (abs(number) != 1) + [*map(self._factor, above)]
-            times = r" \cdot " if len(parts) > 1 and parts[1][0].isdigit() else " "
-            return sign + times.join([parts[0], " ".join(parts[1:])]).strip()
+            return sign + self._join([abs(number)] * (abs(number) != 1) + above)
         fixed = [factor for factor in above if rank(factor) < Rank.ROOT]
         if fixed and fixed != above and all(rank(factor) < Rank.ROOT for factor in below):
-            moving = " ".join(self._factor(factor) for factor in above if factor not in fixed)
+            moving = self._join(factor for factor in above if factor not in fixed)
             return f"{sign}{self._fraction(top + fixed, bottom + below)} {moving}"
         return sign + self._fraction(top + above, bottom + below)
 
@@ -130,6 +138,15 @@ class TextbookPrinter(LatexPrinter):
         text = self._print(expr.args[0])
         return rf"\left|{text}\right|" if r"\frac" in text else rf"\lvert {text}\rvert "
 
+    def _print_Exp1(self, expr: sp.Expr) -> str:
+        return r"\mathrm{e}"  # upright, to tell it from a coefficient of restitution
+
+    def _print_ExpBase(self, expr: sp.Expr, exp: str | None = None) -> str:
+        return rf"\mathrm{{e}}^{{{latex(expr.args[0])}}}"
+
+    def _print_Integral(self, expr: sp.Integral) -> str:
+        return str(super()._print_Integral(expr)).replace(r"\int\limits", r"\int")
+
     def _print_KroneckerDelta(self, expr: Any, exp: str | None = None) -> str:
         return rf"\delta_{{{','.join(map(self._print, expr.args))}}}"
 
@@ -140,7 +157,7 @@ class TextbookPrinter(LatexPrinter):
         return rf"\frac{{d}}{{dt}} {self._bracket(self._print(expr.args[0]))}"
 
     def _print_Product(self, expr: Any) -> str:
-        return " ".join(map(self._factor, expr.args))
+        return self._join(expr.args)
 
     def _print_Tuple(self, expr: Any) -> str:
         return self._bracket(r",\; ".join(map(self._print, expr)))

@@ -46,21 +46,21 @@ def load_topic(name: str) -> Topic:
 
 
 def load_topics() -> dict[str, Topic]:
-    """Every topic, in reading order: each comes after those that it builds on."""
+    """Every topic, in reading order: each follows those that it builds on."""
     topics = {name: load_topic(name) for name in topic_names()}
     ordered: dict[str, Topic] = {}
 
-    def visit(name: str) -> None:
-        page = topics.pop(name, None)
-        if page is not None:
-            for other in list(topics):
-                if topics.get(other) in page.sources:
-                    visit(other)
-            ordered[name] = page
+    def priority(name: str) -> tuple[int, int]:
+        """First what has most in common with the last page, then what most pages build on."""
+        last = next(reversed(ordered.values())).quantities if ordered else {}
+        common = len(last.keys() & topics[name].quantities.keys())
+        return common, sum(topics[name] in page.sources for page in topics.values())
 
-    # The topics with the most to build on them open the book.
-    for name in sorted(topics, key=lambda n: -sum(topics[n] in t.sources for t in topics.values())):
-        visit(name)
+    while topics:
+        waiting = list(topics.values())
+        ready = [n for n, page in topics.items() if not any(p in waiting for p in page.sources)]
+        name = max(ready or topics, key=priority)
+        ordered[name] = topics.pop(name)
     return ordered
 
 

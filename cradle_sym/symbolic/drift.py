@@ -26,8 +26,9 @@ def compare(stored: dict[str, str], fresh: dict[str, str]) -> Comparison:
     equivalent = [name for name in changed if other_sympy and _equivalent(name, stored, fresh)]
     drifted = [name for name in changed if name not in equivalent]
     diff = "".join(_diff(name, stored.get(name, ""), fresh.get(name, "")) for name in drifted)
+    current = fresh[VERSION_FILE].split()[-1]
     warning = (
-        f"the stored files come from SymPy {version}, and this is {fresh[VERSION_FILE].split()[-1]}. "
+        f"the stored files come from SymPy {version}, and this is {current}. "
         "Where only their text differs, and not their numbers, that is not counted as drift."
     )
     return Comparison(drifted, diff, [warning] if other_sympy else [])

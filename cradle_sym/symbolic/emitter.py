@@ -139,7 +139,8 @@ def _abbreviations_used(routine: Routine, values: list[Any], short: dict[Any, An
     """Also refuses any symbol that is neither an argument nor an abbreviation."""
     known = {x: sp.Dummy() for x in [*routine.arguments, *short]}
     meaning = {dummy: x for x, dummy in known.items()}
-    pending, used = list(values), set()
+    pending = list(values)
+    used: set[Any] = set()
     while pending:
         expr = pending.pop().xreplace(known)
         loose = expr.atoms(sp.Derivative) or expr.atoms(AppliedUndef) or expr.free_symbols

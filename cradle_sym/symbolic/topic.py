@@ -16,10 +16,10 @@ class Topic(Derivation):
         self.abbreviations: dict[Any, Any] = {}
         self.routines: dict[str, Routine] = {}
 
-    def define(self, symbol: Any, *sides: Any) -> Any:
+    def define(self, symbol: Any, *sides: Any, name: str = "") -> Any:
         """Show an abbreviation and return its value. In code it becomes a local variable."""
-        name = self.quantities[symbol].name if symbol in self.quantities else plain_name(symbol)
-        self.abbreviations[symbol] = self.show(name, symbol, *sides)
+        own = self.quantities[symbol].name if symbol in self.quantities else plain_name(symbol)
+        self.abbreviations[symbol] = self.show(name or own, symbol, *sides)
         return self.abbreviations[symbol]
 
     def emit(
