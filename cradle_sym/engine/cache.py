@@ -30,7 +30,7 @@ _one_at_a_time = threading.RLock()
 
 
 def fingerprint(module: ModuleType) -> bytes:
-    """What a generated module computes, read from memory: its file may be newer than this process."""
+    """What a generated module computes, read from memory: its file may have changed since."""
     parts = []
     for name, value in vars(module).items():
         if isinstance(value, FunctionType):

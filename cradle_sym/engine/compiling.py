@@ -8,7 +8,7 @@ from types import FunctionType, ModuleType
 from numba import cfunc, njit, types
 
 from cradle_sym.engine.cache import build_cached, fingerprint
-from cradle_sym.engine.compiled.native import OPTIONS, kernel
+from cradle_sym.engine.compiled.linking import OPTIONS, kernel
 from cradle_sym.engine.problem import Kernels
 from cradle_sym.generated import dop853
 
@@ -16,6 +16,7 @@ _HERE = Path(__file__).parent
 _REAL, _INDEX, _ARRAY = types.float64, types.int64, types.CPointer(types.float64)
 _AT_STATE = (_REAL, _ARRAY, _ARRAY, _ARRAY)  # t, q, v, p
 
+SHARED_WITH_MODELS = ("algebra", "linking", "native")
 SIGNATURES = {
     "motion": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY, _ARRAY),
     "probe": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY),
@@ -71,6 +72,6 @@ def compile_kernels(
         addresses = {role: function.address for role, function in functions.items()}
         return Kernels(**addresses, owners=tuple(functions.values()))
 
-    shared = [_HERE / "compiled" / "native.py", _HERE / "compiled" / "algebra.py", Path(__file__)]
+    shared = [Path(__file__), *(_HERE / "compiled" / f"{name}.py" for name in SHARED_WITH_MODELS)]
     prints = [key.encode() + fingerprint(module) for key, module in formulas.items()]
     return build_cached(name, source, [*map(Path.read_bytes, shared), *prints, *depends_on], build)

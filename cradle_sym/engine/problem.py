@@ -50,7 +50,7 @@ class Problem:
         gap_size: For each contact, the size of the constants in its gap, which sets its rounding.
         q_scale: For each coordinate of a body, a size that it is known to have, or zero.
             Coordinate i stands for how far velocity i moves the body.
-        watches: A warning for each quantity that should stay above zero, from the time and the body.
+        watches: For each quantity that should stay above zero, its warning from the time and body.
         damped, driven: Whether `motion` ever reports lost power, or anything supplies work.
     """
 

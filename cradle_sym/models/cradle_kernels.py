@@ -5,7 +5,8 @@ The linear model is this same source, compiled with the linear formulas under th
 
 from math import inf
 
-from cradle_sym.engine.compiled.native import kernel, tail
+from cradle_sym.engine.compiled.linking import kernel
+from cradle_sym.engine.compiled.native import tail
 from cradle_sym.engine.structs import Floats
 from cradle_sym.generated import gap, pendulum
 from cradle_sym.generated import pendulum as string

@@ -1,6 +1,6 @@
 """Small dense symmetric systems, solved in place."""
 
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.structs import Floats
 
 

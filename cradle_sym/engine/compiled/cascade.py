@@ -4,7 +4,7 @@ from math import inf, log
 
 from cradle_sym.engine.compiled import queue
 from cradle_sym.engine.compiled.impulses import OWN, collide_one, collide_together, rate_in_cascade
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.rows import contacts_within, project, velocities
 from cradle_sym.engine.compiled.thresholds import still_speed
 from cradle_sym.engine.structs import Ints

@@ -1,6 +1,6 @@
-"""Forces or impulses for several contacts at once. A row of n contacts costs O(n) for each pivot."""
+"""Forces or impulses for several contacts at once. In a row of n, each pivot costs O(n)."""
 
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.rows import coupling, push
 from cradle_sym.engine.structs import Floats
 from cradle_sym.engine.workspace import JAMMED, Complementarity, Workspace

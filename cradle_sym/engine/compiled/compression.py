@@ -1,7 +1,7 @@
 """The start and the end of a compliant contact. One compression is one impact."""
 
 from cradle_sym.engine.compiled.dense import carried_at
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import log_impact, log_state, set_contact
 from cradle_sym.engine.compiled.rows import gap_rate, velocities
 from cradle_sym.engine.compiled.thresholds import still_speed, touch_distance

@@ -7,7 +7,7 @@ a double crossing cannot hide between the ends of a step.
 
 from math import inf
 
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.signals import Point, signal_at
 from cradle_sym.engine.compiled.thresholds import EPSILON, FINE, fineness
 from cradle_sym.engine.workspace import SEARCH_DEPTH, Workspace
@@ -18,7 +18,7 @@ MOST_ITERATIONS = 200
 
 @kernel
 def cubic_error(left: Point, middle: Point, right: Point, noise: float) -> float:
-    """A bound on the error of the cubic on either half; infinite if the points do not resolve it."""
+    """A bound on the error of the cubic on either half; infinite if the points are too few."""
     h = right[0] - left[0]
     value = 0.5 * (left[1] + right[1]) + 0.125 * h * (left[2] - right[2])
     rise = 1.5 * (right[1] - left[1]) - 0.25 * h * (left[2] + right[2])

@@ -1,6 +1,6 @@
 """The state between steps, from each body's own polynomial of degree seven."""
 
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.structs import Floats
 from cradle_sym.engine.workspace import Workspace
 

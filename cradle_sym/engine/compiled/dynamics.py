@@ -1,7 +1,8 @@
 """The rates of the group's packed state, with the forces of its closed contacts."""
 
 from cradle_sym.engine.compiled.complementarity import enlist, solve
-from cradle_sym.engine.compiled.native import call, kernel, tail
+from cradle_sym.engine.compiled.linking import kernel
+from cradle_sym.engine.compiled.native import call, tail
 from cradle_sym.engine.compiled.rows import gap_rate, project, push, update_rows, velocities
 from cradle_sym.engine.compiled.thresholds import widen
 from cradle_sym.engine.structs import Floats

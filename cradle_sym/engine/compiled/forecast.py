@@ -4,7 +4,7 @@ from math import inf
 
 from cradle_sym.engine.compiled import queue
 from cradle_sym.engine.compiled.crossing import first_crossing
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.rows import contacts_within
 from cradle_sym.engine.compiled.signals import Point, dead_band, is_lasting, probe, signal_from
 from cradle_sym.engine.compiled.thresholds import rest_speed, touch_distance

@@ -1,7 +1,7 @@
 """The start of an event: which bodies it involves, and which of their contacts touch."""
 
 from cradle_sym.engine.compiled.dense import model_time
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import copy
 from cradle_sym.engine.compiled.rows import contacts_within, update_rows, velocities
 from cradle_sym.engine.compiled.signals import gap_at

@@ -4,7 +4,7 @@ from math import inf
 
 from cradle_sym.engine.compiled.complementarity import enlist, excess, solve
 from cradle_sym.engine.compiled.dense import model_time
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import log_impact
 from cradle_sym.engine.compiled.rows import coupling, project, push, velocities
 from cradle_sym.engine.workspace import Workspace

@@ -4,7 +4,7 @@ from cradle_sym.engine.compiled.complementarity import enlist, excess, push_all,
 from cradle_sym.engine.compiled.dense import model_time
 from cradle_sym.engine.compiled.dynamics import free_rates, measure_accelerations
 from cradle_sym.engine.compiled.impulses import SLACK, apply_impulse, rate_in_cascade
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import copy, set_contact
 from cradle_sym.engine.compiled.rows import gap_rate, project, velocities
 from cradle_sym.engine.compiled.thresholds import (

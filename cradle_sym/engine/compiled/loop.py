@@ -10,7 +10,8 @@ from cradle_sym.engine.compiled.dense import load_group
 from cradle_sym.engine.compiled.forecast import confirm, forecast
 from cradle_sym.engine.compiled.gathering import bodies_joined_to, find_touching
 from cradle_sym.engine.compiled.lasting import settle
-from cradle_sym.engine.compiled.native import caster, kernel
+from cradle_sym.engine.compiled.linking import kernel
+from cradle_sym.engine.compiled.native import caster
 from cradle_sym.engine.compiled.recording import log_state, take_snapshot, write_sample
 from cradle_sym.engine.compiled.rows import velocities
 from cradle_sym.engine.compiled.signals import SINGLE, probe

@@ -5,8 +5,7 @@ and every index is checked.
 """
 
 import operator
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import ir
 from numba import config, types
@@ -17,24 +16,14 @@ from numba.extending import (
     lower_setattr_generic,
     models,
     overload,
-    register_jitable,
     register_model,
 )
 from numba.np.arrayobj import make_array, populate_array
 
+from cradle_sym.engine.compiled.linking import OPTIONS
 from cradle_sym.engine.structs import WORD_BYTES, Ints, Struct, Table, is_struct
 
-# Without Numba's runtime nothing can allocate or count references inside the loop.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
 WORD = ir.IntType(64)
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def kernel(function: Function) -> Function:
-    """Make a function callable from compiled code."""
-    register_jitable(**OPTIONS, no_cfunc_wrapper=True)(function)
-    return function
 
 
 class StructType(types.Type):

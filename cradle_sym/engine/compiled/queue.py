@@ -2,7 +2,7 @@
 
 from math import inf
 
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.workspace import Queue
 
 

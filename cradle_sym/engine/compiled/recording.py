@@ -10,7 +10,8 @@ from cradle_sym.engine.compiled.dense import (
     model_time,
     unpack_motion,
 )
-from cradle_sym.engine.compiled.native import call, kernel, tail
+from cradle_sym.engine.compiled.linking import kernel
+from cradle_sym.engine.compiled.native import call, tail
 from cradle_sym.engine.compiled.signals import gap_at
 from cradle_sym.engine.structs import Floats
 from cradle_sym.engine.workspace import CLOSED, COEFFICIENTS, COMPLIANT, OPEN, Workspace

@@ -1,7 +1,8 @@
 """Each contact's row of the Jacobian, and how the group answers a push on it."""
 
 from cradle_sym.engine.compiled.algebra import dot, factorise, substitute
-from cradle_sym.engine.compiled.native import call, kernel, tail
+from cradle_sym.engine.compiled.linking import kernel
+from cradle_sym.engine.compiled.native import call, tail
 from cradle_sym.engine.structs import Floats, Ints
 from cradle_sym.engine.workspace import Workspace
 

@@ -1,7 +1,8 @@
-"""What the search follows for each contact: a quantity that raises an event as it falls below zero."""
+"""What the search follows for each contact: a signal whose fall below zero is an event."""
 
 from cradle_sym.engine.compiled.dense import force_at, model_time, unpack_motion
-from cradle_sym.engine.compiled.native import call, kernel, tail
+from cradle_sym.engine.compiled.linking import kernel
+from cradle_sym.engine.compiled.native import call, tail
 from cradle_sym.engine.compiled.thresholds import idle_acceleration, touch_distance
 from cradle_sym.engine.workspace import COMPLIANT, NODES, OPEN, Workspace
 

@@ -9,7 +9,7 @@ from cradle_sym.engine.compiled.dynamics import (
     free_rates,
     measure_accelerations,
 )
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.thresholds import (
     EPSILON,
     ROUNDING,

@@ -2,7 +2,7 @@
 
 from sys import float_info
 
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.structs import Floats
 from cradle_sym.engine.workspace import Workspace
 

@@ -3,7 +3,7 @@
 from math import inf, sqrt
 
 from cradle_sym.engine.compiled.dense import model_time
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.signals import SINGLE, Point, gap_at, probe
 from cradle_sym.engine.workspace import Workspace
 

@@ -5,7 +5,7 @@ from math import inf
 from cradle_sym.engine.compiled import queue
 from cradle_sym.engine.compiled.dense import body_row, carried_at
 from cradle_sym.engine.compiled.dynamics import carried_start
-from cradle_sym.engine.compiled.native import kernel
+from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.rows import contacts_within
 from cradle_sym.engine.compiled.stepper import take_step
 from cradle_sym.engine.workspace import OPEN, Workspace
@@ -75,7 +75,7 @@ def list_closed(w: Workspace) -> None:
 
 @kernel
 def step_group(w: Workspace) -> None:
-    """Step the group to the window's end. If it cannot get there, the window ends sooner for all."""
+    """Step the group to the window's end. If it cannot get there, the window ends sooner."""
     window = w.window
     list_closed(w)
     whole = w.group.count == w.model.bodies
