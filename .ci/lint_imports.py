@@ -20,9 +20,9 @@ def main() -> int:
         shutil.copytree(ROOT / "cradle_sym", package, ignore=skip)
         for name in ("derivations", "generated"):
             shutil.copytree(ROOT / name, package / name, ignore=skip, dirs_exist_ok=True)
+        shutil.copy(ROOT / "pyproject.toml", scratch)
         linter = Path(sysconfig.get_path("scripts"), "lint-imports")
-        command = [linter, "--no-cache", "--config", ROOT / "pyproject.toml"]
-        return subprocess.run(command, cwd=scratch).returncode
+        return subprocess.run([linter], cwd=scratch).returncode
 
 
 if __name__ == "__main__":

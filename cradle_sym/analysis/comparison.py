@@ -1,16 +1,20 @@
 """The linear model beside the nonlinear one."""
 
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cradle_sym.analysis.periods import PeriodRow, checked_amplitudes, period_table
-from cradle_sym.engine.run import Run
+from cradle_sym.checks import numbers
+from cradle_sym.engine.run import Array, Run
 from cradle_sym.engine.simulation import simulate
 from cradle_sym.errors import InputError, SimulationError
 from cradle_sym.models.cradle import Cradle
+from cradle_sym.models.cradle_rest import Row, held_angle
+from cradle_sym.models.cradle_start import checked_start
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,17 +54,48 @@ def compare(
     if not isinstance(model, Cradle):
         raise InputError(f"model: compare takes a Cradle, not a {type(model).__name__}.")
     angles = checked_amplitudes(model, amplitudes)
+    given = numbers("angles", q0)
     settings: dict[str, Any] = {"duration": duration, "sample": sample, "tolerance": tolerance}
-    own = simulate(model, q0, v0, **settings)
-    equations = "nonlinear" if model.equations == "linear" else "linear"
+    own = simulate(model, given, v0, **settings)
+    other = _under_other_equations(own, given, settings)
+    linear, nonlinear = (own, other) if model.equations == "linear" else (other, own)
+    return Comparison(linear, nonlinear, period_table(model, lifted_ball(own), angles))
+
+
+def _under_other_equations(own: Run, given: Array, settings: dict[str, Any]) -> Run:
+    equations = "nonlinear" if own.model.equations == "linear" else "linear"
     try:
-        other = simulate(model.with_parameters(equations=equations), q0, v0, **settings)
+        model = own.model.with_parameters(equations=equations)
+        start, notes = _fitted_start(model, given, own.q[0])
+        run = simulate(model, start, own.v[0], **settings)
     except SimulationError as error:
         raise SimulationError(f"with the {equations} equations: {error}", error.run) from error
     except InputError as error:
         raise InputError(f"with the {equations} equations: {error}") from error
-    linear, nonlinear = (other, own) if equations == "linear" else (own, other)
-    return Comparison(linear, nonlinear, period_table(model, lifted_ball(own), angles))
+    return replace(run, warnings=notes + run.warnings)
+
+
+def _fitted_start(model: Cradle, given: Array, start: Array) -> tuple[Array, list[str]]:
+    """The given angles or, with a warning, `start` spread outward until no balls overlap.
+
+    Unequal balls that just touch in one geometry can overlap a little in the other.
+    """
+    with suppress(InputError):
+        return checked_start(model, given, None)[0], []
+    row, q = Row(model), start.copy()
+    middle = int(np.argmin(np.abs(q)))
+    outward = [(pair, pair + 1, pair, "right") for pair in reversed(range(middle))]
+    outward += [(pair, pair, pair + 1, "left") for pair in range(middle, len(q) - 1)]
+    for pair, inner, outer, side in outward:
+        if row.gaps(q)[pair] < -row.rounding[pair]:
+            touching = held_angle(row, pair, q[inner], side)
+            q[outer] = q[outer] if touching is None else touching
+    ball = int(np.argmax(np.abs(q - start)))
+    return q, [
+        f"The starting balls would overlap under the {model.equations} equations, so that run "
+        f"starts with them moved apart: most of all ball {ball + 1}, "
+        f"by {np.degrees(abs(q[ball] - start[ball])):.3g} degrees."
+    ]
 
 
 def lifted_ball(run: Run) -> int:

@@ -9,8 +9,15 @@ from cradle_sym.engine.run import Run
 from cradle_sym.figures import style
 from cradle_sym.figures.traces import extremes, position_trace
 
-INNER_COLOURS = (style.SKY, style.GREEN, style.ORANGE, style.PURPLE, style.BLACK)
-MOST_LINES = len(INNER_COLOURS) + 2
+# Inner balls mostly move together, so their lines are broken, to show through each other.
+INNER_LINES = (
+    (style.SKY, "--"),
+    (style.GREEN, "-."),
+    (style.BLACK, ":"),
+    (style.PURPLE, "--"),
+    (style.ORANGE, ":"),
+)
+MOST_LINES = len(INNER_LINES) + 2
 MAP_ROWS, MAP_COLUMNS = 50, 600  # so that no cell is thinner than a pixel
 MAP_DECADES = 3
 
@@ -19,15 +26,14 @@ def draw_ball(
     axes: Axes, run: Run, ball: int, colour: str, label: str, linestyle: str = "-"
 ) -> None:
     t, angle = position_trace(run, ball)
-    at_end = ball in (0, run.q.shape[1] - 1)
     axes.plot(
         t,
         np.degrees(angle),
         color=colour,
         label=label,
         linestyle=linestyle,
-        linewidth=1.4 if at_end else 1.0,
-        zorder=3 if at_end else 2,
+        linewidth=1.4,
+        zorder=2 if linestyle == "-" else 3,
     )
 
 
@@ -36,8 +42,8 @@ def draw_angles(axes: Axes, run: Run) -> None:
     last = run.q.shape[1] - 1
     draw_ball(axes, run, 0, style.BLUE, "Ball 1")
     if last < MOST_LINES:
-        for ball, colour in zip(range(1, last), INNER_COLOURS, strict=False):
-            draw_ball(axes, run, ball, colour, f"Ball {ball + 1}")
+        for ball, (colour, dashes) in zip(range(1, last), INNER_LINES, strict=False):
+            draw_ball(axes, run, ball, colour, f"Ball {ball + 1}", dashes)
     else:
         inner = run.q[:, 1:-1]
         low, high = np.degrees(inner.min(axis=1)), np.degrees(inner.max(axis=1))
@@ -69,4 +75,4 @@ def draw_angle_map(axes: Axes, run: Run) -> None:
     axes.set_yticks([1, *(tick for tick in ticks if 1 < tick <= balls)])
     axes.spines[["top", "bottom"]].set_visible(False)  # they would cover the end balls
     bar = axes.inset_axes((1.03, 0.0, 0.025, 1.0))
-    axes.figure.colorbar(image, cax=bar, label="Angle (°)", format="%g")
+    axes.figure.colorbar(image, cax=bar, label="Angle (°), log scale", format="%g")

@@ -17,7 +17,7 @@ class PlotFigure(Figure):
         # A notebook shows a cell's value, and then every open figure: close, to be shown once.
         if "inline" in matplotlib.get_backend():
             sys.modules["matplotlib.pyplot"].close(self)
-        return super()._repr_html_()  # type: ignore[misc, no-any-return]
+        return super()._repr_html_()
 
 
 def new_figure(width: float, height: float) -> Figure:

@@ -18,7 +18,7 @@ def position_trace(run: Run, body: int) -> tuple[Array, Array]:
     corners = run.impact_states[run.impact_states["body"] == body]
     t = np.concatenate((run.t, corners["t"]))
     order = np.argsort(t, kind="stable")
-    return t[order], np.concatenate((run.q[:, body], corners["q"]))[order]
+    return t[order], np.concatenate((run.q[:, body], corners["q"][:, 0]))[order]
 
 
 def energy_trace(run: Run) -> EnergyTrace:

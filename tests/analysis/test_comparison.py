@@ -57,6 +57,25 @@ def test_without_gravity_there_are_runs_but_no_periods():
     assert result.nonlinear.q[-1, 0] == pytest.approx(1)
 
 
+@pytest.mark.parametrize(
+    ("side", "length"), [("left", [0.34, 0.3, 0.3]), ("right", [0.3, 0.3, 0.34])]
+)
+def test_balls_that_overlap_only_in_the_other_model_are_parted_with_a_warning(side, length):
+    cradle = cs.Cradle(length=length, gap=1e-4)
+    start = cradle.lift(30, balls=2, side=side)
+    result = cs.compare(cradle, start, duration=1e-3)
+    assert np.array_equal(result.nonlinear.q[0], start)
+    assert result.nonlinear.warnings == []
+    assert np.diff(result.linear.q[0] * length).min() == pytest.approx(0, abs=1e-12)
+    assert result.linear.q[0] == pytest.approx(start, abs=0.03)
+    assert "overlap under the linear equations" in result.linear.warnings[0]
+
+
+def test_a_start_that_can_be_read_only_once_reaches_both_runs():
+    result = cs.compare(cs.Cradle(1), iter([0.1]), iter([0.2]), duration=0.1)
+    assert (result.linear.q[0, 0], result.linear.v[0, 0]) == (0.1, 0.2)
+
+
 def test_only_a_model_is_compared():
     with pytest.raises(cs.InputError, match="Cradle, not a str"):
         cs.compare("desk.toml", START, duration=1)

@@ -118,6 +118,8 @@ class ScipyCradle:
             if leg.status == 0:
                 break
             k = next(k for k, found in enumerate(leg.t_events) if len(found))
+            if leg.t_events[k][0] <= t:
+                raise RuntimeError(f"time stands still at t = {t}: the reference needs gaps")
             t, y = leg.t_events[k][0], leg.y_events[k][0]
             self.check_apart(t, y)
             impacts.append((t, k, self.strike(k, y)))
