@@ -136,7 +136,7 @@ class TextbookPrinter(LatexPrinter):
 
     def _print_Abs(self, expr: sp.Abs, exp: str | None = None) -> str:
         text = self._print(expr.args[0])
-        return rf"\left|{text}\right|" if r"\frac" in text else rf"\lvert {text}\rvert "
+        return rf"\left|{text}\right|" if r"\frac" in text else rf"\lvert {text}\rvert"
 
     def _print_Exp1(self, expr: sp.Expr) -> str:
         return r"\mathrm{e}"  # upright, to tell it from a coefficient of restitution
