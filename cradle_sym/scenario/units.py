@@ -40,9 +40,10 @@ def quantity(name: str, text: str, unit: str) -> float:
     return number(name, _scaled(match[1] + match[2], factor))
 
 
-def has_unit(text: str) -> bool:
+def unit_of(text: str) -> str:
+    """The unit that follows the number in `text`, or nothing."""
     match = QUANTITY.fullmatch(text.strip())
-    return bool(match and match[3])
+    return _tidy(match[3]) if match else ""
 
 
 def _tidy(unit: str) -> str:

@@ -7,7 +7,7 @@ from cradle_sym.checks import is_list, number, shown
 from cradle_sym.errors import InputError
 from cradle_sym.scenario.keys import Key
 from cradle_sym.scenario.text import plain
-from cradle_sym.scenario.units import has_unit, quantity
+from cradle_sym.scenario.units import quantity, unit_of
 
 COMMA_IN_NUMBER = re.compile(r"\d,\d")
 DECIMAL_COMMA = re.compile(r"\d,0\d")  # no item of a list starts like the 001 of 0,001
@@ -53,7 +53,8 @@ def _items(key: Key, text: str, commas_part_items: bool) -> str | list[str]:
     if len(items) == 1 and not bracketed:
         return items[0]
     others = items[:-1]
-    if has_unit(items[-1]) and not any(map(has_unit, others)) and re.search("[1-9]", str(others)):
+    lone_unit = unit_of(items[-1]) not in ("", key.unit) and not any(map(unit_of, others))
+    if lone_unit and re.search("[1-9]", "".join(others)):  # does 30,25 cm begin with 30 m?
         raise InputError(
             f"{key.name} is {shown(text)}, where only the last value has a unit. "
             "Give each value its unit."
