@@ -14,7 +14,7 @@ PathLike = str | os.PathLike[str]
 @contextmanager
 def atomic_path(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, and move it over `path` on success."""
-    target = Path(path).expanduser()
+    target = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.tex")
     if target.is_dir():
         raise InputError(f"cannot write {path}: it is a folder. Give the name of a file.")
     if target.exists() and not target.is_file():  # a pipe or device must not be replaced

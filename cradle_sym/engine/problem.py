@@ -51,6 +51,7 @@ class Problem:
         q_scale: For each coordinate of a body, a size that it is known to have, or zero.
             Coordinate i stands for how far velocity i moves the body.
         watches: For each quantity that should stay above zero, its warning from the time and body.
+            None ignores it.
         damped, driven: Whether `motion` ever reports lost power, or anything supplies work.
     """
 
@@ -66,7 +67,7 @@ class Problem:
     restitution: Floats = field(default_factory=lambda: np.zeros(0))
     gap_size: Floats = field(default_factory=lambda: np.zeros(0))
     q_scale: Floats | float = 0.0
-    watches: Sequence[Callable[[float, int], str]] = ()
+    watches: Sequence[Callable[[float, int], str] | None] = ()
     damped: bool = False
     driven: bool = False
 

@@ -17,6 +17,7 @@ IMPACT = np.dtype(
 )
 CONTACT = np.dtype([("contact", "i8"), ("closed", "f8"), ("opened", "f8")])
 LEDGER_TOLERANCE = 1e-6  # of the greatest energy
+LOG_SHORTENED = "The log was shortened"
 
 FAILURES = {
     DIVERGED: "the motion blows up there, or a formula has no finite value. "
@@ -80,7 +81,7 @@ def _first_collision(record: Record, nq: int) -> tuple[State, State] | None:
 
 def _warnings(problem: Problem, record: Record, energy: Energy) -> list[str]:
     alarms = zip(problem.watches, record.alarms.tolist(), strict=True)
-    warnings = [describe(t, int(body)) for describe, (t, body) in alarms if t < np.inf]
+    warnings = [describe(t, int(body)) for describe, (t, body) in alarms if describe and t < np.inf]
     if record.gain_time < np.inf:
         warnings.append(
             f"At t = {record.gain_time:.6g} s, and perhaps later, simultaneous impacts with "
@@ -93,7 +94,7 @@ def _warnings(problem: Problem, record: Record, energy: Energy) -> list[str]:
     }
     if cut := [f"{count:,} {name}" for name, count in counts.items() if count > record.log_limit]:
         warnings.append(
-            f"The log was shortened to the first {record.log_limit:,} of {' and '.join(cut)}. "
+            f"{LOG_SHORTENED} to the first {record.log_limit:,} of {' and '.join(cut)}. "
             "The motion, the count and the energy ledger include them all."
         )
     return warnings + _ledger_warning(energy)

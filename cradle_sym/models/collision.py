@@ -1,21 +1,27 @@
 """One collision in a row of touching balls, without any swinging."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cradle_sym.checks import listed, near, numbers
+from cradle_sym.engine.problem import Problem
+from cradle_sym.engine.results import LOG_SHORTENED
 from cradle_sym.engine.run import Array, Run
 from cradle_sym.engine.schedule import DEFAULT_TOLERANCE, Schedule
 from cradle_sym.engine.simulation import solve
 from cradle_sym.errors import InputError
 from cradle_sym.models.cradle import Cradle
-from cradle_sym.models.cradle_checks import MAX_BALLS
+from cradle_sym.models.cradle_checks import ELASTIC_LAWS, MAX_BALLS
+from cradle_sym.models.cradle_elastic import ElasticContacts
 
 KEYS = ("mass", "radius", "restitution", "contact", "youngs_modulus", "poisson", "stiffness")
 MAX_SPEED = 1e12  # m/s
+STRING = 2.0**39  # m: it plays no part, but must exceed the radii; a power of two rounds nothing
+LONGEST = 1e12  # contact times
+PULSE_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +38,8 @@ class Collision:
     energy_lost: float
     transfer_ratio: float
     warnings: list[str]
+    _before: Array = field(repr=False)
+    _problem: Problem = field(repr=False)
     _run: Run = field(repr=False)
 
     def summary(self) -> dict[str, Any]:
@@ -42,6 +50,14 @@ class Collision:
             "transfer_ratio": self.transfer_ratio,
             "warnings": list(self.warnings),
         }
+
+    def _pulse(self) -> Run | None:
+        """An elastic collision again, finely sampled until its balls first all part."""
+        run = self._run
+        if run.model.contact not in ELASTIC_LAWS or not run.impact_count:
+            return None
+        end = run._first_collision[1].t if run._first_collision else run.t[-1]
+        return solve(run.model, self._problem, _schedule(end, PULSE_ROWS))
 
 
 def collide(velocities: ArrayLike, **parameters: Any) -> Collision:
@@ -59,19 +75,38 @@ def collide(velocities: ArrayLike, **parameters: Any) -> Collision:
     if not before.any():
         raise InputError("velocities are all 0, so nothing collides. Give a ball some speed.")
     row = _weightless_row(len(before), parameters)
-    length = row._each("length")
-    problem = row._problem(np.zeros(len(before)), before / length)
-    schedule = Schedule(0.0, np.array([0.0, 1.0]), DEFAULT_TOLERANCE)
-    run = solve(row, problem, schedule, until_parted=True)
-    share = row._each("mass") * before**2
-    after = run.v[-1] * length
+    mass = row._each("mass")
+    # An elastic collision takes time; seen from the centre of mass, the balls stay near zero.
+    drift = np.average(before, weights=mass) if row.contact in ELASTIC_LAWS else 0.0
+    problem, duration = _problem(row, before - drift)
+    run = solve(row, problem, _schedule(duration, 1), until_parted=True)
+    after = run.v[-1] * STRING + drift
     return Collision(
         velocities=after,
         energy_lost=float(run.energy.lost_in_impacts[-1]),
-        transfer_ratio=float(row._each("mass")[-1] * after[-1] ** 2 / share.sum()),
-        warnings=[warning for warning in run.warnings if "log was shortened" not in warning],
+        transfer_ratio=float(mass[-1] * after[-1] ** 2 / np.sum(mass * before**2)),
+        warnings=[warning for warning in run.warnings if not warning.startswith(LOG_SHORTENED)],
+        _before=before,
+        _problem=problem,
         _run=run,
     )
+
+
+def _problem(row: Cradle, velocities: Array) -> tuple[Problem, float]:
+    """The collision for the engine, and a duration that it will not reach."""
+    problem = row._problem(np.zeros(row.balls), velocities / STRING)
+    problem = replace(problem, watches=(None,) * len(problem.watches))  # there are no strings
+    speed = np.ptp(velocities)
+    if row.contact not in ELASTIC_LAWS or speed == 0:
+        return problem, 1.0
+    contacts = ElasticContacts(row)
+    pairs = (speed, contacts.reduced_mass, contacts.stiffness)
+    depth, time = contacts.law.greatest_overlap(*pairs), contacts.law.contact_time(*pairs)
+    return replace(problem, q_scale=depth.min() / STRING), LONGEST * time.min()
+
+
+def _schedule(duration: float, intervals: int) -> Schedule:
+    return Schedule(0.0, np.linspace(0.0, duration, intervals + 1), DEFAULT_TOLERANCE)
 
 
 def _weightless_row(balls: int, parameters: dict[str, Any]) -> Cradle:
@@ -79,4 +114,4 @@ def _weightless_row(balls: int, parameters: dict[str, Any]) -> Cradle:
     for name in parameters.keys() - KEYS:
         hint = near(name, KEYS) or f" It takes {listed(KEYS)}."
         raise InputError(f"collide has no parameter {name!r}.{hint}")
-    return Cradle(balls, length=1.0, gravity=0.0, equations="linear", **parameters)
+    return Cradle(balls, length=STRING, gravity=0.0, equations="linear", **parameters)

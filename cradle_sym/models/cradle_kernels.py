@@ -8,19 +8,22 @@ from math import inf
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.native import tail
 from cradle_sym.engine.structs import Floats
-from cradle_sym.generated import gap, pendulum
+from cradle_sym.generated import gap, hertz, pendulum, spring
 from cradle_sym.generated import pendulum as string
 from cradle_sym.models.cradle_layout import (
     BALLS,
+    CONTACT_DAMPING,
     DAMPING,
     DRAG,
     GAP,
     GRAVITY,
     HEADER,
+    HERTZ,
     INERTIA,
     LENGTH,
     MASS,
     RADIUS,
+    STIFFNESS,
     WATCHES,
 )
 
@@ -102,3 +105,14 @@ def energy(t: float, q: Floats, v: Floats, p: Floats, terms: Floats) -> None:
         kinetic += pendulum.kinetic_energy(v[i], I[i])
         potential += pendulum.potential_energy(q[i], m[i], p[GRAVITY], L[i])
     terms[0], terms[1] = kinetic, potential
+
+
+def push(distance: float, rate: float, p: Floats, pair: int, terms: Floats) -> None:
+    k, c = column(p, STIFFNESS, pair)[0], column(p, CONTACT_DAMPING, pair)[0]
+    overlap = max(0.0, -distance)
+    if p[HERTZ]:
+        terms[0] = hertz.force(overlap, -rate, k, c)
+        terms[1], terms[2] = hertz.elastic_force(overlap, k), hertz.stored_energy(overlap, k)
+    else:
+        terms[0] = spring.force(overlap, -rate, k, c)
+        terms[1], terms[2] = spring.elastic_force(overlap, k), spring.stored_energy(overlap, k)

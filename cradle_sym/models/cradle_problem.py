@@ -12,8 +12,9 @@ from cradle_sym.engine.problem import Kernels, Problem
 from cradle_sym.engine.run import Label
 from cradle_sym.engine.structs import Floats
 from cradle_sym.engine.workspace import COMPLIANT, SEQUENTIAL, SIMULTANEOUS
-from cradle_sym.generated import gap, linear_gap, linear_pendulum, pendulum
+from cradle_sym.generated import gap, hertz, linear_gap, linear_pendulum, pendulum, spring
 from cradle_sym.models import cradle_layout as layout
+from cradle_sym.models.cradle_elastic import ElasticContacts
 
 if TYPE_CHECKING:
     from cradle_sym.models.cradle import Cradle
@@ -56,6 +57,11 @@ def _parameters(cradle: Cradle) -> Floats:
     columns[layout.MASS], columns[layout.LENGTH] = cradle.mass, cradle.length
     columns[layout.INERTIA], columns[layout.RADIUS] = cradle._inertia(), cradle.radius
     columns[layout.GAP, :-1] = cradle.gap
+    if LAWS[cradle.contact] == COMPLIANT:
+        contacts = ElasticContacts(cradle)
+        p[layout.HERTZ] = cradle.contact == "hertz"
+        columns[layout.STIFFNESS, :-1] = contacts.stiffness
+        columns[layout.CONTACT_DAMPING, :-1] = contacts.damping()
     return p
 
 
@@ -64,7 +70,7 @@ def _kernels(equations: str) -> Kernels:
     from cradle_sym.engine.compiling import compile_kernels  # imports Numba
 
     source = Path(__file__).with_name("cradle_kernels.py").read_text(encoding="utf-8")
-    formulas = FORMULAS[equations] | {"string": pendulum}
+    formulas = FORMULAS[equations] | {"string": pendulum, "hertz": hertz, "spring": spring}
     return compile_kernels("cradle", source, formulas, [Path(layout.__file__).read_bytes()])
 
 

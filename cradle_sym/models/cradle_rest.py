@@ -9,13 +9,16 @@ from numpy.typing import NDArray
 
 from cradle_sym.errors import InputError
 from cradle_sym.generated import gap, linear_gap, linear_pendulum, pendulum
+from cradle_sym.models.cradle_checks import ELASTIC_LAWS
+from cradle_sym.models.cradle_elastic import ElasticContacts
 
 if TYPE_CHECKING:
     from cradle_sym.models.cradle import Cradle
 
 Array = NDArray[np.float64]
 
-ROUNDING = 1e-13  # of a length: an overlap this small is none
+ROUNDING = 1e-13  # of a length
+START_OVERLAP = 1e-9  # of a length: a run may end this deep, and the next may start from there
 MAX_STEPS = 500
 
 
@@ -26,8 +29,10 @@ class Row:
         first, end, _ = balls.indices(cradle.balls)
         self.linear = cradle.equations == "linear"
         self.geometry: Any = linear_gap if self.linear else gap
+        self.swing: Any = linear_pendulum if self.linear else pendulum
+        self.pair_numbers = slice(first, max(first, end - 1))
         self.mass, self.length = cradle._each("mass")[balls], cradle._each("length")[balls]
-        self.hanging_gap = cradle._each("gap")[first : max(first, end - 1)]
+        self.hanging_gap = cradle._each("gap")[self.pair_numbers]
         length, radius = self.length, cradle._each("radius")[balls]
         self.pairs = (length[:-1], length[1:], radius[:-1], radius[1:], self.hanging_gap)
         self.rounding = ROUNDING * np.maximum(length[:-1], length[1:])
@@ -44,24 +49,58 @@ def resting_angles(cradle: Cradle, balls: slice) -> Array:
     row = Row(cradle, balls)
     if np.all(row.hanging_gap >= 0):
         return np.zeros(len(row.length))
-    return _rigid_equilibrium(row)
+    rigid = _rigid_equilibrium(row)
+    if cradle.contact not in ELASTIC_LAWS or cradle.gravity == 0:
+        return rigid
+    return _elastic_equilibrium(row, ElasticContacts(cradle), cradle.gravity, rigid)
 
 
 def allowed_overlap(cradle: Cradle, row: Row) -> Array:
-    """How far each pair may overlap at the start: as far as in `resting_angles`."""
-    return row.rounding
+    """How far each pair may overlap at the start: elastic balls press into those they lean on."""
+    allowed = row.rounding * (START_OVERLAP / ROUNDING)
+    if cradle.contact in ELASTIC_LAWS and np.any(row.hanging_gap < 0):
+        allowed -= 2 * min(0.0, row.gaps(resting_angles(cradle, slice(None))).min())
+    return allowed
+
+
+def _elastic_equilibrium(row: Row, contacts: ElasticContacts, g: float, rigid: Array) -> Array:
+    """Newton's method on the balance of torques, from the balls hanging straight."""
+    from scipy.linalg import solve_banded
+
+    law, k = contacts.law, contacts.stiffness[row.pair_numbers]
+    weight = (0.0, row.mass, g, row.length, 1.0, 0.0, 0.0)
+    restoring = -linear_pendulum.angular_acceleration(1.0, *weight)
+    if np.all(law.elastic_force(10 * row.rounding, k) > g * row.mass.sum()):
+        return rigid  # so hard that the overlap would be lost in rounding
+    q, previous = np.zeros(len(rigid)), np.inf
+    for _ in range(MAX_STEPS):
+        overlap = np.maximum(-row.gaps(q), 0.0)
+        force = law.elastic_force(overlap, k)
+        stiffness = law.tangent_stiffness(overlap, k) * (overlap > 0)
+        left, right = row.geometry.gap_gradient(q[:-1], q[1:], *row.pairs)
+        torque = row.swing.angular_acceleration(q, *weight)
+        torque += np.append(force * left, 0.0) + np.append(0.0, force * right)
+        own = np.append(stiffness * left**2, 0.0) + np.append(0.0, stiffness * right**2)
+        shared = stiffness * left * right
+        bands = [np.append(0.0, shared), restoring + own, np.append(shared, 0.0)]
+        step = solve_banded((1, 1), bands, torque)
+        q += step
+        size = np.max(np.abs(step))
+        if previous <= size < 1e-11:
+            return q
+        previous = size
+    raise _no_rest(row)
 
 
 def _rigid_equilibrium(row: Row) -> Array:
     """The least potential energy without overlap, by repeating a linearised step."""
-    swing: Any = linear_pendulum if row.linear else pendulum
     # Rigid balls rest in the same place under any gravity, so 1 serves also where it is 0.
     weight = (0.0, row.mass, 1.0, row.length, 1.0, 0.0, 0.0)
     stiffness = -linear_pendulum.angular_acceleration(1.0, *weight)
     q, previous = np.zeros(len(row.length)), np.inf
     with np.errstate(all="ignore"):
         for _ in range(MAX_STEPS):
-            step = _leaning_step(row, q, swing.angular_acceleration(q, *weight), stiffness)
+            step = _leaning_step(row, q, row.swing.angular_acceleration(q, *weight), stiffness)
             if step is None:
                 break
             q += step
@@ -70,7 +109,11 @@ def _rigid_equilibrium(row: Row) -> Array:
             if only_rounding_is_left and np.all(row.gaps(q) >= -row.rounding):
                 return q
             previous = size
-    raise InputError(
+    raise _no_rest(row)
+
+
+def _no_rest(row: Row) -> InputError:
+    return InputError(
         f"gap is {row.hanging_gap.min():g} m, at which the leaning balls find no place to rest. "
         "Give a gap nearer 0, fewer balls or a greater length."
     )
