@@ -40,7 +40,7 @@ page.say(
     "在距连心线 {r} 处，两个相切球面的间距为 {opening}，其中",
     opening=r**2 / (2 * R_eff),
 )
-opening = sum(R - sp.sqrt(R**2 - r**2) for R in (R1, R2))
+opening = sp.Add(*(R - sp.sqrt(R**2 - r**2) for R in (R1, R2)))
 page.define(R_eff, sp.factor(1 / opening.diff(r, 2).subs(r, 0)))
 page.say(
     "By Boussinesq's law a point load {F} dents each surface by {dent} at a distance {s}. "

@@ -69,7 +69,7 @@ def _toolchain() -> bytes:
     import numba
     from llvmlite.binding import get_host_cpu_name
 
-    checked = numba.config.BOUNDSCHECK  # type: ignore[attr-defined]
+    checked = numba.config.BOUNDSCHECK
     return f"{sys.version} {numba.__version__} {get_host_cpu_name()} {checked}".encode()
 
 

@@ -39,7 +39,7 @@ def compiled_engine() -> Callable[[int, int], None]:
 
     def build(module: ModuleType) -> Callable[[int, int], None]:
         compiler = njit(types.void(_INDEX, _INDEX), cache=True, nogil=True, **OPTIONS)
-        return compiler(module.advance)  # type: ignore[no-any-return]
+        return compiler(module.advance)
 
     source = (_HERE / "compiled" / "loop.py").read_text(encoding="utf-8")
     return build_cached("engine", source, [*_engine_sources(), fingerprint(dop853)], build)

@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 from cradle_sym.engine.problem import Problem
 from cradle_sym.engine.run import Energy, Run, State
 from cradle_sym.engine.structs import Table
-from cradle_sym.engine.workspace import DIVERGED, ENDLESS, JAMMED, STALLED, Record, Workspace
+from cradle_sym.engine.workspace import (
+    DIVERGED,
+    ENDLESS,
+    JAMMED,
+    STALLED,
+    TOO_STIFF,
+    Record,
+    Workspace,
+)
 
 IMPACT = np.dtype(
     [("t", "f8"), ("contact", "i8"), ("speed", "f8"), ("impulse", "f8"), ("energy_lost", "f8")]
@@ -24,10 +32,12 @@ FAILURES = {
     "Check the forces and the parameters, or end the run sooner",
     JAMMED: "the contacts are jammed, and no forces or impulses satisfy them all. "
     "Leave the bodies some room",
-    ENDLESS: "one instant passed the limit of two billion impulses. "
-    "Use fewer touching bodies, or a restitution below 1",
+    ENDLESS: "elastic impacts go on past the limit of a hundred million in one instant. "
+    "Leave the bodies some room, or use a restitution below 1",
     STALLED: "contacts keep opening and closing while time stands still. "
     "Leave the bodies some room, or try another tolerance",
+    TOO_STIFF: "at this pace it would pass the limit of ten billion steps. Shorten the duration, "
+    "soften the stiffest force or damping, or smooth a force that keeps jumping",
 }
 
 

@@ -59,6 +59,6 @@ def _grid(duration: float, sample: float, columns: int) -> Floats:
             "more, or a shorter duration."
         )
     # A grid point that only rounding keeps from the end is the end.
-    times = np.arange(max(1, ceil(intervals * (1 - 1e-12))) + 1) * sample
+    times: Floats = np.arange(max(1, ceil(intervals * (1 - 1e-12))) + 1, dtype=float) * sample
     times[-1] = duration
     return times

@@ -83,7 +83,7 @@ class Struct:
     @classmethod
     def allocate(cls, sizes: tuple[int, ...]) -> Self:
         """A zeroed struct, with all its scratch arrays behind it in one block."""
-        header, addresses, length = _layout(cls, sizes)
+        header, addresses, length = _layout(cls, sizes)  # type: ignore[arg-type]
         memory = np.zeros(length, np.int64)
         address = memory.ctypes.data
         memory[: cls.size] = header + address * addresses

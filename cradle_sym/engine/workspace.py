@@ -12,7 +12,7 @@ from cradle_sym.engine.structs import Floats, Ints, Struct, Table, scratch
 SEQUENTIAL, SIMULTANEOUS, COMPLIANT = range(3)  # how contacts act
 OPEN, CLOSED = range(2)  # a closed contact carries force: lasting if rigid, compressed if compliant
 GATHER, CASCADE, STEP, COMMIT = range(4)  # what the loop does next
-RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED = range(6)
+RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, TOO_STIFF = range(7)
 NONE = -1
 
 STAGES = 16  # twelve for the step, one at its end, three for dense output
@@ -117,6 +117,7 @@ class Scales(Struct):
     q: Floats
     v: Floats = scratch("nv")
     a: Floats = scratch("nv")  # without contact forces
+    jitter: Floats = scratch("nv")  # of an acceleration, from rounding in a stiff contact's gap
     wall: Floats = scratch("contacts")  # speed of a moving obstacle
 
 
@@ -183,6 +184,7 @@ class Event(Struct):
     repeats: int  # events in a row at one instant
     impulses: int
     patience: int  # impulses after which the cascade is taken to its limit
+    elastic: int
     closing: Queue
     offset: Floats = scratch("contacts")
     stillness: Floats = scratch("contacts")  # infinite for a contact that is not touching

@@ -5,6 +5,7 @@ import pkgutil
 import traceback
 from importlib import import_module
 
+from cradle_sym.documents.steps import Derivation
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.topic import Topic
 
@@ -54,7 +55,7 @@ def load_topics() -> dict[str, Topic]:
         """First what has most in common with the last page, then what most pages build on."""
         last = next(reversed(ordered.values())).quantities if ordered else {}
         common = len(last.keys() & topics[name].quantities.keys())
-        return common, sum(topics[name] in page.sources for page in topics.values())
+        return common, sum(_builds_on(page, topics[name]) for page in topics.values())
 
     while topics:
         waiting = list(topics.values())
@@ -62,6 +63,10 @@ def load_topics() -> dict[str, Topic]:
         name = max(ready or topics, key=priority)
         ordered[name] = topics.pop(name)
     return ordered
+
+
+def _builds_on(page: Derivation, base: Derivation) -> bool:
+    return any(source is base or _builds_on(source, base) for source in page.sources)
 
 
 def _describe(error: Exception, name: str) -> str:

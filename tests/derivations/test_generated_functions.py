@@ -23,7 +23,8 @@ def generated(topic, routine):
 
 
 def sample(routine):
-    return np.random.default_rng(3).uniform(0.2, 0.9, len(routine.arguments)).tolist()
+    low, high = (1.2, 1.9) if routine.name.startswith("overdamped") else (0.2, 0.9)
+    return np.random.default_rng(3).uniform(low, high, len(routine.arguments)).tolist()
 
 
 @each_routine

@@ -63,7 +63,7 @@ def test_missing_balls_rest():
     ("q", "v", "message"),
     [
         ([0.05], None, "ball 1 .* inside ball 2.*negative"),
-        ([1e-11], None, "inside"),
+        ([2e-9], None, "inside"),
         ([1.0], None, "ball 1 .* far side of ball 2.*negative"),
         ([-0.5, 0, -0.1], None, "ball 2 .* inside ball 3"),
         ([-30], None, "radians"),

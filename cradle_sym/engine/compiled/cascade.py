@@ -13,7 +13,7 @@ from cradle_sym.engine.workspace import ENDLESS, OPEN, RUNNING, SEQUENTIAL, Work
 TIE = 1e-9
 LEAST_PATIENCE = 100_000
 FADING = 1e-9  # how far the rattle within a group dies down before its limit is taken
-MOST_IMPULSES = 2_000_000_000
+MOST_ELASTIC = 100_000_000  # impulses, beyond twenty for each pair of contacts
 
 
 @kernel
@@ -52,10 +52,10 @@ def begin_cascade(w: Workspace) -> None:
         liveliest = max(liveliest, w.model.restitution[k])
         dullest = min(dullest, w.model.restitution[k])
     event.impulses = 0
-    event.patience = LEAST_PATIENCE
-    if group.touching_count > 1:
-        elastic = dullest == 1.0
-        event.patience = MOST_IMPULSES if elastic else patience(group.touching_count, liveliest)
+    event.elastic = dullest == 1.0
+    event.patience = MOST_ELASTIC + 20 * group.touching_count * group.touching_count
+    if group.touching_count > 1 and not event.elastic:
+        event.patience = patience(group.touching_count, liveliest)
     queue.clear(event.closing, high - low)
     requeue(w, low, high)
 
@@ -93,11 +93,11 @@ def continue_cascade(w: Workspace, most_effort: int) -> bool:
     """True once nothing closes; False if it paused for Python, or failed."""
     event, bandwidth = w.event, w.model.bandwidth
     while queue.least_key(event.closing) < inf:
-        if event.impulses >= MOST_IMPULSES:
+        collapsing = event.impulses >= event.patience
+        if collapsing and event.elastic:  # it loses nothing, so it has no limit
             w.status = ENDLESS
         if w.effort >= most_effort or w.status != RUNNING:
             return False
-        collapsing = event.impulses >= event.patience
         if w.model.law == SEQUENTIAL and not collapsing:
             count = pop_fastest(w)
         else:
@@ -109,7 +109,7 @@ def continue_cascade(w: Workspace, most_effort: int) -> bool:
         else:
             collide_together(w, count, 0.0 if collapsing else OWN)
         if collapsing:
-            break
+            return w.status == RUNNING
         for i in range(count):
             requeue(w, event.members[i] - bandwidth, event.members[i] + bandwidth + 1)
     return True

@@ -9,6 +9,7 @@ REDUNDANT = 1e-11  # a pivot this far below its diagonal entry marks a redundant
 RIDGE = 1e-9  # then this share of the largest entry joins the diagonal: it picks the least norm
 REFINEMENTS = 3  # and these take its bias out again
 BLOCK_TRIES = 8
+CONTRADICTION, CONTRADICTION_SLACK = 1e-3, 1e7
 
 
 @kernel
@@ -118,6 +119,16 @@ def solve(w: Workspace) -> None:
         tries = BLOCK_TRIES if broken < fewest else tries - 1
         fewest = min(fewest, broken)
     w.status = JAMMED
+
+
+@kernel
+def is_contradictory(lcp: Complementarity, bandwidth: int) -> bool:
+    """Whether redundant contacts ask for things that no solution can give."""
+    missed = largest = 0.0
+    for i in range(lcp.count):
+        largest = max(largest, abs(lcp.b[i]) + CONTRADICTION_SLACK * lcp.slack[i])
+        missed = max(missed, abs(excess(lcp, bandwidth, i)) * lcp.active[i])
+    return missed > CONTRADICTION * largest
 
 
 @kernel

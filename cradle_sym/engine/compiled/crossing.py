@@ -8,7 +8,7 @@ a double crossing cannot hide between the ends of a step.
 from math import inf
 
 from cradle_sym.engine.compiled.linking import kernel
-from cradle_sym.engine.compiled.signals import Point, signal_at
+from cradle_sym.engine.compiled.signals import Point, is_lasting, signal_at
 from cradle_sym.engine.compiled.thresholds import EPSILON, FINE, fineness
 from cradle_sym.engine.workspace import SEARCH_DEPTH, Workspace
 
@@ -75,7 +75,12 @@ def locate(w: Workspace, k: int, left: Point, right: Point, level: float) -> Poi
 
 @kernel
 def time_of_fall(w: Workspace, k: int, left: Point, right: Point, band: float) -> float:
-    """The zero where the signal came from clearly above it, and else the foot of the dead band."""
+    """The zero where a gap came from clearly above it, and else the foot of the dead band.
+
+    A force is always followed to the foot, where the contact is sure to open.
+    """
+    if is_lasting(w, k):
+        return locate(w, k, left, right, -band)[0]
     level = 0.0 if left[1] > 0.25 * band else -band
     found = locate(w, k, left, right, level)
     earlier = found[0] + 2.0 * band / found[2]

@@ -4,7 +4,7 @@ from cradle_sym.engine.compiled.complementarity import enlist, solve
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.native import call, tail
 from cradle_sym.engine.compiled.rows import gap_rate, project, push, update_rows, velocities
-from cradle_sym.engine.compiled.thresholds import widen
+from cradle_sym.engine.compiled.thresholds import ROUNDING, along_contact, widen
 from cradle_sym.engine.structs import Floats
 from cradle_sym.engine.workspace import COMPLIANT, Workspace
 
@@ -52,3 +52,20 @@ def add_contact_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None
         if model.ledgers == 2:
             supplied = group.count * (model.nv + 1) + model.first_body[k] - group.first
             a[supplied] -= force * contacts.wall_rate[k]
+
+
+@kernel
+def measure_jitter(w: Workspace) -> None:
+    """How far rounding in the gaps shakes the compliant forces. No step can resolve less."""
+    model, contacts, jitter, terms = w.model, w.contacts, w.scales.jitter, w.contacts.terms
+    for c in range(model.nv):
+        jitter[c] = 0.0
+    for i in range(w.group.closed_count):
+        k = w.group.closed[i]
+        blur = ROUNDING * (along_contact(w, k, w.scales.q) + model.gap_size[k])
+        call(model.push, (contacts.gap[k], 0.0, model.parameters, k, terms))
+        force = terms[1]
+        call(model.push, (min(0.0, contacts.gap[k]) - blur, 0.0, model.parameters, k, terms))
+        for c in range(model.reach * model.nv):
+            shake = abs((terms[1] - force) * contacts.response[k][c])
+            jitter[c % model.nv] = max(jitter[c % model.nv], shake)

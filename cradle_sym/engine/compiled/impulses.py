@@ -2,12 +2,12 @@
 
 from math import inf
 
-from cradle_sym.engine.compiled.complementarity import enlist, excess, solve
+from cradle_sym.engine.compiled.complementarity import enlist, excess, is_contradictory, solve
 from cradle_sym.engine.compiled.dense import model_time
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import log_impact
 from cradle_sym.engine.compiled.rows import coupling, project, push, velocities
-from cradle_sym.engine.workspace import Workspace
+from cradle_sym.engine.workspace import JAMMED, Workspace
 
 OWN = inf  # as a ceiling on restitution: every contact keeps its own
 SLACK = 0.01  # of the still speed
@@ -43,7 +43,10 @@ def collide_one(w: Workspace, k: int) -> None:
 
 @kernel
 def solve_impact(w: Workspace, ceiling: float) -> bool:
-    """Solve for the enlisted contacts, with no restitution above a ceiling. True if it gains."""
+    """Solve for the enlisted contacts, with no restitution above a ceiling.
+
+    True if the result would gain energy, or there is none.
+    """
     lcp = w.lcp
     for i in range(lcp.count):
         k = lcp.contacts[i]
@@ -54,7 +57,7 @@ def solve_impact(w: Workspace, ceiling: float) -> bool:
         e = min(ceiling, w.model.restitution[lcp.contacts[i]])
         gain += lcp.x[i] * lcp.b[i] * (1.0 - e) / (1.0 + e)
         scale += abs(lcp.x[i] * lcp.b[i])
-    return gain > 1e-13 * scale
+    return gain > 1e-13 * scale or is_contradictory(lcp, w.model.bandwidth)
 
 
 @kernel
@@ -66,6 +69,9 @@ def collide_enlisted(w: Workspace, ceiling: float) -> None:
     while solve_impact(w, ceiling) and ceiling > smallest:
         ceiling = smallest
         w.record.gain_time = min(w.record.gain_time, model_time(w, w.window.now))
+    if is_contradictory(lcp, w.model.bandwidth):
+        w.status = JAMMED
+        return
     for i in range(lcp.count):
         k = lcp.contacts[i]
         if lcp.x[i] * w.contacts.mobility[k] > lcp.slack[i]:

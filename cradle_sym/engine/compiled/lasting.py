@@ -17,7 +17,6 @@ from cradle_sym.engine.structs import Floats
 from cradle_sym.engine.workspace import OPEN, Workspace
 
 MOVING, RESTING, LEAVING, HOLDING = range(4)  # the marks of the touching contacts
-STILL_PRESSED = 1000.0  # idle accelerations beyond which a foreseen release was a false alarm
 
 
 @kernel
@@ -37,14 +36,13 @@ def support(w: Workspace, free: Floats, a: Floats) -> None:
 
 @kernel
 def capture(w: Workspace, a: Floats) -> bool:
-    """Bring to rest each contact whose next bounce would not clear the touching distance."""
+    """Bring to rest each contact that is still pressed, or whose next bounce would not clear."""
     marks, caught = w.event.marks, False
     for i in range(w.group.touching_count):
         k = w.group.touching[i]
         pressing = -(project(w, k, a) + w.contacts.bias[k])
         dying = rate_in_cascade(w, k) ** 2 < 2.0 * pressing * touch_distance(w, k)
-        mistaken = pressing > STILL_PRESSED * idle_acceleration(w, k)
-        if (marks[i] == MOVING and dying) or (marks[i] == LEAVING and mistaken):
+        if (marks[i] == MOVING and dying) or (marks[i] == LEAVING and pressing > 0.0):
             marks[i], caught = RESTING, True
     return caught
 

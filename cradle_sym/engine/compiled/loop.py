@@ -12,7 +12,12 @@ from cradle_sym.engine.compiled.gathering import bodies_joined_to, find_touching
 from cradle_sym.engine.compiled.lasting import settle
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.native import caster
-from cradle_sym.engine.compiled.recording import log_state, take_snapshot, write_sample
+from cradle_sym.engine.compiled.recording import (
+    log_state,
+    sample_contacts,
+    take_snapshot,
+    write_sample,
+)
 from cradle_sym.engine.compiled.rows import velocities
 from cradle_sym.engine.compiled.signals import SINGLE, probe
 from cradle_sym.engine.compiled.thresholds import rest_speed, touch_distance, widen
@@ -27,10 +32,12 @@ from cradle_sym.engine.workspace import (
     RUNNING,
     STALLED,
     STEP,
+    TOO_STIFF,
     Workspace,
 )
 
 MOST_REPEATS = 10_000
+TRIAL_STEPS, MOST_STEPS = 3e6, 1e10  # after the first, a run that heads past the second stops
 workspace_at = caster(Workspace)
 
 
@@ -83,6 +90,12 @@ def have_parted(w: Workspace) -> bool:
 
 
 @kernel
+def is_hopeless(w: Workspace) -> bool:
+    steps, done = w.stepper.accepted, (w.window.origin + w.window.now) / w.model.duration
+    return steps > TRIAL_STEPS and steps > MOST_STEPS * done and not w.model.until_parted
+
+
+@kernel
 def commit(w: Workspace) -> None:
     """Advance the present to the next event, or to the end of the window."""
     window, record = w.window, w.record
@@ -101,6 +114,8 @@ def commit(w: Workspace) -> None:
         w.status = FINISHED
     elif w.event.repeats > MOST_REPEATS + 10 * w.model.contacts:
         w.status = STALLED
+    elif is_hopeless(w):
+        w.status = TOO_STIFF
 
 
 @kernel
@@ -137,6 +152,8 @@ def advance(address: int, most_effort: int) -> None:
             if record.impact_count and record.snapshots == 0:
                 take_snapshot(w)
             step_group(w)
+            if w.stepper.accepted == 1:  # the first row was written before any contact closed
+                sample_contacts(w, 0, 0.0)
             if record.snapshots == 1 and record.compressions == 0:
                 take_snapshot(w)
             w.phase = COMMIT

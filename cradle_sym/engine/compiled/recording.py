@@ -38,19 +38,27 @@ def write_sample(w: Workspace, s: float) -> None:
     for entry in range(model.ledgers):
         for body in range(model.bodies):
             energy[LOST_TO_DAMPING + entry] += ledger_at(w, body, entry, s)
+    record.rows = row + 1
+    sample_contacts(w, row, s)
+    w.effort += 3 * coordinates
+
+
+@kernel
+def sample_contacts(w: Workspace, row: int, s: float) -> None:
+    """Add the closed contacts to a row of the output."""
+    model, forces, energy = w.model, w.record.forces[row], w.record.energy[row]
     for k in range(model.contacts):
         if w.contacts.state[k] == OPEN:
             continue
-        record.forces[row][k] = max(0.0, force_at(w, k, s)[0])
         if model.law == COMPLIANT:
             _, gap, rate = gap_at(w, k, s)
             terms = w.contacts.terms
             call(model.push, (gap, rate, model.parameters, k, terms))
-            record.forces[row][k] = terms[0]
+            forces[k] = terms[0]
             energy[POTENTIAL] += terms[2]
             energy[LOST_IN_IMPACTS] += carried_at(w, k, 1, s)
-    record.rows = row + 1
-    w.effort += 3 * coordinates
+        else:
+            forces[k] = max(0.0, force_at(w, k, s)[0])
 
 
 @kernel

@@ -8,10 +8,12 @@ from cradle_sym.engine.compiled.dynamics import (
     carried_start,
     free_rates,
     measure_accelerations,
+    measure_jitter,
 )
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.thresholds import (
     EPSILON,
+    FINE,
     ROUNDING,
     acceleration_scale,
     along_contact,
@@ -48,11 +50,21 @@ def run_stages(w: Workspace, h: float, start: int, stop: int) -> None:
             measure_accelerations(w, stages[stage])
         if w.group.closed_count:
             add_contact_forces(w, t, trial, stages[stage])
+        if stage == 0 and w.model.law == COMPLIANT:
+            measure_jitter(w)
     w.effort += (stop - start) * (2 + n)
 
 
 @kernel
-def allowed_error(w: Workspace, i: int, h: float) -> float:
+def step_tolerance(w: Workspace) -> float:
+    """Tighter in a compression: the estimate underrates its kinks, and its force is great."""
+    if w.model.law == COMPLIANT and w.group.closed_count:
+        return FINE * w.model.tolerance + ROUNDING
+    return w.model.tolerance
+
+
+@kernel
+def allowed_error(w: Workspace, i: int, h: float, tolerance: float) -> float:
     """For entry i of the packed state. Rounding in the forces sets a floor."""
     model, scales = w.model, w.scales
     coordinates = w.group.count * model.nq
@@ -60,30 +72,35 @@ def allowed_error(w: Workspace, i: int, h: float) -> float:
     if i < coordinates:
         c = i % model.nq
         noise = ROUNDING * h * h * scales.a[c] if c < model.nv else 0.0
-        return model.tolerance * max(size, scales.q[c]) + noise
+        return tolerance * max(size, scales.q[c]) + noise
     if i < coordinates + w.group.count * model.nv:
         c = (i - coordinates) % model.nv
-        return model.tolerance * max(size, scales.v[c]) + ROUNDING * h * scales.a[c]
-    # A lasting contact may hold the state still while its force changes, so its impulse counts.
+        if model.law == COMPLIANT:  # bodies that lean at rest have no speed to go by
+            size = max(size, sqrt(scales.a[c] * scales.q[c]))
+        return tolerance * max(size, scales.v[c]) + h * (ROUNDING * scales.a[c] + scales.jitter[c])
     entry = i - carried_start(w)
-    if entry < 0 or entry % 2 or model.law == COMPLIANT:
+    if entry < 0:
         return inf
+    # A contact's force can change, and it can lose energy, while the state tells nothing of it.
     k = w.group.closed[entry // 2]
     speed = along_contact(w, k, scales.v) + h * acceleration_scale(w, k)
-    return model.tolerance * max(speed / w.contacts.mobility[k], abs(size - w.group.y[i]))
+    if model.law == COMPLIANT:
+        speed += sqrt(along_contact(w, k, scales.a) * along_contact(w, k, scales.q))
+    impulse = (tolerance * speed + h * along_contact(w, k, scales.jitter)) / w.contacts.mobility[k]
+    return max(tolerance * size, impulse * speed if entry % 2 else impulse)
 
 
 @kernel
 def error_ratio(w: Workspace, h: float) -> float:
     """The worst estimated error over what is allowed: balls at rest must not dilute it."""
-    stages = w.stepper.stages
+    stages, tolerance = w.stepper.stages, step_tolerance(w)
     fifth = third = check = 0.0
     for i in range(state_size(w)):
         error5 = error3 = 0.0
         for j in range(END_STAGE):
             error5 += E5[j] * stages[j][i]
             error3 += E3[j] * stages[j][i]
-        weight = h / (allowed_error(w, i, h) + TINY)
+        weight = h / (allowed_error(w, i, h, tolerance) + TINY)
         fifth, third = max(fifth, abs(error5) * weight), max(third, abs(error3) * weight)
         check += w.stepper.new[i] + stages[END_STAGE][i]
     if not isfinite(check + fifth + third):

@@ -1,0 +1,81 @@
+"""Cascades within one instant, ties, and long rows."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import cradle_sym as cs
+from cradle_sym.engine import simulation
+
+
+def struck(balls):
+    return np.eye(1, balls)[0]
+
+
+def test_a_long_finite_cascade_is_followed_to_its_end():
+    assert cs.collide(struck(200), restitution=0.98)._run.impact_count == 26_083
+
+
+def test_all_but_the_last_of_a_thousand_balls_collapse():
+    result = cs.collide(struck(1000), restitution=0.99)
+    last = 0.995**999
+    assert result.velocities == approx([(1 - last) / 999] * 999 + [last], rel=1e-9)
+    assert result.energy_lost == approx(0.05 * (1 - np.sum(result.velocities**2)), rel=1e-11)
+
+
+@pytest.mark.parametrize("law", ["sequential", "simultaneous"])
+def test_a_long_row_of_clay_moves_as_one(law):
+    result = cs.collide(struck(10_000), restitution=0, contact=law)
+    assert result.velocities == approx(np.full(10_000, 1e-4), rel=1e-9)
+
+
+@pytest.mark.parametrize(("e", "collapses"), [(0.0717, True), (0.1, False)])
+def test_three_balls_collapse_below_seven_less_four_root_three(e, collapses):
+    assert (np.ptp(cs.collide(struck(3), restitution=e).velocities) < 1e-12) == collapses
+
+
+@pytest.mark.parametrize("balls", [3, 4, 5, 8, 51])
+@pytest.mark.parametrize("e", [0.3, 0.9, 1.0])
+def test_a_symmetric_collision_stays_symmetric(balls, e):
+    before = struck(balls) - struck(balls)[::-1]
+    after = cs.collide(before, restitution=e).velocities
+    assert after == approx(-after[::-1], abs=1e-12)
+    assert np.all(np.diff(after) > -1e-11)
+
+
+def test_simultaneous_impacts_that_would_gain_energy_take_the_least_restitution():
+    result = cs.collide(
+        [1, -100, -90], mass=[1e3, 1, 1], restitution=[1, 0], contact="simultaneous"
+    )
+    assert "smallest" in result.warnings[0]
+    assert result.energy_lost > 0
+    assert np.ptp(result.velocities) < 1e-10
+
+
+def test_a_shortened_log_says_so_and_changes_nothing_else(monkeypatch):
+    cradle = cs.Cradle(restitution=0.1)
+    whole = cs.simulate(cradle, cradle.lift(30), duration=1)
+    monkeypatch.setattr(simulation, "LOG_LIMIT", 7)
+    cut = cs.simulate(cradle, cradle.lift(30), duration=1)
+    assert cut.impacts.tobytes() == whole.impacts[:7].tobytes()
+    assert cut.impact_count == len(whole.impacts) > 7
+    assert cut.summary()["energy"] == whole.summary()["energy"]
+    assert "shortened" in cut.warnings[0]
+    assert not whole.warnings
+
+
+@pytest.mark.parametrize("law", ["sequential", "simultaneous", "hertz"])
+def test_pausing_for_python_changes_nothing(monkeypatch, law):
+    cradle = cs.Cradle(12, restitution=0.4, contact=law, youngs_modulus=1e8)
+    whole = cs.simulate(cradle, cradle.lift(30), duration=0.3)
+    monkeypatch.setattr(simulation, "EFFORT_PER_CALL", 50)
+    assert cs.simulate(cradle, cradle.lift(30), duration=0.3).summary() == whole.summary()
+
+
+def test_a_pulse_crosses_ten_thousand_balls_with_gaps():
+    cradle = cs.Cradle(10_000, gap=1e-5, restitution=1, equations="linear")
+    run = cs.simulate(cradle, cradle.lift(30), duration=0.45, sample=0.45)
+    assert run.impacts["contact"].tolist() == list(range(9_999))
+    assert run.energy.total[-1] == approx(run.energy.total[0], rel=1e-9)
+    # Equal linear pendulums that swap velocities only hand one harmonic motion down the row.
+    assert run.q[-1].sum() == approx(-np.radians(30) * np.cos(0.45 * np.sqrt(9.81 / 0.3)), abs=1e-8)
