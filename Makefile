@@ -28,6 +28,7 @@ drift: $(READY)
 
 benchmark: $(READY)
 	"$(BIN)/python" benchmarks/desk.py
+	"$(BIN)/python" benchmarks/contact.py
 
 setup: $(READY)
 
