@@ -11,6 +11,7 @@ from cradle_sym.errors import CradleError, InputError, SimulationError
 
 if TYPE_CHECKING:
     from cradle_sym.analysis.comparison import compare
+    from cradle_sym.analysis.first_collision import first_collision
     from cradle_sym.engine.run import Run
     from cradle_sym.engine.simulation import simulate
     from cradle_sym.figures.plotting import plot
@@ -23,6 +24,7 @@ _HOMES = {
     "Run": "engine.run",
     "collide": "models.collision",
     "compare": "analysis.comparison",
+    "first_collision": "analysis.first_collision",
     "load": "scenario.loading",
     "plot": "figures.plotting",
     "simulate": "engine.simulation",
@@ -36,6 +38,7 @@ __all__ = [
     "SimulationError",
     "collide",
     "compare",
+    "first_collision",
     "load",
     "plot",
     "simulate",

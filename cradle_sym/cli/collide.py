@@ -1,12 +1,15 @@
 """`cradle-sym collide`."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from cradle_sym.checks import Faults, choice
 from cradle_sym.cli import output
-from cradle_sym.cli.options import Json, given, scenario_flags
+from cradle_sym.cli.options import Json, Out, given, scenario_flags
+from cradle_sym.errors import InputError
 from cradle_sym.models.cradle_checks import CHOICES
 from cradle_sym.scenario.keys import KEYS, Key
 from cradle_sym.scenario.values import converted
@@ -17,10 +20,13 @@ COLLISION_KEYS = (
 )  # fmt: skip
 VELOCITIES = Key("velocities", "list", "m/s", "One per ball, in m/s, positive to the right.")
 
+ROUNDING = 1e-13  # of the energy: a smaller loss is shown as none
+
 
 @scenario_flags(COLLISION_KEYS, contact=f"{', '.join(LAWS)}, or all side by side")
 def collide(
     velocities: Annotated[str, typer.Option(metavar="X,X,...", help=VELOCITIES.meaning)],
+    out: Out = None,
     json: Json = False,
     **flags: Any,
 ) -> None:
@@ -38,26 +44,66 @@ def collide(
     law: Any = faults.check(choice, "contact", keys.pop("contact", default), (*LAWS, "all"))
     faults.raise_any()
 
-    from cradle_sym.models import collision
-
-    laws = LAWS if law == "all" else (law,)
-    results = {name: collision.collide(before, contact=name, **keys) for name in laws}
+    folder = None if out is None else output.output_folder(out)
+    results, refusals = _under_each(LAWS if law == "all" else (law,), before, keys)
     if not json:
         print(_summary(before, results), flush=True)
-    elif law == "all":
-        output.print_json({"laws": {name: result.summary() for name, result in results.items()}})
-    else:
-        output.print_json(results[law].summary())
+    output.print_warnings(f"{name} is left out: {why}" for name, why in refusals.items())
     for name, result in results.items():
         output.print_warnings(f"{name}: {warning}" for warning in result.warnings)
+    if folder:
+        _write(before, results, folder)
+    if json:  # last, so that a failure leaves standard output empty
+        answers = {name: result.summary() for name, result in results.items()}
+        output.print_json({"laws": answers, "refused": refusals} if law == "all" else answers[law])
+
+
+def _under_each(
+    laws: Sequence[str], before: Sequence[float], keys: dict[str, Any]
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """The results of the laws that take this input, and the others' reasons for refusing it."""
+    from cradle_sym.models import collision
+
+    results, refusals = {}, {}
+    for law in laws:
+        try:
+            results[law] = collision.collide(before, contact=law, **keys)
+        except InputError as error:
+            refusals[law] = error
+    if not results:
+        raise refusals[laws[0]]
+    return results, {law: str(error) for law, error in refusals.items()}
+
+
+def _write(before: Sequence[float], results: dict[str, Any], folder: Path) -> None:
+    import numpy as np
+
+    from cradle_sym.engine.tables import write_csv
+    from cradle_sym.figures.colliding import collision_figure
+    from cradle_sym.figures.saving import save_figure
+
+    paths = [folder / "velocities.csv", folder / "collide.png"]
+    write_csv(
+        paths[0],
+        ["ball", *(f"{name} (m/s)" for name in ("before", *results))],
+        [np.arange(len(before)) + 1, np.array(before), *(r.velocities for r in results.values())],
+    )
+    save_figure(collision_figure(results), paths[1])
+    output.print_written(paths)
 
 
 def _summary(before: tuple[float, ...], results: dict[str, Any]) -> str:
     after = {law if len(results) > 1 else "after": one.velocities for law, one in results.items()}
     rows = [
-        [law, f"{result.energy_lost:z.5g}", f"{result.transfer_ratio:z.2%}"]
+        [law, f"{_loss(result):z.5g}", f"{result.transfer_ratio:z.2%}"]
         for law, result in results.items()
     ]
-    return f"Velocities (m/s)\n{output.ball_table({'before': before} | after)}\n\n" + output.table(
+    balls = output.ball_table({"before": before} | after, one_unit=True)
+    return f"Velocities (m/s)\n{balls}\n\n" + output.table(
         ["law", "energy lost (J)", "last ball's share of the energy"], rows
     )
+
+
+def _loss(result: Any) -> float:
+    rounding = ROUNDING * result._run.energy.total[0]
+    return result.energy_lost if abs(result.energy_lost) > rounding else 0.0

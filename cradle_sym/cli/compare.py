@@ -9,7 +9,7 @@ import typer
 
 from cradle_sym.cli import output
 from cradle_sym.cli.options import File, Json, Out, given, scenario_flags
-from cradle_sym.cli.summary import cradle_heading
+from cradle_sym.cli.summary import cradle_heading, run_json
 from cradle_sym.engine.run import Run
 from cradle_sym.scenario.keys import Key
 from cradle_sym.scenario.loading import load_with_flags
@@ -55,7 +55,8 @@ def compare(
     if folder:
         _write(result, folder)
     if json:
-        output.print_json(result.summary())
+        runs = {name: run_json(run) for name, run in _runs(result).items()}
+        output.print_json(result.summary() | runs)
 
 
 def _runs(result: "Comparison") -> dict[str, Run]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from cradle_sym.cli.options import File, Json, Out, given, scenario_flags
 from cradle_sym.cli.output import output_folder, print_json, print_warnings, print_written
-from cradle_sym.cli.summary import run_summary
+from cradle_sym.cli.summary import run_json, run_summary
 from cradle_sym.engine.run import Run
 from cradle_sym.errors import SimulationError
 from cradle_sym.scenario.loading import load_with_flags
@@ -31,7 +31,7 @@ def run(file: File = None, out: Out = None, json: Json = False, **flags: Any) ->
     if folder:
         _write(result, folder)
     if json:  # last, so that a failure leaves standard output empty
-        print_json(result.summary())
+        print_json(run_json(result))
 
 
 def _write(result: Run, folder: Path) -> None:

@@ -7,22 +7,27 @@ from cradle_sym.engine.run import Run
 from cradle_sym.errors import InputError
 from cradle_sym.figures import style
 from cradle_sym.figures.angles import MOST_LINES, draw_angle_map, draw_angles
+from cradle_sym.figures.colliding import collision_figure
 from cradle_sym.figures.comparing import comparison_figure
 from cradle_sym.figures.energies import draw_ledger, draw_residual
+from cradle_sym.models.collision import Collision
 
 
-def plot(result: Run | Comparison, /) -> Figure:
-    """Draw a run's angles and energy ledger, or a comparison's two runs and its periods.
+def plot(result: Run | Comparison | Collision, /) -> Figure:
+    """Draw a run's angles and ledger, a comparison's runs and periods, or a collision's pulse.
 
     The figure shows in a notebook or with `matplotlib.pyplot.show()`; its `savefig` needs no
     screen.
     """
     if isinstance(result, Comparison):
         return comparison_figure(result)
+    if isinstance(result, Collision):
+        return collision_figure({result._run.model.contact: result})
     if isinstance(result, Run):
         return _run_figure(result)
     raise InputError(
-        f"cannot plot a {type(result).__name__}. Give the result of simulate() or compare()."
+        f"cannot plot a {type(result).__name__}. Give the result of simulate(), compare() "
+        "or collide()."
     )
 
 

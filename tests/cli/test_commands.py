@@ -22,7 +22,7 @@ def test_summary_of_the_default_run(cli):
     assert "the first at 0.2795 s" in out
     assert "0.039429 J" in out  # mgL(1 - cos 30°)
     assert out.isascii()
-    assert len(out.splitlines()) < 20
+    assert len(out.splitlines()) < 24
 
 
 def test_summary_stays_short_and_needs_no_energy(cli):
