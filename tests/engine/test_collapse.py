@@ -79,3 +79,13 @@ def test_a_pulse_crosses_ten_thousand_balls_with_gaps():
     assert run.energy.total[-1] == approx(run.energy.total[0], rel=1e-9)
     # Equal linear pendulums that swap velocities only hand one harmonic motion down the row.
     assert run.q[-1].sum() == approx(-np.radians(30) * np.cos(0.45 * np.sqrt(9.81 / 0.3)), abs=1e-8)
+
+
+@pytest.mark.parametrize("e", [0.98, 0.9, [0.99, 1.0, 0.7, 0.95]])
+def test_linear_balls_all_return_in_one_instant_every_time(e):
+    cradle, omega = cs.Cradle(5, restitution=e, equations="linear"), np.sqrt(9.81 / 0.3)
+    run = cs.simulate(cradle, cradle.lift(30), duration=20 * np.pi / omega)
+    rates = np.radians(30) * omega * struck(5)
+    for _ in range(20):
+        rates = -cs.collide(rates, restitution=e).velocities
+    assert run.q[-1] == approx(-rates / omega, abs=1e-8)

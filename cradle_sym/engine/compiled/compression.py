@@ -40,7 +40,7 @@ def switch_compressions(w: Workspace) -> None:
         gap, touch = contacts.gap[k], touch_distance(w, k)
         rate, raised = gap_rate(w, k, velocities(w, group.y)), k == w.event.trigger
         was_open = contacts.state[k] == OPEN
-        if was_open and (raised or rate < -still_speed(w, k)):
+        if was_open and (raised or (gap <= touch and rate < -still_speed(w, k))):
             begin_impact(w, k, -rate)
         elif not was_open and (raised or (gap > touch and rate > 0.0)):
             release(w, k)

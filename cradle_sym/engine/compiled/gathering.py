@@ -3,9 +3,9 @@
 from cradle_sym.engine.compiled.dense import model_time
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import copy
-from cradle_sym.engine.compiled.rows import contacts_within, update_rows, velocities
+from cradle_sym.engine.compiled.rows import contacts_within, gap_rate, update_rows, velocities
 from cradle_sym.engine.compiled.signals import gap_at
-from cradle_sym.engine.compiled.thresholds import touch_distance
+from cradle_sym.engine.compiled.thresholds import cascade_distance
 from cradle_sym.engine.workspace import OPEN, Workspace
 
 
@@ -14,7 +14,10 @@ def any_joins(w: Workspace, start: int, stop: int) -> bool:
     """Whether a contact that starts on one of these bodies is closed or touching."""
     before = w.model.contacts_before
     for k in range(before[max(0, start)], before[stop]):
-        if w.contacts.state[k] != OPEN or gap_at(w, k, w.window.now)[1] <= touch_distance(w, k):
+        if w.contacts.state[k] != OPEN:
+            return True
+        _, gap, rate = gap_at(w, k, w.window.now)
+        if gap <= cascade_distance(w, k, rate):
             return True
     return False
 
@@ -42,7 +45,7 @@ def find_touching(w: Workspace) -> None:
     count = 0
     for k in range(low, high):
         w.scales.wall[k] = max(w.scales.wall[k], abs(contacts.wall_rate[k]))
-        near = contacts.gap[k] <= touch_distance(w, k)
+        near = contacts.gap[k] <= cascade_distance(w, k, gap_rate(w, k, velocities(w, group.y)))
         if near or contacts.state[k] != OPEN or k == w.event.trigger:
             group.touching[count] = k
             count += 1

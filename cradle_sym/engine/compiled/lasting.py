@@ -86,12 +86,16 @@ def stop_relative_motion(w: Workspace) -> None:
 
 @kernel
 def remove_overlap(w: Workspace) -> None:
-    """Make the least displacement that shuts the closed contacts and clears the others."""
+    """Make the least displacement that shuts the closed contacts and clears the others.
+
+    A cascade took all its contacts as shut, so it shuts them. Else the small gaps left would grow
+    from one return of the bodies to the next, until they split the instant.
+    """
     group, shifted = w.group, w.stepper.trial
     w.lcp.count = 0
-    needed = False
+    needed = cascaded = w.event.impulses > 0 and group.touching_count > 1
     for i in range(group.touching_count):
-        k, holding = group.touching[i], w.event.marks[i] == HOLDING
+        k, holding = group.touching[i], cascaded or w.event.marks[i] == HOLDING
         gap, touch = w.contacts.gap[k], touch_distance(w, k)
         needed |= (abs(gap) if holding else -gap) > 0.4 * touch
         enlist(w.lcp, k, gap, SLACK * touch, holding)

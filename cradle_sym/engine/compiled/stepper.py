@@ -57,7 +57,7 @@ def run_stages(w: Workspace, h: float, start: int, stop: int) -> None:
 
 @kernel
 def step_tolerance(w: Workspace) -> float:
-    """Tighter in a compression: the estimate underrates its kinks, and its force is great."""
+    """Tighter in a compression: its great force turns small errors into energy."""
     if w.model.law == COMPLIANT and w.group.closed_count:
         return FINE * w.model.tolerance + ROUNDING
     return w.model.tolerance
@@ -91,6 +91,17 @@ def allowed_error(w: Workspace, i: int, h: float, tolerance: float) -> float:
 
 
 @kernel
+def has_kink(w: Workspace) -> bool:
+    """Whether a compliant force or loss starts or ends within the step."""
+    stages = w.stepper.stages
+    for i in range(carried_start(w), state_size(w)):
+        for j in range(END_STAGE):
+            if (stages[j][i] == 0.0) != (stages[END_STAGE][i] == 0.0):
+                return True
+    return False
+
+
+@kernel
 def error_ratio(w: Workspace, h: float) -> float:
     """The worst estimated error over what is allowed: balls at rest must not dilute it."""
     stages, tolerance = w.stepper.stages, step_tolerance(w)
@@ -105,7 +116,10 @@ def error_ratio(w: Workspace, h: float) -> float:
         check += w.stepper.new[i] + stages[END_STAGE][i]
     if not isfinite(check + fifth + third):
         return inf
-    return fifth / sqrt(1.0 + 0.01 * (third / fifth) ** 2) if fifth > 0.0 else 0.0
+    blend = fifth / sqrt(1.0 + 0.01 * (third / fifth) ** 2) if fifth > 0.0 else 0.0
+    if w.model.law == COMPLIANT and w.group.closed_count:  # the blend trusts smooth motion only
+        return max(blend, FINE * max(fifth, third if has_kink(w) else 1e-3 * third))
+    return blend
 
 
 @kernel

@@ -30,8 +30,15 @@ def fineness(w: Workspace) -> float:
 
 @kernel
 def touch_distance(w: Workspace, k: int) -> float:
-    """Bodies this close are touching, and an overlap this shallow is none."""
+    """An overlap this shallow is none, and a bounce this low is the last."""
     return fineness(w) * along_contact(w, k, w.scales.q) + ROUNDING * w.model.gap_size[k]
+
+
+@kernel
+def cascade_distance(w: Workspace, k: int, rate: float) -> float:
+    """Bodies this close take part in an impact: its time is too uncertain to say otherwise."""
+    speed = along_contact(w, k, w.scales.v) + w.scales.wall[k]
+    return touch_distance(w, k) * (4.0 + (1000.0 * abs(rate) / speed if speed > 0.0 else 0.0))
 
 
 @kernel
