@@ -115,6 +115,7 @@ class Scales(Struct):
     """The greatest sizes so far, for each coordinate of a body. All thresholds follow them."""
 
     q: Floats
+    ahead: Floats = scratch("nq")  # q at the end of the last step, which may never be reached
     v: Floats = scratch("nv")
     a: Floats = scratch("nv")  # without contact forces
     jitter: Floats = scratch("nv")  # of an acceleration, from rounding in a stiff contact's gap
@@ -157,6 +158,7 @@ class Search(Struct):
     rates: Table = scratch(NODES + 1, "contacts")
     signals: Table = scratch(NODES + 1, "signals")
     stack: Table = scratch(SEARCH_DEPTH, 4)
+    horizon: float  # how far the search got, if it gave up on a step with too many features
     crowded: int  # a gap had features shorter than the step
     # Foreseen on the present polynomials; they count only once their time has come.
     lowest: Floats = scratch("contacts")

@@ -107,3 +107,11 @@ def test_a_slow_impact_beside_a_fast_ball_keeps_its_restitution():
     cradle = cs.Cradle(3, gap=[1, 1e-9], restitution=0.6, gravity=0)
     run = cs.simulate(cradle, [0, 0, 0], [-1, 1e-8, 0], duration=1)
     assert run.v[-1, 1:] == approx([0.2e-8, 0.8e-8], rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("law", ["sequential", "simultaneous", "hertz", "spring"])
+def test_a_start_that_gives_no_scale_of_length(law):
+    cradle = cs.Cradle(contact=law, restitution=1, gravity=0, equations="linear")
+    run = cs.simulate(cradle, [0], [1 / 0.3], duration=0.01)
+    expected = cs.collide([1, 0, 0, 0, 0], contact=law, restitution=1).velocities
+    assert 0.3 * run.v[-1] == approx(expected, abs=1e-8)

@@ -14,6 +14,7 @@ from cradle_sym.engine.workspace import SEARCH_DEPTH, Workspace
 
 RESOLVED = 0.02  # the error, as a share of the signal's variation, up to which a cubic is trusted
 MOST_ITERATIONS = 200
+MOST_PIECES = 10_000  # then the window ends where the search stands
 
 
 @kernel
@@ -113,7 +114,9 @@ def first_crossing(
     remember(w, 0, right, error)
     remember(w, 1, middle, error)
     depth = 1
-    while depth >= 0:
+    for _ in range(MOST_PIECES):
+        if depth < 0:
+            return inf
         entry = w.search.stack[depth]
         right, error = (entry[0], entry[1], entry[2]), entry[3]
         at_limit = right[0] - left[0] <= shortest or depth == SEARCH_DEPTH - 1
@@ -127,4 +130,5 @@ def first_crossing(
             entry[3] = cubic_error(left, middle, right, noise)
             depth += 1
             remember(w, depth, middle, entry[3])
+    w.search.horizon = min(w.search.horizon, left[0])
     return inf

@@ -67,9 +67,12 @@ def forecast(w: Workspace) -> None:
     for node in range(NODES):
         probe(w, first, count, node_time(w, node), node)
     low, high = contacts_within(w, first, count)
+    w.search.horizon = inf
     for k in range(low, high):
         forecast_contact(w, k)
     for watch in range(w.model.watches):
         if w.record.alarms[watch][0] == inf:
             for body in range(first, w.group.first + w.group.count):
                 foresee_alarm(w, body * w.model.watches + watch)
+    if w.search.horizon < w.window.end:
+        w.window.end, w.window.last = w.search.horizon, False

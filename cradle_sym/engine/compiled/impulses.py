@@ -2,7 +2,7 @@
 
 from math import inf
 
-from cradle_sym.engine.compiled.complementarity import enlist, excess, is_contradictory, solve
+from cradle_sym.engine.compiled.complementarity import enlist, is_contradictory, solve
 from cradle_sym.engine.compiled.dense import model_time
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import log_impact
@@ -75,9 +75,9 @@ def collide_enlisted(w: Workspace, ceiling: float) -> None:
     for i in range(lcp.count):
         k = lcp.contacts[i]
         if lcp.x[i] * w.contacts.mobility[k] > lcp.slack[i]:
-            before = lcp.b[i] / (1.0 + min(ceiling, w.model.restitution[k]))
-            after = before + excess(lcp, w.model.bandwidth, i) - lcp.b[i]
-            strike(w, k, lcp.x[i], before, after)
+            e = min(ceiling, w.model.restitution[k])
+            before = lcp.b[i] / (1.0 + e)
+            strike(w, k, lcp.x[i], before, -e * before)
 
 
 @kernel

@@ -31,7 +31,8 @@ def fineness(w: Workspace) -> float:
 @kernel
 def touch_distance(w: Workspace, k: int) -> float:
     """An overlap this shallow is none, and a bounce this low is the last."""
-    return fineness(w) * along_contact(w, k, w.scales.q) + ROUNDING * w.model.gap_size[k]
+    rounded = w.model.gap_size[k] + along_contact(w, k, w.scales.ahead)
+    return fineness(w) * along_contact(w, k, w.scales.q) + ROUNDING * rounded
 
 
 @kernel

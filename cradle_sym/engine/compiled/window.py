@@ -8,6 +8,7 @@ from cradle_sym.engine.compiled.dynamics import carried_start
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.rows import contacts_within
 from cradle_sym.engine.compiled.stepper import take_step
+from cradle_sym.engine.compiled.thresholds import widen
 from cradle_sym.engine.workspace import OPEN, Workspace
 
 FIRST_STEP = 1e-6  # of the duration; steps then grow tenfold until the error stops them
@@ -84,5 +85,8 @@ def step_group(w: Workspace) -> None:
     # An event at the very end of a window still needs a step of some length.
     wanted = max(window.end - window.now, 1e-12 * w.stepper.proposal)
     taken = take_step(w, wanted, whole)
+    for c in range(w.model.nq):
+        w.scales.ahead[c] = 0.0
+    widen(w.scales.ahead, w.model.nq, w.stepper.new, w.group.count)
     if taken < wanted:
         window.end, window.last = window.now + taken, False
