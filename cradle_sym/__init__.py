@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cradle_sym.analysis.first_collision import first_collision
     from cradle_sym.engine.run import Run
     from cradle_sym.engine.simulation import simulate
+    from cradle_sym.figures.animation.player import animate
     from cradle_sym.figures.plotting import plot
     from cradle_sym.models.collision import collide
     from cradle_sym.models.cradle import Cradle
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "Cradle": "models.cradle",
     "Run": "engine.run",
+    "animate": "figures.animation.player",
     "collide": "models.collision",
     "compare": "analysis.comparison",
     "first_collision": "analysis.first_collision",
@@ -36,6 +38,7 @@ __all__ = [
     "InputError",
     "Run",
     "SimulationError",
+    "animate",
     "collide",
     "compare",
     "first_collision",

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from cradle_sym.cli.animate import animate
 from cradle_sym.cli.collide import collide
 from cradle_sym.cli.compare import compare
 from cradle_sym.cli.derive import derive
@@ -11,7 +12,7 @@ from cradle_sym.cli.new import new
 from cradle_sym.cli.regenerate import regenerate
 from cradle_sym.cli.run import run
 
-COMMANDS = (run, compare, collide, new, derive, regenerate)
+COMMANDS = (run, compare, collide, animate, new, derive, regenerate)
 
 app = typer.Typer(
     add_completion=False,

@@ -1,0 +1,64 @@
+"""`cradle-sym animate`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cradle_sym.cli.options import File, given, scenario_flags
+from cradle_sym.cli.output import expanded, output_folder, print_warnings, print_written
+from cradle_sym.language import figure_fonts
+from cradle_sym.scenario.loading import load_with_flags
+
+TRACE_POINTS = 1500
+
+Out = Annotated[
+    Path | None,
+    typer.Option(
+        "--out", "-o", metavar="FILE", help="Write a .gif, .html or .mp4, and open no window."
+    ),
+]
+Slow = Annotated[
+    float, typer.Option(metavar="X", help="Play this many times slower; below 1, faster.")
+]
+Fps = Annotated[float, typer.Option(metavar="X", help="Frames a second, from 1 to 50.")]
+Lang = Annotated[str, typer.Option(metavar="en|zh", help="The language of the labels.")]
+
+
+@scenario_flags(sample="makes no difference here: every frame has its own state")
+def animate(
+    file: File = None,
+    out: Out = None,
+    slow: Slow = 1,
+    fps: Fps = 50,
+    lang: Lang = "en",
+    **flags: Any,
+) -> None:
+    """Play a cradle to scale and in real time, in a window or to a file.
+
+    For example: cradle-sym animate --lift 2 --slow 4 -o cradle.gif
+    """
+    scenario = load_with_flags(file, given(flags))
+
+    from cradle_sym.figures.animation import player, timeline, window
+
+    pace = timeline.checked_pace(slow, fps, scenario.duration, len(scenario.q0))
+    figure_fonts(lang)
+    if out is None:
+        window.require_screen("-o cradle.gif")
+    else:
+        player.checked_suffix(out)
+        output_folder(out.parent)
+    run = scenario._with_keys({"sample": _sample(pace.step, scenario.duration)}).run()
+    print_warnings(run.warnings)
+    animation = player.animate(run, slow=slow, fps=fps, lang=lang)
+    if out is None:
+        animation.show()
+    else:
+        animation.save(out)
+        print_written([expanded(out)])
+
+
+def _sample(step: float, duration: float) -> float:
+    """A whole part of the frames' step, so that one run serves them and a smooth energy trace."""
+    return step / max(1, int(TRACE_POINTS * step / duration))

@@ -1,0 +1,1 @@
+"""Animations: a scene draws one kind of model, and the rest plays any scene."""

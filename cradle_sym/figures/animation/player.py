@@ -1,0 +1,118 @@
+"""A run as a moving picture, wherever it is to be seen."""
+
+import html
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from matplotlib.figure import Figure
+
+from cradle_sym.engine.progress import Progress
+from cradle_sym.engine.run import Run
+from cradle_sym.errors import InputError
+from cradle_sym.figures.animation import window
+from cradle_sym.figures.animation.gif import write_gif
+from cradle_sym.figures.animation.scene import scene_maker
+from cradle_sym.figures.animation.stage import Camera, Stage
+from cradle_sym.figures.animation.timeline import DEFAULT_FPS, checked_pace, timeline
+from cradle_sym.figures.animation.video import find_ffmpeg, write_mp4
+from cradle_sym.figures.animation.web import web_page
+from cradle_sym.files import PathLike, atomic_path
+from cradle_sym.language import checked_language, figure_fonts, figure_language
+
+MOST_NOTEBOOK_FRAMES = 3_000  # some 10 MB in the notebook's file
+CONTROLS_HEIGHT = 44  # pixels
+
+
+def animate(
+    run: Run, /, *, slow: float = 1.0, fps: float = DEFAULT_FPS, lang: str = "en"
+) -> "Animation":
+    """The run to scale and in real time, with a clock, an impact counter and the energy.
+
+    It plays in a notebook; elsewhere use its `show()` or `save(path)`.
+
+    Args:
+        slow: How many times slower than real time it plays. Below 1 it is faster.
+        fps: Frames in a second of playing, from 1 to 50.
+        lang: "en" or "zh".
+    """
+    if not isinstance(run, Run):
+        raise InputError(
+            f"cannot animate a {type(run).__name__}. Give a run: the result of simulate(), "
+            "a scenario's run(), or a comparison's linear or nonlinear."
+        )
+    return Animation(run, slow, fps, lang)
+
+
+class Animation:
+    """What `animate` returns. Nothing is drawn until it is shown or saved."""
+
+    def __init__(self, run: Run, slow: float, fps: float, lang: str) -> None:
+        self._lang = checked_language(lang)
+        figure_fonts(lang)
+        make_scene = scene_maker(run.model)
+        pace = checked_pace(slow, fps, run.t[-1] - run.t[0], run.q.shape[1])
+        self._line = timeline(run, pace)
+        self._scene = lambda: make_scene(run.model, self._line.t, self._line.q)
+
+    def save(self, path: PathLike) -> None:
+        """Write a .gif, an .html that works offline, or an .mp4, which needs ffmpeg."""
+        suffix = checked_suffix(path)
+        with atomic_path(path) as scratch, self._camera() as camera:
+            if suffix == ".gif":
+                write_gif(camera, scratch)
+            elif suffix == ".mp4":
+                write_mp4(camera, scratch)
+            else:
+                scratch.write_text(web_page(camera, self._lang), encoding="utf-8", newline="\n")
+
+    def show(self) -> None:
+        """Play in a window until it is closed, or in the notebook that calls this."""
+        from matplotlib import pyplot
+
+        ipython = sys.modules.get("IPython")
+        if ipython and hasattr(ipython.get_ipython(), "kernel"):
+            sys.modules["IPython.display"].display(self)
+            return
+        window.require_screen('.save("cradle.gif")')
+        window.play(self._stage(pyplot.figure))
+
+    def _repr_html_(self) -> str:
+        if len(self._line.t) > MOST_NOTEBOOK_FRAMES + 1:
+            return (
+                f"<p>This animation has {len(self._line.t):,} frames, and a notebook shows up to "
+                f"{MOST_NOTEBOOK_FRAMES:,}. Use a shorter run or a smaller <code>fps</code>, or "
+                '<code>.save("cradle.html")</code>.</p>'
+            )
+        with self._camera() as camera:
+            page, (width, height) = web_page(camera, self._lang), camera.background.size
+        return (
+            f'<iframe srcdoc="{html.escape(page)}" width="{width}" '
+            f'height="{height + CONTROLS_HEIGHT}" style="border: 0; max-width: 100%"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        frames = len(self._line.t)
+        return f"<Animation of {frames:,} frames: show() plays it, save(path) writes it>"
+
+    def _stage(self, new_figure: Callable[..., Figure] = Figure) -> Stage:
+        with figure_language(self._lang):
+            return Stage(self._scene(), self._line, self._lang, new_figure)
+
+    @contextmanager
+    def _camera(self) -> Iterator[Camera]:
+        with Progress("Drawing frames", len(self._line.t)) as progress:
+            yield Camera(self._stage(), progress.show)
+
+
+def checked_suffix(path: PathLike) -> str:
+    """The format that a name asks for, once it is known that it can be written here."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".gif", ".html", ".mp4"):
+        raise InputError(
+            f"cannot save an animation as {path}. End the name in .gif, .html or .mp4."
+        )
+    if suffix == ".mp4":
+        find_ffmpeg()
+    return suffix
