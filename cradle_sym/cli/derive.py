@@ -1,48 +1,123 @@
 """The `derive` command."""
 
+import sys
+import textwrap
+import warnings
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from cradle_sym.cli.options import Json
-from cradle_sym.cli.output import print_json, print_written
+from cradle_sym.cli.output import expanded, print_json, print_warnings, print_written
 from cradle_sym.errors import InputError
-from cradle_sym.files import write_text
+from cradle_sym.language import checked_language, choose
+
+if TYPE_CHECKING:
+    from cradle_sym.documents.steps import Derivation
 
 
 def derive(
     name: Annotated[
-        str | None, typer.Argument(help="A derivation from --list. Without it: all of them.")
+        str | None,
+        typer.Argument(help="A derivation from --list, or a FILE.py. Without it: all of them."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option("--out", "-o", help="Write this .tex file instead of printing.")
+        Path | None,
+        typer.Option("--out", "-o", help="Write a .tex, .pdf, .md, .html or .docx file."),
     ] = None,
-    list_only: Annotated[bool, typer.Option("--list", help="List the derivations.")] = False,
+    lang: Annotated[str, typer.Option(help="The language: en or zh.")] = "en",
+    title: Annotated[str | None, typer.Option(help="A title above the first page.")] = None,
+    fragment: Annotated[
+        bool, typer.Option("--fragment", help="LaTeX without a preamble, to \\input.")
+    ] = False,
+    formula: Annotated[
+        str | None, typer.Option(help="Print only this formula, to paste. See NAME --list.")
+    ] = None,
+    list_only: Annotated[
+        bool, typer.Option("--list", help="List the derivations, or the formulas of one.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
-    """Print a worked derivation as a LaTeX document."""
-    if out is not None and list_only:
-        raise InputError(f"--list writes no file, but --out is {out}. Give only one of them.")
-    if out is not None and out.suffix.lower() != ".tex":
-        raise InputError(f"--out is {out}, but derive writes LaTeX. End the name in .tex.")
+    """Print a worked derivation as LaTeX, or save it as PDF, Markdown, HTML or Word."""
+    lang = checked_language(lang)
+    _refuse_clashes(
+        {"--list": list_only, "--formula": formula, "--out": out},
+        {"--list": list_only, "--formula": formula, "--fragment": fragment, "--title": title},
+    )
 
-    from cradle_sym.documents.latex import document
-    from cradle_sym.symbolic.discovery import find_topic_name, load_topic, load_topics
+    from cradle_sym.documents.export import Document, preflight
 
-    pages = load_topics() if name is None else {find_topic_name(name): load_topic(name)}
+    if out is not None:
+        preflight(out := expanded(out), lang)
+    pages = _pages(name)
+    document = Document((page for _, page in pages), title, lang)
     answer: dict[str, Any] = {
-        "derivations": [{"name": key, "title": page.title.en} for key, page in pages.items()]
+        "derivations": [
+            {"name": key, "title": choose(lang, page.title.en, page.title.zh or page.title.en)}
+            for key, page in pages
+        ]
     }
     if list_only:
-        column = max(map(len, pages), default=0)
-        text = "".join(f"{key:<{column}}  {page.title.en}\n" for key, page in pages.items())
+        text = _listing(answer["derivations"])
+        if name is not None:
+            answer["formulas"] = document.formulas
+            text += f"\nFormulas:\n{textwrap.indent(chr(10).join(document.formulas), '  ')}\n"
+    elif formula is not None:
+        if name is None:
+            _refuse_shared_name(formula, pages)
+        answer["latex"] = document.formula(formula)
+        text = answer["latex"] + "\n"
+    elif out is None:
+        text = answer["latex"] = document.latex(fragment=fragment)
     else:
-        text = answer["latex"] = document(pages.values())
-    if out is not None:
-        write_text(out, text)
-        print_written([out])
+        with warnings.catch_warnings(record=True) as caught:
+            written = document.save(out, fragment=fragment)
+        print_warnings(str(warning.message) for warning in caught)
+        print_written(written)
+        text, answer["written"] = "", list(map(str, written))
+        if as_json and out.suffix.lower() == ".tex" and out.is_file():
+            answer["latex"] = out.read_text(encoding="utf-8")
     if as_json:
         print_json(answer)
-    elif out is None:
-        print(text, end="")
+    else:
+        _print_as_utf8(text)
+
+
+def _pages(name: str | None) -> "list[tuple[str, Derivation]]":
+    from cradle_sym.documents.user_file import load_pages
+    from cradle_sym.symbolic.discovery import find_topic_name, load_topic, load_topics
+
+    if name is None:
+        return list(load_topics().items())
+    if name.lower().endswith(".py"):
+        return [(Path(name).stem, page) for page in load_pages(expanded(Path(name)))]
+    return [(find_topic_name(name), load_topic(name))]
+
+
+def _refuse_clashes(*groups: dict[str, Any]) -> None:
+    for group in groups:
+        given = [flag for flag, value in group.items() if value not in (None, False)]
+        if len(given) > 1:
+            raise InputError(f"{' and '.join(given)} do not go together. Give only one of them.")
+
+
+def _refuse_shared_name(formula: str, pages: "list[tuple[str, Derivation]]") -> None:
+    owners = [key for key, page in pages if formula.strip().replace("-", "_") in page.equations]
+    if len(owners) > 1:
+        raise InputError(
+            f"{' and '.join(owners)} each have a formula named {formula!r}. "
+            f"Name one, as in: derive {owners[0]} --formula {formula}"
+        )
+
+
+def _listing(rows: list[dict[str, str]]) -> str:
+    column = max(len(row["name"]) for row in rows)
+    return "".join(f"{row['name']:<{column}}  {row['title']}\n" for row in rows)
+
+
+def _print_as_utf8(text: str) -> None:
+    """TeX reads UTF-8, whichever encoding the system gives to a redirected output."""
+    if hasattr(sys.stdout, "reconfigure") and not text.isascii():
+        sys.stdout.reconfigure(encoding="utf-8")
+    print(text, end="")

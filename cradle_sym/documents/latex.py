@@ -1,51 +1,37 @@
 """Derivations as LaTeX."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from cradle_sym.documents.layout import equation_latex, equation_rows
-from cradle_sym.documents.printer import latex
-from cradle_sym.documents.steps import Derivation, Equation, Heading, Step, Text
+from cradle_sym.documents.columns import Column, fitted_columns
+from cradle_sym.documents.layout import equation_parts
+from cradle_sym.documents.outline import Block, Display, Items, Writer, blocks
+from cradle_sym.documents.sketch import Sketch
+from cradle_sym.documents.steps import Derivation, Equation, Figure, Heading, Table, Text, as_text
 from cradle_sym.documents.text import escape
-
-SYMBOLS = Text("Symbols", "符号")
-ASSUMPTIONS = Text("Assumptions", "假设")
-COLUMNS = (Text("Symbol", "符号"), Text("Meaning", "含义"), Text("Unit", "单位"))
-_ROWS_KEPT_TOGETHER = 12
 
 # Every package here is in Debian's texlive-latex-base.
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[margin=2.5cm]{geometry}
-\usepackage{amsmath,amssymb,longtable}
+\usepackage{amsmath,amssymb,array,graphicx,longtable}
 \allowdisplaybreaks
 \setlength{\jot}{7pt}
 \setlength{\parindent}{0pt}
 \setlength{\emergencystretch}{3em}
+\raggedbottom
 """
-_CHINESE = "\\usepackage[UTF8,scheme=plain]{ctex}  % compile with xelatex\n"
+_UNICODE = r"""% Compile with xelatex.
+\usepackage[UTF8,scheme=plain]{ctex}
+% The fonts of ctex lack the rarer characters.
+\IfFontExistsTF{Noto Serif CJK SC}{\xeCJKsetup{AutoFallBack}%
+  \setCJKfallbackfamilyfont{\CJKrmdefault}{Noto Serif CJK SC}}{}
+"""
+_BEYOND_PDFLATEX = re.compile("[^\x00-\x7fÀ-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ‘’“”—]")
+_SHORT_TABLE = 22  # rows that are kept on one page
 
 
-def document(pages: Iterable[Derivation], language: str = "en") -> str:
-    """A whole file, with one section for each derivation."""
-    pages = list(pages)
-    body = "\n\\clearpage\n".join(fragment(page, language) for page in pages)
-    preamble = _PREAMBLE + (_CHINESE if re.search("[\u3000-\u9fff]", body) else "")
-    if len(pages) == 1:
-        preamble += "\\setcounter{secnumdepth}{0}\n"
-    return f"{preamble}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
-
-
-def fragment(page: Derivation, language: str = "en") -> str:
-    """One section, for a document that loads amsmath, amssymb and longtable."""
-    blocks = [rf"\section{{{_prose(page.title, language)}}}"]
-    if page.quantities:
-        blocks += [_step(Heading(SYMBOLS), language), _symbol_table(page, language)]
-    if page.assumptions:
-        items = [rf"\item {_prose(text, language)}" for text in page.assumptions]
-        blocks += [_step(Heading(ASSUMPTIONS), language), _environment("enumerate", *items)]
-    for joined in _runs(page.steps):
-        blocks.append(_display(joined) if isinstance(joined, list) else _step(joined, language))
-    return "\n".join(blocks) + "\n"
+def needs_xelatex(source: str) -> bool:
+    return bool(_BEYOND_PDFLATEX.search(source))
 
 
 def formulas(equations: Iterable[Equation]) -> str:
@@ -56,55 +42,114 @@ def formulas(equations: Iterable[Equation]) -> str:
     )
 
 
-def _prose(text: Text, language: str) -> str:
-    parts = text.parts(language)
-    return "".join(escape(part) if isinstance(part, str) else f"${latex(part)}$" for part in parts)
+class LatexWriter(Writer):
+    def plain(self, text: str) -> str:
+        return escape(text)
+
+    def maths(self, source: str) -> str:
+        return f"${source}$"
+
+    def document(self, pages: Sequence[Derivation], title: Text | None) -> str:
+        body = self.fragment(pages)
+        if title is not None:
+            body = _environment("center", rf"\LARGE\bfseries {self.prose(title)}") + f"\n\n{body}"
+        preamble = _PREAMBLE + (_UNICODE if needs_xelatex(body) else "")
+        if len(pages) == 1:
+            preamble += "\\setcounter{secnumdepth}{0}\n"
+        return f"{preamble}\n\\begin{{document}}\n\n{body}\n\\end{{document}}\n"
+
+    def fragment(self, pages: Sequence[Derivation]) -> str:
+        """A section for each page."""
+        return "\n".join(map(self._section, pages))
+
+    def _section(self, page: Derivation) -> str:
+        lines = [rf"\section{{{self.prose(page.title)}}}"]
+        previous = None
+        for block in blocks(page):
+            if isinstance(block, Text) and isinstance(previous, Text):
+                lines.append("")
+            lines.append(self._block(block))
+            previous = block
+        return "\n".join(lines) + "\n"
+
+    def _block(self, block: Block) -> str:
+        match block:
+            case Heading(text):
+                return f"\n\\subsection*{{{self.prose(text)}}}"
+            case Items(texts):
+                return _environment("enumerate", *(rf"\item {self.prose(t)}" for t in texts))
+            case Display(equations):
+                return _display(equations)
+            case Table():
+                caption = self.caption(block)
+                parts = fitted_columns(block, self.lang)
+                return "\n".join(
+                    self._table(block, part, "" if n else caption) for n, part in enumerate(parts)
+                )
+            case Figure(draw):
+                size = r"width=\linewidth,height=0.6\textheight,keepaspectratio"
+                image = (
+                    self._picture(draw)
+                    if isinstance(draw, Sketch)
+                    else rf"\includegraphics[{size}]{{{self.image(block)}}}"
+                )
+                return _together(image + r"\par\smallskip", rf"\small {self.caption(block)}")
+        return self.prose(block)
+
+    def _table(self, table: Table, columns: list[Column], caption: str) -> str:
+        head, *rows = (
+            # the braces keep a first * from being read as part of the \\ before it
+            re.sub(r"^\*", "{*}", " & ".join(self.prose(row[c.index]) for c in columns)) + r" \\"
+            for row in (table.header, *table.rows)
+        )
+        kinds = "".join(_column(column, table.numeric(column.index)) for column in columns)
+        tall = any(r"\frac" in row for row in (head, *rows))
+        stretch = rf"\renewcommand{{\arraystretch}}{{{1.6 if tall else 1.15}}}"
+        if len(rows) <= _SHORT_TABLE:
+            lines = [f"{{{kinds}}}", rf"\hline {head} \hline", *rows, r"\hline"]
+            above = [rf"{{\small {caption}\par}}\smallskip"] if caption else []
+            return _together(*above, stretch, _environment("tabular", *lines))
+        span = rf"\multicolumn{{{len(columns)}}}{{c}}"
+        box = rf"\makebox[0pt]{{\parbox{{\linewidth}}{{\centering\small {caption}}}}}"
+        first = [rf"{span}{{{box}}} \\[1.5ex] \hline {head} \hline \endfirsthead"] * bool(caption)
+        lines = [f"{{{kinds}}}", *first, rf"\hline {head} \hline \endhead", *rows, r"\hline"]
+        return f"{{{stretch}\n{_environment('longtable', *lines)}}}"
+
+    def _picture(self, sketch: Sketch) -> str:
+        lines = [
+            r"\qbezier" + "".join(f"({x:.3f},{y:.3f})" for x, y in stroke)
+            for stroke in sketch.strokes
+        ]
+        for (x, y), what, align in sketch.labels:
+            side = "" if align == "center" else f"[{align[0]}]"
+            text = self.prose(as_text(what))
+            lines.append(rf"\put({x:.3f},{y:.3f}){{\makebox(0,0){side}{{{text}}}}}")
+        size = f"({sketch.width:g},{sketch.height:g})"
+        picture = _environment("picture", *lines).replace("}", f"}}{size}", 1)
+        return f"\\setlength{{\\unitlength}}{{1cm}}\\linethickness{{0.5pt}}\n{picture}"
+
+
+def _column(column: Column, numeric: bool) -> str:
+    if not column.wraps:
+        return "r" if numeric else "l"
+    ragged = r"\raggedleft" if numeric else r"\raggedright"
+    return rf">{{{ragged}\arraybackslash}}p{{{column.width:.1f}em}}"
 
 
 def _environment(name: str, *lines: str) -> str:
     return "\n".join([rf"\begin{{{name}}}", *lines, rf"\end{{{name}}}"])
 
 
-def _symbol_table(page: Derivation, language: str) -> str:
-    rows = [
-        rf"${latex(row.symbol)}$ & {_prose(row.meaning, language)} & {escape(row.unit)} \\"
-        for row in page.quantities.values()
-    ]
-    head = " & ".join(_prose(column, language) for column in COLUMNS)
-    columns = r"{p{0.12\linewidth}p{0.6\linewidth}p{0.14\linewidth}}"
-    table = _environment(
-        "longtable", columns, rf"\hline {head} \\ \hline \endhead", *rows, r"\hline"
-    )
-    return f"{{\\renewcommand{{\\arraystretch}}{{1.15}}\n{table}}}"
-
-
-def _runs(steps: list[Step]) -> list[Heading | Text | list[Equation]]:
-    """The steps, with neighbouring equations joined into one display."""
-    runs: list[Heading | Text | list[Equation]] = []
-    for step in steps:
-        if isinstance(step, Equation) and runs and isinstance(runs[-1], list):
-            runs[-1].append(step)
-        else:
-            runs.append([step] if isinstance(step, Equation) else step)
-    return runs
-
-
-def _step(step: Heading | Text, language: str) -> str:
-    if isinstance(step, Heading):
-        return f"\n\\subsection*{{{_prose(step.text, language)}}}"
-    return _prose(step, language)
+def _together(*lines: str) -> str:
+    """Centred, on one page, and where it stands in the text."""
+    box = [r"\begin{minipage}{\linewidth}\centering", *lines, r"\end{minipage}"]
+    return _environment("center", *box)
 
 
 def _display(equations: list[Equation], star: str = "") -> str:
-    if any(len(equation_rows(equation)) > _ROWS_KEPT_TOGETHER for equation in equations):
-        return "\n".join(_long_display(equation, star) for equation in equations)
-    name = "gather" if len(equations) > 1 else "equation"
-    return _environment(name + star, " \\\\\n".join(map(equation_latex, equations)))
-
-
-def _long_display(equation: Equation, star: str) -> str:
-    """An equation of many rows may run over the page, so it cannot have a box."""
-    rows = equation_rows(equation)
-    if len(rows) <= _ROWS_KEPT_TOGETHER:
-        return _display([equation], star)
-    return _environment("align" + star, " \\notag \\\\\n".join(rows))
+    lines = []
+    for equation in equations:
+        *others, last = equation_parts(equation)
+        lines += [rf"{part} \notag" for part in others] + [last]
+    name = "gather" if len(lines) > 1 else "equation"
+    return _environment(name + star, " \\\\\n".join(lines))

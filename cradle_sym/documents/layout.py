@@ -1,5 +1,8 @@
 """Fits an equation to the line. The result is plain maths, for LaTeX and KaTeX alike."""
 
+import math
+import re
+
 import sympy as sp
 
 from cradle_sym.documents.measure import tokens, width
@@ -8,6 +11,7 @@ from cradle_sym.documents.steps import Equation
 
 LINE_WIDTH = 36.0  # em; a 16 cm line of 11 pt type, less the equation's number and box
 _LONGEST_LEFT_SIDE = 10.0
+_ROWS_KEPT_TOGETHER = 14
 _INDENT = 3.0
 _SHORT_ENTRY = 2.0
 _SIZES = (r"\left", r"\right", r"\bigl", r"\bigr")
@@ -43,13 +47,23 @@ def equation_rows(equation: Equation, line: float = LINE_WIDTH) -> list[str]:
     return rows
 
 
-def equation_latex(equation: Equation, line: float = LINE_WIDTH) -> str:
-    """The equation as one piece of maths, with its box."""
-    rows = equation_rows(equation, line)
+def equation_latex(equation: Equation, *, box: bool = True) -> str:
+    """The equation as one piece of maths."""
+    return _stacked(equation_rows(equation), box and equation.boxed)
+
+
+def equation_parts(equation: Equation) -> list[str]:
+    """The equation in pieces between which a page may end. Each keeps the box."""
+    rows = equation_rows(equation)
+    size = math.ceil(len(rows) / math.ceil(len(rows) / _ROWS_KEPT_TOGETHER))
+    return [_stacked(rows[n : n + size], equation.boxed) for n in range(0, len(rows), size)]
+
+
+def _stacked(rows: list[str], boxed: bool) -> str:
     maths = rows[0]
-    if len(rows) > 1 or "&" in maths.split(r"\begin")[0]:
+    if len(rows) > 1 or re.search(r"(?<!\\)&", maths.split(r"\begin")[0]):
         maths = "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
-    return rf"\boxed{{{maths}}}" if equation.boxed else maths
+    return rf"\boxed{{{maths}}}" if boxed else maths
 
 
 def _abbreviate(matrix: sp.Matrix, label: sp.Basic) -> tuple[sp.Expr, list[tuple[sp.Expr, ...]]]:

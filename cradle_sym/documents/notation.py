@@ -1,6 +1,10 @@
 """Notation that SymPy would evaluate away, for showing an operator before its value."""
 
+import math
+from typing import Any
+
 import sympy as sp
+from sympy.core.symbol import Str
 
 
 class Partial(sp.Expr):
@@ -19,3 +23,22 @@ class Product(sp.Expr):
     """Product(a, b, ...) keeps its factors apart and in order, also where they are matrices."""
 
     is_commutative = True
+
+
+class WithUnit(sp.Expr):
+    """WithUnit(value, Str(unit)) is a value followed by an upright unit."""
+
+    is_commutative = True
+
+
+def rounded(value: float, digits: int = 5) -> sp.Expr:
+    """A number that prints with at most `digits` significant digits."""
+    text = f"{value:z.{digits}g}"
+    if not math.isfinite(value):
+        return sp.sympify(value)
+    return sp.Integer(text) if text.lstrip("-").isdigit() else sp.Float(text, max(digits, 15))
+
+
+def with_unit(value: Any, unit: str, digits: int = 5) -> WithUnit:
+    """The last side of a worked example, such as 1.0988 s. `unit` is plain text: "kg m²"."""
+    return WithUnit(rounded(value, digits) if isinstance(value, float) else sp.S(value), Str(unit))

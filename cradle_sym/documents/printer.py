@@ -9,7 +9,7 @@ from sympy.printing.latex import LatexPrinter
 
 from cradle_sym.documents.measure import width
 from cradle_sym.documents.ordering import Rank, is_negative, ordered_terms, rank, signed_factors
-from cradle_sym.documents.text import symbol_latex
+from cradle_sym.documents.text import symbol_latex, upright
 
 _DOTS = ["", r"\dot", r"\ddot"]
 _NAMED = {name: rf"\{name}" for name in ("sin", "cos", "tan", "cot", "sinh", "cosh", "tanh")}
@@ -158,6 +158,14 @@ class TextbookPrinter(LatexPrinter):
 
     def _print_Product(self, expr: Any) -> str:
         return self._join(expr.args)
+
+    def _print_WithUnit(self, expr: Any) -> str:
+        value, unit = expr.args
+        space = "" if unit.name in ("", "°") else r"\,"
+        return f"{self._factor(value)}{space}{upright(unit.name)}"
+
+    def _print_Float(self, expr: sp.Float) -> str:
+        return str(super()._print_Float(expr)).replace(r"\cdot", r"\times")
 
     def _print_Tuple(self, expr: Any) -> str:
         return self._bracket(r",\; ".join(map(self._print, expr)))

@@ -1,11 +1,14 @@
 """A worked derivation as data, free of any format or language."""
 
 import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import sympy as sp
 
+from cradle_sym.documents.notation import rounded
+from cradle_sym.documents.sketch import Sketch
 from cradle_sym.errors import InputError
 
 
@@ -58,7 +61,30 @@ class Equation:
         return self.sides[-1]
 
 
-Step = Heading | Text | Equation
+@dataclass(frozen=True)
+class Table:
+    """Each cell is a Text. A column of `numeric` cells is set flush right."""
+
+    header: tuple[Text, ...]
+    rows: tuple[tuple[Text, ...], ...]
+    caption: Text | None = None
+
+    def numeric(self, column: int) -> bool:
+        cells = [part for row in self.rows for part in row[column].parts()]
+        return any(map(_is_number, cells)) and all(
+            _is_number(cell) or str(cell) in ("-", "–", "—", "…", "...") for cell in cells
+        )
+
+
+@dataclass(frozen=True)
+class Figure:
+    """`draw` is a Sketch, or a function from "en" or "zh" to a new Matplotlib figure."""
+
+    draw: Sketch | Callable[[str], Any]
+    caption: Text
+
+
+Step = Heading | Text | Equation | Table | Figure
 
 
 class Derivation:
@@ -107,6 +133,25 @@ class Derivation:
         """As `show`, in a box."""
         return self.show(name, *sides, boxed=True, approximate=approximate)
 
+    def table(
+        self, header: Sequence[Any], rows: Iterable[Sequence[Any]], en: str = "", zh: str = ""
+    ) -> None:
+        """Add a table with the caption `en`, `zh`. One too wide for the page is split.
+
+        A cell is a string, a pair of strings (English, Chinese), a Text, a number (shown to five
+        digits) or a SymPy object.
+        """
+        head, *body = (tuple(map(as_text, row)) for row in (header, *rows))
+        if not head or any(len(row) != len(head) for row in body):
+            raise InputError(f"a table has {len(head)} headings. Give each row one cell for each.")
+        self.steps.append(Table(head, tuple(body), self._text(en, zh, {}) if en else None))
+
+    def figure(
+        self, draw: Sketch | Callable[[str], Any], en: str, zh: str = "", /, **maths: Any
+    ) -> None:
+        """Add a figure with a caption. `draw(lang)` is called each time the page is printed."""
+        self.steps.append(Figure(draw, self._text(en, zh, maths)))
+
     def __getitem__(self, name: str) -> Any:
         """The last side of the equation of this name."""
         if name not in self.equations:
@@ -116,6 +161,25 @@ class Derivation:
     def _text(self, en: str, zh: str, maths: dict[str, Any]) -> Text:
         table = {quantity.name: symbol for symbol, quantity in self.quantities.items()}
         return Text(en, zh, table | maths)
+
+
+def as_text(value: Any) -> Text:
+    """A string, a pair (English, Chinese), a number or a SymPy object, as a Text."""
+    if isinstance(value, Text):
+        return value
+    if isinstance(value, str):
+        return Text(value)
+    if isinstance(value, tuple) and all(isinstance(part, str) for part in value):
+        return Text(*value)
+    if isinstance(value, float):
+        value = rounded(value)
+    return Text("–") if value is None else Text("{value}", maths={"value": value})
+
+
+def _is_number(part: Any) -> bool:
+    if isinstance(part, str):
+        return bool(re.fullmatch(r"\s*[-+−]?[\d.,]+(e[-+]?\d+)?\s*[%°]?", part))
+    return bool(getattr(part, "is_number", False))
 
 
 def plain_name(symbol: Any) -> str:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from sympy.printing.latex import translate
+from sympy.printing.latex import greek_letters_set, translate
 
 _SPECIAL = {c: rf"\{c}" for c in "&%#_"} | {
     "\\": r"\ensuremath{\backslash}",
@@ -30,6 +30,32 @@ _SPECIAL = {c: rf"\{c}" for c in "&%#_"} | {
     "²": r"\ensuremath{^{2}}",
     "³": r"\ensuremath{^{3}}",
 }
+# What LaTeX, KaTeX, MathJax and pandoc all read alike in maths, but not within \\text.
+_IN_MATHS = {c: rf"\{c}" for c in "&%#_${}"} | {
+    "\\": r"\backslash ",
+    "^": r"{\wedge}",
+    "~": r"{\sim}",
+    "<": "{<}",
+    ">": "{>}",
+    "|": r"\vert ",
+    '"': r"{}^{\prime\prime}",
+    "`": r"{}^{\prime}",
+    " ": r"\,",
+    "°": r"{}^{\circ}",
+    "²": "{}^{2}",
+    "³": "{}^{3}",
+    "·": r"{\cdot}",
+    "×": r"{\times}",
+    "−": "{-}",
+}
+_TAKING = {"mathcal", "mathrm", "mathbf", "mathit", "mathbb", "boldsymbol", "text", "overline"}
+_TAKING |= {"hat", "bar", "tilde", "vec", "dot", "ddot"}
+_LETTERS = {"prime", "ell", "hbar", "infty", "perp", "parallel", "star", "ast", "circ", "pm"}
+_LETTERS |= {"max", "min", "varphi", "vartheta", "varepsilon", "varrho", "nabla", "partial"}
+_LETTERS |= set(greek_letters_set) - {"omicron", "lamda"}
+_LETTERS |= {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"}
+_ATOM = r"(?:@ ?)*[A-Za-z0-9,.+*()-]"
+_ATOMS = rf"(?: |{_ATOM}'*(?:_{_ATOM}(?:\^{_ATOM})?|\^{_ATOM}(?:_{_ATOM})?)?)+"
 _SCRIPTS = re.compile(r"([^_^']+?)(\d*)((?:[_^][^_^']+)*)('*)")
 
 
@@ -46,18 +72,19 @@ def escape(text: str) -> str:
     """LaTeX that prints `text` as it is, on one line."""
     return "".join(
         _SPECIAL.get(c) or (rf"\ensuremath{{{greek}}}" if (greek := _greek(c)) else c)
-        for c in re.sub(r"[\s\x00-\x1f]+", " ", text)
+        for c in one_line(text)
     )
 
 
 def symbol_latex(name: str, accent: str = "") -> str:
     """`v_rel` gets an upright subscript, `theta1` a numeric one and `v1'` a prime.
 
-    A name with a backslash or a brace is already LaTeX, as it is to SymPy.
+    A name with a backslash or a brace is already LaTeX, as it is to SymPy, if it holds nothing
+    but letters, scripts and their usual commands. Otherwise it is set as text.
     """
     match = None if re.search(r"[\\{]", name) else _SCRIPTS.fullmatch(name)
     if not match:
-        text = name if re.search(r"[\\{]", name) else _word(name)
+        text = name if _is_latex(name) else _word(name)
         return rf"{accent}{{{text}}}" if accent else text
     stem, number, scripts, primes = match.groups()
     below = ([number] if number else []) + re.findall(r"_([^_^]+)", scripts)
@@ -68,12 +95,37 @@ def symbol_latex(name: str, accent: str = "") -> str:
     return text + (f"_{{{separator.join(map(_word, below))}}}" if below else "")
 
 
+def upright(text: str) -> str:
+    """Maths that prints `text` as it is: a unit, or a name that is no formula."""
+    pieces = []
+    for c in one_line(text):
+        greek = _greek(c)
+        pieces.append(_IN_MATHS.get(c) or (f"{{{greek}}}" if greek else rf"\text{{{c}}}"))
+    return re.sub(r"(?:\\text\{.\})+", lambda run: rf"\text{{{run[0][6::8]}}}", "".join(pieces))
+
+
+def one_line(text: str) -> str:
+    return re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", text)
+
+
+def _is_latex(name: str) -> bool:
+    if not re.search(r"[\\{]", name):
+        return False
+    for command in re.findall(r"\\([A-Za-z]*)", name):
+        if command not in _TAKING and command not in _LETTERS:
+            return False
+    rest, count = re.sub(r"\\[A-Za-z]+", lambda m: "@" if m[0][1:] in _TAKING else "x", name), 1
+    while count:  # from the innermost group outwards, so that the braces must balance
+        rest, count = re.subn(rf"\{{{_ATOMS}\}}", "x", rest)
+    return bool(re.fullmatch(_ATOMS, rest))
+
+
 def _word(word: str) -> str:
     if len(word) == 1 and (greek := _greek(word)):
-        return f"{greek} "
-    if re.fullmatch(r"[A-Za-z]?[\d+*-]*", word):
+        return f"{{{greek}}}"
+    if re.fullmatch(r"[A-Za-z]?[0-9+*-]*", word):
         return word
     if not (word.isascii() and word.isalnum()):
-        return rf"\text{{{escape(word)}}}"
+        return upright(word)
     known = str(translate(word))
     return known if known.startswith("\\") and "\\" not in word else rf"\mathrm{{{word}}}"

@@ -7,7 +7,7 @@ import sympy as sp
 
 from cradle_sym import InputError
 from cradle_sym.cli import main
-from cradle_sym.documents.latex import document, fragment
+from cradle_sym.documents.export import Document
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.symbolic.calculus import coordinate, partial, rate
 from cradle_sym.symbolic.discovery import load_topic, topic_names
@@ -72,11 +72,13 @@ def chain_of_three():
 
 @needs_tex
 def test_a_users_long_equations_and_odd_text_compile(tmp_path):
-    typeset(document([chain_of_three()]), tmp_path)
+    typeset(Document([chain_of_three()]).latex(), tmp_path)
 
 
 def test_chinese_prose_carries_the_same_equations():
-    english, chinese = (fragment(load_topic("collision"), language) for language in ("en", "zh"))
+    english, chinese = (
+        Document([load_topic("collision")]).latex(lang=language) for language in ("en", "zh")
+    )
     assert "动量守恒" in chinese
     assert "Momentum" not in chinese
     assert english.count(r"\boxed") == chinese.count(r"\boxed") > 0

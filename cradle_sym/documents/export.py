@@ -1,0 +1,186 @@
+"""Prints pages in every format. This is the one entry point of the package.
+
+preflight("report.pdf", lang="zh", figures=True)    # before any long work
+page = Derivation("Results", "结果")
+page.say("The period is", "周期为")
+page.result("period", T, with_unit(1.0988, "s"))     # documents.notation
+page.table([("Ball", "球"), v], [[1, 0.25], [2, 0.5]], "Speeds.", "速度。")
+page.figure(lambda lang: plot(run, lang=lang), "The swing.", "摆动。")
+Document([page], title=("Report", "报告")).save("report.pdf", lang="zh")
+"""
+
+import difflib
+import hashlib
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from cradle_sym.documents import programs
+from cradle_sym.documents.images import data_address, render
+from cradle_sym.documents.latex import LatexWriter
+from cradle_sym.documents.layout import equation_latex
+from cradle_sym.documents.markdown import MarkdownWriter
+from cradle_sym.documents.sketch import Sketch
+from cradle_sym.documents.steps import Derivation, Equation, Figure, Text, as_text
+from cradle_sym.documents.word import WordWriter, restyled
+from cradle_sym.errors import InputError
+from cradle_sym.files import PathLike, atomic_path
+from cradle_sym.language import checked_language, figure_language
+
+FORMATS = (".tex", ".pdf", ".md", ".html", ".docx")
+
+
+def preflight(path: PathLike, lang: str = "en", *, figures: bool = False) -> None:
+    """Refuse at once an output that cannot be made: a wrong name, a missing program or font.
+
+    `figures` says that Matplotlib will draw for it, which in Chinese needs a font.
+    """
+    lang, kind = checked_language(lang), _format(path)
+    if Path(path).is_dir():
+        raise InputError(f"cannot write {path}: it is a folder. Give the name of a file.")
+    if kind == ".pdf":
+        programs.require_tex(unicode=lang == "zh")
+    if kind == ".docx":
+        programs.require("pandoc", "a .docx file")
+    if figures and lang == "zh":
+        with figure_language(lang):
+            pass
+
+
+class Document:
+    """Worked pages, ready to print in English (`lang="en"`) or Chinese (`lang="zh"`).
+
+    A notebook shows it with its maths set. `title` is a string, or a pair (English, Chinese).
+    `lang` is the language for notebooks, and for each call that names none.
+    """
+
+    def __init__(
+        self,
+        pages: Iterable[Derivation],
+        title: str | tuple[str, str] | Text | None = None,
+        lang: str = "en",
+    ) -> None:
+        self._pages = list(pages)
+        self._title = None if title is None else as_text(title)
+        self._lang = checked_language(lang)
+        if not self._pages:
+            raise InputError("a document has no pages. Give at least one.")
+
+    def latex(self, *, lang: str | None = None, fragment: bool = False) -> str:
+        """A whole LaTeX file, or with `fragment` only its sections, to `\\input`."""
+        return self._latex(self._language(lang), fragment, _no_place_for_images)
+
+    def markdown(self, *, lang: str | None = None) -> str:
+        """Markdown with maths between dollar signs, and with its figures inside it."""
+        writer = MarkdownWriter(lang := self._language(lang), _embedded(lang))
+        return writer.document(self._pages, self._title)
+
+    def formula(self, name: str) -> str:
+        """One equation as bare LaTeX maths, without its box, to paste anywhere."""
+        equations = self._equations()
+        wanted = name.strip().replace("-", "_")
+        if name not in equations and wanted not in equations:
+            near = difflib.get_close_matches(wanted, equations, n=1)
+            hint = f" Did you mean {near[0]}?" if near else ""
+            choices = ", ".join(equations) or "none"
+            raise InputError(f"no formula is named {name!r}.{hint} Choose from: {choices}.")
+        equation = equations.get(name) or equations[wanted]
+        return equation_latex(equation, box=False)
+
+    @property
+    def formulas(self) -> list[str]:
+        """The names that `formula` takes. Of two pages that share a name, the later has it."""
+        return list(self._equations())
+
+    def save(
+        self, path: PathLike, *, lang: str | None = None, fragment: bool = False
+    ) -> list[Path]:
+        """Write .tex, .pdf, .md, .html or .docx, as the name ends, and return the files written.
+
+        The images of a .tex or .md file go into a folder beside it, NAME-figures.
+        """
+        lang, kind = self._language(lang), _format(path)
+        if fragment and kind != ".tex":
+            raise InputError(f"a fragment is LaTeX, but the file is {path}. End the name in .tex.")
+        steps = (step for page in self._pages for step in page.steps)
+        drawn = [step.draw for step in steps if isinstance(step, Figure)]
+        by_tex = kind in (".tex", ".pdf")
+        preflight(path, lang, figures=any(not (by_tex and isinstance(d, Sketch)) for d in drawn))
+        beside = kind in (".tex", ".md")
+        images = _Images(lang, "pdf" if by_tex else "png", _folder_name(path) if beside else "")
+        content = self._content(kind, lang, fragment, images)
+        files = {Path(path).parent / name: data for name, data in images.files.items() if beside}
+        for target, data in (files | {Path(path): content}).items():
+            with atomic_path(target) as scratch:
+                scratch.write_bytes(data)
+        return [Path(path), *files]
+
+    def _content(self, kind: str, lang: str, fragment: bool, images: "_Images") -> bytes:
+        if kind == ".html":
+            from cradle_sym.documents.webpage import HtmlWriter
+
+            return HtmlWriter(lang, _embedded(lang)).document(self._pages, self._title).encode()
+        if kind == ".md":
+            return MarkdownWriter(lang, images.add).document(self._pages, self._title).encode()
+        if kind == ".docx":
+            source = WordWriter(lang, images.add).document(self._pages, self._title)
+            return restyled(programs.pandoc(source, images.files), lang)
+        source = self._latex(lang, fragment, images.add)
+        return programs.typeset(source, images.files) if kind == ".pdf" else source.encode()
+
+    def _latex(self, lang: str, fragment: bool, image: Callable[[Figure], str]) -> str:
+        writer = LatexWriter(lang, image)
+        if not fragment:
+            return writer.document(self._pages, self._title)
+        return (
+            f"% Needs amsmath, amssymb, array, graphicx, longtable.\n{writer.fragment(self._pages)}"
+        )
+
+    def _language(self, lang: str | None) -> str:
+        return self._lang if lang is None else checked_language(lang)
+
+    def _equations(self) -> dict[str, Equation]:
+        return {name: value for page in self._pages for name, value in page.equations.items()}
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown()
+
+    def __repr__(self) -> str:
+        return f"<Derivation: {'; '.join(page.title.en for page in self._pages)}>"
+
+
+class _Images:
+    """Gathers the figures of one document as files."""
+
+    def __init__(self, lang: str, kind: str, folder: str) -> None:
+        self.lang, self.kind, self.folder = lang, kind, folder
+        self.files: dict[str, bytes] = {}
+
+    def add(self, figure: Figure) -> str:
+        name = f"{self.folder}figure-{len(self.files) + 1}.{self.kind}"
+        self.files[name] = render(figure, self.lang, self.kind)
+        return name
+
+
+def _embedded(lang: str) -> Callable[[Figure], str]:
+    return lambda figure: data_address(render(figure, lang, "png"))
+
+
+def _no_place_for_images(figure: Figure) -> str:
+    raise InputError("this document has plots, which LaTeX text cannot hold. Save it as .tex.")
+
+
+def _format(path: PathLike) -> str:
+    kind = Path(path).suffix.lower()
+    if kind not in FORMATS:
+        raise InputError(f"cannot write {path}. End the name in one of {', '.join(FORMATS)}.")
+    return kind
+
+
+def _folder_name(path: PathLike) -> str:
+    """A name that is safe in LaTeX and in a link, and still differs from file to file."""
+    stem = Path(path).stem
+    safe = re.sub(r"[^A-Za-z0-9_-]+", "-", stem).strip("-")
+    if safe != stem:
+        safe = f"{safe}-{hashlib.sha256(stem.encode(errors='replace')).hexdigest()[:6]}".lstrip("-")
+    return f"{safe}-figures/"

@@ -1,0 +1,100 @@
+"""Derivations as one HTML file, with no script and nothing to fetch."""
+
+import html
+from collections.abc import Sequence
+
+from cradle_sym.documents.layout import equation_rows
+from cradle_sym.documents.mathml import mathml
+from cradle_sym.documents.outline import Block, Display, Items, Writer, blocks
+from cradle_sym.documents.sketch import Sketch
+from cradle_sym.documents.steps import Derivation, Equation, Figure, Heading, Table, Text
+from cradle_sym.documents.text import one_line
+
+_STYLE = """
+body { max-width: 46em; margin: 2em auto; padding: 0 1em; color: #111; background: #fff;
+  font: 17px/1.5 Cambria, "STIX Two Text", "Times New Roman", "Liberation Serif", "Songti SC",
+  "Noto Serif CJK SC", SimSun, serif; }
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
+mtd { padding: 0.25em 0.5em; }
+h1, h2, h3 { line-height: 1.25; break-after: avoid; }
+header { text-align: center; }
+section + section { margin-top: 3em; }
+.equation { display: flex; align-items: center; gap: 1em; margin: 0.7em 0; overflow-x: auto;
+  overflow-y: hidden; break-inside: avoid; }
+.rows { display: grid; grid-template-columns: auto auto; align-items: baseline; row-gap: 0.5em;
+  margin: auto; padding: 0.35em 0.6em; }
+.rows > :nth-child(odd) { text-align: right; }
+.boxed { border: 1px solid; }
+.wide { overflow-x: auto; }
+table { margin: 1em auto; border-collapse: collapse; border-block: 1.5px solid; }
+th, td { padding: 0.15em 0.7em; text-align: left; }
+th { border-bottom: 1px solid; font-weight: normal; }
+.number { text-align: right; font-variant-numeric: tabular-nums; }
+figure { margin: 1.5em 0; text-align: center; break-inside: avoid; }
+img { max-width: 100%; }
+figcaption, .caption { font-size: 0.92em; text-align: center; }
+"""
+
+
+class HtmlWriter(Writer):
+    def plain(self, text: str) -> str:
+        return html.escape(one_line(text))
+
+    def maths(self, source: str) -> str:
+        return mathml(source)
+
+    def document(self, pages: Sequence[Derivation], title: Text | None) -> str:
+        name = "".join(map(str, (title or pages[0].title).parts(self.lang)))
+        lines = [
+            "<!DOCTYPE html>",
+            f'<html lang="{"zh-Hans" if self.lang == "zh" else "en"}">',
+            '<head><meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f"<title>{self.plain(name)}</title>\n<style>{_STYLE}</style></head>\n<body>",
+        ]
+        level = 1 if title is None else 2
+        if title is not None:
+            lines.append(f"<header><h1>{self.prose(title)}</h1></header>")
+        for page in pages:
+            lines.append(f"<section>\n<h{level}>{self.prose(page.title)}</h{level}>")
+            lines += [*(self._block(block, level + 1) for block in blocks(page)), "</section>"]
+        return "\n".join([*lines, "</body>\n</html>\n"])
+
+    def _block(self, block: Block, level: int) -> str:
+        match block:
+            case Heading(text):
+                return f"<h{level}>{self.prose(text)}</h{level}>"
+            case Items(texts):
+                return f"<ol>{''.join(f'<li>{self.prose(text)}</li>' for text in texts)}</ol>"
+            case Display(equations):
+                return "\n".join(map(self._equation, equations))
+            case Table():
+                return self._table(block)
+            case Figure(draw, caption):
+                alt = self.plain("".join(map(str, caption.parts(self.lang))))
+                size = f' style="width: {1.2 * draw.width:g}cm"' if isinstance(draw, Sketch) else ""
+                image = f'<img alt="{alt}"{size} src="{self.image(block)}">'
+                return f"<figure>{image}<figcaption>{self.caption(block)}</figcaption></figure>"
+        return f"<p>{self.prose(block)}</p>"
+
+    def _equation(self, equation: Equation) -> str:
+        """Rows and the box are left to CSS: not every browser has MathML's own."""
+        rows = equation_rows(equation)
+        cells = ["", rows[0]] if len(rows) == 1 else [c for r in rows for c in r.split("&", 1)]
+        maths = "".join(
+            f"<span>{mathml(cell, display=True) if cell.strip() else ''}</span>" for cell in cells
+        )
+        kind = "rows boxed" if equation.boxed else "rows"
+        number = f"<span>({self.count(Equation)})</span>"
+        return f'<div class="equation"><div class="{kind}">{maths}</div>{number}</div>'
+
+    def _table(self, table: Table) -> str:
+        kinds = [' class="number"' * table.numeric(n) for n in range(len(table.header))]
+
+        def row(tag: str, cells: Sequence[Text]) -> str:
+            pairs = zip(kinds, map(self.prose, cells), strict=True)
+            return f"<tr>{''.join(f'<{tag}{kind}>{text}</{tag}>' for kind, text in pairs)}</tr>"
+
+        rows = "\n".join([row("th", table.header), *(row("td", cells) for cells in table.rows)])
+        caption = f'<p class="caption">{self.caption(table)}</p>' if table.caption else ""
+        return f'{caption}<div class="wide"><table>\n{rows}\n</table></div>'
