@@ -1,13 +1,12 @@
 """Plays a stage in a window."""
 
-from collections.abc import Iterator
 from time import monotonic
 from typing import Any
 
-from matplotlib.animation import FuncAnimation
-
 from cradle_sym.errors import CradleError
 from cradle_sym.figures.animation.stage import Stage
+
+TICK_MS = 5
 
 
 def require_screen(remedy: str) -> None:
@@ -34,11 +33,10 @@ class Playhead:
         self.frame, self.playing = 0, True
         self.origin = monotonic()
 
-    def frames(self) -> Iterator[int]:
-        while True:
-            if self.playing:
-                self.frame = int((monotonic() - self.origin) * self.fps) % self.count
-            yield self.frame
+    def now(self) -> int:
+        if self.playing:
+            self.frame = int((monotonic() - self.origin) * self.fps) % self.count
+        return self.frame
 
     def press(self, event: Any) -> None:
         if event.key == " ":
@@ -51,17 +49,45 @@ class Playhead:
         self.origin = monotonic() - self.frame / self.fps
 
 
+class Projector:
+    """Keeps a window on the playhead's frame, and redraws only what moves."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
+        self.head = Playhead(len(stage.line.t), stage.line.pace.fps)
+        self.canvas: Any = stage.figure.canvas
+        self.background: Any = None
+        self.shown = -1
+        self.timer = self.canvas.new_timer(interval=TICK_MS, callbacks=[(self.tick, (), {})])
+        self.canvas.mpl_connect("key_press_event", self.head.press)
+        self.canvas.mpl_connect("draw_event", self.keep_background)
+        self.canvas.mpl_connect("close_event", lambda _: self.timer.stop())
+        for artist in stage.move(0):
+            artist.set_animated(self.canvas.supports_blit)
+
+    def keep_background(self, event: Any) -> None:
+        if self.canvas.supports_blit and not event.canvas.is_saving():
+            self.background, self.shown = self.canvas.copy_from_bbox(self.stage.figure.bbox), -1
+
+    def tick(self) -> None:
+        frame, figure = self.head.now(), self.stage.figure
+        if frame == self.shown or figure.canvas is not self.canvas:  # closing swaps the canvas
+            return
+        self.shown, moving = frame, self.stage.move(frame)
+        if self.background is None:
+            self.canvas.draw_idle()
+            return
+        self.canvas.restore_region(self.background)
+        for artist in moving:
+            figure.draw_artist(artist)
+        self.canvas.blit(figure.bbox)
+
+
 def play(stage: Stage) -> None:
     """Loop until the window is closed."""
     from matplotlib import pyplot
 
-    canvas, fps = stage.figure.canvas, stage.line.pace.fps
-    if canvas.manager is not None:
-        canvas.manager.set_window_title("cradle-sym (space pauses, the arrow keys step)")
-    head = Playhead(len(stage.line.t), fps)
-    canvas.mpl_connect("key_press_event", head.press)
-    # Matplotlib stops an animation that nothing refers to.
-    vars(stage.figure)["_animation"] = FuncAnimation(
-        stage.figure, stage.move, head.frames, interval=10, blit=True, cache_frame_data=False
-    )
+    projector = vars(stage.figure)["_projector"] = Projector(stage)  # must outlive this call
+    projector.canvas.manager.set_window_title("cradle-sym (space pauses, the arrow keys step)")
+    projector.timer.start()
     pyplot.show()
