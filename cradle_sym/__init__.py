@@ -12,6 +12,8 @@ from cradle_sym.errors import CradleError, InputError, SimulationError
 if TYPE_CHECKING:
     from cradle_sym.analysis.comparison import compare
     from cradle_sym.analysis.first_collision import first_collision
+    from cradle_sym.analysis.integrators import compare_integrators
+    from cradle_sym.analysis.oscillation import spectrum, swings
     from cradle_sym.engine.run import Run
     from cradle_sym.engine.simulation import simulate
     from cradle_sym.figures.animation.player import animate
@@ -26,10 +28,13 @@ _HOMES = {
     "animate": "figures.animation.player",
     "collide": "models.collision",
     "compare": "analysis.comparison",
+    "compare_integrators": "analysis.integrators",
     "first_collision": "analysis.first_collision",
     "load": "scenario.loading",
     "plot": "figures.plotting",
     "simulate": "engine.simulation",
+    "spectrum": "analysis.oscillation",
+    "swings": "analysis.oscillation",
 }
 
 __all__ = [
@@ -41,10 +46,13 @@ __all__ = [
     "animate",
     "collide",
     "compare",
+    "compare_integrators",
     "first_collision",
     "load",
     "plot",
     "simulate",
+    "spectrum",
+    "swings",
 ]
 
 

@@ -1,14 +1,18 @@
 """The linear model beside the nonlinear one."""
 
+import math
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cradle_sym.analysis.differences import ImpactRow, impact_table, integration_error, parting_time
+from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.analysis.periods import PeriodRow, checked_amplitudes, period_table
-from cradle_sym.checks import numbers
+from cradle_sym.checks import number, numbers
 from cradle_sym.engine.run import Array, Run
 from cradle_sym.engine.simulation import simulate
 from cradle_sym.errors import InputError, SimulationError
@@ -16,19 +20,50 @@ from cradle_sym.models.cradle import Cradle
 from cradle_sym.models.cradle_rest import Row, held_angle
 from cradle_sym.models.cradle_start import checked_start
 
+DEFAULT_APART = math.radians(1)
+
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Two runs from one start and on the same times, and the periods of one ball."""
+    """Two runs from one start and on the same times, and the periods of one ball.
+
+    What takes further runs to find is computed on first use.
+    """
 
     linear: Run
     nonlinear: Run
     period: tuple[PeriodRow, ...]
+    apart: float = DEFAULT_APART
+
+    @property
+    def difference(self) -> Array:
+        """Nonlinear less linear, in the shape of a run's `q`."""
+        return self.nonlinear.q - self.linear.q
+
+    @cached_property
+    def integrator_error(self) -> Array:
+        """How much of `difference` may be error of integration: both runs' estimates, added."""
+        return integration_error(self.linear) + integration_error(self.nonlinear)
+
+    @cached_property
+    def parting_time(self) -> float | None:
+        """When a coordinate first differs by `apart`, or None if none does."""
+        return parting_time(self.linear, self.nonlinear, self.apart)
+
+    @cached_property
+    def impacts(self) -> tuple[ImpactRow, ...]:
+        """The times of the main impacts, side by side."""
+        return impact_table(self.linear, self.nonlinear)
 
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym compare --json` prints."""
         return {
-            "period": [asdict(row) for row in self.period],
+            "period": [asdict(row) | {"error_percent": row.error_percent} for row in self.period],
+            "largest_difference": float(np.abs(self.difference).max()),
+            "integrator_error": float(self.integrator_error.max()),
+            "apart": self.apart,
+            "parting_time": self.parting_time,
+            "impacts": [asdict(row) for row in self.impacts],
             "linear": self.linear.summary(),
             "nonlinear": self.nonlinear.summary(),
         }
@@ -43,23 +78,27 @@ def compare(
     sample: float | None = None,
     tolerance: float = 1e-10,
     amplitudes: ArrayLike | None = None,
+    apart: float = DEFAULT_APART,
 ) -> Comparison:
     """Run a cradle from one start under both equations, whichever of them it was given.
 
     `amplitudes` are those of the period table, in radians and under pi; the default is 5, 15, 30,
     60 and 90 degrees. The periods are those of the ball that starts farthest from the vertical (the
     leftmost of equals), swinging alone and undamped. Without gravity the table is empty.
+    `apart` is the difference in angle, in radians, at which the models count as parted.
     The other arguments are those of `simulate`.
     """
     if not isinstance(model, Cradle):
         raise InputError(f"model: compare takes a Cradle, not a {type(model).__name__}.")
     angles = checked_amplitudes(model, amplitudes)
+    apart = number("apart", apart, above=0, unit="rad")
     given = numbers("angles", q0)
     settings: dict[str, Any] = {"duration": duration, "sample": sample, "tolerance": tolerance}
     own = simulate(model, given, v0, **settings)
     other = _under_other_equations(own, given, settings)
     linear, nonlinear = (own, other) if model.equations == "linear" else (other, own)
-    return Comparison(linear, nonlinear, period_table(model, lifted_ball(own), angles))
+    periods = period_table(model, leading_coordinate(nonlinear), angles, own.tolerance)
+    return Comparison(linear, nonlinear, periods, apart)
 
 
 def _under_other_equations(own: Run, given: Array, settings: dict[str, Any]) -> Run:
@@ -96,9 +135,3 @@ def _fitted_start(model: Cradle, given: Array, start: Array) -> tuple[Array, lis
         f"starts with them moved apart: most of all ball {ball + 1}, "
         f"by {np.degrees(abs(q[ball] - start[ball])):.3g} degrees."
     ]
-
-
-def lifted_ball(run: Run) -> int:
-    """The index of the ball that starts farthest from the vertical, the leftmost of equals."""
-    reach = np.abs(run.q[0])
-    return int(np.argmax(reach >= reach.max() * (1 - 1e-9)))

@@ -3,12 +3,16 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from numpy.typing import ArrayLike
 
+from cradle_sym.analysis.motion import motion_of
 from cradle_sym.checks import numbers
+from cradle_sym.engine.schedule import DEFAULT_TOLERANCE
+from cradle_sym.engine.simulation import simulate
 from cradle_sym.errors import InputError
-from cradle_sym.generated.period import exact_period, small_angle_period
+from cradle_sym.generated.period import exact_period, series_period, small_angle_period
 from cradle_sym.models.cradle import Cradle
 
 DEFAULT_AMPLITUDES = tuple(math.radians(degrees) for degrees in (5, 15, 30, 60, 90))
@@ -18,25 +22,54 @@ WIDEST_AMPLITUDE = math.radians(179.999)
 
 @dataclass(frozen=True)
 class PeriodRow:
-    """An amplitude in radians, and the undamped period in seconds under each equation."""
+    """An amplitude in radians, and the undamped period in seconds.
+
+    `nonlinear` is exact, `series` is its expansion to the eighth power of the amplitude, and
+    `measured` is timed in a nonlinear run; None at an amplitude of 0.
+    """
 
     amplitude: float
     linear: float
     nonlinear: float
+    series: float
+    measured: float | None
+
+    @property
+    def error_percent(self) -> float:
+        """The error of the linear period, in per cent of the exact one."""
+        return 100 * (self.linear / self.nonlinear - 1)
 
 
-def period_table(cradle: Cradle, ball: int, amplitudes: Sequence[float]) -> tuple[PeriodRow, ...]:
-    """The periods of one ball (indexed from 0), without its neighbours, damping or drag."""
-    mass, length = cradle._each("mass")[ball], cradle._each("length")[ball]
-    pendulum = (mass, cradle.gravity, length, cradle._inertia()[ball])
-    return tuple(
-        PeriodRow(
-            amplitude,
-            linear=float(small_angle_period(*pendulum)),
-            nonlinear=float(exact_period(amplitude, *pendulum)),
-        )
-        for amplitude in amplitudes
+def lone_pendulum(cradle: Cradle, ball: int) -> Cradle:
+    """One ball (indexed from 0) without its neighbours, damping or drag; nonlinear."""
+    own: dict[str, Any] = {name: cradle._each(name)[ball] for name in ("mass", "radius", "length")}
+    return Cradle(1, gravity=cradle.gravity, bob=cradle.bob, **own)
+
+
+def period_table(
+    cradle: Cradle, ball: int, amplitudes: Sequence[float], tolerance: float = DEFAULT_TOLERANCE
+) -> tuple[PeriodRow, ...]:
+    alone = lone_pendulum(cradle, ball)
+    return tuple(_period_row(alone, amplitude, tolerance) for amplitude in amplitudes)
+
+
+def _period_row(alone: Cradle, amplitude: float, tolerance: float) -> PeriodRow:
+    pendulum = (alone.mass, alone.gravity, alone.length, alone._inertia()[0])
+    exact = float(exact_period(amplitude, *pendulum))
+    return PeriodRow(
+        amplitude,
+        linear=float(small_angle_period(*pendulum)),
+        nonlinear=exact,
+        series=float(series_period(amplitude, *pendulum)),
+        measured=_timed(alone, amplitude, 1.5 * exact, tolerance) if amplitude else None,
     )
+
+
+def _timed(alone: Cradle, amplitude: float, duration: float, tolerance: float) -> float | None:
+    """From one passage through the bottom to the next in the same direction."""
+    run = simulate(alone, amplitude, duration=duration, sample=duration / 2000, tolerance=tolerance)
+    passages = motion_of(run, 0).crossings()
+    return float(passages[2] - passages[0]) if len(passages) == 3 else None
 
 
 def checked_amplitudes(cradle: Cradle, amplitudes: ArrayLike | None) -> Sequence[float]:

@@ -64,7 +64,7 @@ def _runs(result: "Comparison") -> dict[str, Run]:
 
 
 def _summary(result: "Comparison") -> str:
-    from cradle_sym.analysis.comparison import lifted_ball
+    from cradle_sym.analysis.motion import leading_coordinate
 
     linear, nonlinear = _runs(result).values()
     apart = np.abs(linear.q - nonlinear.q)
@@ -80,7 +80,7 @@ def _summary(result: "Comparison") -> str:
         f"(ball {ball + 1}, at {linear.t[row]:.4g} s).",
     ]
     if result.period:
-        title = f"Period of ball {lifted_ball(nonlinear) + 1}, swinging alone and undamped"
+        title = f"Period of ball {leading_coordinate(nonlinear) + 1}, swinging alone and undamped"
         parts.append(f"{title}\n{_period_table(result)}")
     return "\n\n".join(parts)
 

@@ -1,13 +1,15 @@
-"""Panels of the balls' angles: a line each for a few, the ends and a map for many."""
+"""Panels of a run's coordinates: a line each for a few, the ends and a map for many."""
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import SymLogNorm
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
+from matplotlib.ticker import StrMethodFormatter
 
+from cradle_sym.analysis.motion import motion_of
 from cradle_sym.engine.run import Run
 from cradle_sym.figures import style
-from cradle_sym.figures.traces import extremes, position_trace
+from cradle_sym.figures.naming import Names
+from cradle_sym.figures.traces import extremes
 
 # Inner balls mostly move together, so their lines are broken, to show through each other.
 INNER_LINES = (
@@ -22,13 +24,13 @@ MAP_ROWS, MAP_COLUMNS = 50, 600  # so that no cell is thinner than a pixel
 MAP_DECADES = 3
 
 
-def draw_ball(
-    axes: Axes, run: Run, ball: int, colour: str, label: str, linestyle: str = "-"
+def draw_position(
+    axes: Axes, run: Run, names: Names, i: int, colour: str, label: str, linestyle: str = "-"
 ) -> None:
-    t, angle = position_trace(run, ball)
+    motion = motion_of(run, i)
     axes.plot(
-        t,
-        np.degrees(angle),
+        motion.t,
+        motion.q * names.scale(i),
         color=colour,
         label=label,
         linestyle=linestyle,
@@ -37,42 +39,41 @@ def draw_ball(
     )
 
 
-def draw_angles(axes: Axes, run: Run) -> None:
-    """The end balls, with those between them as lines or, if many, as the band that they fill."""
-    last = run.q.shape[1] - 1
-    draw_ball(axes, run, 0, style.BLUE, "Ball 1")
-    if last < MOST_LINES:
-        for ball, (colour, dashes) in zip(range(1, last), INNER_LINES, strict=False):
-            draw_ball(axes, run, ball, colour, f"Ball {ball + 1}", dashes)
+def draw_positions(axes: Axes, run: Run, names: Names, group: list[int]) -> None:
+    """The ends, with those between them as lines or, if many, as the band that they fill."""
+    first, inner, last = group[0], group[1:-1], group[-1]
+    draw_position(axes, run, names, first, style.BLUE, names.name(first))
+    if len(group) <= MOST_LINES:
+        for i, (colour, dashes) in zip(inner, INNER_LINES, strict=False):
+            draw_position(axes, run, names, i, colour, names.name(i), dashes)
     else:
-        inner = run.q[:, 1:-1]
-        low, high = np.degrees(inner.min(axis=1)), np.degrees(inner.max(axis=1))
-        label = f"Balls 2 to {last:,}"
-        axes.fill_between(run.t, low, high, color=style.GREY, alpha=0.6, label=label)
-    if last:
-        draw_ball(axes, run, last, style.VERMILION, f"Ball {last + 1:,}")
-    style.finish(axes, "Angle (°)")
+        q = run.q[:, inner] * names.scale(first)
+        label = names.span(inner[0], inner[-1])
+        axes.fill_between(run.t, q.min(1), q.max(1), color=style.GREY, alpha=0.6, label=label)
+    if last != first:
+        draw_position(axes, run, names, last, style.VERMILION, names.name(last))
+    style.finish(axes, names.position(first))
 
 
-def draw_angle_map(axes: Axes, run: Run) -> None:
-    """Every ball's angle as a colour, on a logarithmic scale: the inner balls move very little."""
-    balls = run.q.shape[1]
-    cells = np.degrees(extremes(extremes(run.q, MAP_ROWS, axis=1), MAP_COLUMNS, axis=0))
+def draw_map(axes: Axes, run: Run, names: Names, group: list[int]) -> None:
+    """Every coordinate as a colour, on a logarithmic scale: inner balls move very little."""
+    cells = extremes(extremes(run.q[:, group], MAP_ROWS, axis=1), MAP_COLUMNS, axis=0)
+    cells = cells * names.scale(group[0])
     widest = float(np.abs(cells).max()) or 1.0
     smallest = 10.0 ** (np.ceil(np.log10(widest)) - MAP_DECADES)
     image = axes.imshow(
         cells.T,
         cmap=style.SIGNED_COLOURS,
         norm=SymLogNorm(smallest, vmin=-widest, vmax=widest),
-        extent=(run.t[0], run.t[-1], 0.5, balls + 0.5),
+        extent=(run.t[0], run.t[-1], 0.5, len(group) + 0.5),
         origin="lower",
         aspect="auto",
         interpolation="nearest",
     )
-    axes.set_ylabel("Ball")
+    axes.set_ylabel(names.member())
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    ticks = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(1, balls)
-    axes.set_yticks([1, *(tick for tick in ticks if 1 < tick <= balls)])
+    axes.set_yticks(style.counting_ticks(len(group)))
     axes.spines[["top", "bottom"]].set_visible(False)  # they would cover the end balls
     bar = axes.inset_axes((1.03, 0.0, 0.025, 1.0))
-    axes.figure.colorbar(image, cax=bar, label="Angle (°), log scale", format="%g")
+    label = names.position(group[0]) + names.say(", log scale", "，对数刻度")
+    axes.figure.colorbar(image, cax=bar, label=label, format="%g")

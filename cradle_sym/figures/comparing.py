@@ -1,72 +1,113 @@
-"""The figure of a comparison. The nonlinear model is always solid, and the linear dashed."""
+"""The figures of a comparison. The nonlinear model is always solid, and the linear dashed."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cradle_sym.analysis.comparison import Comparison, lifted_ball
+from cradle_sym.analysis.comparison import Comparison
+from cradle_sym.analysis.differences import difference_trace
 from cradle_sym.figures import style
-from cradle_sym.figures.angles import draw_ball
+from cradle_sym.figures.angles import draw_position
+from cradle_sym.figures.naming import Names
+from cradle_sym.figures.phases import phase_figure
+from cradle_sym.figures.timing import impacts_figure, period_figure
 from cradle_sym.figures.traces import energy_trace
 
+LIGHTER = {style.BLUE: style.SKY, style.VERMILION: style.ORANGE, style.GREEN: style.PURPLE}
+ROUNDING = 1e-16  # of the motion: the logarithmic axis ends there
 
-def comparison_figure(comparison: Comparison) -> Figure:
-    rows = 4 if comparison.period else 3
-    figure = style.new_figure(9, 1 + 2 * rows)
-    panels = figure.subplots(rows, height_ratios=[3, 1.5, 2, 2][:rows])
-    angles, difference, energy = panels[:3]
-    _draw_overlay(angles, comparison)
-    _draw_difference(difference, comparison)
-    _draw_totals(energy, comparison)
-    for axes in (angles, difference):
-        axes.sharex(energy)
-        axes.tick_params(labelbottom=False)
-    energy.set_xlabel("Time (s)")
-    if comparison.period:
-        _draw_periods(panels[3], comparison)
-    angles.set_title("The linear model beside the nonlinear", loc="left")
-    figure.align_ylabels()
-    return figure
+Draw = Callable[[Axes, Comparison, Names, list[int]], None]
 
 
-def _draw_overlay(axes: Axes, comparison: Comparison) -> None:
-    last = comparison.nonlinear.q.shape[1] - 1
-    colours = {
-        lifted_ball(comparison.nonlinear): (style.GREEN, style.PURPLE),
-        last: (style.VERMILION, style.ORANGE),
-        0: (style.BLUE, style.SKY),
-    }
-    for ball, (strong, light) in sorted(colours.items()):
-        draw_ball(axes, comparison.nonlinear, ball, strong, f"Ball {ball + 1:,}, nonlinear")
-        draw_ball(axes, comparison.linear, ball, light, f"Ball {ball + 1:,}, linear", "--")
-    style.finish(axes, "Angle (°)")
+def _figure(both: Comparison, names: Names, *, rows: list[tuple[Draw, float]]) -> Figure:
+    """The given panels, for each group of coordinates."""
+    panels: list[style.Panel] = [
+        (partial(_draw, draw, both, names, group), height)
+        for group in names.groups()
+        for draw, height in rows
+    ]
+    title = names.say("The linear model beside the nonlinear", "线性模型与非线性模型的对比")
+    return style.stack(panels, title, names.time)
 
 
-def _draw_difference(axes: Axes, comparison: Comparison) -> None:
-    apart = np.abs(comparison.linear.q - comparison.nonlinear.q).max(axis=1)
-    label = "Largest of any ball" if comparison.linear.q.shape[1] > 1 else None
-    axes.plot(comparison.linear.t, np.degrees(apart), color="0.25", linewidth=1, label=label)
-    style.finish(axes, "Difference (°)")
-    axes.set_ylim(bottom=0)
+def _draw(draw: Draw, both: Comparison, names: Names, group: list[int], axes: Axes) -> None:
+    draw(axes, both, names, group)
 
 
-def _draw_totals(axes: Axes, comparison: Comparison) -> None:
-    for run, label, colour, linestyle in (
-        (comparison.nonlinear, "Nonlinear", style.BLACK, "-"),
-        (comparison.linear, "Linear", style.GREY, "--"),
+def _shown(names: Names, group: list[int]) -> list[int]:
+    return [i for i in names.chosen() if i in group] or group[:1]
+
+
+def _draw_overlay(axes: Axes, both: Comparison, names: Names, group: list[int]) -> None:
+    for i in _shown(names, group):
+        colour, name = style.colour_of(i, names.count), names.name(i)
+        label = name + names.say(", nonlinear", "，非线性")
+        draw_position(axes, both.nonlinear, names, i, colour, label)
+        label = name + names.say(", linear", "，线性")
+        draw_position(axes, both.linear, names, i, LIGHTER[colour], label, "--")
+    style.finish(axes, names.position(group[0]))
+
+
+def _draw_difference(axes: Axes, both: Comparison, names: Names, group: list[int]) -> None:
+    for i in _shown(names, group):
+        t, difference = difference_trace(both.linear, both.nonlinear, i)
+        colour = style.colour_of(i, names.count)
+        axes.plot(t, difference * names.scale(i), color=colour, linewidth=1, label=names.name(i))
+    apart, t_parted = names.amount(both.apart, group[0]), both.parting_time
+    if t_parted is None:
+        axes.plot([], [], " ", label=names.say(f"Never {apart} apart", f"相差始终不到 {apart}"))
+    else:
+        label = names.say(f"{apart} apart at {t_parted:.3g} s", f"{t_parted:.3g} s 时相差 {apart}")
+        axes.axvline(t_parted, color=style.BLACK, linestyle=":", linewidth=1.2, label=label)
+    style.finish(axes, names.axis("Nonlinear − linear", "非线性 − 线性", group[0]))
+
+
+def _draw_sizes(axes: Axes, both: Comparison, names: Names, group: list[int]) -> None:
+    """Only a logarithmic scale can show the models' difference and the integrator's error."""
+    scale = names.scale(group[0])
+    floor = ROUNDING * (np.abs(both.nonlinear.q[:, group]).max() or 1.0)
+    for values, colour, dashes, label in (
+        (both.difference, style.BLACK, "-", names.say("Between the models", "模型之差")),
+        (both.integrator_error, style.GREEN, "-.", names.say("Integrator's error", "积分误差")),
     ):
-        steps = energy_trace(run)
-        axes.plot(steps.t, steps.total, color=colour, linestyle=linestyle, label=label)
-    axes.update_datalim([(comparison.linear.t[0], 0)])  # or rounding error would fill the panel
-    style.finish(axes, "Total energy (J)")
+        so_far = np.maximum.accumulate(np.abs(values[:, group]).max(axis=1))
+        sizes = np.maximum(so_far, floor) * scale
+        axes.semilogy(both.linear.t[1:], sizes[1:], dashes, color=colour, label=label)
+    style.finish(axes, names.axis("Largest so far", "迄今最大值", group[0]))
+    axes.margins(y=0.1)
 
 
-def _draw_periods(axes: Axes, comparison: Comparison) -> None:
-    rows = sorted(comparison.period, key=lambda row: abs(row.amplitude))
-    degrees = np.degrees([abs(row.amplitude) for row in rows])
-    axes.plot(degrees, [row.nonlinear for row in rows], "o-", color=style.BLACK, label="Nonlinear")
-    axes.plot(degrees, [row.linear for row in rows], "x--", color=style.GREY, label="Linear")
-    style.finish(axes, f"Period of ball {lifted_ball(comparison.nonlinear) + 1:,} (s)")
-    axes.margins(x=0.03, y=0.1)
-    axes.ticklabel_format(axis="y", useOffset=False)
-    axes.set_xlabel("Amplitude (°)")
+def _energy_figure(both: Comparison, names: Names) -> Figure:
+    def draw(axes: Axes) -> None:
+        for run, label, colour, linestyle in (
+            (both.nonlinear, names.say("Nonlinear", "非线性"), style.BLUE, "-"),
+            (both.linear, names.say("Linear", "线性"), style.ORANGE, "--"),
+        ):
+            steps = energy_trace(run)
+            axes.plot(steps.t, steps.total, color=colour, linestyle=linestyle, label=label)
+        axes.update_datalim([(both.linear.t[0], 0)])  # or rounding error would fill the panel
+        style.finish(axes, names.say("Total energy (J)", "总能量 (J)"))
+
+    return style.stack(
+        [(draw, 3.0)], names.say("Energy in each model", "两种模型的能量"), names.time
+    )
+
+
+def _phase_figure(both: Comparison, names: Names) -> Figure:
+    nonlinear, linear = names.say("Nonlinear", "非线性"), names.say("Linear", "线性")
+    return phase_figure({nonlinear: both.nonlinear, linear: both.linear}, names)
+
+
+_DIFFERENCES: list[tuple[Draw, float]] = [(_draw_difference, 2.0), (_draw_sizes, 2.0)]
+KINDS: dict[str, Callable[[Comparison, Names], Figure]] = {
+    "overview": partial(_figure, rows=[(_draw_overlay, 3.0), *_DIFFERENCES]),
+    "angles": partial(_figure, rows=[(_draw_overlay, 3.0)]),
+    "difference": partial(_figure, rows=_DIFFERENCES),
+    "energy": _energy_figure,
+    "phase": _phase_figure,
+    "impacts": impacts_figure,
+    "period": period_figure,
+}

@@ -1,15 +1,20 @@
 """Colours, and the blank figure on which every plot starts."""
 
 import sys
+from collections.abc import Callable, Sequence
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PURPLE, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#000000", "#999999"
 SIGNED_COLOURS = "RdBu_r"
+WIDTH = 9  # inches
+
+Panel = tuple[Callable[[Axes], None], float]  # what draws it, and its height in inches
 
 
 class PlotFigure(Figure):
@@ -30,12 +35,41 @@ def new_figure(width: float, height: float) -> Figure:
         return Figure(figsize=(width, height), layout="constrained")
 
 
-def finish(axes: Axes, ylabel: str) -> None:
+def stack(panels: Sequence[Panel], title: str, xlabel: str) -> Figure:
+    """A column of panels over one horizontal axis."""
+    heights = [height for _, height in panels]
+    figure = new_figure(WIDTH, 0.7 + sum(heights))
+    column = figure.subplots(len(panels), sharex=True, height_ratios=heights, squeeze=False)[:, 0]
+    for (draw, _), axes in zip(panels, column, strict=True):
+        draw(axes)
+    column[0].set_title(title, loc="left")
+    column[-1].set_xlabel(xlabel)
+    figure.align_ylabels(column)
+    return figure
+
+
+def colour_of(i: int, count: int) -> str:
+    """The first, the last, and one between them each keep a colour in every figure."""
+    return BLUE if i == 0 else VERMILION if i == count - 1 else GREEN
+
+
+def counting_ticks(count: int) -> list[float]:
+    ticks = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(1, count)
+    return [1, *(tick for tick in ticks if 1.5 < tick <= count)]
+
+
+def note(axes: Axes, text: str) -> None:
+    """Say why a panel has nothing to show."""
+    box = {"facecolor": "white", "edgecolor": "none"}
+    axes.text(0.5, 0.6, text, transform=axes.transAxes, ha="center", color="0.3", bbox=box)
+
+
+def finish(axes: Axes, ylabel: str, *, legend: bool = True) -> None:
     """Label a panel of lines. The legend stands beside it, where it hides nothing."""
     axes.set_ylabel(ylabel)
     axes.margins(x=0)
     axes.grid(color="0.9", linewidth=0.6)
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
-    if axes.get_legend_handles_labels()[0]:
+    if legend and axes.get_legend_handles_labels()[0]:
         axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, borderaxespad=0)

@@ -1,0 +1,73 @@
+"""One coordinate of a run as a function of time, through its samples and its impacts."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from cradle_sym.checks import shown, whole_number
+from cradle_sym.engine.run import Array, Run
+from cradle_sym.errors import InputError
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    """Known states in order of time. An impact has two: before it and after it."""
+
+    t: Array
+    q: Array
+    v: Array
+
+    def at(self, t: Any) -> Array:
+        return self._spline(t)
+
+    def crossings(self) -> Array:
+        """The times at which the coordinate passes zero."""
+        return self._spline.roots(extrapolate=False)
+
+    def turning_times(self) -> Array:
+        times = self._spline.derivative().roots(extrapolate=False)
+        return times[np.isfinite(times)]
+
+    @cached_property
+    def _spline(self) -> Any:
+        """Hermite's cubics. SciPy's own class allows no jump in velocity."""
+        from scipy.interpolate import PPoly
+
+        i = np.flatnonzero(np.diff(self.t) > 0)
+        h, first, last = self.t[i + 1] - self.t[i], self.v[i], self.v[i + 1]
+        mean = (self.q[i + 1] - self.q[i]) / h
+        cubic, square = (first + last - 2 * mean) / h / h, (3 * mean - 2 * first - last) / h
+        return PPoly(np.array([cubic, square, first, self.q[i]]), np.append(self.t[i], self.t[-1]))
+
+
+def motion_of(run: Run, coordinate: int) -> Motion:
+    """For a model whose velocities are the rates of its coordinates."""
+    body, part = divmod(coordinate, run.impact_states.dtype["q"].shape[0])
+    hits = run.impact_states[run.impact_states["body"] == body]
+    off = ~np.isin(run.t, hits["t"])
+    jumps = np.column_stack((hits["v_before"][:, part], hits["v_after"][:, part]))
+    t = np.concatenate((run.t[off], hits["t"].repeat(2)))
+    q = np.concatenate((run.q[off, coordinate], hits["q"][:, part].repeat(2)))
+    v = np.concatenate((run.v[off, coordinate], jumps.ravel()))
+    order = np.argsort(t, kind="stable")
+    return Motion(t[order], q[order], v[order])
+
+
+def leading_coordinate(run: Run) -> int:
+    return leading_index(run.q[0], run.v[0])
+
+
+def leading_index(q0: Array, v0: Array) -> int:
+    """The coordinate that starts farthest from zero or, if none does, fastest. The first of equals."""
+    reach = np.abs(q0 if q0.any() else v0[: len(q0)])
+    return int(np.argmax(reach >= reach.max() * (1 - 1e-9)))
+
+
+def checked_coordinate(run: Run, coordinate: int | None) -> int:
+    if not isinstance(run, Run):
+        raise InputError(f"run is {shown(run)}, but must be the result of simulate().")
+    if coordinate is None:
+        return leading_coordinate(run)
+    return whole_number("coordinate", coordinate, at_least=0, at_most=run.q.shape[1] - 1)

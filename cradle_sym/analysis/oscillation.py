@@ -1,0 +1,110 @@
+"""How one coordinate of a run oscillates: its spectrum, and the peaks of its swings."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cradle_sym.analysis.motion import checked_coordinate, motion_of
+from cradle_sym.engine.run import Array, Run
+
+PADDING = 16  # zeros after the signal draw the spectrum finely between its own frequencies
+FEWEST_CYCLES = 1.5  # with fewer, the window's own peak at 0 Hz hides that of the motion
+RESOLVED = 0.85  # of the true speed: samples that show less skip over the swings
+SWING_SPACING = 0.7  # periods: a lesser peak nearer than this is a rattle, and no swing
+LOWEST_PEAK = 1e-7  # of the highest
+
+
+@dataclass(frozen=True, eq=False)
+class Spectrum:
+    """Amplitude against frequency in Hz. `peak` is None if the run shows no clear one."""
+
+    frequency: Array
+    amplitude: Array
+    peak: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Swings:
+    """The time and signed value of the peak of each swing to one side.
+
+    `period` is their mean spacing. `decay_rate`, in 1/s, is that of the exponential which fits
+    them best. Both are None with fewer than two peaks.
+    """
+
+    t: Array
+    peaks: Array
+    period: float | None
+    decay_rate: float | None
+
+
+def spectrum(run: Run, /, coordinate: int | None = None) -> Spectrum:
+    """The spectrum of a column of `run.q`, by default the one that starts farthest from zero."""
+    from scipy.fft import next_fast_len, rfft, rfftfreq
+
+    coordinate = checked_coordinate(run, coordinate)
+    spacing = run.t[1] - run.t[0]
+    even = np.isclose(run.t[-1] - run.t[-2], spacing, rtol=1e-6, atol=0)
+    q = run.q[: None if even else -1, coordinate]
+    window = np.hanning(len(q) + 2)[1:-1]
+    size = next_fast_len(PADDING * len(q), real=True)
+    signal = q - np.average(q, weights=window)
+    amplitude = 2 * np.abs(rfft(window * signal, size)) / window.sum()
+    frequency = rfftfreq(size, spacing)
+    top = int(np.argmax(amplitude[:-1]))
+    clear = (
+        frequency[top] * len(q) * spacing >= FEWEST_CYCLES
+        and amplitude[top] > 1e-12 * np.abs(q).max()
+        and _resolved(run, coordinate)
+    )
+    if not clear:
+        return Spectrum(frequency, amplitude, None)
+    left, middle, right = amplitude[top - 1 : top + 2]
+    vertex = (left - right) / (2 * (left - 2 * middle + right))
+    return Spectrum(frequency, amplitude, float((top + vertex) * frequency[1]))
+
+
+def swings(run: Run, /, coordinate: int | None = None) -> Swings:
+    """The peaks of a column of `run.q`, on the side of zero where it goes farthest."""
+    coordinate = checked_coordinate(run, coordinate)
+    t, peaks = _peaks(run, coordinate)
+    if len(t) < 2:
+        return Swings(t, peaks, None, None)
+    slope = np.polyfit(t - t[0], np.log(np.abs(peaks)), 1)[0]
+    return Swings(t, peaks, float((t[-1] - t[0]) / (len(t) - 1)), float(-slope))
+
+
+def _resolved(run: Run, coordinate: int) -> bool:
+    seen = np.diff(run.q[:, coordinate]) / np.diff(run.t)
+    return bool(np.mean(seen**2) >= RESOLVED**2 * np.mean(run.v[:, coordinate] ** 2))
+
+
+def _peaks(run: Run, coordinate: int) -> tuple[Array, Array]:
+    from scipy.signal import find_peaks
+
+    q = run.q[:, coordinate]
+    if not np.ptp(q) > 1e-12 * np.abs(q).max() or not _resolved(run, coordinate):
+        return np.empty(0), np.empty(0)
+    motion = motion_of(run, coordinate)
+    t = np.union1d(motion.t, motion.turning_times())
+    q = motion.at(t)
+    side = np.sign(q[np.argmax(np.abs(q) >= np.abs(q).max() * (1 - 1e-6))])
+    height = side * q
+    # A start from rest is a peak as well, if the motion falls away from it.
+    padded = np.append(-np.inf if run.v[0, coordinate] == 0 else np.inf, height)
+    found = find_peaks(padded, height=LOWEST_PEAK * height.max())[0] - 1
+    frequency = spectrum(run, coordinate).peak
+    if frequency:
+        found = found[_highest_nearby(t[found], height[found], SWING_SPACING / frequency)]
+    return t[found], q[found]
+
+
+def _highest_nearby(t: Array, height: Array, reach: float) -> NDArray[np.intp]:
+    """Which peaks remain when each, from the highest down, removes those within reach of it."""
+    kept = np.ones(len(t), dtype=bool)
+    first, last = np.searchsorted(t, t - reach), np.searchsorted(t, t + reach)
+    for i in np.argsort(-height, kind="stable"):
+        if kept[i]:
+            kept[first[i] : last[i]] = False
+            kept[i] = True
+    return np.flatnonzero(kept)

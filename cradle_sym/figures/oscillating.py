@@ -1,0 +1,84 @@
+"""The figures of a run's spectrum, and of its swings' peaks."""
+
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from cradle_sym.analysis.motion import leading_coordinate
+from cradle_sym.analysis.oscillation import Swings, spectrum, swings
+from cradle_sym.engine.run import Run
+from cradle_sym.figures import style
+from cradle_sym.figures.naming import Names
+
+HARMONICS = 6.5  # the frequency axis ends at so many times the peak
+STEADY = 1e-4  # a smaller change of the peaks over a whole run is no decay
+MARKERS = "os^"
+
+
+def spectrum_figure(run: Run, names: Names) -> Figure:
+    i = leading_coordinate(run)
+    title = names.say(f"{names.name(i)}, spectrum", f"{names.name(i)} 的频谱")
+    label = names.say("Frequency (Hz)", "频率 (Hz)")
+    return style.stack([(lambda axes: _draw_spectrum(axes, run, names, i), 3.2)], title, label)
+
+
+def _draw_spectrum(axes: Axes, run: Run, names: Names, i: int) -> None:
+    found = spectrum(run, i)
+    shown = found.frequency <= HARMONICS * (found.peak or 2 / (run.t[-1] - run.t[0]))
+    amplitude = found.amplitude[shown] * names.scale(i)
+    axes.plot(found.frequency[shown], amplitude, color=style.BLUE)
+    if found.peak:
+        top = (found.peak, amplitude.max())
+        text = names.say(f"Peak at {found.peak:#.3g} Hz", f"峰值频率 {found.peak:#.3g} Hz")
+        axes.plot(*top, "o", color=style.VERMILION)
+        axes.annotate(text, top, xytext=(10, 0), textcoords="offset points", va="center")
+    else:
+        style.note(axes, _too_little(names))
+    style.finish(axes, names.axis("Amplitude", "振幅", i))
+    axes.set_ylim(bottom=0)
+
+
+def peaks_figure(run: Run, names: Names) -> Figure:
+    groups = [[i for i in names.chosen() if i in group] for group in names.groups()]
+    panels: list[style.Panel] = [
+        (partial(_draw_peaks, run=run, names=names, group=group), 3.2) for group in groups if group
+    ]
+    title = names.say("Swing peaks and their decay", "摆动峰值及其衰减")
+    return style.stack(panels, title, names.time)
+
+
+def _draw_peaks(axes: Axes, run: Run, names: Names, group: list[int]) -> None:
+    for i, marker in zip(group, MARKERS, strict=False):
+        found, colour = swings(run, i), style.colour_of(i, names.count)
+        heights = np.abs(found.peaks) * names.scale(i)
+        if len(heights):
+            size = 5 if len(heights) < 60 else 2
+            axes.plot(found.t, heights, marker, color=colour, markersize=size, label=names.name(i))
+        if found.decay_rate is not None:
+            t = np.linspace(found.t[0], found.t[-1], 200)
+            fit = np.exp(np.log(heights).mean() - found.decay_rate * (t - found.t.mean()))
+            axes.plot(t, fit, "--", color=colour, linewidth=1, label=_decay(found, names))
+    if not axes.lines:
+        style.note(axes, _too_little(names))
+    axes.update_datalim([(run.t[0], 0), (run.t[-1], 0)])
+    style.finish(axes, names.axis("Peak", "峰值", group[0]))
+    axes.margins(x=0.02, y=0.08)
+    axes.set_ylim(bottom=0)
+
+
+def _decay(found: Swings, names: Names) -> str:
+    rate, period = found.decay_rate or 0.0, found.period or 0.0
+    if abs(rate) * (found.t[-1] - found.t[0]) < STEADY:
+        return names.say("No decay", "无衰减")
+    change = f"{np.expm1(-rate * period) * 100:+.3g}%".replace("-", "−")
+    law = f"exp({-rate:.3g} t)".replace("-", "−")
+    return names.say(f"Fit: {law},\n{change} a period", f"拟合：{law}，\n每周期 {change}")
+
+
+def _too_little(names: Names) -> str:
+    return names.say(
+        "No clear swings: run for longer, or with a smaller sample",
+        "没有明显的摆动：请延长时间，或减小采样间隔",
+    )

@@ -1,0 +1,39 @@
+"""Phase portraits, in which an impact is an upright jump."""
+
+from collections.abc import Mapping
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from cradle_sym.analysis.motion import motion_of
+from cradle_sym.engine.run import Run
+from cradle_sym.figures import style
+from cradle_sym.figures.naming import Names
+
+LINES = ((style.BLUE, "-"), (style.ORANGE, "--"))
+
+
+def phase_figure(runs: Mapping[str, Run], names: Names) -> Figure:
+    """A panel for each chosen coordinate, with one run or two in each, by their labels."""
+    chosen = names.chosen()
+    figure = style.new_figure(style.WIDTH if len(chosen) > 1 else 6, 4.6)
+    for axes, i in zip(figure.subplots(1, len(chosen), squeeze=False)[0], chosen, strict=True):
+        _draw_portrait(axes, runs, names, i)
+        title = names.say(f"{names.name(i)}, phase portrait", f"{names.name(i)} 的相图")
+        axes.set_title(title, loc="left")
+    entries = axes.get_legend_handles_labels()
+    figure.legend(*entries, loc="outside lower center", ncols=3, frameon=False)
+    return figure
+
+
+def _draw_portrait(axes: Axes, runs: Mapping[str, Run], names: Names, i: int) -> None:
+    starts = []
+    for (label, run), (colour, dashes) in zip(runs.items(), LINES, strict=False):
+        motion = motion_of(run, i)
+        q, v = motion.q * names.scale(i), motion.v * names.scale(names.count + i)
+        axes.plot(q, v, dashes, color=colour, linewidth=0.9, label=label)
+        starts.append((q[0], v[0]))
+    axes.plot(*starts[0], "o", color=style.BLACK, markersize=5, label=names.say("Start", "起点"))
+    style.finish(axes, names.velocity(i), legend=False)
+    axes.margins(0.05)
+    axes.set_xlabel(names.position(i))

@@ -1,0 +1,52 @@
+"""The figures of one run."""
+
+from collections.abc import Callable
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from cradle_sym.engine.run import Run
+from cradle_sym.figures import style
+from cradle_sym.figures.angles import MOST_LINES, draw_map, draw_positions
+from cradle_sym.figures.energies import draw_ledger, draw_residual
+from cradle_sym.figures.naming import Names
+from cradle_sym.figures.oscillating import peaks_figure, spectrum_figure
+from cradle_sym.figures.phases import phase_figure
+
+
+def _overview(run: Run, names: Names) -> Figure:
+    return style.stack(_positions(run, names) + _energy(run, names), names.title(), names.time)
+
+
+def _positions_figure(run: Run, names: Names) -> Figure:
+    return style.stack(_positions(run, names), names.title(), names.time)
+
+
+def _energy_figure(run: Run, names: Names) -> Figure:
+    return style.stack(_energy(run, names), names.say("Energy ledger", "能量收支"), names.time)
+
+
+def _positions(run: Run, names: Names) -> list[style.Panel]:
+    panels: list[style.Panel] = []
+    for group in names.groups():
+        panels.append((partial(draw_positions, run=run, names=names, group=group), 3.0))
+        if len(group) > MOST_LINES:
+            panels.append((partial(draw_map, run=run, names=names, group=group), 2.4))
+    return panels
+
+
+def _energy(run: Run, names: Names) -> list[style.Panel]:
+    return [
+        (partial(draw_ledger, run=run, names=names), 2.4),
+        (partial(draw_residual, run=run, names=names), 0.9),
+    ]
+
+
+KINDS: dict[str, Callable[[Run, Names], Figure]] = {
+    "overview": _overview,
+    "angles": _positions_figure,
+    "energy": _energy_figure,
+    "phase": lambda run, names: phase_figure({"": run}, names),
+    "spectrum": spectrum_figure,
+    "peaks": peaks_figure,
+}
