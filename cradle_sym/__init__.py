@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from cradle_sym.figures.plotting import plot
     from cradle_sym.models.collision import collide
     from cradle_sym.models.cradle import Cradle
+    from cradle_sym.reporting.document import report
     from cradle_sym.scenario.loading import load
 
 _HOMES = {
@@ -32,6 +33,7 @@ _HOMES = {
     "first_collision": "analysis.first_collision",
     "load": "scenario.loading",
     "plot": "figures.plotting",
+    "report": "reporting.document",
     "simulate": "engine.simulation",
     "spectrum": "analysis.oscillation",
     "swings": "analysis.oscillation",
@@ -50,6 +52,7 @@ __all__ = [
     "first_collision",
     "load",
     "plot",
+    "report",
     "simulate",
     "spectrum",
     "swings",

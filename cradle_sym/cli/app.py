@@ -10,9 +10,10 @@ from cradle_sym.cli.compare import compare
 from cradle_sym.cli.derive import derive
 from cradle_sym.cli.new import new
 from cradle_sym.cli.regenerate import regenerate
+from cradle_sym.cli.report import report
 from cradle_sym.cli.run import run
 
-COMMANDS = (run, compare, collide, animate, new, derive, regenerate)
+COMMANDS = (run, compare, collide, animate, report, new, derive, regenerate)
 
 app = typer.Typer(
     add_completion=False,

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from cradle_sym.analysis.differences import run_again
 from cradle_sym.checks import Faults, number
 from cradle_sym.engine.run import Array, Run
-from cradle_sym.engine.simulation import simulate
 from cradle_sym.errors import InputError, SimulationError
 
 DEFAULT_FPS = 50.0
@@ -78,12 +78,8 @@ def _rows_on_grid(run: Run, step: float) -> Any:
 
 def _repeated(run: Run, step: float) -> Run:
     """The same motion on another grid. Interpolation would cut the corner of every impact."""
-    start, duration = run.t[0], run.t[-1] - run.t[0]
     try:
-        return simulate(
-            run.model, run.q[0], run.v[0],
-            duration=duration, start_time=start, sample=step, tolerance=run.tolerance,
-        )  # fmt: skip
+        return run_again(run, sample=step)
     except SimulationError as error:  # a run that failed fails again at its end
         if error.run is None:
             raise

@@ -1,0 +1,45 @@
+"""`cradle-sym report`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cradle_sym.cli.options import File, Json, given, scenario_flags
+from cradle_sym.cli.output import expanded, output_folder, print_json, print_warnings, print_written
+from cradle_sym.scenario.loading import load_with_flags
+
+Out = Annotated[
+    Path,
+    typer.Option(
+        "--out", "-o", metavar="FILE", help="The document: .pdf, .tex, .md, .html or .docx."
+    ),
+]
+Lang = Annotated[str, typer.Option(metavar="en|zh", help="The language of prose and figures.")]
+Title = Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the usual title.")]
+
+
+@scenario_flags()
+def report(
+    file: File = None,
+    *,
+    out: Out,
+    lang: Lang = "en",
+    title: Title = None,
+    json: Json = False,
+    **flags: Any,
+) -> None:
+    """Write one document: parameters, derivations with numbers, results and figures.
+
+    For example: cradle-sym report --balls 7 --lift 2 -o report.pdf
+    """
+    scenario = load_with_flags(file, given(flags))
+    output_folder(out.parent)
+
+    from cradle_sym.reporting.document import write_report
+
+    paths, run = write_report(scenario, expanded(out), lang, title)
+    print_warnings(run.warnings)
+    print_written([paths[0], *{path.parent for path in paths[1:]}])
+    if json:
+        print_json({"files": list(map(str, paths)), "warnings": run.warnings})

@@ -1,0 +1,1 @@
+"""One document for one scenario. (`report` itself is the public function.)"""

@@ -1,0 +1,72 @@
+"""Writes the report of a scenario."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cradle_sym.checks import shown
+from cradle_sym.documents.export import Document, preflight
+from cradle_sym.documents.steps import Derivation
+from cradle_sym.engine.run import Run
+from cradle_sym.errors import InputError
+from cradle_sym.files import PathLike
+from cradle_sym.models.cradle import Cradle
+from cradle_sym.reporting.balances import balances_page
+from cradle_sym.reporting.colliding import colliding_pages
+from cradle_sym.reporting.comparing import comparison_page
+from cradle_sym.reporting.motion import motion_page
+from cradle_sym.reporting.setting import setting_page
+from cradle_sym.reporting.swinging import swinging_pages
+from cradle_sym.scenario.scenario import Scenario
+
+
+class Contents(NamedTuple):
+    title: tuple[str, str]
+    pages: list[Derivation]
+
+
+def _cradle_contents(scenario: Scenario, run: Run) -> Contents:
+    balls = run.model.balls
+    title = (f"Newton's cradle with {balls:,} balls", f"{balls} 个球的牛顿摆")
+    pages = [
+        setting_page(run),
+        *swinging_pages(run),
+        *colliding_pages(run),
+        balances_page(run),
+        motion_page(run),
+        comparison_page(scenario, run),
+    ]
+    return Contents(title if balls > 1 else ("A pendulum", "单摆"), pages)
+
+
+CONTENTS: dict[type, Callable[[Scenario, Run], Contents]] = {Cradle: _cradle_contents}
+
+
+def report(
+    scenario: Scenario, path: PathLike, *, lang: str = "en", title: str | None = None
+) -> list[Path]:
+    """Run a scenario, and write its parameters, derivations, results and figures as one document.
+
+    Args:
+        scenario: What `load` returns.
+        path: Ends in .pdf, .tex, .md, .html or .docx.
+        lang: "en" or "zh".
+        title: Plain text, in place of the usual title.
+
+    Returns:
+        The files written: the document, then for .tex and .md the figures in a folder beside it.
+    """
+    return write_report(scenario, path, lang, title)[0]
+
+
+def write_report(scenario: Any, path: PathLike, lang: str, title: Any) -> tuple[list[Path], Run]:
+    if not isinstance(scenario, Scenario):
+        raise InputError(
+            f"scenario is {shown(scenario)}, but must be a scenario, as from load('desk.toml')."
+        )
+    if not isinstance(title, str | None):
+        raise InputError(f"title is {shown(title)}, but must be text.")
+    preflight(path, lang, figures=True)
+    run = scenario.run()
+    contents = CONTENTS[type(scenario.model)](scenario, run)
+    return Document(contents.pages, title or contents.title).save(path, lang=lang), run

@@ -1,0 +1,84 @@
+"""Puts a scenario's numbers into the equations of a derivation."""
+
+import copy
+from typing import Any
+
+import sympy as sp
+
+from cradle_sym.documents.notation import rounded, with_unit
+from cradle_sym.documents.printer import latex
+from cradle_sym.documents.steps import Derivation
+from cradle_sym.symbolic.discovery import load_topic
+
+
+class _Filled(sp.Dummy):
+    """A symbol that prints as its value, so that the formula keeps its shape and its order."""
+
+    def _latex(self, printer: Any) -> str:
+        text = latex(rounded(self.value))
+        return text if text.replace(".", "").isdigit() else rf"\left({text}\right)"
+
+
+class Worked:
+    """A copy of a topic's page, with a last section for numbers.
+
+    `values` holds them by the names in the page's table of symbols.
+    """
+
+    def __init__(self, topic: str, **values: float) -> None:
+        source = load_topic(topic)
+        self.page: Derivation = copy.copy(source)
+        self.page.steps, self.page.equations = list(source.steps), dict(source.equations)
+        self.values = values
+        self.page.section("With the numbers of this scenario", "代入本算例的数值")
+
+    def symbol(self, name: str) -> Any:
+        return next(row.symbol for row in self.page.quantities.values() if row.name == name)
+
+    def given(self, *names: str) -> Any:
+        """Such as m = 0.1 kg, for a sentence."""
+        rows = {row.name: row for row in self.page.quantities.values()}
+        return {
+            f"given_{name}": sp.Eq(
+                rows[name].symbol,
+                with_unit(float(self.values[name]), rows[name].unit),
+                evaluate=False,
+            )
+            for name in names
+        }
+
+    def evaluate(self, name: str, unit: str = "", *, left: Any = None) -> float:
+        """Show the equation `name` as formula, with the numbers in it, and as a value."""
+        equation = self.page.equations[name]
+        formula, known = equation.value, self._known()
+        filled = {symbol: _filled(symbol, value) for symbol, value in known.items()}
+        value = float(formula.xreplace(known))
+        sides = (equation.sides[0] if left is None else left, formula, formula.xreplace(filled))
+        self.page.show(
+            f"{name}_value", *sides, with_unit(value, unit), approximate=equation.approximate
+        )
+        return value
+
+    def specialise(self, name: str) -> None:
+        """Show the equation `name` with its coefficients worked out."""
+        equation = self.page.equations[name]
+        self.page.result(f"{name}_value", equation.sides[0], self.numeric(equation.value))
+
+    def numeric(self, formula: Any) -> Any:
+        exact = formula.xreplace(self._known())
+        return exact.xreplace({x: rounded(float(x)) for x in exact.atoms(sp.Float)})
+
+    def _known(self) -> dict[Any, Any]:
+        """By name, also for the symbols that the page uses without listing them."""
+        symbols = {
+            s for equation in self.page.equations.values() for s in equation.value.atoms(sp.Symbol)
+        }
+        names = {symbol: symbol.name for symbol in symbols}
+        names |= {symbol: row.name for symbol, row in self.page.quantities.items()}
+        return {s: sp.S(self.values[name]) for s, name in names.items() if name in self.values}
+
+
+def _filled(symbol: Any, value: Any) -> _Filled:
+    filled = _Filled(getattr(symbol, "name", "x"), **symbol.assumptions0)
+    filled.value = float(value)
+    return filled
