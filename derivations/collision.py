@@ -5,6 +5,8 @@ import sympy as sp
 from cradle_sym.documents.notation import Partial, Product
 from cradle_sym.symbolic.topic import Topic
 
+from . import _diagrams
+
 page = Topic("The collision of two balls", "两球的碰撞")
 
 m1 = page.symbol("m1", "mass of the left ball", "左球的质量", "kg")
@@ -33,6 +35,11 @@ page.assume(
 page.assume("{e} lies between 0 and 1, whatever the speed.", "{e} 介于 0 和 1 之间，与速度无关。")
 
 page.section("The collision matrix", "碰撞矩阵")
+page.figure(
+    _diagrams.collision((m1, m2), (v1, v2), (w1, w2)),
+    "The balls just before and just after they collide.",
+    "碰撞前后瞬间的两球。",
+)
 page.say("Momentum is conserved,", "动量守恒：")
 momentum = sp.Eq(m1 * w1 + m2 * w2, m1 * v1 + m2 * v2)
 page.show("momentum", *momentum.args)
@@ -66,7 +73,7 @@ page.say("The velocities and the masses enter only through", "速度和质量只
 page.define(v_rel, v1 - v2)
 lost = lost.subs(v1, v2 + v_rel)
 reduced = page.define(mu, lost.subs(e, 0).diff(v_rel, 2), name="reduced_mass")
-page.say("In their terms,", "于是")
+page.say("In terms of these,", "于是")
 fraction = sp.expand(sp.cancel(lost / lost.subs(e, 0)))
 page.result("energy_loss", loss, sp.Mul(lost.subs(e, 0) / reduced, mu, fraction))
 page.say(
@@ -90,6 +97,7 @@ slope = page.show("transfer_slope", Partial(eta, r), sp.factor(ratio.diff(r)))
 page.say("changes sign once, so the share is greatest at", "只变号一次，因此最大值位于")
 (best,) = sp.solve(slope, r)
 page.show("best_mass_ratio", sp.Symbol("r_best"), best)
+page.say("where it reaches", "其最大值为")
 page.result("max_transfer_ratio", sp.Symbol("eta_max"), ratio.subs(r, best))
 page.say(
     "Only equal masses with {elastic} hand on all of the energy.",

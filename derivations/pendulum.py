@@ -7,6 +7,8 @@ from cradle_sym.symbolic.calculus import coordinate, half_angle, partial, rate, 
 from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN, euler_lagrange
 from cradle_sym.symbolic.topic import Topic
 
+from . import _diagrams
+
 page = Topic("The pendulum", "单摆")
 
 theta = page.symbol(coordinate("theta"), "angle from the vertical", "偏离竖直方向的角度", "rad")
@@ -42,11 +44,16 @@ page.assume(
 )
 
 page.section("Geometry", "几何关系")
+page.figure(
+    _diagrams.pendulum(theta, L, m * g, F, x, y),
+    "The pendulum, its coordinates and the forces on the bob.",
+    "单摆、所取的坐标及摆球的受力。",
+)
 page.say("Measured from where it hangs, the centre is at", "以静止悬挂的位置为原点，球心位于")
 outward = sp.Matrix([sp.sin(theta), -sp.cos(theta)])
 position = sp.Tuple(*(L * (outward - outward.subs(theta, 0))))
 page.show("centre", (x, y), position, half_angle(position, theta))
-page.say("Differentiating by time gives its velocity,", "对时间求导，得到球心的速度")
+page.say("Differentiating with respect to time gives its velocity,", "对时间求导，得到球心的速度")
 velocity = page.show("centre_velocity", (rate(x), rate(y)), tuple(map(rate, position)))
 
 page.section("Energies", "能量")
@@ -59,7 +66,7 @@ swing = motion.subs({rate(x): velocity[0], rate(y): velocity[1]})
 swing = page.show("kinetic_energy_parts", T, motion, sp.expand(sp.trigsimp(swing)))
 page.say("The bob therefore acts through one moment of inertia,", "因此摆球的惯性归结为转动惯量")
 inertia = page.show("inertia", I, partial(partial(swing, omega), omega))
-page.say("and in its terms", "于是")
+page.say("in terms of which", "于是")
 kinetic = page.show("kinetic_energy", T, sp.expand(swing.subs(I_c, solve_for(inertia - I, I_c))))
 page.say("A point bob has no inertia about its centre:", "质点绕自身没有转动惯量：")
 page.show("inertia_point", sp.Symbol("I_point"), inertia.subs(I_c, 0))
@@ -72,11 +79,12 @@ disc_area = sp.pi * (R**2 - z**2)
 disc_mass = m * disc_area / sp.integrate(disc_area, (z, -R, R))
 discs = sp.Integral(disc_mass * (R**2 - z**2) / 2, (z, -R, R))
 spin = page.show("sphere_spin_inertia", I_c, discs, discs.doit())
+page.say("so that about the pivot", "因此绕悬点的转动惯量为")
 page.show("inertia_sphere", sp.Symbol("I_sphere"), inertia.subs(I_c, spin))
 page.say("The potential energy is zero at the bottom of the swing:", "取最低点为势能零点：")
 potential = m * g * position[1]
 page.show("potential_energy", V, potential, half_angle(potential, theta))
-page.say("The Lagrangian is their difference,", "拉格朗日量是动能与势能之差")
+page.say("The Lagrangian is the difference of the two energies,", "拉格朗日量是动能与势能之差")
 lagrangian = page.show("lagrangian", LAGRANGIAN, T - V, kinetic - potential)
 page.say("Damping and drag enter through the dissipation function", "阻尼与阻力由耗散函数描述：")
 dissipation = I * c * omega**2 / 2 + I * k * abs(omega) ** 3 / 3
@@ -88,12 +96,25 @@ equation.record(page)
 page.say("Solved for the acceleration, this is", "解出角加速度：")
 alpha = rate(omega)
 acceleration = page.result("angular_acceleration", alpha, solve_for(equation.residual, alpha))
-page.say("A point bob with neither damping nor drag obeys", "对于没有阻尼和阻力的质点摆，")
-ideal = {I: page["inertia_point"], c: 0, k: 0}
-page.result("simple_pendulum", alpha - acceleration.subs(ideal), 0)
 page.say("The resisting torque takes energy away at the rate", "阻力矩耗散能量的功率为")
 power = omega * equation.friction
 page.show("dissipated_power", P, omega * Partial(DISSIPATION, omega), sp.factor_terms(power))
+
+page.section("The simple pendulum", "理想单摆")
+page.say(
+    "For a point bob with neither damping nor drag, the Lagrangian is",
+    "对于没有阻尼和阻力的质点摆，拉格朗日量为",
+)
+ideal = {I: page["inertia_point"], c: 0, k: 0}
+page.show("simple_lagrangian", LAGRANGIAN, T - V, lagrangian.subs(ideal))
+page.say("and the equation of motion becomes", "运动方程化为")
+page.show("simple_equation", equation.residual.subs(ideal), 0)
+page.say(
+    "Dividing by {inertia} removes the mass:",
+    "两边除以 {inertia}，质量即被消去：",
+    inertia=ideal[I],
+)
+page.result("simple_pendulum", alpha - acceleration.subs(ideal), 0)
 
 page.section("Tension", "张力")
 page.say(

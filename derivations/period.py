@@ -43,14 +43,17 @@ square = sp.Dummy("square")
 speed_squared = solve_for(energy.subs(omega**2, square) - start, square)
 page.show("speed", omega**2, sp.factor_terms(speed_squared))
 page.say(
-    "A quarter of the period passes between the bottom and {theta0}. Substitute",
-    "从最低点摆到 {theta0} 需要四分之一个周期。作代换",
+    "A quarter of the period passes between the bottom and {theta0}, so",
+    "从最低点摆到 {theta0} 需要四分之一个周期，因此",
+)
+page.show("quarter_swing", T, 4 * sp.Integral(1 / omega, (sp.Symbol("theta"), 0, theta0)))
+page.say(
+    "The integrand is infinite at the turning point. To remove that, substitute",
+    "被积函数在最高点发散。为消除这一奇点，作代换",
 )
 page.define(kappa, sp.sin(theta0 / 2))
 angle = page.show("substitution", theta, 2 * sp.asin(kappa * sp.sin(phi)))
-page.say(
-    "The time per unit of {phi} then stays finite, and", "这样时间对 {phi} 的导数处处有限，并且"
-)
+page.say("The period becomes", "周期化为")
 speed_squared = speed_squared.subs(sp.sin(theta0 / 2), kappa).subs(theta, angle)
 slowness_squared = angle.diff(phi) ** 2 / speed_squared
 scale, shape = sp.factor(sp.simplify(slowness_squared)).as_independent(phi)
@@ -58,10 +61,10 @@ scale, shape = scale * shape.subs(phi, 0), shape / shape.subs(phi, 0)
 integrand = 1 / sp.sqrt(sp.expand(1 / shape))
 page.show("period_integral", T, 4 * sp.sqrt(scale) * sp.Integral(integrand, (phi, 0, sp.pi / 2)))
 page.say(
-    "This is the complete elliptic integral of the first kind. As in SymPy and SciPy, its "
-    "argument is the parameter {parameter}, not the modulus {kappa}:",
-    "这是第一类完全椭圆积分。与 SymPy 和 SciPy 的约定一致，其自变量是参数 {parameter}，"
-    "而不是模 {kappa}：",
+    "This is the complete elliptic integral of the first kind, {K}. Its argument here is the "
+    "parameter {parameter}, not the modulus {kappa}:",
+    "这是第一类完全椭圆积分 {K}。这里以参数 {parameter} 而不是模 {kappa} 作为它的自变量：",
+    K=sp.Symbol("K"),
     parameter=kappa**2,
 )
 primitive = sp.elliptic_f(phi, kappa**2)

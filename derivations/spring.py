@@ -4,6 +4,7 @@ import sympy as sp
 from sympy.physics.mechanics import dynamicsymbols
 
 from cradle_sym.symbolic.calculus import solve_for
+from cradle_sym.symbolic.lagrange import LAGRANGIAN, euler_lagrange
 from cradle_sym.symbolic.topic import Topic
 
 from . import collision
@@ -20,6 +21,8 @@ k = page.symbol("k", "stiffness", "刚度", "N/m")
 c = page.symbol("c", "damping constant", "阻尼系数", "N s/m")
 F = page.symbol("F", "contact force", "接触力", "N")
 F_el = page.symbol("F_el", "elastic part of the force", "弹性力", "N")
+k_t = page.symbol("k_t", "slope of the elastic force", "切线刚度", "N/m")
+page.symbol(LAGRANGIAN, "Lagrangian of the relative motion", "相对运动的拉格朗日量", "J")
 U = page.symbol("U", "stored energy", "弹性势能", "J")
 deepest = page.symbol("delta_max", "greatest overlap", "最大压缩量", "m")
 t_c = page.symbol("t_c", "duration of the contact", "接触时间", "s")
@@ -33,13 +36,17 @@ page.assume("The contact can push but never pull.", "接触面只能承受压力
 page.section("Without damping", "无阻尼情形")
 page.say("The elastic force is proportional to the overlap,", "弹性力与压缩量成正比：")
 elastic = page.show("elastic_force", F_el, k * delta)
-page.say("and its work is stored:", "它所做的功储存为势能：")
+page.say("so its slope is constant:", "因此其斜率为常数：")
+page.show("tangent_stiffness", k_t, elastic.diff(delta))
+page.say("The work done against it is stored:", "克服弹性力所做的功储存为势能：")
 x = sp.Symbol("x", positive=True)
 work = sp.Integral(elastic.subs(delta, x), (x, 0, delta))
 stored = page.show("stored_energy", U, work, work.doit())
-page.show("tangent_stiffness", sp.Symbol("k_t"), elastic.diff(delta))
+page.say("The relative motion has the Lagrangian", "相对运动的拉格朗日量为")
+lagrangian = page.show("lagrangian", LAGRANGIAN, mu * rate**2 / 2 - stored)
+euler_lagrange(lagrangian, delta).record(page)
 page.say(
-    "At the greatest overlap it holds all the energy of the relative motion, so",
+    "At the greatest overlap the contact holds all the energy of the relative motion, so",
     "压缩量最大时，相对运动的动能全部转化为势能，因此",
 )
 (greatest,) = sp.solve(stored.subs(delta, deepest) - mu * v_rel**2 / 2, deepest)
@@ -50,9 +57,7 @@ page.say("and the contact lasts half a period, at any speed:", "接触持续半�
 page.result("contact_time", t_c, sp.pi / frequency)
 
 page.section("Damping from the restitution", "由恢复系数确定阻尼")
-page.say(
-    "Add a force against the rate, and never let the sum pull:", "加入阻尼力，且合力不得为拉力："
-)
+page.say("Add a damping force, and never let the sum pull:", "加入阻尼力，且合力不得为拉力：")
 damping = c * rate
 page.result("force", F, sp.Max(0, elastic + damping))
 page.say("While it pushes, the relative motion obeys", "合力为压力时，相对运动满足")
@@ -73,13 +78,13 @@ shape = sp.exp(-omega * sp.cos(phi) * t) * sp.sin(phase)
 overlap = page.show("overlap", delta, v_rel * shape / shape.diff(t).subs(t, 0))
 left_over = motion.subs(c, constant).subs(zeta, sp.cos(phi)).subs(k, mu * omega**2)
 assert sp.simplify(left_over.subs(delta, overlap).doit()) == 0
-page.say("The force is then proportional to", "此时接触力正比于")
+page.say("and the force along it is", "相应的接触力为")
 pushing = sp.sin(2 * phi - phase)
 amplitude = sp.cancel(sp.expand_trig(-mu * overlap.diff(t, 2)) / sp.expand_trig(pushing))
 amplitude = sp.simplify(amplitude)
 page.show("force_in_time", F, amplitude * pushing)
 page.say(
-    "It ends before the overlap does, and the balls keep the speed that they have at",
+    "The force vanishes before the overlap does. The balls keep the speed that they have at",
     "接触力先于压缩量减小到零，此后两球保持该时刻的速度：",
 )
 end = page.show("force_ends", sp.Symbol("t_end"), solve_for(2 * phi - phase, t))
@@ -93,11 +98,12 @@ beyond = beyond.subs(x, sp.acosh(zeta))
 page.result("overdamped_restitution", e, beyond)
 page.say(
     "The restitution falls steadily as {zeta} grows, so each {e} has one {zeta}. A contact that "
-    "could pull would last until the overlap ends, and give the often quoted {quoted} instead.",
+    "could pull would last until the overlap ends, and give instead the often quoted",
     "恢复系数随 {zeta} 单调减小，因此每个 {e} 对应唯一的 {zeta}。"
-    "若允许接触面承受拉力，接触将持续到压缩量为零，才会得到常见的 {quoted}。",
-    quoted=(-overlap.diff(t) / v_rel).subs(t, sp.pi * t / phase).subs(phi, sp.acos(zeta)),
+    "若允许接触面承受拉力，接触将持续到压缩量为零，才会得到常见的公式",
 )
+quoted = (-overlap.diff(t) / v_rel).subs(t, sp.pi * t / phase).subs(phi, sp.acos(zeta))
+page.show("pulling_restitution", sp.Symbol("e_pull"), quoted)
 
 page.emit("force", [delta, rate, k, c], "Force between overlapping balls, in N.")
 page.emit("elastic_force", [delta, k], "The elastic part of that force, in N.")

@@ -64,8 +64,6 @@ def derive(
             answer["formulas"] = document.formulas
             text += f"\nFormulas:\n{textwrap.indent(chr(10).join(document.formulas), '  ')}\n"
     elif formula is not None:
-        if name is None:
-            _refuse_shared_name(formula, pages)
         answer["latex"] = document.formula(formula)
         text = answer["latex"] + "\n"
     elif out is None:
@@ -100,15 +98,6 @@ def _refuse_clashes(*groups: dict[str, Any]) -> None:
         given = [flag for flag, value in group.items() if value not in (None, False)]
         if len(given) > 1:
             raise InputError(f"{' and '.join(given)} do not go together. Give only one of them.")
-
-
-def _refuse_shared_name(formula: str, pages: "list[tuple[str, Derivation]]") -> None:
-    owners = [key for key, page in pages if formula.strip().replace("-", "_") in page.equations]
-    if len(owners) > 1:
-        raise InputError(
-            f"{' and '.join(owners)} each have a formula named {formula!r}. "
-            f"Name one, as in: derive {owners[0]} --formula {formula}"
-        )
 
 
 def _listing(rows: list[dict[str, str]]) -> str:

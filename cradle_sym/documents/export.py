@@ -78,19 +78,24 @@ class Document:
     def formula(self, name: str) -> str:
         """One equation as bare LaTeX maths, without its box, to paste anywhere."""
         equations = self._equations()
-        wanted = name.strip().replace("-", "_")
-        if name not in equations and wanted not in equations:
-            near = difflib.get_close_matches(wanted, equations, n=1)
-            hint = f" Did you mean {near[0]}?" if near else ""
-            choices = ", ".join(equations) or "none"
-            raise InputError(f"no formula is named {name!r}.{hint} Choose from: {choices}.")
-        equation = equations.get(name) or equations[wanted]
-        return equation_latex(equation, box=False)
+        for wanted in (name, name.strip().replace("-", "_")):
+            found = [key for key, row in equations.items() if wanted in (key, row.name)]
+            if len(found) > 1:
+                raise InputError(
+                    f"several formulas are named {name!r}. Choose: {', '.join(found)}."
+                )
+            if found:
+                return equation_latex(equations[found[0]], box=False)
+        near = difflib.get_close_matches(name, self.formulas, n=1)
+        hint = f" Did you mean {near[0]}?" if near else ""
+        choices = f" Choose from: {', '.join(self.formulas)}." if len(self._pages) == 1 else ""
+        raise InputError(f"no formula is named {name!r}.{hint}{choices}")
 
     @property
     def formulas(self) -> list[str]:
-        """The names that `formula` takes. Of two pages that share a name, the later has it."""
-        return list(self._equations())
+        """The names that `formula` takes: with several pages, each as PAGE.NAME."""
+        equations = self._equations()
+        return list(equations if len(self._pages) > 1 else self._pages[0].equations)
 
     def save(
         self, path: PathLike, *, lang: str | None = None, fragment: bool = False
@@ -140,7 +145,11 @@ class Document:
         return self._lang if lang is None else checked_language(lang)
 
     def _equations(self) -> dict[str, Equation]:
-        return {name: value for page in self._pages for name, value in page.equations.items()}
+        return {
+            f"{page.name or number}.{name}": equation
+            for number, page in enumerate(self._pages, start=1)
+            for name, equation in page.equations.items()
+        }
 
     def _repr_markdown_(self) -> str:
         return self.markdown()

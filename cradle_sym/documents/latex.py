@@ -16,6 +16,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage{amsmath,amssymb,array,graphicx,longtable}
 \allowdisplaybreaks
 \setlength{\jot}{7pt}
+\setlength{\fboxsep}{5pt}
 \setlength{\parindent}{0pt}
 \setlength{\emergencystretch}{3em}
 \raggedbottom

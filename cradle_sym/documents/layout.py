@@ -2,9 +2,11 @@
 
 import math
 import re
+from itertools import accumulate
 
 import sympy as sp
 
+from cradle_sym.documents.abbreviating import Abbreviations
 from cradle_sym.documents.measure import tokens, width
 from cradle_sym.documents.printer import TextbookPrinter, latex
 from cradle_sym.documents.steps import Equation
@@ -13,37 +15,40 @@ LINE_WIDTH = 36.0  # em; a 16 cm line of 11 pt type, less the equation's number 
 _LONGEST_LEFT_SIDE = 10.0
 _ROWS_KEPT_TOGETHER = 14
 _INDENT = 3.0
-_SHORT_ENTRY = 2.0
 _SIZES = (r"\left", r"\right", r"\bigl", r"\bigr")
 
 
 def equation_rows(equation: Equation, line: float = LINE_WIDTH) -> list[str]:
     """One row if the equation fits; otherwise rows that align at their `&`."""
     sign = r"\approx" if equation.approximate else "="
-    single = f" {sign} ".join(map(latex, equation.sides))
-    if width(single) <= line:
-        return [single]
     left = latex(equation.sides[0])
     hanging = width(left) <= _LONGEST_LEFT_SIDE and len(equation.sides) > 1
     room = line - _INDENT - (width(left) if hanging else 0)
+    names = Abbreviations(equation.sides)
+    sides = [names.shortened(side, room + _INDENT / 2) for side in equation.sides]
+    single = f" {sign} ".join(map(latex, sides))
+    if width(single) <= line and not names.notes:
+        return [single]
     rows: list[str] = []
-    notes = []
-    for index, side in enumerate(equation.sides):
-        if isinstance(side, sp.MatrixBase) and width(latex(side)) > room:
-            side, entries = _abbreviate(side, equation.sides[0])
-            notes += entries
-        first, *others = _break(side, room)
-        if index == 0 and hanging:
-            continue
+    for index, side in list(enumerate(sides))[hanging:]:
         lead = f"{sign} " if index else ""
-        if side == 0 and rows and width(rows[-1]) < room:
-            rows[-1] += f" {lead}0"
+        if rows and width(latex(side)) < _INDENT and width(rows[-1]) < room:
+            rows[-1] += f" {lead}{latex(side)}"
         else:
-            rows += [f"&{lead}{first}", *(rf"&\quad {{}}{other}" for other in others)]
-    rows[0] = f"{left} {rows[0]}" if hanging else rows[0]
-    for name, entry in notes:
-        first, *others = _break(entry, room - _INDENT)
-        rows += [f"{latex(name)} &= {first}", *(rf"&\quad {{}}{other}" for other in others)]
+            rows += _continued(f"&{lead}", side, room)
+    rows[0] = f"{latex(sides[0])} {rows[0]}" if hanging else rows[0]
+    for name, value in names.notes:
+        rows += _continued(f"{latex(name)} &= ", value, room - _INDENT)
+    return rows
+
+
+def _continued(lead: str, expr: sp.Basic, room: float) -> list[str]:
+    """A line that goes on with a factor starts with a times sign, as one with a term has its own."""
+    first, *others = _break(expr, room)
+    rows = [lead + first]
+    for other in others:
+        by_itself = other[0] in "+-" or rows[-1].endswith(r"\;")
+        rows.append(rf"&\quad {{}}{other}" if by_itself else rf"&\quad {{}}\times {other}")
     return rows
 
 
@@ -55,30 +60,29 @@ def equation_latex(equation: Equation, *, box: bool = True) -> str:
 def equation_parts(equation: Equation) -> list[str]:
     """The equation in pieces between which a page may end. Each keeps the box."""
     rows = equation_rows(equation)
-    size = math.ceil(len(rows) / math.ceil(len(rows) / _ROWS_KEPT_TOGETHER))
-    return [_stacked(rows[n : n + size], equation.boxed) for n in range(0, len(rows), size)]
+    heights = [1 + row.count(r"\\") * 0.6 for row in rows]  # a row may hold a matrix
+    share = sum(heights) / math.ceil(sum(heights) / _ROWS_KEPT_TOGETHER)
+    parts: dict[int, list[str]] = {}
+    for row, height, end in zip(rows, heights, accumulate(heights), strict=True):
+        parts.setdefault(int((end - height / 2) / share), []).append(row)
+    return [_stacked(part, equation.boxed) for part in parts.values()]
 
 
 def _stacked(rows: list[str], boxed: bool) -> str:
     maths = rows[0]
-    if len(rows) > 1 or re.search(r"(?<!\\)&", maths.split(r"\begin")[0]):
+    if len(rows) > 1 or split_row(maths)[1] != maths:
         maths = "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"
     return rf"\boxed{{{maths}}}" if boxed else maths
 
 
-def _abbreviate(matrix: sp.Matrix, label: sp.Basic) -> tuple[sp.Expr, list[tuple[sp.Expr, ...]]]:
-    """Name the long entries of a matrix after it. Equal entries share a name."""
-    letter = label.name.split("_")[0] if isinstance(label, sp.Symbol) else "a"
-    names: dict[sp.Expr, sp.Symbol] = {}
-
-    def entry(row: int, column: int) -> sp.Expr:
-        value = matrix[row, column]
-        if width(latex(value)) <= _SHORT_ENTRY:
-            return value
-        return names.setdefault(value, sp.Symbol(f"{letter}_{row + 1}_{column + 1}"))
-
-    short = sp.ImmutableMatrix(matrix.rows, matrix.cols, entry)
-    return short, [(name, value) for value, name in names.items()]
+def split_row(row: str) -> tuple[str, str]:
+    """What stands before and after the `&` at which the row aligns."""
+    depth = 0
+    for match in tokens(row):
+        depth += match[0].startswith(r"\begin") - match[0].startswith(r"\end")
+        if match[0] == "&" and not depth:
+            return row[: match.start()], row[match.end() :]
+    return "", row
 
 
 def _break(expr: sp.Basic, room: float) -> list[str]:
@@ -114,11 +118,19 @@ def _pieces(text: str) -> list[tuple[int, str]]:
             cuts.append((depth - 1, match.end()))
         elif not sealed and token in "+-" and text[start - 1 : start + 2] == f" {token} ":
             cuts.append((depth, start))
-        elif not sealed and opens and previous in (")", "}"):  # between two factors
+        elif not sealed and opens and previous in (")", "}") and not _after_function(text, start):
             cuts.append((depth + 2, start))
         if previous not in _SIZES:
             sealed += (token in ("{", "(", r"\left")) - (token in ("}", ")", r"\right"))
+        sealed += token.startswith(r"\begin") - token.startswith(r"\end")
         depth += (token == r"\bigl") - (token == r"\bigr")
         previous = token
     ends = [start for _, start in cuts[1:]] + [len(text)]
     return [(level, text[start:end]) for (level, start), end in zip(cuts, ends, strict=True)]
+
+
+def _after_function(text: str, start: int) -> bool:
+    """Whether the bracket at `start` holds an argument, and so is no factor."""
+    return bool(
+        re.search(r"(\\(sin|cos|tan|cot|ln|arc)\w*\^|\\operatorname)\{\w+\} ?$", text[:start])
+    )

@@ -1,14 +1,16 @@
 """Estimates how wide TeX will set a formula, in em. It errs on the wide side."""
 
 import re
+import unicodedata
 
 _TOKEN = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|\S")
+_ENDS = (r"\end{array}", r"\end{cases}")
 _SCRIPT_SCALE = 0.75
 _INVISIBLE = ("mathrm", "mathcal", "text", "dot", "ddot", "left", "right", "bigl", "bigr", "limits")
-_WIDTHS = {rf"\{name}": 0.0 for name in _INVISIBLE}
+_WIDTHS = {rf"\{name}": 0.0 for name in (*_INVISIBLE, "mathbf", "operatorname")}
 _WIDTHS |= {rf"\{name}": 1.6 for name in ("sin", "cos", "tan", "log", "exp", "ln", "max", "min")}
 _WIDTHS |= {rf"\{name}": 3.0 for name in ("arcsin", "arccos", "arctan", "sinh", "cosh", "tanh")}
-_WIDTHS |= dict.fromkeys(["+", "-", "=", r"\approx", r"\int", r"\sum"], 1.3)
+_WIDTHS |= dict.fromkeys(["+", "-", "=", r"\approx", r"\times", "<", ">", r"\int", r"\sum"], 1.3)
 _WIDTHS |= {"m": 0.9, "M": 1.1, "'": 0.3, ",": 0.45, r"\,": 0.17, r"\sqrt": 1.0, r"\quad": 1.0}
 
 
@@ -39,6 +41,10 @@ def _item(stack: list[str]) -> float:
     if token == r"\begin{array}":
         _item(stack)  # the columns' alignment
         return _array(stack)
+    if token == r"\begin{cases}":
+        return _array(stack) + 1
+    if unicodedata.east_asian_width(token[:1] or " ") in "WF":
+        return 1.05
     return _WIDTHS.get(token, 0.8 if token.isupper() else 0.56)
 
 
@@ -46,12 +52,12 @@ def _array(stack: list[str]) -> float:
     columns: dict[int, float] = {}
     column, cell = 0, 0.0
     while stack:
-        if stack[-1] not in ("&", r"\\", r"\end{array}"):
+        if stack[-1] not in ("&", r"\\", *_ENDS):
             cell += _item(stack)
             continue
         columns[column] = max(columns.get(column, 0), cell)
         token = stack.pop()
-        if token == r"\end{array}":
+        if token in _ENDS:
             break
         column, cell = column + 1 if token == "&" else 0, 0.0
     return sum(columns.values()) + len(columns)

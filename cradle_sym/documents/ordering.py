@@ -60,7 +60,9 @@ def ordered_terms(expr: sp.Expr) -> list[sp.Expr]:
         sp.Add.make_args(expr),
         key=lambda term: (bool(term.is_Order), counting and bool(term.is_number), _term_key(term)),
     )
-    leader = next((t for t in terms if not is_negative(t) and not t.is_Order), terms[0])
+    leader = next(
+        (t for t in terms if not t.is_Order and not signed_factors(t)[0].is_negative), terms[0]
+    )
     terms.remove(leader)
     return [leader, *terms]
 
@@ -88,7 +90,7 @@ def _time_order(expr: Any) -> int:
         return 9
     if isinstance(expr, sp.Derivative):
         return int(expr.derivative_count)
-    return 0 if isinstance(expr, Partial) else max(map(_time_order, expr.args), default=0)
+    return 0 if isinstance(expr, Partial | sp.Abs) else max(map(_time_order, expr.args), default=0)
 
 
 def _degree(expr: Any) -> float:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from sympy.core.symbol import Str
+
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.steps import (
     Derivation,
@@ -37,7 +39,7 @@ Block = Heading | Text | Items | Display | Table | Figure
 
 def blocks(page: Derivation) -> Iterator[Block]:
     if page.quantities:
-        rows = [(as_text(q.symbol), q.meaning, Text(q.unit)) for q in page.quantities.values()]
+        rows = [(as_text(q.symbol), q.meaning, _unit(q.unit)) for q in page.quantities.values()]
         yield Heading(Text("Symbols", "符号"))
         yield Table(_COLUMNS, tuple(rows))
     if page.assumptions:
@@ -53,6 +55,10 @@ def blocks(page: Derivation) -> Iterator[Block]:
             run = []
         if step is not None:
             yield step
+
+
+def _unit(unit: str) -> Text:
+    return as_text(Str(unit) if "^" in unit else unit)
 
 
 @dataclass

@@ -7,13 +7,17 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
+from cradle_sym.documents.gathering import fraction_sides, under_one_power
 from cradle_sym.documents.measure import width
 from cradle_sym.documents.ordering import Rank, is_negative, ordered_terms, rank, signed_factors
-from cradle_sym.documents.text import symbol_latex, upright
+from cradle_sym.documents.text import symbol_latex, unit_latex
 
+_LONGEST_EXPONENT = 8.0  # em
 _DOTS = ["", r"\dot", r"\ddot"]
 _NAMED = {name: rf"\{name}" for name in ("sin", "cos", "tan", "cot", "sinh", "cosh", "tanh")}
 _NAMED |= {"log": r"\ln", "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan"}
+_NAMED |= {f"a{name}": rf"\operatorname{{ar{name}}}" for name in ("sinh", "cosh", "tanh")}
+_NAMED |= {"sign": r"\operatorname{sgn}"}
 
 
 def latex(expr: Any) -> str:
@@ -72,6 +76,10 @@ class TextbookPrinter(LatexPrinter):
     def _print_Derivative(self, expr: sp.Derivative) -> str:
         if _is_coordinate(expr.expr) and expr.derivative_count < len(_DOTS):
             return symbol_latex(expr.expr.name, _DOTS[expr.derivative_count])
+        if (expr.expr.is_Symbol or _is_coordinate(expr.expr)) and len(expr.variable_count) == 1:
+            by, count = expr.variable_count[0]
+            power = f"^{{{count}}}" if count != 1 else ""
+            return rf"\frac{{d{power} {self._print(expr.expr)}}}{{d {self._print(by)}{power}}}"
         return str(super()._print_Derivative(expr))
 
     def _print_Function(self, expr: Any, exp: str | None = None) -> str:
@@ -88,6 +96,11 @@ class TextbookPrinter(LatexPrinter):
 
     _print_log = _print_Function
 
+    def _print_Max(self, expr: Any, exp: str | None = None) -> str:
+        return f"\\{type(expr).__name__.lower()} {self._print_Tuple(expr.args)}"
+
+    _print_Min = _print_Max
+
     def _print_Add(self, expr: sp.Add, order: Any = None) -> str:
         if denominator := _shared_denominator(expr):
             return self._fraction([expr * denominator], [denominator])
@@ -103,10 +116,10 @@ class TextbookPrinter(LatexPrinter):
         return f"-{size}" if expr < 0 else size
 
     def _print_Mul(self, expr: sp.Expr) -> str:
-        number, factors = signed_factors(expr)
+        number, factors = under_one_power(*signed_factors(expr))
         sign = "-" if number.is_negative else ""
         p, q = sp.fraction(abs(number))
-        above, below = _sides(factors)
+        above, below = fraction_sides(factors)
         top, bottom = [p] * (p != 1), [q] * (q != 1)
         lone = len(above) == 1 and (above[0].is_Atom or above[0].is_Add or _is_coordinate(*above))
         if not below and not (bottom and lone):
@@ -136,13 +149,18 @@ class TextbookPrinter(LatexPrinter):
 
     def _print_Abs(self, expr: sp.Abs, exp: str | None = None) -> str:
         text = self._print(expr.args[0])
+        if width(text) > self.room:
+            return rf"\bigl|{text}\bigr|"
         return rf"\left|{text}\right|" if r"\frac" in text else rf"\lvert {text}\rvert"
 
     def _print_Exp1(self, expr: sp.Expr) -> str:
         return r"\mathrm{e}"  # upright, to tell it from a coefficient of restitution
 
     def _print_ExpBase(self, expr: sp.Expr, exp: str | None = None) -> str:
-        return rf"\mathrm{{e}}^{{{latex(expr.args[0])}}}"
+        power = latex(expr.args[0])
+        if r"\frac" in power or width(power) > _LONGEST_EXPONENT:
+            return rf"\exp {self._bracket(self._print(expr.args[0]))}"
+        return rf"\mathrm{{e}}^{{{power}}}"
 
     def _print_Integral(self, expr: sp.Integral) -> str:
         return str(super()._print_Integral(expr)).replace(r"\int\limits", r"\int")
@@ -162,7 +180,10 @@ class TextbookPrinter(LatexPrinter):
     def _print_WithUnit(self, expr: Any) -> str:
         value, unit = expr.args
         space = "" if unit.name in ("", "°") else r"\,"
-        return f"{self._factor(value)}{space}{upright(unit.name)}"
+        return f"{self._factor(value)}{space}{unit_latex(unit.name)}"
+
+    def _print_Str(self, expr: Any) -> str:
+        return unit_latex(expr.name)
 
     def _print_Float(self, expr: sp.Float) -> str:
         return str(super()._print_Float(expr)).replace(r"\cdot", r"\times")
@@ -205,19 +226,3 @@ def _shared_denominator(expr: sp.Add) -> sp.Integer | None:
     size = sizes.pop()
     plain = all(rest.is_Atom for rest in rests) and not all(map(is_negative, expr.args))
     return sp.Integer(size.q) if plain and not sizes and size.is_Rational and size.q > 1 else None
-
-
-def _sides(factors: list[sp.Expr]) -> tuple[list[sp.Expr], list[sp.Expr]]:
-    """Numerator and denominator, with the roots of positive quantities gathered under one sign."""
-    roots = [f for f in factors if rank(f) == Rank.ROOT and f.base.is_positive]
-    if len(roots) > 1:
-        radicand = sp.Mul(*(root.base ** (2 * root.exp) for root in roots))
-        place = factors.index(roots[0])
-        factors = [factor for factor in factors if factor not in roots]
-        if all(root.exp < 0 for root in roots):
-            factors.insert(place, sp.Pow(1 / radicand, -sp.S.Half, evaluate=False))
-        else:
-            factors.insert(place, sp.Pow(radicand, sp.S.Half, evaluate=False))
-    inverse = [f for f in factors if f.is_Pow and f.exp.is_Number and f.exp < 0]
-    below = [f.base if f.exp == -1 else sp.Pow(f.base, -f.exp, evaluate=False) for f in inverse]
-    return [factor for factor in factors if factor not in inverse], below

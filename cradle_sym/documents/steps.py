@@ -92,6 +92,7 @@ class Derivation:
 
     def __init__(self, title: str, title_zh: str = "") -> None:
         self.title = Text(title, title_zh)
+        self.name = ""  # tells its equations from those of other pages
         self.quantities: dict[Any, Quantity] = {}
         self.assumptions: list[Text] = []
         self.steps: list[Step] = []

@@ -27,8 +27,17 @@ _SPECIAL = {c: rf"\{c}" for c in "&%#_"} | {
     "≤": r"\ensuremath{\le}",
     "≥": r"\ensuremath{\ge}",
     "≈": r"\ensuremath{\approx}",
-    "²": r"\ensuremath{^{2}}",
-    "³": r"\ensuremath{^{3}}",
+    "…": r"\dots{}",
+    "→": r"\ensuremath{\to}",
+    "√": r"\ensuremath{\surd}",
+    "∞": r"\ensuremath{\infty}",
+    "′": r"\ensuremath{'}",
+    "½": r"\ensuremath{\frac{1}{2}}",
+    "`": r"\`{}",
+}
+_SPECIAL |= {c: rf"\ensuremath{{_{{{n}}}}}" for n, c in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+_SPECIAL |= {
+    c: rf"\ensuremath{{^{{{n}}}}}" for n, c in zip("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", strict=True)
 }
 # What LaTeX, KaTeX, MathJax and pandoc all read alike in maths, but not within \\text.
 _IN_MATHS = {c: rf"\{c}" for c in "&%#_${}"} | {
@@ -50,13 +59,14 @@ _IN_MATHS = {c: rf"\{c}" for c in "&%#_${}"} | {
 }
 _TAKING = {"mathcal", "mathrm", "mathbf", "mathit", "mathbb", "boldsymbol", "text", "overline"}
 _TAKING |= {"hat", "bar", "tilde", "vec", "dot", "ddot"}
-_LETTERS = {"prime", "ell", "hbar", "infty", "perp", "parallel", "star", "ast", "circ", "pm"}
-_LETTERS |= {"max", "min", "varphi", "vartheta", "varepsilon", "varrho", "nabla", "partial"}
-_LETTERS |= set(greek_letters_set) - {"omicron", "lamda"}
-_LETTERS |= {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"}
+_GREEK = set(greek_letters_set) - {"omicron", "lamda"}
+_GREEK |= {"Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega"}
+_GREEK |= {"varphi", "vartheta", "varepsilon", "varrho", "ell", "hbar"}
+_LETTERS = _GREEK | {"prime", "infty", "perp", "parallel", "star", "ast", "circ", "pm"}
+_LETTERS |= {"max", "min", "nabla", "partial"}
 _ATOM = r"(?:@ ?)*[A-Za-z0-9,.+*()-]"
 _ATOMS = rf"(?: |{_ATOM}'*(?:_{_ATOM}(?:\^{_ATOM})?|\^{_ATOM}(?:_{_ATOM})?)?)+"
-_SCRIPTS = re.compile(r"([^_^']+?)(\d*)((?:[_^][^_^']+)*)('*)")
+_SCRIPTS = re.compile(r"([^_^']+?)([0-9]*)((?:[_^][^_^']+)*)('*)")
 
 
 def _greek(character: str) -> str | None:
@@ -70,6 +80,7 @@ def _greek(character: str) -> str | None:
 
 def escape(text: str) -> str:
     """LaTeX that prints `text` as it is, on one line."""
+    text = unicodedata.normalize("NFC", text)
     return "".join(
         _SPECIAL.get(c) or (rf"\ensuremath{{{greek}}}" if (greek := _greek(c)) else c)
         for c in one_line(text)
@@ -82,6 +93,7 @@ def symbol_latex(name: str, accent: str = "") -> str:
     A name with a backslash or a brace is already LaTeX, as it is to SymPy, if it holds nothing
     but letters, scripts and their usual commands. Otherwise it is set as text.
     """
+    name = re.sub("[₀-₉]", lambda digit: unicodedata.normalize("NFKC", digit[0]), name)
     match = None if re.search(r"[\\{]", name) else _SCRIPTS.fullmatch(name)
     if not match:
         text = name if _is_latex(name) else _word(name)
@@ -89,8 +101,9 @@ def symbol_latex(name: str, accent: str = "") -> str:
     stem, number, scripts, primes = match.groups()
     below = ([number] if number else []) + re.findall(r"_([^_^]+)", scripts)
     above = re.findall(r"\^([^_^]+)", scripts)
-    text = (rf"{accent}{{{_word(stem)}}}" if accent else _word(stem)) + primes
-    text += f"^{{{' '.join(map(_word, above))}}}" if above else ""
+    text = rf"{accent}{{{_word(stem)}}}" if accent else _word(stem)
+    raised = " ".join([*[r"\prime"] * len(primes), *map(_word, above)])
+    text += f"^{{{raised}}}" if above else primes
     separator = "" if all(len(part) == 1 for part in below) else ","
     return text + (f"_{{{separator.join(map(_word, below))}}}" if below else "")
 
@@ -102,6 +115,15 @@ def upright(text: str) -> str:
         greek = _greek(c)
         pieces.append(_IN_MATHS.get(c) or (f"{{{greek}}}" if greek else rf"\text{{{c}}}"))
     return re.sub(r"(?:\\text\{.\})+", lambda run: rf"\text{{{run[0][6::8]}}}", "".join(pieces))
+
+
+def unit_latex(unit: str) -> str:
+    """As `upright`, with the powers of "m^2", "s^-1" and "N/m^(3/2)" raised."""
+    pieces = re.split(r"\^(-?\d+|\(-?\d+(?:/\d+)?\))", unit)
+    return "".join(
+        f"{{}}^{{{piece.strip('()')}}}" if n % 2 else upright(piece)
+        for n, piece in enumerate(pieces)
+    )
 
 
 def one_line(text: str) -> str:
@@ -126,6 +148,11 @@ def _word(word: str) -> str:
     if re.fullmatch(r"[A-Za-z]?[0-9+*-]*", word):
         return word
     if not (word.isascii() and word.isalnum()):
-        return upright(word)
-    known = str(translate(word))
-    return known if known.startswith("\\") and "\\" not in word else rf"\mathrm{{{word}}}"
+        text = upright(word)
+        return f"{{{text}}}" if "^" in text or not text else text
+    word = "lambda" if word == "lamda" else word  # SymPy's way round Python's keyword
+    # SymPy's own rule would read the ends of "vertical" and "arm" as styles.
+    accented = re.fullmatch(r"(\w+?)(d?dot|hat|bar|tilde|vec)", word)
+    if accented and (len(accented[1]) == 1 or accented[1] in _GREEK) and word != "hbar":
+        return rf"\{accented[2]}{{{_word(accented[1])}}}"
+    return f"\\{word}" if word in _GREEK else rf"\mathrm{{{word}}}"

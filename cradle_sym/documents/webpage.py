@@ -3,7 +3,7 @@
 import html
 from collections.abc import Sequence
 
-from cradle_sym.documents.layout import equation_rows
+from cradle_sym.documents.layout import equation_rows, split_row
 from cradle_sym.documents.mathml import mathml
 from cradle_sym.documents.outline import Block, Display, Items, Writer, blocks
 from cradle_sym.documents.sketch import Sketch
@@ -80,7 +80,7 @@ class HtmlWriter(Writer):
     def _equation(self, equation: Equation) -> str:
         """Rows and the box are left to CSS: not every browser has MathML's own."""
         rows = equation_rows(equation)
-        cells = ["", rows[0]] if len(rows) == 1 else [c for r in rows for c in r.split("&", 1)]
+        cells = [cell for row in rows for cell in split_row(row)]
         maths = "".join(
             f"<span>{mathml(cell, display=True) if cell.strip() else ''}</span>" for cell in cells
         )

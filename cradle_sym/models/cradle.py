@@ -14,6 +14,8 @@ from cradle_sym.models.cradle_checks import PER_BALL, PER_PAIR, checked_paramete
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+    from cradle_sym.documents.export import Document
+
     Values = float | Sequence[float] | NDArray[Any]
 
 
@@ -98,6 +100,15 @@ class Cradle:
         from cradle_sym.models.cradle_start import lift
 
         return lift(self, degrees, balls, side)
+
+    def derivation(self, lang: str = "en") -> Document:
+        """The worked derivations that apply to this cradle, in English or Chinese ("zh").
+
+        A notebook shows the result. It has `latex()`, `markdown()`, `formula(name)` and `save(path)`.
+        """
+        from cradle_sym.models.cradle_pages import derivation
+
+        return derivation(self, lang)
 
     def _each(self, name: str) -> NDArray[np.float64]:
         """A parameter as a new array: per pair for gap and restitution, else per ball."""

@@ -43,6 +43,7 @@ def load_topic(name: str) -> Topic:
             f"derivations/{name}.py has no topic. Add `page = Topic(title)`, "
             "or start the file's name with an underscore."
         )
+    page.name = name
     return page
 
 
