@@ -9,7 +9,7 @@ BIN := $(VENV)/bin
 endif
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint drift benchmark setup
+.PHONY: demo test lint drift benchmark images setup
 
 demo: $(READY)
 	"$(BIN)/cradle-sym" run examples/desk.toml --out demo
@@ -29,6 +29,9 @@ drift: $(READY)
 benchmark: $(READY)
 	"$(BIN)/python" benchmarks/desk.py
 	"$(BIN)/python" benchmarks/contact.py
+
+images: $(READY)
+	"$(BIN)/python" docs/images/rebuild.py
 
 setup: $(READY)
 

@@ -1,5 +1,6 @@
 """`cradle-sym report`."""
 
+import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,8 +39,10 @@ def report(
 
     from cradle_sym.reporting.document import write_report
 
-    paths, run = write_report(scenario, expanded(out), lang, title)
-    print_warnings(run.warnings)
+    with warnings.catch_warnings(record=True) as caught:
+        paths, run = write_report(scenario, expanded(out), lang, title)
+    notes = run.warnings + [str(warning.message) for warning in caught]
+    print_warnings(notes)
     print_written([paths[0], *{path.parent for path in paths[1:]}])
     if json:
-        print_json({"files": list(map(str, paths)), "warnings": run.warnings})
+        print_json({"written": list(map(str, paths)), "warnings": notes})

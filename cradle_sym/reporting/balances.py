@@ -6,6 +6,7 @@ from cradle_sym.analysis.first_collision import FirstCollision, first_collision
 from cradle_sym.documents.notation import rounded, with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.engine.run import Run
+from cradle_sym.models.cradle_checks import ELASTIC_LAWS
 from cradle_sym.reporting.setting import BALL
 from cradle_sym.reporting.tables import numbered_rows, without_noise
 
@@ -41,7 +42,7 @@ def _first_collision(page: Derivation, run: Run) -> None:
 
 
 def _speeds(page: Derivation, run: Run, first: FirstCollision) -> None:
-    lasted = first.after.t - first.before.t
+    lasted = first.after.t - first.before.t if run.model.contact in ELASTIC_LAWS else 0.0
     page.say(
         "It begins at {start} and lasts {lasted}."
         if lasted
@@ -81,13 +82,15 @@ def _totals(page: Derivation, run: Run, first: FirstCollision) -> None:
     if momentum[2]:
         english = (
             "The balls cannot change their total momentum by pushing each other: its change "
-            "comes from outside, chiefly through the strings."
+            "comes from outside, through the strings or the damping."
         )
-        chinese = "球与球之间的作用不改变总动量，其变化来自外力，主要是摆线的作用。"
+        chinese = "球与球之间的作用不改变总动量，其变化来自外力，即摆线或阻尼的作用。"
     page.say(
         english + " The kinetic energy changes by {share}.",
         chinese + "动能变化了 {share}。",
-        share=with_unit(100 * energy[2] / before.kinetic_energy if energy[2] else 0.0, "%", 3),
+        share=with_unit(100 * energy[2] / energy[0], "%", 3)
+        if energy[0]
+        else with_unit(energy[2], "J"),
     )
 
 

@@ -47,7 +47,8 @@ def _two_balls(worked: Worked, run: Run, pair: int) -> Derivation:
     page.say(
         f"Balls {left} and {right}{', the first to meet,' * met} have {{given_m1}}, {{given_m2}} "
         "and {given_e}. So",
-        f"{'最先相碰的' * met}第 {left}、{right} 个球有 {{given_m1}}、{{given_m2}}、{{given_e}}，因此",
+        f"{'最先相碰的' * met}第 {left}、{right} 个球有 "
+        "{given_m1}、{given_m2}、{given_e}，因此",
         **worked.given("m1", "m2", "e"),
     )
     worked.specialise("collision_matrix")

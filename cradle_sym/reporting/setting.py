@@ -7,8 +7,10 @@ import numpy as np
 from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.engine.run import Run
+from cradle_sym.figures.animation.still import start_figure
 from cradle_sym.reporting.tables import numbered_rows
 from cradle_sym.reporting.warnings import add_warnings
+from cradle_sym.reporting.worked import readable
 
 WORDS = {
     "point": ("point mass", "质点"),
@@ -27,6 +29,7 @@ def setting_page(run: Run) -> Derivation:
     cradle, page = run.model, Derivation("The scenario", "算例")
     _introduce(page, run)
     add_warnings(page, run.warnings)
+    page.figure(lambda lang: start_figure(run), "The start, to scale.", "初始状态，按比例绘制。")
     header = [("Parameter", "参数"), ("Value", "取值"), ("Unit", "单位")]
     page.table(header, _parameters(run), "The model and the run.", "模型与模拟的参数。")
     header = [
@@ -86,9 +89,9 @@ def _parameters(run: Run) -> list[list[Any]]:
     if cradle.balls > 1:
         rows.append([("Law of contact", "接触模型"), WORDS[cradle.contact], ""])
         if cradle.contact == "hertz":
-            rows.append([("Young's modulus", "杨氏模量"), cradle.youngs_modulus, "Pa"])
+            rows.append([("Young's modulus", "杨氏模量"), readable(cradle.youngs_modulus), "Pa"])
             rows.append([("Poisson's ratio", "泊松比"), cradle.poisson, ""])
         if cradle.contact == "spring":
-            rows.append([("Stiffness", "刚度"), cradle.stiffness, "N/m"])
+            rows.append([("Stiffness", "刚度"), readable(cradle.stiffness), "N/m"])
     rows.append([("Duration", "模拟时长"), float(run.t[-1] - run.t[0]), "s"])
     return [*rows, [("Tolerance of a step", "每步的误差容限"), run.tolerance, ""]]

@@ -15,7 +15,8 @@ TRANSLATIONS = {
         "此后真实的运动与模拟不同。"
     ),
     r"At t = (\S+) s, and perhaps later, simultaneous impacts": (
-        r"在 t = \1 s 时（此后也可能如此），恢复系数不同的同时碰撞会使能量增加，因此都取了最小的恢复系数。"
+        r"在 t = \1 s 时（此后也可能如此），恢复系数不同的同时碰撞会使能量增加，"
+        "因此都取了最小的恢复系数。"
     ),
     r"The log was shortened to the first (\S+)": (
         r"记录只保留了前 \1 条。运动、碰撞次数和能量收支仍包含全部事件。"

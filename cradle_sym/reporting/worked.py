@@ -15,7 +15,7 @@ class _Filled(sp.Dummy):
     """A symbol that prints as its value, so that the formula keeps its shape and its order."""
 
     def _latex(self, printer: Any) -> str:
-        text = latex(rounded(self.value))
+        text = latex(readable(self.value))
         return text if text.replace(".", "").isdigit() else rf"\left({text}\right)"
 
 
@@ -41,7 +41,7 @@ class Worked:
         return {
             f"given_{name}": sp.Eq(
                 rows[name].symbol,
-                with_unit(float(self.values[name]), rows[name].unit),
+                _measure(float(self.values[name]), rows[name].unit),
                 evaluate=False,
             )
             for name in names
@@ -55,7 +55,10 @@ class Worked:
         value = float(formula.xreplace(known))
         sides = (equation.sides[0] if left is None else left, formula, formula.xreplace(filled))
         self.page.show(
-            f"{name}_value", *sides, with_unit(value, unit), approximate=equation.approximate
+            f"{name}_value",
+            *sides,
+            with_unit(readable(value), unit),
+            approximate=equation.approximate,
         )
         return value
 
@@ -66,7 +69,7 @@ class Worked:
 
     def numeric(self, formula: Any) -> Any:
         exact = formula.xreplace(self._known())
-        return exact.xreplace({x: rounded(float(x)) for x in exact.atoms(sp.Float)})
+        return exact.xreplace({x: readable(float(x)) for x in exact.atoms(sp.Float)})
 
     def _known(self) -> dict[Any, Any]:
         """By name, also for the symbols that the page uses without listing them."""
@@ -76,6 +79,20 @@ class Worked:
         names = {symbol: symbol.name for symbol in symbols}
         names |= {symbol: row.name for symbol, row in self.page.quantities.items()}
         return {s: sp.S(self.values[name]) for s, name in names.items() if name in self.values}
+
+
+def readable(value: float) -> Any:
+    """Five digits, with a power of ten in place of a row of zeros."""
+    return rounded(value) if abs(value) < 1e5 else sp.Float(f"{value:.5g}", 5)
+
+
+def _measure(value: float, unit: str) -> Any:
+    """After a number, the 1 of 1/s would read as a digit."""
+    return (
+        with_unit(readable(value), f"{unit[2:]}^(-1)" if unit.startswith("1/") else unit)
+        if value
+        else 0
+    )
 
 
 def _filled(symbol: Any, value: Any) -> _Filled:

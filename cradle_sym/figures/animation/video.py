@@ -6,15 +6,15 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from cradle_sym.errors import CradleError
+from cradle_sym.errors import CradleError, InputError
 from cradle_sym.figures.animation.stage import Camera
 
 
 def find_ffmpeg() -> str:
     if program := shutil.which("ffmpeg"):
         return program
-    raise CradleError(
-        "an .mp4 needs the program ffmpeg, which is not on the PATH. Install it (apt install "
+    raise InputError(
+        "an .mp4 needs ffmpeg, which was not found. Install it (apt install "
         "ffmpeg, brew install ffmpeg or winget install ffmpeg), or save as .gif or .html."
     )
 

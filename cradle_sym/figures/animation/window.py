@@ -3,7 +3,7 @@
 from time import monotonic
 from typing import Any
 
-from cradle_sym.errors import CradleError
+from cradle_sym.errors import InputError
 from cradle_sym.figures.animation.stage import Stage
 
 TICK_MS = 5
@@ -19,7 +19,7 @@ def require_screen(remedy: str) -> None:
     except Exception:  # each toolkit has its own error for a missing screen
         interactive = False
     if not interactive:
-        raise CradleError(
+        raise InputError(
             "cannot open a window: there is no screen, or Python has neither Tk nor Qt. "
             f"Save the animation instead: {remedy} (or .html, .mp4)."
         )
