@@ -9,8 +9,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cradle_sym.analysis.differences import ImpactRow, impact_table, integration_error, parting_time
+from cradle_sym.analysis.differences import (
+    Largest,
+    finely_sampled,
+    integration_error,
+    largest_difference,
+    parting_time,
+)
+from cradle_sym.analysis.impact_times import ImpactRow, impact_table
 from cradle_sym.analysis.motion import leading_coordinate
+from cradle_sym.analysis.oscillation import swings
 from cradle_sym.analysis.periods import PeriodRow, checked_amplitudes, period_table
 from cradle_sym.checks import number, numbers
 from cradle_sym.engine.run import Array, Run
@@ -48,21 +56,41 @@ class Comparison:
     @cached_property
     def parting_time(self) -> float | None:
         """When a coordinate first differs by `apart`, or None if none does."""
-        return parting_time(self.linear, self.nonlinear, self.apart)
+        return parting_time(*self._fine, self.apart)
 
     @cached_property
     def impacts(self) -> tuple[ImpactRow, ...]:
         """The times of the main impacts, side by side."""
         return impact_table(self.linear, self.nonlinear)
 
+    @property
+    def largest_difference(self) -> float:
+        """Of any coordinate at any time, also at the impacts between the rows."""
+        return self._largest.size
+
+    @cached_property
+    def swing_period(self) -> dict[str, float | None]:
+        """The mean time from peak to peak in each run, with its impacts and its damping."""
+        linear, nonlinear = (swings(run, leading_coordinate(self.nonlinear)) for run in self._fine)
+        return {"linear": linear.period, "nonlinear": nonlinear.period}
+
+    @cached_property
+    def _largest(self) -> Largest:
+        return largest_difference(*self._fine)
+
+    @cached_property
+    def _fine(self) -> tuple[Run, Run]:
+        return finely_sampled(self.linear), finely_sampled(self.nonlinear)
+
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym compare --json` prints."""
         return {
             "period": [asdict(row) | {"error_percent": row.error_percent} for row in self.period],
-            "largest_difference": float(np.abs(self.difference).max()),
+            "largest_difference": self.largest_difference,
             "integrator_error": float(self.integrator_error.max()),
             "apart": self.apart,
             "parting_time": self.parting_time,
+            "swing_period": dict(self.swing_period),
             "impacts": [asdict(row) for row in self.impacts],
             "linear": self.linear.summary(),
             "nonlinear": self.nonlinear.summary(),

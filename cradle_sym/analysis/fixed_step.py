@@ -40,6 +40,12 @@ METHODS: dict[str, Method] = {
     method.__name__: method
     for method in (explicit_euler, semi_implicit_euler, velocity_verlet, rk4)
 }
+NAMES = {
+    "explicit_euler": "Explicit Euler",
+    "semi_implicit_euler": "Semi-implicit Euler",
+    "velocity_verlet": "Velocity Verlet",
+    "rk4": "RK4",
+}
 
 
 def march(

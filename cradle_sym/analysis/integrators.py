@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cradle_sym.analysis.differences import TIGHTEST_TOLERANCE, integration_error, run_again
+from cradle_sym.analysis.differences import TIGHTEST_TOLERANCE, reference_run, run_again
 from cradle_sym.analysis.fixed_step import METHODS, Method, march
 from cradle_sym.analysis.motion import leading_index
 from cradle_sym.analysis.periods import lone_pendulum
@@ -88,11 +88,15 @@ def compare_integrators(
     duration = number("duration", duration, above=0, unit="s")
     step = _checked_step(step, swing.period, duration)
     adaptive = simulate(swing.model, *swing.start, duration=duration, tolerance=tolerance)
-    once = run_again(adaptive, duration=swing.period, sample=swing.period / STEP_COUNTS[0])
-    exact = run_again(once, sample=once.t[1], tolerance=TIGHTEST_TOLERANCE).q[:, 0]
+    grid = {"duration": swing.period, "sample": swing.period / STEP_COUNTS[0]}
+    exact = run_again(adaptive, **grid, tolerance=TIGHTEST_TOLERANCE)
     methods = {name: swing.study(one, step, duration, exact) for name, one in METHODS.items()}
     steps = swing.period / np.array(STEP_COUNTS)
-    error = float(integration_error(once).max())
+    # Of the whole run, since the engine takes shorter steps than it needs in a short one.
+    whole = run_again(adaptive, duration=max(duration, swing.period))
+    tight = reference_run(whole)
+    errors = swing.distance(whole.q[:, 0], whole.v[:, 0], tight)
+    error = float(errors[whole.t <= swing.period + whole.t[1]].max())
     return IntegratorComparison(step, steps, methods, adaptive, error)
 
 
@@ -119,17 +123,24 @@ class _Swing:
         potential = pendulum.potential_energy(angle, *self.weight)
         return pendulum.kinetic_energy(rate, self.inertia) + potential
 
-    def study(self, method: Method, step: float, duration: float, exact: Array) -> MethodResult:
+    def study(self, method: Method, step: float, duration: float, exact: Run) -> MethodResult:
         count = int(duration / step * (1 + 1e-12))
         energy = self.energy(*march(method, self.acceleration, *self.start, step, count))
         errors = np.array([self._error(method, steps, exact) for steps in STEP_COUNTS])
-        order = _order(errors, ROUNDING * np.abs(exact).max())
-        return MethodResult(step * np.arange(count + 1), energy / energy[0] - 1, errors, order)
+        order = _order(errors, ROUNDING * np.abs(exact.q).max())
+        return MethodResult(
+            np.linspace(0, step * count, count + 1), energy / energy[0] - 1, errors, order
+        )
 
-    def _error(self, method: Method, steps: int, exact: Array) -> float:
+    def _error(self, method: Method, steps: int, exact: Run) -> float:
         """The largest along the way: at a whole period, errors cancel and flatter the order."""
-        angles, _ = march(method, self.acceleration, *self.start, self.period / steps, steps)
-        return float(np.abs(angles[:: steps // STEP_COUNTS[0]] - exact).max())
+        angles, rates = march(method, self.acceleration, *self.start, self.period / steps, steps)
+        every = steps // STEP_COUNTS[0]
+        return float(self.distance(angles[::every], rates[::every], exact).max())
+
+    def distance(self, angles: Array, rates: Array, exact: Run) -> Array:
+        """In the phase plane, in rad. In angle alone, semi-implicit Euler can be of order 2."""
+        return np.hypot(angles - exact.q[:, 0], (rates - exact.v[:, 0]) * self.period / math.tau)
 
 
 def _order(errors: Array, rounding: float) -> float | None:

@@ -1,10 +1,12 @@
 """One coordinate of a run as a function of time, through its samples and its impacts."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cradle_sym.checks import shown, whole_number
 from cradle_sym.engine.run import Array, Run
@@ -44,8 +46,26 @@ class Motion:
 
 def motion_of(run: Run, coordinate: int) -> Motion:
     """For a model whose velocities are the rates of its coordinates."""
-    body, part = divmod(coordinate, run.impact_states.dtype["q"].shape[0])
-    hits = run.impact_states[run.impact_states["body"] == body]
+    body = coordinate // _per_body(run)
+    return _through(run, coordinate, run.impact_states[run.impact_states["body"] == body])
+
+
+def motions(run: Run) -> Iterator[Motion]:
+    """Of each coordinate in turn, without searching the whole log for each."""
+    states = run.impact_states[np.argsort(run.impact_states["body"], kind="stable")]
+    bodies = np.ascontiguousarray(states["body"])
+    for coordinate in range(run.q.shape[1]):
+        body = coordinate // _per_body(run)
+        first, last = np.searchsorted(bodies, [body, body + 1])
+        yield _through(run, coordinate, states[first:last])
+
+
+def _per_body(run: Run) -> int:
+    return run.impact_states["q"].shape[1]
+
+
+def _through(run: Run, coordinate: int, hits: NDArray[np.void]) -> Motion:
+    part = coordinate % _per_body(run)
     off = ~np.isin(run.t, hits["t"])
     jumps = np.column_stack((hits["v_before"][:, part], hits["v_after"][:, part]))
     t = np.concatenate((run.t[off], hits["t"].repeat(2)))
@@ -60,7 +80,7 @@ def leading_coordinate(run: Run) -> int:
 
 
 def leading_index(q0: Array, v0: Array) -> int:
-    """The coordinate that starts farthest from zero or, if none does, fastest. The first of equals."""
+    """The coordinate that starts farthest from zero, or else fastest. The first of equals."""
     reach = np.abs(q0 if q0.any() else v0[: len(q0)])
     return int(np.argmax(reach >= reach.max() * (1 - 1e-9)))
 

@@ -10,6 +10,7 @@ from cradle_sym.engine.run import Array, Run
 
 PADDING = 16  # zeros after the signal draw the spectrum finely between its own frequencies
 FEWEST_CYCLES = 1.5  # with fewer, the window's own peak at 0 Hz hides that of the motion
+PROMINENT = 0.3  # of the highest amplitude, which after a quick decay lies near 0 Hz
 RESOLVED = 0.85  # of the true speed: samples that show less skip over the swings
 SWING_SPACING = 0.7  # periods: a lesser peak nearer than this is a rattle, and no swing
 LOWEST_PEAK = 1e-7  # of the highest
@@ -51,14 +52,12 @@ def spectrum(run: Run, /, coordinate: int | None = None) -> Spectrum:
     signal = q - np.average(q, weights=window)
     amplitude = 2 * np.abs(rfft(window * signal, size)) / window.sum()
     frequency = rfftfreq(size, spacing)
-    top = int(np.argmax(amplitude[:-1]))
-    clear = (
-        frequency[top] * len(q) * spacing >= FEWEST_CYCLES
-        and amplitude[top] > 1e-12 * np.abs(q).max()
-        and _resolved(run, coordinate)
-    )
-    if not clear:
+    tops = _maxima(amplitude)
+    tops = tops[frequency[tops] * len(q) * spacing >= FEWEST_CYCLES]
+    tops = tops[amplitude[tops] > max(PROMINENT * amplitude.max(), 1e-12 * np.abs(q).max())]
+    if not len(tops) or not _resolved(run, coordinate):
         return Spectrum(frequency, amplitude, None)
+    top = tops[np.argmax(amplitude[tops])]
     left, middle, right = amplitude[top - 1 : top + 2]
     vertex = (left - right) / (2 * (left - 2 * middle + right))
     return Spectrum(frequency, amplitude, float((top + vertex) * frequency[1]))
@@ -74,25 +73,30 @@ def swings(run: Run, /, coordinate: int | None = None) -> Swings:
     return Swings(t, peaks, float((t[-1] - t[0]) / (len(t) - 1)), float(-slope))
 
 
+def _maxima(values: Array) -> NDArray[np.intp]:
+    return np.flatnonzero((values[1:-1] >= values[:-2]) & (values[1:-1] > values[2:])) + 1
+
+
 def _resolved(run: Run, coordinate: int) -> bool:
     seen = np.diff(run.q[:, coordinate]) / np.diff(run.t)
     return bool(np.mean(seen**2) >= RESOLVED**2 * np.mean(run.v[:, coordinate] ** 2))
 
 
 def _peaks(run: Run, coordinate: int) -> tuple[Array, Array]:
-    from scipy.signal import find_peaks
-
     q = run.q[:, coordinate]
     if not np.ptp(q) > 1e-12 * np.abs(q).max() or not _resolved(run, coordinate):
         return np.empty(0), np.empty(0)
     motion = motion_of(run, coordinate)
-    t = np.union1d(motion.t, motion.turning_times())
+    turns = motion.turning_times()
+    # A turn that only rounding keeps from the start would hide the start's own peak.
+    t = np.union1d(motion.t, turns[turns > run.t[0] + 0.1 * (run.t[1] - run.t[0])])
     q = motion.at(t)
     side = np.sign(q[np.argmax(np.abs(q) >= np.abs(q).max() * (1 - 1e-6))])
     height = side * q
     # A start from rest is a peak as well, if the motion falls away from it.
     padded = np.append(-np.inf if run.v[0, coordinate] == 0 else np.inf, height)
-    found = find_peaks(padded, height=LOWEST_PEAK * height.max())[0] - 1
+    found = _maxima(padded) - 1
+    found = found[height[found] > LOWEST_PEAK * height.max()]
     frequency = spectrum(run, coordinate).peak
     if frequency:
         found = found[_highest_nearby(t[found], height[found], SWING_SPACING / frequency)]

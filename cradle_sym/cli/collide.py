@@ -1,13 +1,13 @@
 """`cradle-sym collide`."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from cradle_sym.checks import Faults, choice
 from cradle_sym.cli import output
+from cradle_sym.cli.drawing import Drawing, Format, Lang, checked_drawing
 from cradle_sym.cli.options import Json, Out, given, scenario_flags
 from cradle_sym.errors import InputError
 from cradle_sym.models.cradle_checks import CHOICES
@@ -28,6 +28,8 @@ def collide(
     velocities: Annotated[str, typer.Option(metavar="X,X,...", help=VELOCITIES.meaning)],
     out: Out = None,
     json: Json = False,
+    formats: Format = None,
+    lang: Lang = "en",
     **flags: Any,
 ) -> None:
     """Work out one collision in a row of touching balls, without any swinging.
@@ -44,15 +46,15 @@ def collide(
     law: Any = faults.check(choice, "contact", keys.pop("contact", default), (*LAWS, "all"))
     faults.raise_any()
 
-    folder = None if out is None else output.output_folder(out)
+    drawing = checked_drawing(out, lang, formats)
     results, refusals = _under_each(LAWS if law == "all" else (law,), before, keys)
     if not json:
         print(_summary(before, results), flush=True)
     output.print_warnings(f"{name} is left out: {why}" for name, why in refusals.items())
     for name, result in results.items():
         output.print_warnings(f"{name}: {warning}" for warning in result.warnings)
-    if folder:
-        _write(before, results, folder)
+    if drawing:
+        _write(before, results, drawing)
     if json:  # last, so that a failure leaves standard output empty
         answers = {name: result.summary() for name, result in results.items()}
         output.print_json({"laws": answers, "refused": refusals} if law == "all" else answers[law])
@@ -75,21 +77,22 @@ def _under_each(
     return results, {law: str(error) for law, error in refusals.items()}
 
 
-def _write(before: Sequence[float], results: dict[str, Any], folder: Path) -> None:
+def _write(before: Sequence[float], results: dict[str, Any], drawing: Drawing) -> None:
     import numpy as np
 
     from cradle_sym.engine.tables import write_csv
     from cradle_sym.figures.colliding import collision_figure
-    from cradle_sym.figures.saving import save_figure
+    from cradle_sym.language import figure_language
 
-    paths = [folder / "velocities.csv", folder / "collide.png"]
+    path = drawing.folder / "velocities.csv"
     write_csv(
-        paths[0],
+        path,
         ["ball", *(f"{name} (m/s)" for name in ("before", *results))],
         [np.arange(len(before)) + 1, np.array(before), *(r.velocities for r in results.values())],
     )
-    save_figure(collision_figure(results), paths[1])
-    output.print_written(paths)
+    with figure_language(drawing.lang):
+        figure = collision_figure(results, drawing.lang)
+    output.print_written([path, *drawing.save(figure, "collide")])
 
 
 def _summary(before: tuple[float, ...], results: dict[str, Any]) -> str:

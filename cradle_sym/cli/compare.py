@@ -7,121 +7,127 @@ from typing import TYPE_CHECKING, Annotated, Any
 import numpy as np
 import typer
 
+from cradle_sym.checks import number
 from cradle_sym.cli import output
+from cradle_sym.cli.drawing import (
+    Drawing,
+    Format,
+    Lang,
+    checked_drawing,
+    checked_kinds,
+    plots_option,
+)
 from cradle_sym.cli.options import File, Json, Out, given, scenario_flags
-from cradle_sym.cli.summary import cradle_heading, run_json
-from cradle_sym.engine.run import Run
+from cradle_sym.cli.summary import run_json
+from cradle_sym.engine.tables import write_csv
+from cradle_sym.errors import InputError
 from cradle_sym.scenario.keys import Key
 from cradle_sym.scenario.loading import load_with_flags
+from cradle_sym.scenario.scenario import Scenario
 from cradle_sym.scenario.values import converted
 
 if TYPE_CHECKING:
     from cradle_sym.analysis.comparison import Comparison
 
 AMPLITUDES = Key("amplitudes", "list", "deg", "The amplitudes of the period table, in degrees.")
-Amplitudes = Annotated[str | None, typer.Option(metavar="X,X,...", help=AMPLITUDES.meaning)]
+APART = Key("apart", "number", "deg", "The angle at which the models part. (in deg, default 1)")
+STEP = Key("step", "number", "s", "With --integrators: the fixed step. (in s, default period/100)")
+INTEGRATORS = "Compare Euler, Verlet, RK4 and the adaptive method instead, on one pendulum."
+PLOTS = ("overview", "phase", "impacts", "period")
+Plots = Annotated[
+    str | None, plots_option("overview, angles, difference, energy, phase, impacts, period", PLOTS)
+]
 
 
 @scenario_flags(equations="makes no difference here: both are run")
 def compare(
     file: File = None,
-    amplitudes: Amplitudes = None,
+    amplitudes: Annotated[
+        str | None, typer.Option(metavar="X,X,...", help=AMPLITUDES.meaning)
+    ] = None,
+    apart: Annotated[str | None, typer.Option(metavar="X", help=APART.meaning)] = None,
+    integrators: Annotated[bool, typer.Option("--integrators", help=INTEGRATORS)] = False,
+    step: Annotated[str | None, typer.Option(metavar="X", help=STEP.meaning)] = None,
     out: Out = None,
     json: Json = False,
+    plots: Plots = None,
+    formats: Format = None,
+    lang: Lang = "en",
     **flags: Any,
 ) -> None:
-    """Run the linear model beside the nonlinear one, and tabulate their periods.
+    """Run the linear model beside the nonlinear one: their difference, impacts and periods.
 
     For example: cradle-sym compare --angles -60 --amplitudes 5,15,30
     """
     # Leaning balls that are lifted together under the linear gap would overlap under the exact one.
     scenario = load_with_flags(file, given(flags))._with_keys({"equations": "nonlinear"})
-    radians = None if amplitudes is None else np.radians(converted(AMPLITUDES, amplitudes))
-    folder = None if out is None else output.output_folder(out)
+    if integrators:
+        _refuse("does not go with --integrators", amplitudes=amplitudes, apart=apart, plots=plots)
+    else:
+        _refuse("is only for --integrators", step=step)
+    drawing = checked_drawing(out, lang, formats, plots)
+    if integrators:
+        from cradle_sym.cli.integrators import compare_integrators
 
+        compare_integrators(
+            scenario, None if step is None else converted(STEP, step), drawing, json
+        )
+    else:
+        _compare_models(scenario, _options(amplitudes, apart), drawing, plots, json)
+
+
+def _refuse(reason: str, **flags: str | None) -> None:
+    for name in given(flags):
+        raise InputError(f"--{name} {reason}. Leave it out.")
+
+
+def _options(amplitudes: str | None, apart: str | None) -> dict[str, Any]:
+    options: dict[str, Any] = {}
+    if amplitudes is not None:
+        options["amplitudes"] = np.radians(converted(AMPLITUDES, amplitudes))
+    if apart is not None:
+        degrees = number("apart", converted(APART, apart), above=0, unit="deg")
+        options["apart"] = math.radians(degrees)
+    return options
+
+
+def _compare_models(
+    scenario: Scenario,
+    options: dict[str, Any],
+    drawing: Drawing | None,
+    plots: str | None,
+    json: bool,
+) -> None:
     from cradle_sym.analysis import comparison
+    from cradle_sym.cli.comparison_summary import comparison_summary
 
-    result = comparison.compare(
-        scenario.model,
-        scenario._given_q0,
-        scenario.v0,
-        amplitudes=radians,
-        **scenario._run_options(),
-    )
+    kinds = checked_kinds(plots, comparison.Comparison, PLOTS)
+    options = options | scenario._run_options()
+    result = comparison.compare(scenario.model, scenario._given_q0, scenario.v0, **options)
+    runs = {"linear": result.linear, "nonlinear": result.nonlinear}
     if not json:
-        print(_summary(result), flush=True)
-    for name, run in _runs(result).items():
+        print(comparison_summary(result), flush=True)
+    for name, run in runs.items():
         output.print_warnings(f"{name}: {warning}" for warning in run.warnings)
-    if folder:
-        _write(result, folder)
+    if drawing:
+        if plots is None:  # leave out those that would be empty
+            kinds = [kind for kind in kinds if getattr(result, kind, True)]
+        tables = _write_tables(result, drawing.folder)
+        output.print_written(tables + drawing.plots(result, "compare", kinds))
     if json:
-        runs = {name: run_json(run) for name, run in _runs(result).items()}
-        output.print_json(result.summary() | runs)
+        output.print_json(result.summary() | {name: run_json(run) for name, run in runs.items()})
 
 
-def _runs(result: "Comparison") -> dict[str, Run]:
-    return {"linear": result.linear, "nonlinear": result.nonlinear}
-
-
-def _summary(result: "Comparison") -> str:
-    from cradle_sym.analysis.motion import leading_coordinate
-
-    linear, nonlinear = _runs(result).values()
-    apart = np.abs(linear.q - nonlinear.q)
-    row, ball = np.unravel_index(np.argmax(apart), apart.shape)
-    facts = [_facts(run) for run in (linear, nonlinear)]
-    parts = [
-        cradle_heading(nonlinear.model),
-        output.table(
-            [f"over {linear.t[-1]:g} s", "linear", "nonlinear"],
-            [[name, *(fact[name] for fact in facts)] for name in facts[0]],
-        ),
-        f"The angles differ by up to {math.degrees(apart[row, ball]):.3g} deg "
-        f"(ball {ball + 1}, at {linear.t[row]:.4g} s).",
-    ]
-    if result.period:
-        title = f"Period of ball {leading_coordinate(nonlinear) + 1}, swinging alone and undamped"
-        parts.append(f"{title}\n{_period_table(result)}")
-    return "\n\n".join(parts)
-
-
-def _facts(run: Run) -> dict[str, str]:
-    impacts = {
-        "impacts": f"{run.impact_count:,}",
-        "first impact (s)": f"{run.impacts['t'][0]:.5g}" if len(run.impacts) else "none",
-    }
-    return (impacts if run.model.balls > 1 else {}) | {
-        "energy at the start (J)": f"{run.energy.total[0]:.5g}",
-        "energy at the end (J)": f"{run.energy.total[-1]:.5g}",
-    }
-
-
-def _period_table(result: "Comparison") -> str:
-    rows = [
-        [
-            f"{math.degrees(row.amplitude):.10g}",
-            f"{row.linear:#.7g}",
-            f"{row.nonlinear:#.7g}",
-            f"{row.nonlinear / row.linear - 1:z.3%}",
-        ]
-        for row in result.period
-    ]
-    return output.table(["amplitude (deg)", "linear (s)", "nonlinear (s)", "longer by"], rows)
-
-
-def _write(result: "Comparison", folder: Path) -> None:
-    from cradle_sym.engine.tables import write_csv
-    from cradle_sym.figures.plotting import plot
-    from cradle_sym.figures.saving import save_figure
-
-    paths = [folder / name for name in ("linear.csv", "nonlinear.csv", "period.csv", "compare.png")]
+def _write_tables(result: "Comparison", folder: Path) -> list[Path]:
+    paths = [folder / f"{name}.csv" for name in ("linear", "nonlinear", "period", "impact-times")]
     result.linear.to_csv(paths[0])
     result.nonlinear.to_csv(paths[1])
-    units = {"amplitude": "rad", "linear": "s", "nonlinear": "s"}
-    write_csv(
-        paths[2],
-        [f"{name} ({unit})" for name, unit in units.items()],
-        [np.array([getattr(row, name) for row in result.period]) for name in units],
-    )
-    save_figure(plot(result), paths[3])
-    output.print_written(paths)
+    periods = dict.fromkeys(("linear", "nonlinear", "series", "measured"), "s")
+    _write_rows(paths[2], result.period, {"amplitude": "rad", **periods, "error_percent": "%"})
+    _write_rows(paths[3], result.impacts, {"linear": "s", "nonlinear": "s"})
+    return paths
+
+
+def _write_rows(path: Path, rows: tuple[Any, ...], units: dict[str, str]) -> None:
+    columns = [np.array([getattr(row, name) for row in rows]) for name in units]
+    write_csv(path, [f"{name} ({unit})" for name, unit in units.items()], columns)

@@ -115,6 +115,6 @@ def _draw_velocities(axes: Axes, laws: Mapping[str, Collision], lang: str) -> No
         axes.set_xticks(balls)
         axes.grid(visible=False, axis="x")
     else:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.set_xticks(style.counting_ticks(len(balls)))
     axes.set_xlabel(choose(lang, "Ball", "球的编号"))
     axes.set_title(choose(lang, "Velocities before and after", "碰撞前后的速度"), loc="left")

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from cradle_sym.analysis.comparison import Comparison
 from cradle_sym.analysis.differences import difference_trace
+from cradle_sym.analysis.motion import motion_of
 from cradle_sym.figures import style
 from cradle_sym.figures.angles import draw_position
 from cradle_sym.figures.naming import Names
@@ -53,7 +54,7 @@ def _draw_overlay(axes: Axes, both: Comparison, names: Names, group: list[int]) 
 
 def _draw_difference(axes: Axes, both: Comparison, names: Names, group: list[int]) -> None:
     for i in _shown(names, group):
-        t, difference = difference_trace(both.linear, both.nonlinear, i)
+        t, difference = difference_trace(*(motion_of(run, i) for run in both._fine))
         colour = style.colour_of(i, names.count)
         axes.plot(t, difference * names.scale(i), color=colour, linewidth=1, label=names.name(i))
     apart, t_parted = names.amount(both.apart, group[0]), both.parting_time
@@ -77,7 +78,7 @@ def _draw_sizes(axes: Axes, both: Comparison, names: Names, group: list[int]) ->
         sizes = np.maximum(so_far, floor) * scale
         axes.semilogy(both.linear.t[1:], sizes[1:], dashes, color=colour, label=label)
     style.finish(axes, names.axis("Largest so far", "迄今最大值", group[0]))
-    axes.margins(y=0.1)
+    style.trim_decades(axes)
 
 
 def _energy_figure(both: Comparison, names: Names) -> Figure:

@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -56,6 +57,12 @@ def colour_of(i: int, count: int) -> str:
 def counting_ticks(count: int) -> list[float]:
     ticks = MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]).tick_values(1, count)
     return [1, *(tick for tick in ticks if 1.5 < tick <= count)]
+
+
+def trim_decades(axes: Axes) -> None:
+    """Fit a logarithmic axis to where rising lines end. They all start from rounding error."""
+    ends = [np.asarray(line.get_ydata())[-1] for line in axes.lines]
+    axes.set_ylim(min(ends) / 300, max(ends) * 10)
 
 
 def note(axes: Axes, text: str) -> None:

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cradle_sym.analysis.comparison import Comparison
-from cradle_sym.analysis.differences import main_impacts
+from cradle_sym.analysis.impact_times import main_impacts
 from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.analysis.periods import PeriodRow
 from cradle_sym.figures import style
@@ -28,9 +28,9 @@ def _draw_impacts(axes: Axes, both: Comparison, names: Names) -> None:
         (both.nonlinear, "o", style.BLUE, names.say("Nonlinear", "非线性")),
         (both.linear, "x", style.ORANGE, names.say("Linear", "线性")),
     ):
-        points = [(t, k + 1) for k, times in main_impacts(run).items() for t in times]
-        if points:
-            axes.plot(*np.transpose(points), marker, color=colour, markersize=size, label=label)
+        if len(log := main_impacts(run)):
+            points = (log["t"], log["contact"] + 1)
+            axes.plot(*points, marker, color=colour, markersize=size, label=label)
     if not both.impacts:
         style.note(axes, names.say("No impacts", "没有碰撞"))
     style.finish(axes, names.say("Contact", "接触点"))

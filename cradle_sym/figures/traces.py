@@ -1,4 +1,4 @@
-"""The points that a line is drawn through: a run's grid, and its impacts in between."""
+"""The points that a figure is drawn from: a run's energy with its steps, and a shrunken map."""
 
 from typing import NamedTuple
 
@@ -11,14 +11,6 @@ class EnergyTrace(NamedTuple):
     t: Array
     total: Array
     lost_in_impacts: Array
-
-
-def position_trace(run: Run, body: int) -> tuple[Array, Array]:
-    """Times and positions of one body, with the corner at each of its impacts."""
-    corners = run.impact_states[run.impact_states["body"] == body]
-    t = np.concatenate((run.t, corners["t"]))
-    order = np.argsort(t, kind="stable")
-    return t[order], np.concatenate((run.q[:, body], corners["q"][:, 0]))[order]
 
 
 def energy_trace(run: Run) -> EnergyTrace:

@@ -30,7 +30,8 @@ def test_the_summary_is_json_in_radians():
     result = cs.compare(CRADLE, START, duration=0.5, amplitudes=[math.pi / 2])
     summary = json.loads(json.dumps(result.summary(), allow_nan=False))
     row = {"amplitude": math.pi / 2, "linear": 1.098767972885, "nonlinear": 1.296920447294}
-    assert summary["period"] == [pytest.approx(row, abs=1e-11)]
+    assert {key: summary["period"][0][key] for key in row} == pytest.approx(row, abs=1e-11)
+    assert summary["period"][0]["error_percent"] == pytest.approx(100 / 1.180340599 - 100)
     assert summary["linear"] == result.linear.summary()
     assert summary["nonlinear"] == result.nonlinear.summary()
 

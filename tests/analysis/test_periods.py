@@ -49,3 +49,14 @@ def test_an_amplitude_that_is_no_number_is_refused(amplitudes):
 def test_periods_cannot_be_asked_for_without_gravity():
     with pytest.raises(cs.InputError, match="gravity = 0"):
         checked_amplitudes(cs.Cradle(gravity=0), [0.1])
+
+
+def test_the_timed_period_is_the_exact_one_and_the_series_falls_short_of_it():
+    cradle = cs.Cradle(length=[0.3, 0.5], damping=1, equations="linear", bob="sphere")
+    rest, small, wide = period_table(cradle, 1, [0.0, -0.1, 2.5])
+    assert rest.measured is None
+    assert [small.measured, wide.measured] == pytest.approx(
+        [small.nonlinear, wide.nonlinear], rel=1e-9
+    )
+    assert small.series == pytest.approx(small.nonlinear, rel=1e-13)
+    assert 0.95 < wide.series / wide.nonlinear < 0.99

@@ -48,7 +48,9 @@ def test_compare(cli):
     ratios = [row["nonlinear"] / row["linear"] for row in answer["period"]]
     assert (status, ratios) == (0, pytest.approx([1.017408798, 1.073182007]))
     assert answer["linear"]["impacts"]["first"] == pytest.approx(np.pi / 2 * np.sqrt(0.3 / 9.81))
-    assert len(list(Path("c").iterdir())) == 4
+    assert {"linear.csv", "nonlinear.csv", "period.csv", "compare.png"} <= {
+        path.name for path in Path("c").iterdir()
+    }
     assert "1.741%" in cli("compare --duration 0.5").out
 
 

@@ -72,7 +72,7 @@ def test_a_comparison_overlays_both_models_and_gives_the_periods():
     t, linear = angles["Ball 1, linear"].T
     assert np.radians(linear) == pytest.approx(np.cos(math.sqrt(9.81 / 0.3) * t), abs=1e-7)
     assert np.radians(angles["Ball 1, nonlinear"][:, 1]) == pytest.approx(result.nonlinear.q[:, 0])
-    periods = lines(figure, "Period of ball 1 (s)")["Nonlinear"]
+    periods = lines(cs.plot(result, "period"), "Period (s)")["Exact"]
     assert periods.ravel() == pytest.approx([0, 1.098767973, 90, 1.296920447])
 
 
