@@ -6,8 +6,9 @@ from typing import Any
 
 import sympy as sp
 
+from cradle_sym.documents.gathering import common_denominator
 from cradle_sym.documents.measure import width
-from cradle_sym.documents.printer import common_denominator, latex
+from cradle_sym.documents.printer import latex
 
 _SHORT_ENTRY = 2.0  # em
 _TALLEST = 24  # rows

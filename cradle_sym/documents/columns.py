@@ -1,5 +1,6 @@
 """Fits a table to the page: wraps its prose, and splits it where its columns are too many."""
 
+import math
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -38,6 +39,13 @@ def fitted_columns(table: Table, lang: str) -> list[list[Column]]:
             parts.append([0])
         parts[-1].append(index)
     return [_share(part, least, most) for part in parts]
+
+
+def line_count(table: Table, columns: list[Column], lang: str) -> int:
+    return sum(
+        max(math.ceil(sum(_words(row[c.index], lang)) / c.width) or 1 for c in columns)
+        for row in (table.header, *table.rows)
+    )
 
 
 def _share(part: list[int], least: list[float], most: list[float]) -> list[Column]:

@@ -1,4 +1,6 @@
-"""Gathers under one root or power what SymPy spreads over the factors of a product."""
+"""Gathers what SymPy spreads over the factors of a product or the entries of a matrix."""
+
+from typing import Any
 
 import sympy as sp
 
@@ -42,3 +44,26 @@ def under_one_power(number: sp.Expr, factors: list[sp.Expr]) -> tuple[sp.Expr, l
         numbers = []
     others = [f for f in factors if f not in symbols and f not in numbers]
     return number, [*others, sp.Pow(inside, exponent, evaluate=False)]
+
+
+def common_denominator(matrix: Any) -> tuple[sp.Expr, Any]:
+    """The one denominator that several entries share, and the matrix multiplied by it."""
+    below = [entry.as_numer_denom()[1] for entry in matrix]
+    shared = set(below) - {1}
+    if len(shared) != 1 or len(below) - below.count(1) < 2:
+        return sp.S.One, matrix
+    denominator = shared.pop()
+
+    def scaled(entry: sp.Expr) -> sp.Expr:
+        numerator, own = entry.as_numer_denom()
+        return numerator if own != 1 else entry * denominator
+
+    return denominator, matrix.applyfunc(scaled)
+
+
+def common_factor(matrix: Any) -> tuple[sp.Expr, Any]:
+    """What the entries are all multiples of, as k of a matrix of springs, and the numbers left."""
+    rests = [entry.as_coeff_Mul()[1] for entry in matrix if entry != 0]
+    if len(rests) < 3 or len(set(rests)) > 1:
+        return sp.S.One, matrix
+    return rests[0], matrix.applyfunc(lambda entry: entry.as_coeff_Mul()[0])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from cradle_sym.documents.columns import Column, fitted_columns
+from cradle_sym.documents.columns import Column, fitted_columns, line_count
 from cradle_sym.documents.layout import equation_parts
 from cradle_sym.documents.outline import Block, Display, Items, Writer, blocks
 from cradle_sym.documents.sketch import Sketch
@@ -28,7 +28,7 @@ _UNICODE = r"""% Compile with xelatex.
   \setCJKfallbackfamilyfont{\CJKrmdefault}{Noto Serif CJK SC}}{}
 """
 _BEYOND_PDFLATEX = re.compile("[^\x00-\x7fÀ-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ‘’“”—]")
-_SHORT_TABLE = 22  # rows that are kept on one page
+_SHORT_TABLE = 30  # lines that are kept on one page
 
 
 def needs_xelatex(source: str) -> bool:
@@ -106,7 +106,7 @@ class LatexWriter(Writer):
         kinds = "".join(_column(column, table.numeric(column.index)) for column in columns)
         tall = any(r"\frac" in row for row in (head, *rows))
         stretch = rf"\renewcommand{{\arraystretch}}{{{1.6 if tall else 1.15}}}"
-        if len(rows) <= _SHORT_TABLE:
+        if line_count(table, columns, self.lang) * (1.4 if tall else 1) <= _SHORT_TABLE:
             lines = [f"{{{kinds}}}", rf"\hline {head} \hline", *rows, r"\hline"]
             above = [rf"{{\small {caption}\par}}\smallskip"] if caption else []
             return _together(*above, stretch, _environment("tabular", *lines))
@@ -153,4 +153,5 @@ def _display(equations: list[Equation], star: str = "") -> str:
         *others, last = equation_parts(equation)
         lines += [rf"{part} \notag" for part in others] + [last]
     name = "gather" if len(lines) > 1 else "equation"
-    return _environment(name + star, " \\\\\n".join(lines))
+    gap = "[1.5ex]" if any(r"\begin{aligned}" in line for line in lines) else ""
+    return _environment(name + star, f" \\\\{gap}\n".join(lines))

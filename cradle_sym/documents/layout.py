@@ -43,8 +43,9 @@ def equation_rows(equation: Equation, line: float = LINE_WIDTH) -> list[str]:
 
 
 def _continued(lead: str, expr: sp.Basic, room: float) -> list[str]:
-    """A line that goes on with a factor starts with a times sign, as one with a term has its own."""
-    first, *others = _break(expr, room)
+    """A line that goes on with a factor starts with a times sign."""
+    lines = _break(expr, room)  # brackets that span lines are the outer ones, and so the larger
+    first, *others = (re.sub(r"\\big(?=[lr])", r"\\Big", line) for line in lines)
     rows = [lead + first]
     for other in others:
         by_itself = other[0] in "+-" or rows[-1].endswith(r"\;")

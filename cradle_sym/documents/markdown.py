@@ -23,6 +23,9 @@ class MarkdownWriter(Writer):
     def maths(self, source: str) -> str:
         return "$" + source.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip() + "$"
 
+    def display(self, source: str) -> str:
+        return f"$$\n{source}\n$$"
+
     def document(self, pages: Sequence[Derivation], title: Text | None) -> str:
         parts = [] if title is None else [f"# {self.prose(title)}"]
         level = "#" if title is None else "##"
@@ -48,7 +51,7 @@ class MarkdownWriter(Writer):
                 return "\n".join(f"{n}. {self._paragraph(t)}" for n, t in enumerate(texts, 1))
             case Display(equations):
                 parts = (part for equation in equations for part in equation_parts(equation))
-                return "\n\n".join(f"$$\n{part}\n$$" for part in parts)
+                return "\n\n".join(map(self.display, parts))
             case Table():
                 return self.table(block)
             case Figure():

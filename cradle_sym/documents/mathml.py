@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 _FUNCTIONS = re.compile(r"(arc)?(sin|cos|tan|cot|sec|csc)h?|ln|log|exp")
+_PRIMES = ("′", "″", "‴")
 _OPERANDS = ("mi", "mn", "mrow", "mfrac", "msub", "msup", "msubsup", "mover", "msqrt")
 
 
@@ -28,14 +29,25 @@ def _adjust(element: Element, display: bool) -> None:
         element.set("mathvariant", "normal")
     elif element.tag == "mtable" and display:
         element.set("displaystyle", "true")
-    elif element.tag == "mo" and text in ("|", "/", "∂"):
-        element.attrib |= {"lspace": "0", "rspace": "0"}
+    elif element.tag == "mo" and text in tuple("()[]|/∂"):
+        element.attrib = {"lspace": "0", "rspace": "0", "stretchy": "false"} | element.attrib
+        if "minsize" in element.attrib:  # one of a pair that spans rows
+            element.set("symmetric", "true")
     elif element.tag == "mover":
         element.set("accent", "true")
-    elif element.tag == "mi" and text and text in "′″‴":
-        element.tag = "mo"
+    elif element.tag in ("msup", "msubsup") and html.unescape(element[-1].text or "") in _PRIMES:
+        _lower_prime(element)
     if element.tag in ("mrow", "mstyle", "mtd", "msqrt"):
         element[:] = _spaced(list(element))
+
+
+def _lower_prime(element: Element) -> None:
+    """A font's prime is raised already, so it stands beside the letter."""
+    letter, *below, prime = element
+    primed = Element("mrow")
+    primed[:] = [letter, prime]
+    element.tag = "msub" if below else "mrow"
+    element[:] = [primed, *below]
 
 
 def _spaced(children: list[Element]) -> list[Element]:

@@ -8,6 +8,7 @@ _ENDS = (r"\end{array}", r"\end{cases}")
 _SCRIPT_SCALE = 0.75
 _INVISIBLE = ("mathrm", "mathcal", "text", "dot", "ddot", "left", "right", "bigl", "bigr", "limits")
 _WIDTHS = {rf"\{name}": 0.0 for name in (*_INVISIBLE, "mathbf", "operatorname")}
+_WIDTHS |= {r"\Bigl": 0.05, r"\Bigr": 0.05}
 _WIDTHS |= {rf"\{name}": 1.6 for name in ("sin", "cos", "tan", "log", "exp", "ln", "max", "min")}
 _WIDTHS |= {rf"\{name}": 3.0 for name in ("arcsin", "arccos", "arctan", "sinh", "cosh", "tanh")}
 _WIDTHS |= dict.fromkeys(["+", "-", "=", r"\approx", r"\times", "<", ">", r"\int", r"\sum"], 1.3)
@@ -53,7 +54,8 @@ def _array(stack: list[str]) -> float:
     column, cell = 0, 0.0
     while stack:
         if stack[-1] not in ("&", r"\\", *_ENDS):
-            cell += _item(stack)
+            leading_sign = not cell and stack[-1] == "-"  # has no space round it
+            cell += _item(stack) - 0.5 * leading_sign
             continue
         columns[column] = max(columns.get(column, 0), cell)
         token = stack.pop()

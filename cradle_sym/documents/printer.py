@@ -1,18 +1,25 @@
 """A LaTeX printer whose rules, not its strings, follow a mechanics textbook."""
 
 import math
+import re
 from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
-from cradle_sym.documents.gathering import fraction_sides, under_one_power
+from cradle_sym.documents.gathering import (
+    common_denominator,
+    common_factor,
+    fraction_sides,
+    under_one_power,
+)
 from cradle_sym.documents.measure import width
 from cradle_sym.documents.ordering import Rank, is_negative, ordered_terms, rank, signed_factors
 from cradle_sym.documents.text import symbol_latex, unit_latex
 
 _LONGEST_EXPONENT = 8.0  # em
+_ACCENT = re.compile(r"\{*\\(d?dot|hat|bar|tilde|vec)\b")
 _DOTS = ["", r"\dot", r"\ddot"]
 _NAMED = {name: rf"\{name}" for name in ("sin", "cos", "tan", "cot", "sinh", "cosh", "tanh")}
 _NAMED |= {"log": r"\ln", "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan"}
@@ -144,7 +151,8 @@ class TextbookPrinter(LatexPrinter):
         if not (whole or isinstance(base, AppliedUndef | sp.Derivative | sp.Abs)):
             text = self._bracket(text)
         elif "'" in text or "^" in text:
-            text = f"{{{text}}}"
+            # TeX drops the braces round an accented letter, and would then see two superscripts.
+            text = self._bracket(text) if _ACCENT.match(text) else f"{{{text}}}"
         return f"{text}^{{{power}}}"
 
     def _print_Abs(self, expr: sp.Abs, exp: str | None = None) -> str:
@@ -152,6 +160,14 @@ class TextbookPrinter(LatexPrinter):
         if width(text) > self.room:
             return rf"\bigl|{text}\bigr|"
         return rf"\left|{text}\right|" if r"\frac" in text else rf"\lvert {text}\rvert"
+
+    def _print_Piecewise(self, expr: sp.Piecewise) -> str:
+        """Without words, which would have a language."""
+        *others, last = (case.cond for case in expr.args)
+        conditions = [*others, sp.And(*map(sp.Not, others)) if last is sp.true else last]
+        cases = zip((case.expr for case in expr.args), conditions, strict=True)
+        rows = r" \\ ".join(f"{latex(value)}, & {latex(condition)}" for value, condition in cases)
+        return rf"\begin{{cases}} {rows} \end{{cases}}"
 
     def _print_Exp1(self, expr: sp.Expr) -> str:
         return r"\mathrm{e}"  # upright, to tell it from a coefficient of restitution
@@ -192,27 +208,15 @@ class TextbookPrinter(LatexPrinter):
         return self._bracket(r",\; ".join(map(self._print, expr)))
 
     def _print_MatrixBase(self, expr: Any) -> str:
-        denominator, matrix = common_denominator(expr)
+        factor, matrix = common_factor(expr)
+        denominator, matrix = common_denominator(matrix)
         rows = [" & ".join(map(latex, row)) for row in matrix.tolist()]
         gap = r" \\[1.5ex] " if any(r"\frac" in row for row in rows) else r" \\ "
         # `array`, because amsmath's matrices stop at ten columns
         body = rf"\left[\begin{{array}}{{{'c' * expr.cols}}}{gap.join(rows)}\end{{array}}\right]"
-        return body if denominator == 1 else rf"\frac{{1}}{{{latex(denominator)}}} {body}"
-
-
-def common_denominator(matrix: Any) -> tuple[sp.Expr, Any]:
-    """The one denominator that several entries share, and the matrix multiplied by it."""
-    below = [entry.as_numer_denom()[1] for entry in matrix]
-    shared = set(below) - {1}
-    if len(shared) != 1 or len(below) - below.count(1) < 2:
-        return sp.S.One, matrix
-    denominator = shared.pop()
-
-    def scaled(entry: sp.Expr) -> sp.Expr:
-        numerator, own = entry.as_numer_denom()
-        return numerator if own != 1 else entry * denominator
-
-    return denominator, matrix.applyfunc(scaled)
+        if denominator != 1:
+            return rf"\frac{{{latex(factor)}}}{{{latex(denominator)}}} {body}"
+        return body if factor == 1 else f"{self._factor(factor)} {body}"
 
 
 def _is_coordinate(expr: Any) -> bool:

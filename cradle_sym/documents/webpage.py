@@ -14,7 +14,9 @@ _STYLE = """
 body { max-width: 46em; margin: 2em auto; padding: 0 1em; color: #111; background: #fff;
   font: 17px/1.5 Cambria, "STIX Two Text", "Times New Roman", "Liberation Serif", "Songti SC",
   "Noto Serif CJK SC", SimSun, serif; }
-math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
+math { font-size: 1.1em;
+  font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
+mover > mo { position: relative; top: -0.1em; left: 0.06em; }
 mtd { padding: 0.25em 0.5em; }
 h1, h2, h3 { line-height: 1.25; break-after: avoid; }
 header { text-align: center; }

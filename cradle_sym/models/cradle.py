@@ -104,7 +104,7 @@ class Cradle:
     def derivation(self, lang: str = "en") -> Document:
         """The worked derivations that apply to this cradle, in English or Chinese ("zh").
 
-        A notebook shows the result. It has `latex()`, `markdown()`, `formula(name)` and `save(path)`.
+        A notebook shows it. It has `latex()`, `markdown()`, `formula(name)` and `save(path)`.
         """
         from cradle_sym.models.cradle_pages import derivation
 

@@ -1,87 +1,81 @@
-import json
+import re
 import shutil
 import subprocess
 
 import pytest
-import sympy as sp
+from references.pages import chain, odd_page
 
 from cradle_sym import InputError
-from cradle_sym.cli import main
 from cradle_sym.documents.export import Document
+from cradle_sym.documents.layout import equation_parts
 from cradle_sym.documents.steps import Derivation
-from cradle_sym.symbolic.calculus import coordinate, partial, rate
 from cradle_sym.symbolic.discovery import load_topic, topic_names
-from cradle_sym.symbolic.lagrange import LAGRANGIAN, euler_lagrange
 from cradle_sym.symbolic.regeneration import generated_folder
 
-needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 
-
-def derive(capsys, *arguments):
-    with pytest.raises(SystemExit) as stop:
-        main(["derive", *map(str, arguments)])
-    return stop.value.code, *capsys.readouterr()
-
-
-def typeset(source, folder):
-    (folder / "page.tex").write_text(source, encoding="utf-8")
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
-    result = subprocess.run(command, cwd=folder, capture_output=True, errors="replace")
-    assert result.returncode == 0, result.stdout[-1500:]
-    log = (folder / "page.log").read_text(errors="replace")
-    assert [line for line in log.splitlines() if line.startswith(("Overfull", "Missing ch"))] == []
-
-
-@needs_tex
-def test_all_derivations_compile(capsys, tmp_path):
-    assert derive(capsys, "-o", tmp_path / "all.tex")[:2] == (0, "")
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_all_derivations_compile(derive, typeset, tmp_path, lang):
+    assert derive("-o", tmp_path / "all.tex", "--lang", lang)[:2] == (0, "")
+    assert [path.name for path in tmp_path.iterdir()] == ["all.tex"]
     source = (tmp_path / "all.tex").read_text(encoding="utf-8")
     assert source.count(r"\section{") == len(topic_names())
-    typeset(source, tmp_path)
+    assert "(t)" not in source
+    typeset(tmp_path / "all.tex")
 
 
-@needs_tex
-def test_generated_formulas_compile_with_amsmath_alone(tmp_path):
+def test_english_needs_only_debians_smallest_tex(derive, typeset, need, tmp_path):
+    need("dpkg")
+    derive("-o", tmp_path / "all.tex")
+    files = [name for name in typeset(tmp_path / "all.tex") if name.startswith("/usr/share/")]
+    # graphicx asks for ConTeXt's converter, and does without it where it is absent
+    files = [name for name in files if not name.endswith("supp-pdf.mkii")]
+    owners = subprocess.run([shutil.which("dpkg"), "-S", *files], capture_output=True, text=True)
+    packages = {line.split(":")[0] for line in owners.stdout.splitlines()}
+    if not packages:
+        pytest.skip("this TeX does not come from Debian's packages")
+    assert packages <= {"texlive-base", "texlive-latex-base", "tex-common"}
+
+
+def test_a_fragment_can_be_input(derive, typeset, tmp_path):
+    assert derive("pendulum", "--fragment", "-o", tmp_path / "part.tex")[0] == 0
+    packages = re.match(r"% Needs (.*)\.", (tmp_path / "part.tex").read_text())[1]
+    (tmp_path / "essay.tex").write_text(
+        rf"\documentclass{{article}}\usepackage{{{packages}}}"
+        r"\begin{document}\input{part}\end{document}"
+    )
+    typeset(tmp_path / "essay.tex")
+
+
+def test_generated_formulas_compile_with_amsmath_alone(typeset, tmp_path):
     body = "".join(path.read_text(encoding="utf-8") for path in generated_folder().glob("*.tex"))
     assert "% collision_matrix\n" in body
     head = r"\documentclass{article}\usepackage{amsmath}\textwidth=16cm\begin{document}"
-    typeset(f"{head}\n{body}\\end{{document}}", tmp_path)
+    (tmp_path / "page.tex").write_text(f"{head}\n{body}\\end{{document}}", encoding="utf-8")
+    typeset(tmp_path / "page.tex")
 
 
-def chain_of_three():
-    page = Derivation(r"50% of $x_1 & {#} \input ~^ <θ> [a] 30°")
-    q = [page.symbol(coordinate(f"theta{n}"), "[angle] & more", unit="%") for n in (1, 2, 3)]
-    x = y = lagrangian = 0
-    for angle, m, L in zip(q, sp.symbols("m1:4"), sp.symbols("L1:4"), strict=True):
-        x, y = x + L * sp.sin(angle), y - L * sp.cos(angle)
-        lagrangian += m * (rate(x) ** 2 + rate(y) ** 2) / 2 - m * sp.Symbol("g") * y
-    page.show("lagrangian", LAGRANGIAN, lagrangian)
-    equation = euler_lagrange(lagrangian, q[0])
-    equation.record(page)
-    mass = [[partial(partial(lagrangian, rate(a)), rate(b)) for a in q] for b in q]
-    page.result("mass", sp.Symbol("M"), sp.Matrix(mass))
-    page.result("fraction", x, lagrangian / sp.sqrt(sp.expand(x**4)))
-    page.show("expanded", sp.expand(equation.residual * x), 0)
-    page.show("twelve", sp.Symbol("C"), sp.eye(12))
-    page.show("tuple", sp.Symbol("J"), (x**2, y**2, x * y))
-    page.show(
-        "names", sp.Add(*map(sp.Symbol, ["a b", "x_#", "λ1", "v'^+", "v^+'", "w__2", "_"])), 0
-    )
-    return page
+@pytest.mark.parametrize("word", ["", "摆长"])
+def test_a_users_long_equations_and_odd_text_compile(typeset, tmp_path, word):
+    pages = [odd_page(word)] if word else [odd_page(), chain()]
+    written = Document(pages, title=pages[0].title).save(tmp_path / "my 100%.tex")
+    assert len(written) == 2
+    typeset(written[0].rename(tmp_path / "page.tex"))
 
 
-@needs_tex
-def test_a_users_long_equations_and_odd_text_compile(tmp_path):
-    typeset(Document([chain_of_three()]).latex(), tmp_path)
+def test_an_equation_longer_than_a_page_keeps_its_box():
+    parts = equation_parts(chain().equations["expanded"])
+    assert len(parts) > 1
+    assert all(part.startswith(r"\boxed") for part in parts)
 
 
-def test_chinese_prose_carries_the_same_equations():
-    english, chinese = (
-        Document([load_topic("collision")]).latex(lang=language) for language in ("en", "zh")
-    )
-    assert "动量守恒" in chinese
-    assert "Momentum" not in chinese
-    assert english.count(r"\boxed") == chinese.count(r"\boxed") > 0
+@pytest.mark.parametrize("name", topic_names())
+def test_chinese_carries_the_same_equations_and_no_english(name):
+    english, chinese = (Document([load_topic(name)]).latex(lang=lang) for lang in ("en", "zh"))
+    displays = r"(?s)\\begin\{(?:equation|gather)\}.*?\\end\{(?:equation|gather)\}"
+    assert re.findall(displays, english) == re.findall(displays, chinese) != []
+    body = re.sub(displays, "", chinese.partition(r"\begin{document}")[2])
+    prose = re.sub(r"\$.*?\$|\\(begin|end)\{\w+\}|\\\w+", "", body)
+    assert re.findall("[A-Za-z]{4,}", prose) == []
 
 
 def test_equations_need_distinct_names():
@@ -89,26 +83,3 @@ def test_equations_need_distinct_names():
     page.show("a", 1, 1)
     with pytest.raises(InputError, match="'a'"):
         page.show("a", 2, 2)
-
-
-def test_derive_prints_one_topic(capsys):
-    status, out, _ = derive(capsys, "Linear-Pendulum")
-    assert status == 0
-    assert out.startswith(r"\documentclass")
-    assert r"\boxed{\ddot{\theta} + \frac{g}{L} \theta = 0}" in out
-
-
-def test_list(capsys):
-    rows = json.loads(derive(capsys, "--list", "--json")[1])["derivations"]
-    assert rows[0] == {"name": "pendulum", "title": "The pendulum"}
-    assert sorted(row["name"] for row in rows) == topic_names()
-
-
-@pytest.mark.parametrize(
-    ("arguments", "words"),
-    [(["colision"], "Did you mean collision?"), (["-o", "x.png"], ".tex"), ([""], "Choose from")],
-)
-def test_bad_requests_exit_2(capsys, arguments, words):
-    status, out, err = derive(capsys, *arguments)
-    assert (status, out) == (2, "")
-    assert words in err

@@ -48,7 +48,14 @@ m, g, L, T, V, e, mu, v, m1, m2, x = sp.symbols("m g L T V e mu v_rel m1 m2 x", 
         (sp.Float(1.0) * x, "1.0 x"),
         (1.5 * x / m, r"\frac{1.5 x}{m}"),
         (1 / (x + 1), r"\frac{1}{1 + x}"),
-        (sp.Symbol("50%"), r"\text{50\%}"),
+        (sp.Symbol("50%"), r"\text{50}\%"),
+        (
+            sp.Piecewise((m, q > 0), (0, True)),
+            r"\begin{cases} m, & \theta > 0 \\ 0, & \theta \leq 0 \end{cases}",
+        ),
+        (sp.Symbol("v_vertical"), r"v_{\mathrm{vertical}}"),
+        (sp.exp(-x / m), r"\exp \left(-\frac{x}{m}\right)"),
+        (sp.sqrt(m) * sp.sqrt(q), r"\sqrt{m \theta}"),
     ],
 )
 def test_textbook_order(expr, expected):
@@ -72,6 +79,7 @@ TREES = st.recursive(
         | st.builds(lambda a, b: a - b, inner, inner)
         | st.builds(lambda a, b, c: -a * b / c, inner, inner, inner)
         | st.builds(lambda a, n: a ** sp.Rational(n, 2), inner, st.integers(-4, 4))
+        | st.builds(lambda a, n: (a * m / x**2) ** sp.Rational(n, 5), inner, st.integers(-4, 4))
     ),
     max_leaves=10,
 )
@@ -90,6 +98,24 @@ def test_a_common_denominator_stands_outside_a_matrix():
     assert latex(sp.Matrix([[m1 / (m1 + m2), m2 / (m1 + m2), 0]])) == (
         r"\frac{1}{m_{1} + m_{2}} \left[\begin{array}{ccc}m_{1} & m_{2} & 0\end{array}\right]"
     )
+
+
+def test_a_matrix_of_twelve_springs_has_its_factor_outside():
+    springs = sp.Matrix(12, 12, lambda i, j: {0: 2 * m, 1: -m}.get(abs(i - j), 0))
+    (row,) = equation_rows(Equation("springs", (x, springs.as_immutable())))
+    assert row.startswith(r"x = m \left[\begin{array}{cccccccccccc}2 & -1 & 0")
+
+
+@pytest.mark.parametrize(
+    ("expr", "expected"),
+    [
+        ((3 * m * x**2 / 4) ** sp.Rational(2, 5), r"\left(\frac{3}{4} m x^{2}\right)^{2/5}"),
+        (-((2 * m / x) ** sp.Rational(1, 3)), r"-\left(\frac{2 m}{x}\right)^{1/3}"),
+        (7 * (m / x) ** sp.Rational(1, 3), r"7 \left(\frac{m}{x}\right)^{1/3}"),
+    ],
+)
+def test_like_powers_are_gathered(expr, expected):
+    assert latex(expr) == expected
 
 
 def test_a_long_sum_breaks_before_a_sign_and_loses_no_term():
