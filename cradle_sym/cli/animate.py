@@ -10,7 +10,8 @@ from cradle_sym.cli.output import expanded, output_folder, print_warnings, print
 from cradle_sym.language import figure_fonts
 from cradle_sym.scenario.loading import load_with_flags
 
-TRACE_POINTS = 1500
+# The energy trace: its spacing in s, its fewest points, and its most points times coordinates.
+TRACE_STEP, FEWEST_POINTS, MOST_VALUES = 0.02, 1500, 500_000
 
 Out = Annotated[
     Path | None,
@@ -49,7 +50,8 @@ def animate(
     else:
         player.checked_suffix(out)
         output_folder(out.parent)
-    run = scenario._with_keys({"sample": _sample(pace.step, scenario.duration)}).run()
+    sample = _sample(pace.step, scenario.duration, len(scenario.q0))
+    run = scenario._with_keys({"sample": sample}).run()
     print_warnings(run.warnings)
     animation = player.animate(run, slow=slow, fps=fps, lang=lang)
     if out is None:
@@ -59,6 +61,7 @@ def animate(
         print_written([expanded(out)])
 
 
-def _sample(step: float, duration: float) -> float:
+def _sample(step: float, duration: float, coordinates: int) -> float:
     """A whole part of the frames' step, so that one run serves them and a smooth energy trace."""
-    return step / max(1, int(TRACE_POINTS * step / duration))
+    points = max(FEWEST_POINTS, min(duration / TRACE_STEP, MOST_VALUES / coordinates))
+    return step / max(1, int(points * step / duration))

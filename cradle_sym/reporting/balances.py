@@ -12,6 +12,7 @@ from cradle_sym.reporting.tables import numbered_rows, without_noise
 
 BEFORE, AFTER = ("Before", "碰前"), ("After", "碰后")
 NOISE = 100  # tolerances
+SLIGHT = 1e-4  # of the most momentum that the kinetic energy allows
 
 
 def balances_page(run: Run) -> Derivation:
@@ -79,7 +80,10 @@ def _totals(page: Derivation, run: Run, first: FirstCollision) -> None:
         "第一次碰撞前后的动量和能量。",
     )
     english, chinese = "Momentum is conserved.", "动量守恒。"
-    if momentum[2]:
+    if 0 < abs(momentum[2]) <= SLIGHT * most_momentum:
+        english = "Momentum is conserved, but for the slight pull of outside forces."
+        chinese = "除外力的微小作用之外，动量守恒。"
+    elif momentum[2]:
         english = (
             "The balls cannot change their total momentum by pushing each other: its change "
             "comes from outside, through the strings or the damping."

@@ -63,7 +63,7 @@ class CradleScene:
         middle = self.pivots[[0, -1], 0].mean()
         half = max(middle - low[0], high[0] - middle)
         low[0], high[0] = middle - half, middle + half
-        margin = MARGIN * (high - low).max()
+        margin = max(MARGIN * (high - low).max(), self.radius.max())
         return low - margin, high + margin
 
     def _draw_support(self, axes: Axes, few: float) -> None:

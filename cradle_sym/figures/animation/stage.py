@@ -57,7 +57,7 @@ class Stage:
 
     def move(self, frame: int) -> list[Artist]:
         t = self.line.t[frame]
-        decimals = max(2, ceil(-log10(self.line.pace.step) - 1e-9))
+        decimals = max(2, ceil(-log10(self.line.t[1] - self.line.t[0]) - 1e-6))
         self.scene.move(frame)
         self.clock.set_text(f"t = {t:z.{decimals}f} s")
         if self.line.finest.min_gap is not None:
@@ -89,6 +89,8 @@ class Stage:
         self._label_trace(axes)
         self.cursor = axes.axvline(run.t[0], color=style.VERMILION, linewidth=1.2, zorder=4)
         (self.dot,) = axes.plot([], [], "o", color=style.VERMILION, markersize=5, zorder=5)
+        self.cursor.set_clip_on(False)
+        self.dot.set_clip_on(False)
         return [self.cursor, self.dot]
 
     def _label_trace(self, axes: Axes) -> None:

@@ -71,7 +71,8 @@ class Projector:
 
     def tick(self) -> None:
         frame, figure = self.head.now(), self.stage.figure
-        if frame == self.shown or figure.canvas is not self.canvas:  # closing swaps the canvas
+        closed = figure.canvas is not self.canvas  # Matplotlib swaps it before the timer stops
+        if frame == self.shown or closed:
             return
         self.shown, moving = frame, self.stage.move(frame)
         if self.background is None:
