@@ -9,6 +9,7 @@ from cradle_sym.analysis.motion import checked_coordinate, motion_of
 from cradle_sym.engine.run import Array, Run
 
 PADDING = 16  # zeros after the signal draw the spectrum finely between its own frequencies
+MOST_PADDED = 2**22
 FEWEST_CYCLES = 1.5  # with fewer, the window's own peak at 0 Hz hides that of the motion
 PROMINENT = 0.3  # of the highest amplitude, which after a quick decay lies near 0 Hz
 RESOLVED = 0.85  # of the true speed: samples that show less skip over the swings
@@ -48,7 +49,7 @@ def spectrum(run: Run, /, coordinate: int | None = None) -> Spectrum:
     even = np.isclose(run.t[-1] - run.t[-2], spacing, rtol=1e-6, atol=0)
     q = run.q[: None if even else -1, coordinate]
     window = np.hanning(len(q) + 2)[1:-1]
-    size = next_fast_len(PADDING * len(q), real=True)
+    size = next_fast_len(max(len(q), min(PADDING * len(q), MOST_PADDED)), real=True)
     signal = q - np.average(q, weights=window)
     amplitude = 2 * np.abs(rfft(window * signal, size)) / window.sum()
     frequency = rfftfreq(size, spacing)

@@ -8,12 +8,13 @@ from matplotlib.figure import Figure
 
 from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.analysis.oscillation import Swings, spectrum, swings
-from cradle_sym.engine.run import Run
+from cradle_sym.engine.run import Array, Run
 from cradle_sym.figures import style
 from cradle_sym.figures.naming import Names
 
 HARMONICS = 6.5  # the frequency axis ends at so many times the peak
 STEADY = 1e-4  # a smaller change of the peaks over a whole run is no decay
+ROUGH = 0.2  # a fit that misses a peak by more is called rough
 MARKERS = "os^"
 
 
@@ -58,7 +59,7 @@ def _draw_peaks(axes: Axes, run: Run, names: Names, group: list[int]) -> None:
             axes.plot(found.t, heights, marker, color=colour, markersize=size, label=names.name(i))
         if found.decay_rate is not None:
             t = np.linspace(found.t[0], found.t[-1], 200)
-            fit = np.exp(np.log(heights).mean() - found.decay_rate * (t - found.t.mean()))
+            fit = _fitted(found, t) * names.scale(i)
             axes.plot(t, fit, "--", color=colour, linewidth=1, label=_decay(found, names))
     if not axes.lines:
         style.note(axes, _too_little(names))
@@ -68,17 +69,24 @@ def _draw_peaks(axes: Axes, run: Run, names: Names, group: list[int]) -> None:
     axes.set_ylim(bottom=0)
 
 
+def _fitted(found: Swings, t: Array) -> Array:
+    level = np.log(np.abs(found.peaks)).mean()
+    return np.exp(level - (found.decay_rate or 0.0) * (t - found.t.mean()))
+
+
 def _decay(found: Swings, names: Names) -> str:
     rate, period = found.decay_rate or 0.0, found.period or 0.0
     if abs(rate) * (found.t[-1] - found.t[0]) < STEADY:
         return names.say("No decay", "无衰减")
     change = f"{np.expm1(-rate * period) * 100:+.3g}%".replace("-", "−")
     law = f"exp({-rate:.3g} t)".replace("-", "−")
-    return names.say(f"Fit: {law},\n{change} a period", f"拟合：{law}，\n每周期 {change}")
+    rough = np.abs(_fitted(found, found.t) / np.abs(found.peaks) - 1).max() > ROUGH
+    fit = names.say("Rough fit", "粗略拟合") if rough else names.say("Fit", "拟合")
+    return names.say(f"{fit}: {law},\n{change} a period", f"{fit}：{law}，\n每周期 {change}")
 
 
 def _too_little(names: Names) -> str:
     return names.say(
-        "No clear swings: run for longer, or with a smaller sample",
-        "没有明显的摆动：请延长时间，或减小采样间隔",
+        "No clear swings. Is the run too short, or its sample too coarse?",
+        "没有明显的摆动。时间是否太短，或采样间隔是否太大？",
     )

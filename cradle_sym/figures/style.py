@@ -60,9 +60,9 @@ def counting_ticks(count: int) -> list[float]:
 
 
 def trim_decades(axes: Axes) -> None:
-    """Fit a logarithmic axis to where rising lines end. They all start from rounding error."""
-    ends = [np.asarray(line.get_ydata())[-1] for line in axes.lines]
-    axes.set_ylim(min(ends) / 300, max(ends) * 10)
+    """Fit a logarithmic axis to rising lines, less their first climb from rounding error."""
+    lines = [np.asarray(line.get_ydata()) for line in axes.lines]
+    axes.set_ylim(min(y[len(y) // 20] for y in lines) / 30, max(y[-1] for y in lines) * 10)
 
 
 def note(axes: Axes, text: str) -> None:

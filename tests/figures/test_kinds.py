@@ -92,3 +92,11 @@ def test_another_model_keeps_its_names_and_has_an_axis_for_each_unit(both):
 def test_bad_options(both, options, words):
     with pytest.raises(cs.InputError, match=words):
         cs.plot(both, **options)
+
+
+@pytest.mark.parametrize(
+    ("loss", "word"), [({"damping": 0.5}, "Fit:"), ({"drag": 2}, "Rough fit:")]
+)
+def test_a_decay_that_is_not_exponential_is_not_shown_as_one(loss, word):
+    run = cs.simulate(cs.Cradle(1, **loss), [1.0], duration=20)
+    assert any(text.startswith(word) for text in texts(cs.plot(run, "peaks")))
