@@ -17,7 +17,7 @@ from pathlib import Path
 
 from cradle_sym.documents import programs
 from cradle_sym.documents.images import data_address, render
-from cradle_sym.documents.latex import LatexWriter
+from cradle_sym.documents.latex import LatexWriter, needs_xelatex
 from cradle_sym.documents.layout import equation_latex
 from cradle_sym.documents.markdown import MarkdownWriter
 from cradle_sym.documents.sketch import Sketch
@@ -111,6 +111,9 @@ class Document:
         drawn = [step.draw for step in steps if isinstance(step, Figure)]
         by_tex = kind in (".tex", ".pdf")
         preflight(path, lang, figures=any(not (by_tex and isinstance(d, Sketch)) for d in drawn))
+        if kind == ".pdf" and not all(isinstance(draw, Sketch) for draw in drawn):
+            # A title or a name may need the other engine: find that out before plotting.
+            programs.require_tex(needs_xelatex(self._latex(lang, False, lambda figure: "")))
         beside = kind in (".tex", ".md")
         images = _Images(lang, "pdf" if by_tex else "png", _folder_name(path) if beside else "")
         content = self._content(kind, lang, fragment, images)

@@ -66,6 +66,7 @@ _LETTERS = _GREEK | {"prime", "infty", "perp", "parallel", "star", "ast", "circ"
 _LETTERS |= {"max", "min", "nabla", "partial"}
 _ATOM = r"(?:@ ?)*[A-Za-z0-9,.+*()-]"
 _ATOMS = rf"(?: |{_ATOM}'*(?:_{_ATOM}(?:\^{_ATOM})?|\^{_ATOM}(?:_{_ATOM})?)?)+"
+_STEM = re.compile(r"\\?[A-Za-z]+(\{[^{}]*\})?(?=[_^'])")
 _SCRIPTS = re.compile(r"([^_^']+?)([0-9]*)((?:[_^][^_^']+)*)('*)")
 
 
@@ -97,7 +98,9 @@ def symbol_latex(name: str, accent: str = "") -> str:
     match = None if re.search(r"[\\{]", name) else _SCRIPTS.fullmatch(name)
     if not match:
         text = name if _is_latex(name) else _word(name)
-        return rf"{accent}{{{text}}}" if accent else text
+        letter = _STEM.match(text) if text == name else None  # the dot goes over this alone
+        cut = letter.end() if letter else len(text)
+        return rf"{accent}{{{text[:cut]}}}{text[cut:]}" if accent else text
     stem, number, scripts, primes = match.groups()
     below = ([number] if number else []) + re.findall(r"_([^_^]+)", scripts)
     above = re.findall(r"\^([^_^]+)", scripts)

@@ -16,7 +16,7 @@ def load_pages(path: Path) -> list[Derivation]:
     """From the file's variable `page`: a page, a derivation, a model, or a list of these."""
     if not path.is_file():
         raise InputError(f"there is no file {path}. Check its name and folder.")
-    found = _run(path).get("page")
+    found: Any = _run(path).get("page")
     pages = []
     for item in found if isinstance(found, list | tuple) and found else [found]:
         item = item.derivation() if hasattr(item, "derivation") else item

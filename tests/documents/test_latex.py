@@ -27,8 +27,6 @@ def test_english_needs_only_debians_smallest_tex(derive, typeset, need, tmp_path
     need("dpkg")
     derive("-o", tmp_path / "all.tex")
     files = [name for name in typeset(tmp_path / "all.tex") if name.startswith("/usr/share/")]
-    # graphicx asks for ConTeXt's converter, and does without it where it is absent
-    files = [name for name in files if not name.endswith("supp-pdf.mkii")]
     owners = subprocess.run([shutil.which("dpkg"), "-S", *files], capture_output=True, text=True)
     packages = {line.split(":")[0] for line in owners.stdout.splitlines()}
     if not packages:
