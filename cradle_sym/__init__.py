@@ -22,10 +22,13 @@ if TYPE_CHECKING:
     from cradle_sym.models.cradle import Cradle
     from cradle_sym.reporting.document import report
     from cradle_sym.scenario.loading import load
+    from cradle_sym.symbolic.system import Contact, System
 
 _HOMES = {
+    "Contact": "symbolic.system",
     "Cradle": "models.cradle",
     "Run": "engine.run",
+    "System": "symbolic.system",
     "animate": "figures.animation.player",
     "collide": "models.collision",
     "compare": "analysis.comparison",
@@ -40,11 +43,13 @@ _HOMES = {
 }
 
 __all__ = [
+    "Contact",
     "Cradle",
     "CradleError",
     "InputError",
     "Run",
     "SimulationError",
+    "System",
     "animate",
     "collide",
     "compare",

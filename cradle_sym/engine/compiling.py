@@ -9,6 +9,7 @@ from numba import cfunc, njit, types
 
 from cradle_sym.engine.cache import build_cached, fingerprint
 from cradle_sym.engine.compiled.linking import OPTIONS, kernel
+from cradle_sym.engine.compiled.scalars import STAND_INS
 from cradle_sym.engine.problem import Kernels
 from cradle_sym.generated import dop853
 
@@ -16,7 +17,7 @@ _HERE = Path(__file__).parent
 _REAL, _INDEX, _ARRAY = types.float64, types.int64, types.CPointer(types.float64)
 _AT_STATE = (_REAL, _ARRAY, _ARRAY, _ARRAY)  # t, q, v, p
 
-SHARED_WITH_MODELS = ("algebra", "linking", "native")
+SHARED_WITH_MODELS = ("algebra", "linking", "native", "scalars")
 SIGNATURES = {
     "motion": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY, _ARRAY),
     "probe": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY),
@@ -46,10 +47,14 @@ def compiled_engine() -> Callable[[int, int], None]:
 
 
 @cache
-def _make_callable(module: ModuleType) -> None:
-    for function in vars(module).values():
+def _for_compiled_callers(module: ModuleType) -> ModuleType:
+    """A copy of a generated module whose functions are kernels."""
+    copy = ModuleType(module.__name__)
+    vars(copy).update(vars(module) | STAND_INS)
+    for name, function in vars(module).items():
         if isinstance(function, FunctionType):
-            kernel(function)
+            setattr(copy, name, kernel(FunctionType(function.__code__, vars(copy))))
+    return copy
 
 
 def compile_kernels(
@@ -61,9 +66,7 @@ def compile_kernels(
     """
 
     def build(module: ModuleType) -> Kernels:
-        for formula in formulas.values():
-            _make_callable(formula)
-        vars(module).update(formulas)
+        vars(module).update({key: _for_compiled_callers(value) for key, value in formulas.items()})
         functions = {
             role: cfunc(signature, cache=True, **OPTIONS)(getattr(module, role))
             for role, signature in SIGNATURES.items()

@@ -26,7 +26,8 @@ class Kernels(NamedTuple):
         wall_rate and bias, where gap'' = J v' + bias.
     mass(t, q, p, first, count, matrices)
     energy(t, q, v, p, terms)
-        The kinetic and the potential energy of the whole model.
+        The kinetic and the potential energy of the whole model. If wanted, a third term: work
+        that is a function of the state, such as that of a moving frame.
     push(gap, rate, p, contact, terms)
         A compliant contact's force, the elastic part of it, and its stored energy.
     """
@@ -47,6 +48,9 @@ class Problem:
     Attributes:
         kernels: Compiles on demand, so that bad input is refused first.
         first_body: For each contact, ascending. It joins `reach` bodies from that one on.
+        constraints: How many of the last contacts are held at zero from both sides. Their
+            restitution is 1. Only a model of one body may have any.
+        switches: Times at which a force jumps. A step ends between each two, so none is missed.
         gap_size: For each contact, the size of the constants in its gap, which sets its rounding.
         q_scale: For each coordinate of a body, a size that it is known to have, or zero.
             Coordinate i stands for how far velocity i moves the body.
@@ -66,6 +70,8 @@ class Problem:
     first_body: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
     restitution: Floats = field(default_factory=lambda: np.zeros(0))
     gap_size: Floats = field(default_factory=lambda: np.zeros(0))
+    constraints: int = 0
+    switches: Sequence[float] = ()
     q_scale: Floats | float = 0.0
     watches: Sequence[Callable[[float, int], str] | None] = ()
     damped: bool = False

@@ -53,6 +53,8 @@ def collect_run(model: Any, problem: Problem, w: Workspace) -> Run:
     # It may have stopped on a grid point. At the start, though, an impact lies between the two.
     rows = record.rows - (record.rows > 2 and elapsed[-1] <= elapsed[-2])
     energy = Energy(*record.energy[:rows].T)
+    energy.work[:] -= energy.work[0]
+    contacts = w.model.unilateral
     return Run(
         model=model,
         t=w.model.start_time + elapsed[:rows],
@@ -63,8 +65,9 @@ def collect_run(model: Any, problem: Problem, w: Workspace) -> Run:
         impact_count=record.impact_count,
         impact_states=_log(record.states, record.state_count, _state_type(problem.nq, problem.nv)),
         contacts=_log(record.contacts, record.contact_count, CONTACT),
-        forces=record.forces[:rows],
-        min_gap=record.min_gap if problem.contacts else None,
+        forces=record.forces[:rows, :contacts],
+        constraint_forces=record.forces[:rows, contacts:],
+        min_gap=record.min_gap if contacts else None,
         warnings=_warnings(problem, record, energy),
         tolerance=w.model.tolerance,
         _labels=problem.labels,

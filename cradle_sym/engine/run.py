@@ -63,6 +63,7 @@ class Run:
             A cradle's bodies are its balls.
         contacts: One row for each lasting contact: contact, closed, opened (NaN if it never did).
         forces: The lasting or elastic force at each contact, shape (len(t), contacts).
+        constraint_forces: The multiplier of each constraint: its force, if it is a distance.
         min_gap: The smallest gap at any time, or None for a model without contacts.
     """
 
@@ -76,6 +77,7 @@ class Run:
     impact_states: NDArray[np.void]
     contacts: NDArray[np.void]
     forces: Array
+    constraint_forces: Array
     min_gap: float | None
     warnings: list[str]
     tolerance: float

@@ -1,11 +1,12 @@
 """Runs any model on the compiled engine."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cradle_sym.checks import shown
+from cradle_sym.checks import number, shown
 from cradle_sym.engine.problem import Problem
 from cradle_sym.engine.progress import Progress
 from cradle_sym.engine.results import collect_run, failure_message
@@ -40,9 +41,11 @@ def simulate(
         InputError: For a value or a start that cannot be used.
         SimulationError: If the run cannot reach its end. Its `run` holds the part before that.
     """
+    if hasattr(model, "compile") and not isinstance(model, type):
+        raise InputError("model is a System without numbers. Pass system.compile({m: 1.0, ...}).")
     if isinstance(model, type) or not hasattr(model, "_problem"):
-        raise InputError(f"model is {shown(model)}, but must be a model such as Cradle(balls=5).")
-    problem = model._problem(q0, v0)
+        raise InputError(f"model is {shown(model)}, but must be a Cradle or a compiled System.")
+    problem = model._problem(q0, v0, number("start_time", start_time))
     columns = len(problem.q0) + len(problem.v0) + problem.contacts
     return solve(model, problem, checked_schedule(duration, start_time, sample, tolerance, columns))
 
@@ -84,6 +87,8 @@ def _workspace(problem: Problem, schedule: Schedule) -> Workspace:
     for name in ("parameters", "law", "first_body", "restitution", "gap_size"):
         setattr(model, name, getattr(problem, name))
     model.contacts_before = contacts_before
+    model.unilateral = problem.contacts - problem.constraints
+    model.stops = np.array(_stops(problem, schedule))
     model.ledgers = 2 if problem.driven else int(problem.damped)
     model.start = np.concatenate([problem.q0, problem.v0])
     model.start_time, model.duration = schedule.start_time, schedule.times[-1]
@@ -91,6 +96,13 @@ def _workspace(problem: Problem, schedule: Schedule) -> Workspace:
     w.scales.q = np.full(problem.nq, problem.q_scale)
     _provide_output(w, problem, schedule)
     return w
+
+
+def _stops(problem: Problem, schedule: Schedule) -> list[float]:
+    duration = schedule.times[-1]
+    elapsed = (time - schedule.start_time for time in problem.switches)
+    inside = sorted({time for time in elapsed if 0 < time < duration})
+    return [*((early + late) / 2 for early, late in pairwise(inside)), duration]
 
 
 def _provide_output(w: Workspace, problem: Problem, schedule: Schedule) -> None:

@@ -72,6 +72,9 @@ class Model(Struct):
     nv: int
     ledgers: int  # integrated for each body: none, the damping loss, or that and the work
     contacts: int
+    unilateral: (
+        int  # the contacts from this one on are constraints: always closed, and they may pull
+    )
     reach: int
     bandwidth: int  # contacts further apart than this share no body
     watches: int
@@ -81,6 +84,7 @@ class Model(Struct):
     restitution: Floats
     gap_size: Floats
     start: Floats  # the first q and v, packed
+    stops: Floats  # times since the start that no step may pass over; the last is the duration
     start_time: float
     duration: float
     tolerance: float
@@ -94,6 +98,7 @@ class Window(Struct):
     origin_error: float  # what rounding has dropped from the origin
     now: float
     end: float
+    next_stop: int
     last: int  # it ends with the run
     drifted: int  # a closed contact needs putting back in place at its end
     start: Floats = scratch("bodies")  # of each body's step
@@ -117,8 +122,8 @@ class Scales(Struct):
     q: Floats
     ahead: Floats = scratch("nq")  # q at the end of the last step, which may never be reached
     v: Floats = scratch("nv")
-    a: Floats = scratch("nv")  # without contact forces
-    jitter: Floats = scratch("nv")  # of an acceleration, from rounding in a stiff contact's gap
+    a: Floats = scratch("nv")
+    jitter: Floats = scratch("nv")  # of an acceleration, from rounding in the state
     wall: Floats = scratch("contacts")  # speed of a moving obstacle
 
 

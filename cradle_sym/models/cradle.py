@@ -123,7 +123,7 @@ class Cradle:
             return np.asarray(pendulum.inertia_sphere(mass, length, self._each("radius")))
         return np.asarray(pendulum.inertia_point(mass, length))
 
-    def _problem(self, q0: ArrayLike, v0: ArrayLike | None) -> Any:
+    def _problem(self, q0: ArrayLike, v0: ArrayLike | None, start_time: float = 0.0) -> Any:
         """What the engine runs. The start is checked first, so a refusal never waits for Numba."""
         from cradle_sym.models.cradle_start import checked_start
 

@@ -34,10 +34,10 @@ def frozen(operation: Callable[..., Any], *exprs: Any) -> Any:
 
 def partial(expr: Any, variable: sp.Expr) -> Any:
     """The partial derivative by a coordinate, a rate, a parameter or explicit time."""
-    return frozen(lambda f, x: _absorb_signs(f.diff(x)), sp.sympify(expr), variable)
+    return frozen(lambda f, x: absorb_signs(f.diff(x)), sp.sympify(expr), variable)
 
 
-def _absorb_signs(expr: Any) -> Any:
+def absorb_signs(expr: Any) -> Any:
     """Write x sign(x) as |x|."""
 
     def absorb(product: sp.Mul) -> sp.Expr:

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from types import ModuleType
 
 WIDTH = 100
 
@@ -39,3 +40,10 @@ def docstring(paragraphs: list[str], indent: str) -> list[str]:
     for text in rest:
         lines += _wrap(text, indent, indent + "    ") or [""]
     return [lines[0] + '"""'] if len(lines) == 1 else [*lines, f'{indent}"""']
+
+
+def load_source(source: str) -> ModuleType:
+    """Run emitted source as a module of its own."""
+    module = ModuleType("formulas")
+    exec(compile(source, "<generated formulas>", "exec"), vars(module))
+    return module

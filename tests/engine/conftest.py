@@ -31,7 +31,7 @@ class Toy:
             "law": law,
         }
 
-    def _problem(self, q0, v0):
+    def _problem(self, q0, v0, start_time):
         labels = tuple(map(Label, ("x", "y", "vx", "vy")))
         q0, v0 = np.array(q0, float), np.array(v0, float)
         return Problem(kernels, q0=q0, v0=v0, labels=labels, driven=True, **self.fields)

@@ -31,7 +31,7 @@ def patience(contacts: int, restitution: float) -> int:
 @kernel
 def requeue(w: Workspace, start: int, stop: int) -> None:
     low, high = contacts_within(w, w.group.first, w.group.count)
-    for k in range(max(start, low), min(stop, high)):
+    for k in range(max(start, low), min(stop, min(high, w.model.unilateral))):
         rate = rate_in_cascade(w, k)
         queue.put(w.event.closing, k - low, rate if rate < -w.event.stillness[k] else inf)
 
@@ -49,8 +49,9 @@ def begin_cascade(w: Workspace) -> None:
         event.offset[k] = w.contacts.wall_rate[k]
         if w.contacts.state[k] != OPEN:  # its rate is zero; what was integrated is drift
             event.offset[k] = -project(w, k, velocities(w, group.y))
-        liveliest = max(liveliest, w.model.restitution[k])
-        dullest = min(dullest, w.model.restitution[k])
+        if k < w.model.unilateral:
+            liveliest = max(liveliest, w.model.restitution[k])
+            dullest = min(dullest, w.model.restitution[k])
     event.impulses = 0
     event.elastic = dullest == 1.0
     event.patience = MOST_ELASTIC + 20 * group.touching_count * group.touching_count
@@ -75,7 +76,7 @@ def sort(items: Ints, count: int) -> None:
 
 @kernel
 def pop_fastest(w: Workspace) -> int:
-    """Make the fastest-closing contact and its ties the members. Returns their count."""
+    """Make the fastest-closing contact, its ties and the constraints the members. Counts them."""
     closing, low = w.event.closing, w.model.contacts_before[w.group.first]
     bar = queue.least_key(closing) * (1.0 - TIE)
     count = 0
@@ -85,6 +86,9 @@ def pop_fastest(w: Workspace) -> int:
         w.event.members[count] = low + item
         count += 1
     sort(w.event.members, count)
+    for constraint in range(w.model.unilateral, w.model.contacts):
+        w.event.members[count] = constraint
+        count += 1
     return count
 
 

@@ -30,13 +30,15 @@ def node_gap(w: Workspace, k: int, node: int) -> Point:
 @kernel
 def forecast_contact(w: Workspace, k: int) -> None:
     start, middle, end = node_gap(w, k, 0), node_gap(w, k, 1), node_gap(w, k, 2)
-    w.record.min_gap = min(w.record.min_gap, start[1])
     if is_lasting(w, k):
         strayed = abs(end[1]) > 0.5 * touch_distance(w, k) or abs(end[2]) > 0.5 * rest_speed(w, k)
         w.window.drifted |= strayed
     else:
         foresee_lowest(w, k, start, middle)
         foresee_lowest(w, k, middle, end)
+    if k >= w.model.unilateral:
+        return
+    w.record.min_gap = min(w.record.min_gap, start[1])
     start, middle, end = signal_from(w, k, start), signal_from(w, k, middle), signal_from(w, k, end)
     queue.put(w.events, k, first_crossing(w, k, start, middle, end, dead_band(w, k)))
 

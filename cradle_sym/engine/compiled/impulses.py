@@ -74,7 +74,9 @@ def collide_enlisted(w: Workspace, ceiling: float) -> None:
         return
     for i in range(lcp.count):
         k = lcp.contacts[i]
-        if lcp.x[i] * w.contacts.mobility[k] > lcp.slack[i]:
+        if k >= w.model.unilateral:
+            apply_impulse(w, k, lcp.x[i], 0.0, 0.0)
+        elif lcp.x[i] * w.contacts.mobility[k] > lcp.slack[i]:
             e = min(ceiling, w.model.restitution[k])
             before = lcp.b[i] / (1.0 + e)
             strike(w, k, lcp.x[i], before, -e * before)
@@ -97,7 +99,8 @@ def enlist_connected(w: Workspace, seed: int, count: int) -> None:
     w.lcp.count = 0
     for i in range(seed, last + 1):
         if marks[i] == seed + 1:
-            enlist(w.lcp, members[i], 0.0, SLACK * event.stillness[members[i]], False)
+            k = members[i]
+            enlist(w.lcp, k, 0.0, SLACK * event.stillness[k], k >= w.model.unilateral)
 
 
 @kernel

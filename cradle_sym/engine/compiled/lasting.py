@@ -28,7 +28,7 @@ def support(w: Workspace, free: Floats, a: Floats) -> None:
         k = group.touching[i]
         if w.event.marks[i] == RESTING:
             b = project(w, k, free) + w.contacts.bias[k]
-            enlist(w.lcp, k, b, 0.5 * idle_acceleration(w, k), False)
+            enlist(w.lcp, k, b, 0.5 * idle_acceleration(w, k), k >= w.model.unilateral)
     solve(w)
     copy(free, a, group.count * w.model.nv)
     push_all(w, a)
@@ -52,7 +52,8 @@ def choose_closed(w: Workspace) -> None:
     group, marks, lcp = w.group, w.event.marks, w.lcp
     for i in range(group.touching_count):
         k = group.touching[i]
-        marks[i] = RESTING if rate_in_cascade(w, k) <= rest_speed(w, k) else MOVING
+        moving = k < w.model.unilateral and rate_in_cascade(w, k) > rest_speed(w, k)
+        marks[i] = MOVING if moving else RESTING
         if k == w.event.trigger and w.contacts.state[k] != OPEN and marks[i] == RESTING:
             marks[i] = LEAVING  # its force is zero just now, which cannot tell which way it goes
     free_rates(w, model_time(w, w.window.now), group.y, group.rates)

@@ -125,7 +125,7 @@ def finish(w: Workspace) -> None:
     w.group.first, w.group.count = 0, w.model.bodies
     confirm(w)
     probe(w, 0, w.model.bodies, w.window.now, SINGLE)
-    for k in range(w.model.contacts):
+    for k in range(w.model.unilateral):
         w.record.min_gap = min(w.record.min_gap, w.search.gaps[SINGLE][k])
         complete_log(w, k)
 

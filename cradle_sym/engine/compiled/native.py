@@ -9,6 +9,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import config, types
+from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import (
     intrinsic,
@@ -136,6 +137,16 @@ def tail(typer: Any, array: Any, start: Any) -> Any:
         return context.compile_internal(builder, lambda a, i: a[i:], signature, arguments)
 
     return array(array, types.int64), emit
+
+
+@intrinsic(prefer_literal=True)
+def stack(typer: Any, size: Any) -> Any:
+    """Room for a constant number of floats, until the calling function returns."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return cgutils.alloca_once(builder, ir.DoubleType(), size=size.literal_value)
+
+    return (types.CPointer(types.float64)(size), emit) if hasattr(size, "literal_value") else None
 
 
 @intrinsic

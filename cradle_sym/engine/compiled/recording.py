@@ -33,8 +33,11 @@ def write_sample(w: Workspace, s: float) -> None:
     unpack_motion(w, 0, model.bodies, s, y)
     copy(y, q, coordinates)
     copy(tail(y, coordinates), v, model.bodies * model.nv)
-    call(model.energy, (model_time(w, s), q, v, model.parameters, energy))
-    energy[LOST_IN_IMPACTS], energy[LOST_TO_DAMPING], energy[WORK] = record.lost, 0.0, record.work
+    terms = w.contacts.terms
+    terms[2] = 0.0
+    call(model.energy, (model_time(w, s), q, v, model.parameters, terms))
+    energy[KINETIC], energy[POTENTIAL], energy[WORK] = terms[0], terms[1], record.work + terms[2]
+    energy[LOST_IN_IMPACTS], energy[LOST_TO_DAMPING] = record.lost, 0.0
     for entry in range(model.ledgers):
         for body in range(model.bodies):
             energy[LOST_TO_DAMPING + entry] += ledger_at(w, body, entry, s)
@@ -58,7 +61,8 @@ def sample_contacts(w: Workspace, row: int, s: float) -> None:
             energy[POTENTIAL] += terms[2]
             energy[LOST_IN_IMPACTS] += carried_at(w, k, 1, s)
         else:
-            forces[k] = max(0.0, force_at(w, k, s)[0])
+            force = force_at(w, k, s)[0]
+            forces[k] = max(0.0, force) if k < model.unilateral else force
 
 
 @kernel

@@ -8,7 +8,9 @@ from cradle_sym.engine.compiled.dynamics import (
     carried_start,
     free_rates,
     measure_accelerations,
-    measure_jitter,
+    measure_contact_jitter,
+    measure_free_jitter,
+    measure_support,
 )
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.thresholds import (
@@ -51,7 +53,9 @@ def run_stages(w: Workspace, h: float, start: int, stop: int) -> None:
         if w.group.closed_count:
             add_contact_forces(w, t, trial, stages[stage])
         if stage == 0 and w.model.law == COMPLIANT:
-            measure_jitter(w)
+            measure_contact_jitter(w)
+        elif stage == 0 and w.group.closed_count:
+            measure_support(w)
     w.effort += (stop - start) * (2 + n)
 
 
@@ -71,7 +75,7 @@ def allowed_error(w: Workspace, i: int, h: float, tolerance: float) -> float:
     size = abs(w.stepper.new[i])
     if i < coordinates:
         c = i % model.nq
-        noise = ROUNDING * h * h * scales.a[c] if c < model.nv else 0.0
+        noise = h * h * (ROUNDING * scales.a[c] + scales.jitter[c]) if c < model.nv else 0.0
         return tolerance * max(size, scales.q[c]) + noise
     if i < coordinates + w.group.count * model.nv:
         c = (i - coordinates) % model.nv
@@ -164,20 +168,27 @@ def step_factor(ratio: float) -> float:
 
 
 @kernel
+def shortest_step(w: Workspace) -> float:
+    """Below this the clock would not move. A jump in a force is crossed at this length."""
+    return 4.0 * EPSILON * max(w.window.origin + w.window.now, 1e-12 * w.model.duration)
+
+
+@kernel
 def take_step(w: Workspace, h: float, whole: bool) -> float:
     """Step the group by h, or by less where the error demands it. Returns the step taken.
 
     Only a step of the `whole` model may lengthen the next one.
     """
     stepper = w.stepper
-    # Below this the clock would not move. A jump in a force is crossed at this length.
-    shortest = 4.0 * EPSILON * max(w.window.origin + w.window.now, 1e-12 * w.model.duration)
+    shortest = shortest_step(w)
     first_stage = 0
     while True:
         run_stages(w, h, first_stage, END_STAGE + 1)
         ratio = error_ratio(w, h)
         if ratio <= 1.0 or h <= shortest:
             break
+        if first_stage == 0 and w.model.law != COMPLIANT:  # it may be chasing rounding
+            measure_free_jitter(w, model_time(w, w.window.now))
         h = max(shortest, h * step_factor(ratio))
         first_stage = 1
     stepper.forced = 0 if ratio <= 1.0 else stepper.forced + 1

@@ -32,6 +32,7 @@ def fineness(w: Workspace) -> float:
 def touch_distance(w: Workspace, k: int) -> float:
     """An overlap this shallow is none, and a bounce this low is the last."""
     rounded = w.model.gap_size[k] + along_contact(w, k, w.scales.ahead)
+    rounded += w.scales.wall[k] * abs(w.model.start_time + w.window.origin)
     return fineness(w) * along_contact(w, k, w.scales.q) + ROUNDING * rounded
 
 

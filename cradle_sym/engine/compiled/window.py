@@ -7,9 +7,9 @@ from cradle_sym.engine.compiled.dense import body_row, carried_at
 from cradle_sym.engine.compiled.dynamics import carried_start
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.rows import contacts_within
-from cradle_sym.engine.compiled.stepper import take_step
-from cradle_sym.engine.compiled.thresholds import widen
-from cradle_sym.engine.workspace import OPEN, Workspace
+from cradle_sym.engine.compiled.stepper import shortest_step, take_step
+from cradle_sym.engine.compiled.thresholds import ROUNDING, widen
+from cradle_sym.engine.workspace import CLOSED, OPEN, Workspace
 
 FIRST_STEP = 1e-6  # of the duration; steps then grow tenfold until the error stops them
 LONGEST_STEP = 1 / 64
@@ -28,6 +28,7 @@ def start_run(w: Workspace) -> None:
             polynomials[row + model.nq + c][0] = model.start[packed]
     for k in range(model.contacts):
         w.search.lowest[k] = inf
+        w.contacts.state[k] = OPEN if k < model.unilateral else CLOSED
     for signal in range(model.bodies * model.watches):
         w.search.alarm_time[signal] = inf
     queue.clear(w.events, model.contacts)
@@ -50,11 +51,17 @@ def open_window(w: Workspace) -> None:
     for body in range(w.model.bodies):
         window.start[body] -= window.now
     if w.search.crowded:
-        w.stepper.proposal = min(w.stepper.proposal, 0.5 * window.end)
-    remaining = local_time(w, w.model.duration)
-    h = min(w.stepper.proposal, LONGEST_STEP * w.model.duration)
-    window.last = remaining <= 1.01 * h
-    window.now, window.end = 0.0, remaining if window.last else h
+        w.stepper.proposal = max(shortest_step(w), min(w.stepper.proposal, 0.5 * window.end))
+    stops, duration = w.model.stops, w.model.duration
+    while stops[window.next_stop] < duration and stops[window.next_stop] <= origin * (
+        1.0 + ROUNDING
+    ):
+        window.next_stop += 1
+    remaining = local_time(w, stops[window.next_stop])
+    h = min(w.stepper.proposal, LONGEST_STEP * duration)
+    reaches_stop = remaining <= 1.01 * h
+    window.last = reaches_stop and stops[window.next_stop] == duration
+    window.now, window.end = 0.0, remaining if reaches_stop else h
     window.drifted = w.search.crowded = 0
 
 

@@ -1,0 +1,96 @@
+"""A system with numbers for its parameters, ready for the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cradle_sym.checks import choice
+from cradle_sym.engine.problem import Problem
+from cradle_sym.engine.run import Array, Label
+from cradle_sym.engine.workspace import SEQUENTIAL, SIMULTANEOUS
+from cradle_sym.files import PathLike, write_text
+from cradle_sym.symbolic import system_values as values
+
+if TYPE_CHECKING:
+    from cradle_sym.symbolic.system import System
+
+LAWS = {"sequential": SEQUENTIAL, "simultaneous": SIMULTANEOUS}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CompiledSystem:
+    """What `System.compile` returns: a model for `simulate`. Immutable."""
+
+    system: System
+    contact: str
+    _values: dict[str, float]
+    _restitutions: Array = field(init=False)
+
+    def __post_init__(self) -> None:
+        vars(self)["_restitutions"] = values.check_parameters(self.system._code, self._p)
+
+    @property
+    def parameters(self) -> dict[str, float]:
+        """The value of each parameter, by name."""
+        return dict(self._values)
+
+    def with_parameters(
+        self, changes: Mapping[Any, Any] | None = None, /, **named: Any
+    ) -> CompiledSystem:
+        """A copy with some values changed, by keyword or in a dict. Nothing is compiled again."""
+        changed = self.system._checked_values(changes, self._values)
+        return replace(self, _values=self.system._checked_values(named, changed))
+
+    @property
+    def source(self) -> str:
+        """A Python module that needs only NumPy. Its `rates(t, y)` suits `solve_ivp`."""
+        return str(self.system._code.standalone(self._values))
+
+    def save_source(self, path: PathLike) -> None:
+        write_text(path, self.source)
+
+    @property
+    def _p(self) -> Array:
+        return np.array(list(self._values.values()), dtype=float)
+
+    def _points(self, t: Array, q: Array) -> dict[str, Array]:
+        """Where each named point is at these times, shape (len(t), 2)."""
+        columns = self.system._code.evaluate("points", t, *q.T, *(0 * q.T), *self._p)
+        names = self.system._definition.points
+        return {name: np.column_stack(columns[2 * i : 2 * i + 2]) for i, name in enumerate(names)}
+
+    def _problem(self, q0: Any, v0: Any, start_time: float) -> Problem:
+        code, p, constraints = self.system._code, self._p, len(self.system.constraints)
+        q, v = values.state_values(code, "q0", q0), values.state_values(code, "v0", v0)
+        sizes, equations = values.check_start(code, start_time, q, v, p), code.equations
+        return Problem(
+            kernels=code.kernels,
+            parameters=p,
+            q0=q,
+            v0=v,
+            labels=tuple(Label(x.name) for x in (*equations.q, *equations.v)),
+            law=LAWS[self.contact],
+            first_body=np.zeros(len(sizes), np.int64),
+            restitution=np.concatenate([self._restitutions, np.ones(constraints)]),
+            gap_size=sizes,
+            constraints=constraints,
+            switches=values.evaluate(code, "switches", start_time, q, v, p).tolist(),
+            damped=equations.dissipated_power != 0,
+            driven=equations.supplied_power != 0 or any(r.wall_rate != 0 for r in equations.rows),
+        )
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name} = {value:g}" for name, value in self._values.items())
+        coords = ", ".join(q.name for q in self.system.coords)
+        return f"<Compiled system of {coords}{'; ' if settings else ''}{settings}>"
+
+
+def compile_system(system: System, parameters: Any, contact: Any) -> CompiledSystem:
+    law = choice("contact", contact, tuple(LAWS))
+    model = CompiledSystem(system, law, system._checked_values(parameters))
+    system._code.kernels()  # now, so that nothing is left to fail in the middle of a run
+    return model

@@ -1,0 +1,174 @@
+"""Where a system can rest: in symbols, or in numbers where the parameters have values."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy as sp
+
+from cradle_sym.checks import listed
+from cradle_sym.errors import InputError
+from cradle_sym.symbolic.emitter import Routine, emit_module
+from cradle_sym.symbolic.equations import Equations
+from cradle_sym.symbolic.source import load_source
+
+BALANCED = 1e-9  # of the size of the terms of a force
+MOST_TO_SOLVE = 120  # operations: beyond this SymPy may never answer
+
+
+class Equilibrium(NamedTuple):
+    q: dict[sp.Symbol, sp.Expr]  # by the frozen coordinates
+    multipliers: list[sp.Expr]
+
+
+class Statics:
+    """The forces on a system at rest, and its constraints: all zero in equilibrium.
+
+    Terms that vary with the time drive the system about its equilibrium, and are left out.
+    """
+
+    def __init__(self, equations: Equations) -> None:
+        self.equations = e = equations
+        count = len(e.definition.constraints)
+        self.multipliers = [sp.Dummy(real=True) for _ in range(count)]
+        held = e.constraint_jacobian.T * sp.Matrix(count, 1, self.multipliers)
+        constraints = [e.freeze(constraint) for constraint in e.definition.constraints]
+        if any(constraint.has(e.t) for constraint in constraints):
+            raise InputError(
+                "a constraint moves with time, so the system has no equilibrium. "
+                "Use coordinates that move with it."
+            )
+        forces = e.forcing.xreplace(e.at_rest) + held
+        self.balances = [*map(self._undriven, forces), *constraints]
+        self.names = [f"the force on {q.name}" for q in e.q]
+        self.names += [f"constraint {k + 1}" for k in range(count)]
+
+    def _undriven(self, force: sp.Expr) -> sp.Expr:
+        t = self.equations.t
+        if not force.has(t):
+            return force
+        return sp.expand(self.equations.tidy(force)).as_independent(t, as_Add=True)[0]
+
+    def refusal(self, point: dict[Any, Any], index: int, value: Any) -> InputError:
+        thaw = self.equations.thaw
+        place = ", ".join(
+            f"{q.name} = {thaw(x)}" for q, x in point.items() if q in self.equations.q
+        )
+        return InputError(
+            f"{place} is no equilibrium: {self.names[index]} there is {thaw(sp.sympify(value))}, "
+            "not 0. Give another point, or leave `at` out to have one found."
+        )
+
+
+def exact_equilibrium(statics: Statics, at: dict[Any, Any], near: dict[Any, Any]) -> Equilibrium:
+    e = statics.equations
+    free = [q for q in e.q if q not in at]
+    point = at | {q: near.get(q, sp.S.Zero) for q in free}
+    multipliers, fault = _balance(statics, point)
+    if fault is not None and not free:
+        raise statics.refusal(point, *fault)
+    if fault is not None:
+        point = at | _solve(statics, at, free, point)
+        multipliers, fault = _balance(statics, point)
+    if fault is not None:
+        raise _none_found(free)
+    return Equilibrium(point, multipliers)
+
+
+def _balance(statics: Statics, point: dict[Any, Any]) -> tuple[list[sp.Expr], Any]:
+    """The multipliers that best hold the system at a point, and what is still out of balance."""
+    e, unknowns = statics.equations, statics.multipliers
+    balances = sp.Matrix(statics.balances).xreplace(point)
+    found: list[sp.Expr] = []
+    if unknowns:
+        forces = balances[: len(e.q), :]
+        slopes, rest = forces.jacobian(unknowns), forces.xreplace(dict.fromkeys(unknowns, 0))
+        if e.vanishes((slopes.T * slopes).det()):
+            return [], (len(e.q), balances[len(e.q)] or sp.nan)
+        found = list(e.tidy(-(slopes.T * slopes).LUsolve(slopes.T * rest)))
+        balances = balances.xreplace(dict(zip(unknowns, found, strict=True)))
+    for index, value in enumerate(balances):
+        if not _is_balanced(statics, index, value, point):
+            return found, (index, e.tidy(value))
+    return found, None
+
+
+def _is_balanced(statics: Statics, index: int, value: sp.Expr, point: dict[Any, Any]) -> bool:
+    """A point given in floats, such as math.pi, balances only to their rounding."""
+    e = statics.equations
+    if value.has(sp.nan, sp.zoo):
+        return False
+    if not value.has(sp.Float):
+        return e.vanishes(value)
+    slopes = (statics.balances[index].diff(q).xreplace(point) * x for q, x in point.items())
+    trial = e.trial_values([*e.p, *statics.multipliers])
+    size = sum(abs(slope.xreplace(trial)) for slope in slopes)
+    return bool(abs(value.xreplace(trial)) <= BALANCED * size)
+
+
+def _solve(statics: Statics, at: dict[Any, Any], free: list[Any], guess: dict[Any, Any]) -> Any:
+    e = statics.equations
+    balances = [balance.xreplace(at) for balance in statics.balances]
+    if sp.count_ops(balances) > MOST_TO_SOLVE:
+        raise _none_found(free)
+    try:
+        solutions = sp.solve(balances, [*free, *statics.multipliers], dict=True)
+    except NotImplementedError:
+        raise _none_found(free) from None
+    trial, points = e.trial_values(e.p), []
+    for solution in solutions:
+        unsolved = {q: guess[q] for q in free if q not in solution}
+        point = {q: solution.get(q, q).xreplace(unsolved) for q in free}
+        distance = sp.Add(*(abs((point[q] - guess[q]).xreplace(trial).evalf()) for q in free))
+        if distance.is_number and not any(x.is_real is False for x in point.values()):
+            points.append((float(distance), point))
+    if not points:
+        raise _none_found(free)
+    return min(points, key=lambda entry: entry[0])[1]
+
+
+def _none_found(free: list[Any]) -> InputError:
+    return InputError(
+        f"no equilibrium of {listed(q.name for q in free)} was found. If there is one, give it "
+        "as `at`, or give `parameters` and a guess as `near` to search in numbers."
+    )
+
+
+def numeric_equilibrium(
+    statics: Statics, at: dict[Any, Any], near: dict[Any, Any], values: dict[Any, float]
+) -> Equilibrium:
+    """Gauss-Newton from the guess. Least squares lets a coordinate that nothing holds stay put."""
+    e = statics.equations
+    free = [q for q in e.q if q not in at]
+    unknowns = [*e.q, *statics.multipliers]
+    balances = sp.Matrix(statics.balances).xreplace(values)
+    slopes = balances.jacobian(unknowns).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+    sizes = [sp.Add(*map(abs, sp.Add.make_args(balance))) for balance in balances]
+    routine = Routine("balance", unknowns, sp.Matrix.hstack(balances, sp.Matrix(sizes), slopes))
+    evaluate = load_source(emit_module([routine], "Forces at rest")).balance
+    x = np.array([_number(u, (near | at).get(u, sp.S.Zero).xreplace(values)) for u in unknowns])
+    moving = np.array([u not in at for u in unknowns])
+    with np.errstate(all="ignore"):
+        for _ in range(200):
+            table = evaluate(*x).astype(float)
+            residual, jacobian = table[:, 0], table[:, 2:]
+            size = table[:, 1] + np.abs(jacobian) @ np.abs(x)
+            if not np.isfinite(size).all():
+                raise _none_found(free or list(e.q))
+            step = np.linalg.lstsq(jacobian[:, moving], -residual)[0] if moving.any() else x[:0]
+            if np.all(np.abs(step) <= 1e-15 * np.abs(x[moving])):
+                break
+            x[moving] += step
+    point = {q: at.get(q, _exact_zero(value)) for q, value in zip(e.q, x, strict=False)}
+    for index in np.flatnonzero(np.abs(residual) > BALANCED * size).tolist():
+        raise _none_found(free) if free else statics.refusal(point, index, f"{residual[index]:.3g}")
+    return Equilibrium(point, list(map(_exact_zero, x[len(e.q) :])))
+
+
+def _number(coordinate: sp.Symbol, value: sp.Expr) -> float:
+    if not (value.is_number and value.is_real):
+        raise InputError(f"{coordinate.name} is put at {value}, which is no real number here.")
+    return float(value)
+
+
+def _exact_zero(value: float) -> sp.Expr:
+    return sp.Float(value) if abs(value) > 1e-200 else sp.S.Zero
