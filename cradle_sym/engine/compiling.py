@@ -68,7 +68,7 @@ def compile_kernels(
     def build(module: ModuleType) -> Kernels:
         vars(module).update({key: _for_compiled_callers(value) for key, value in formulas.items()})
         functions = {
-            role: cfunc(signature, cache=True, **OPTIONS)(getattr(module, role))
+            role: cfunc(signature, cache=True, forceinline=True, **OPTIONS)(getattr(module, role))
             for role, signature in SIGNATURES.items()
             if hasattr(module, role)
         }

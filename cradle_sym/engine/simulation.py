@@ -12,10 +12,10 @@ from cradle_sym.engine.progress import Progress
 from cradle_sym.engine.results import collect_run, failure_message
 from cradle_sym.engine.run import Run
 from cradle_sym.engine.schedule import DEFAULT_TOLERANCE, Schedule, checked_schedule
-from cradle_sym.engine.workspace import FINISHED, RUNNING, Sizes, Workspace
+from cradle_sym.engine.workspace import FINISHED, RUNNING, Record, Sizes, Workspace
 from cradle_sym.errors import InputError, SimulationError
 
-LOG_LIMIT = 1_000_000  # rows of each log
+FIRST_LOG, LOG_LIMIT = 1_500, 1_000_000  # rows of each log
 EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds; Ctrl-C acts between calls
 
 
@@ -60,6 +60,7 @@ def solve(model: Any, problem: Problem, schedule: Schedule, *, until_parted: boo
     with Progress("Simulating", schedule.times[-1]) as progress:
         while w.status == RUNNING:
             advance(w.address, EFFORT_PER_CALL)
+            _grow_logs(w.record)
             progress.show(w.window.origin + w.window.now)
     run = collect_run(model, problem, w)
     if w.status != FINISHED:
@@ -106,15 +107,30 @@ def _stops(problem: Problem, schedule: Schedule) -> list[float]:
 
 
 def _provide_output(w: Workspace, problem: Problem, schedule: Schedule) -> None:
-    """Memory that is reserved but never written costs nothing, so the logs start at full size."""
     record, rows = w.record, len(schedule.times)
     record.times = schedule.times
     record.q, record.v = np.empty((rows, len(problem.q0))), np.empty((rows, len(problem.v0)))
     record.energy = np.empty((rows, 5))
     record.forces = np.zeros((rows, problem.contacts))
-    record.log_limit = limit = LOG_LIMIT if problem.contacts else 0
+    margin = (problem.reach + 1) * problem.contacts + problem.bodies  # what one event can add
+    record.log_limit = limit = min(LOG_LIMIT, FIRST_LOG + 2 * margin)
+    record.log_margin = margin if limit < LOG_LIMIT else 0
     record.impacts, record.contacts = np.empty((limit, 5)), np.empty((limit, 3))
     record.states = np.empty((limit, 2 + problem.nq + 2 * problem.nv))
     record.first_collision = np.empty((2, 1 + len(problem.q0) + len(problem.v0)))
     record.alarms = np.full((len(problem.watches), 2), np.inf)
     record.min_gap = record.gain_time = np.inf
+
+
+def _grow_logs(record: Record) -> None:
+    longest = max(record.impact_count, record.state_count, record.contact_count)
+    if not record.log_margin or longest + record.log_margin <= record.log_limit:
+        return
+    record.log_limit = limit = min(LOG_LIMIT, 4 * record.log_limit)
+    if limit == LOG_LIMIT:
+        record.log_margin = 0
+    for name in ("impacts", "states", "contacts"):
+        log = getattr(record, name)
+        larger = np.empty((limit, log.shape[1]))
+        larger[: len(log)] = log
+        setattr(record, name, larger)

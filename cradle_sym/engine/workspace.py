@@ -16,7 +16,9 @@ RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, TOO_STIFF = range(7)
 NONE = -1
 
 STAGES = 16  # twelve for the step, one at its end, three for dense output
+END_STAGE = 12  # its state is the step's result
 COEFFICIENTS = 8
+LANES = 4  # numbers that one instruction adds
 SEARCH_DEPTH = 64
 NODES = 3  # a search starts from both ends of a segment and its middle
 
@@ -32,7 +34,8 @@ class Sizes(NamedTuple):
 
     @property
     def state(self) -> int:
-        return self.bodies * (self.nq + self.nv + 2) + 2 * self.contacts
+        entries = self.bodies * (self.nq + self.nv + 2) + 2 * self.contacts
+        return entries + -entries % LANES
 
     @property
     def width(self) -> int:
@@ -112,6 +115,7 @@ class Stepper(Struct):
     forced: int  # steps in a row that were accepted only because they could not shrink
     accepted: int
     stages: Table = scratch(STAGES, "state")
+    sums: Table = scratch(4, "state")  # of stages: error estimates, then dense output
     trial: Floats = scratch("state")
     new: Floats = scratch("state")
 
@@ -210,7 +214,8 @@ class Record(Struct):
     lost: float
     work: float
     min_gap: float
-    log_limit: int
+    log_limit: int  # rows that each log has room for now
+    log_margin: int  # with fewer rows left than this, the loop returns for more
     impact_count: int
     impacts: Table
     state_count: int

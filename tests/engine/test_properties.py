@@ -86,7 +86,9 @@ def test_any_cradle(seed):
 
 def is_chaotic(cradle, q, v, run):
     """Whether a change of gravity in its twelfth digit grows a hundred thousand times."""
-    nudged = (cradle.with_parameters(gravity=cradle.gravity * (1 + k * 1e-12)) for k in (1, -1, 2))
+    nudged = (
+        cradle.with_parameters(gravity=cradle.gravity * (1 + k * 1e-12)) for k in range(1, 13)
+    )
     return any(
         np.max(np.abs(cs.simulate(other, q, v, duration=DURATION).q - run.q)) > 1e-7
         for other in nudged

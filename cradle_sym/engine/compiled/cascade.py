@@ -5,6 +5,7 @@ from math import inf, log
 from cradle_sym.engine.compiled import queue
 from cradle_sym.engine.compiled.impulses import OWN, collide_one, collide_together, rate_in_cascade
 from cradle_sym.engine.compiled.linking import kernel
+from cradle_sym.engine.compiled.recording import must_pause
 from cradle_sym.engine.compiled.rows import contacts_within, project, velocities
 from cradle_sym.engine.compiled.thresholds import still_speed
 from cradle_sym.engine.structs import Ints
@@ -100,7 +101,7 @@ def continue_cascade(w: Workspace, most_effort: int) -> bool:
         collapsing = event.impulses >= event.patience
         if collapsing and event.elastic:  # it loses nothing, so it has no limit
             w.status = ENDLESS
-        if w.effort >= most_effort or w.status != RUNNING:
+        if must_pause(w, most_effort):
             return False
         if w.model.law == SEQUENTIAL and not collapsing:
             count = pop_fastest(w)

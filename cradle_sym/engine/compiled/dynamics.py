@@ -100,3 +100,8 @@ def measure_support(w: Workspace) -> None:
         response = w.contacts.response[w.lcp.contacts[i]]
         for c in range(w.model.reach * nv):
             scale[c % nv] = max(scale[c % nv], abs(w.lcp.x[i] * response[c]))
+
+
+@kernel
+def state_size(w: Workspace) -> int:
+    return carried_start(w) + 2 * w.group.closed_count

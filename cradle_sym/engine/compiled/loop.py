@@ -14,6 +14,7 @@ from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.native import caster
 from cradle_sym.engine.compiled.recording import (
     log_state,
+    must_pause,
     sample_contacts,
     take_snapshot,
     write_sample,
@@ -139,7 +140,7 @@ def advance(address: int, most_effort: int) -> None:
         write_sample(w, 0.0)
         w.event.trigger, w.window.drifted = NONE, True  # the start is an event for every contact
     w.effort = 0
-    while w.status == RUNNING and w.effort < most_effort:
+    while not must_pause(w, most_effort):
         if w.phase == GATHER:
             gather(w)
         if w.phase == CASCADE and continue_cascade(w, most_effort):

@@ -149,15 +149,20 @@ def stack(typer: Any, size: Any) -> Any:
     return (types.CPointer(types.float64)(size), emit) if hasattr(size, "literal_value") else None
 
 
+def pointer_to(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """The data of a checked array. Anything else stays as it is."""
+    return (
+        make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+    )
+
+
 @intrinsic
 def call(typer: Any, address: Any, values: Any) -> Any:
     """Call the C function at `address`, which returns nothing, with a tuple of arguments."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         passed = [builder.extract_value(arguments[1], i) for i in range(len(values))]
-        for i, kind in enumerate(values):
-            if isinstance(kind, types.Array):
-                passed[i] = make_array(kind)(context, builder, passed[i]).data
+        passed = [pointer_to(context, builder, *pair) for pair in zip(values, passed, strict=True)]
         function = ir.FunctionType(ir.VoidType(), [value.type for value in passed])
         builder.call(builder.inttoptr(arguments[0], function.as_pointer()), passed)
         return context.get_dummy_value()

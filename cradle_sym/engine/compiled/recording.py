@@ -14,7 +14,7 @@ from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.native import call, tail
 from cradle_sym.engine.compiled.signals import gap_at
 from cradle_sym.engine.structs import Floats
-from cradle_sym.engine.workspace import CLOSED, COEFFICIENTS, COMPLIANT, OPEN, Workspace
+from cradle_sym.engine.workspace import CLOSED, COEFFICIENTS, COMPLIANT, OPEN, RUNNING, Workspace
 
 KINETIC, POTENTIAL, LOST_IN_IMPACTS, LOST_TO_DAMPING, WORK = range(5)
 
@@ -23,6 +23,18 @@ KINETIC, POTENTIAL, LOST_IN_IMPACTS, LOST_TO_DAMPING, WORK = range(5)
 def copy(source: Floats, target: Floats, count: int) -> None:
     for i in range(count):
         target[i] = source[i]
+
+
+@kernel
+def needs_room(w: Workspace) -> bool:
+    record = w.record
+    longest = max(record.impact_count, max(record.state_count, record.contact_count))
+    return record.log_margin > 0 and longest + record.log_margin > record.log_limit
+
+
+@kernel
+def must_pause(w: Workspace, most_effort: int) -> bool:
+    return w.effort >= most_effort or w.status != RUNNING or needs_room(w)
 
 
 @kernel

@@ -1,0 +1,64 @@
+"""The engine's own arithmetic, and its cache."""
+
+import numba
+import numpy as np
+import pytest
+from pytest import approx
+
+import cradle_sym as cs
+from cradle_sym.engine import cache, simulation
+from cradle_sym.engine.compiled.scalars import cos, sin
+from cradle_sym.generated import collision
+
+
+def test_the_inlined_sine_and_cosine_match_numpy():
+    both = numba.njit(lambda x: (sin(x), cos(x)))
+    rng = np.random.default_rng(0)
+    x = np.concatenate([rng.uniform(-7, 7, 5000), rng.uniform(-1e6, 1e6, 5000)])
+    assert np.array([both(a) for a in x]) == approx(np.c_[np.sin(x), np.cos(x)], abs=5e-16, rel=0)
+    assert both(1e-200) == (1e-200, 1.0)
+    assert both(1e12) == approx((np.sin(1e12), np.cos(1e12)), abs=np.spacing(1e12))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_impulse_from_mass_and_gradient_is_the_generated_collision_map(seed):
+    m1, m2, e, speed = np.random.default_rng(seed).uniform(0.01, 1, 4)
+    result = cs.collide([speed, -0.3], mass=[m1, m2], restitution=e)
+    assert result.velocities == approx(collision.collision_matrix(m1, m2, e) @ [speed, -0.3])
+    assert result.energy_lost == approx(collision.energy_loss(m1, m2, e, speed + 0.3))
+
+
+def test_logs_that_grow_lose_nothing(monkeypatch):
+    cradle = cs.Cradle(8, restitution=0.6, gap=-1e-4)
+    whole = cs.simulate(cradle, cradle.lift(30), duration=1)
+    monkeypatch.setattr(simulation, "FIRST_LOG", 1)
+    grown = cs.simulate(cradle, cradle.lift(30), duration=1)
+    assert len(whole.impacts) == whole.impact_count > 500
+    for log in ("impacts", "impact_states", "contacts"):
+        assert getattr(grown, log).tobytes() == getattr(whole, log).tobytes()
+
+
+SOURCE = "import numba\ndef double(x):\n    return 2 * x\n"
+
+
+def build(module):
+    return numba.njit("f8(f8)", cache=True)(module.double)
+
+
+def test_the_cache_is_reused_keyed_on_what_it_depends_on_and_repaired(tmp_path, monkeypatch):
+    monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path))
+    hits = [
+        bool(cache.build_cached("trial", SOURCE, [key], build).stats.cache_hits)
+        for key in (b"a", b"a", b"b")
+    ]
+    assert hits == [False, True, False]
+    for file in tmp_path.rglob("*.nbc"):
+        file.write_bytes(file.read_bytes()[:50])
+    assert cache.build_cached("trial", SOURCE, [b"a"], build)(4) == 8
+
+
+def test_a_cache_that_cannot_be_written_only_slows(tmp_path, monkeypatch, capsys):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path / "file" / "cache"))
+    assert cache.build_cached("trial", SOURCE, [], build)(4) == 8
+    assert "Set CRADLE_SYM_CACHE" in capsys.readouterr().err
