@@ -46,8 +46,8 @@ class Sizes(NamedTuple):
         return self.bandwidth + 1
 
     @property
-    def block(self) -> int:
-        return self.nv**2
+    def masses(self) -> int:
+        return self.bodies * self.nv**2
 
     @property
     def tree(self) -> int:
@@ -139,7 +139,7 @@ class Group(Struct):
     y: Floats = scratch("state")
     before: Floats = scratch("state")
     rates: Floats = scratch("state")
-    masses: Floats = scratch("bodies", "block")
+    masses: Floats = scratch("masses")
     closed_count: int
     closed: Ints = scratch("contacts")
     touching_count: int

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar
 
-from numba import types
+from numba import config, types
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
@@ -17,7 +17,8 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
 # Without Numba's runtime nothing can allocate or count references inside the loop.
-OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
+# Checked arrays need it, though.
+OPTIONS = {"_nrt": bool(config.BOUNDSCHECK), "error_model": "numpy", "fastmath": {"contract"}}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
