@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from cradle_sym.analysis.first_collision import first_collision
+import cradle_sym
 from cradle_sym.cli.output import ball_table, counted
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ NO_FORCE = 1e-9  # of the lightest ball's weight
 
 
 def run_json(run: Run) -> dict[str, Any]:
-    first = first_collision(run)
+    first = cradle_sym.first_collision(run)
     return run.summary() | {"first_collision": first and first.summary()}
 
 
@@ -63,7 +63,7 @@ def _impacts(run: Run) -> str:
 
 
 def _first_collision(run: Run) -> str:
-    first = first_collision(run)
+    first = cradle_sym.first_collision(run)
     if first is None:
         return ""
     before, after = first.before, first.after
