@@ -77,6 +77,29 @@ class System:
         vars(self)["_definition"] = checked_definition(given)
         self._equations.check()
 
+    @staticmethod
+    def from_mechanics(
+        source: Any,
+        /,
+        bodies: Any = None,
+        frame: Any = None,
+        *,
+        loads: Sequence[Any] = (),
+        origin: Any = None,
+        **parts: Any,
+    ) -> System:
+        """A system from the objects of sympy.physics.mechanics.
+
+        Args:
+            source: A `LagrangesMethod`, or the coordinates of `bodies` in the inertial `frame`.
+            loads: Pairs of a `Point` and a force, or of a `ReferenceFrame` and a torque.
+            origin: A fixed `Point`. With it, `points` may hold `Point`s.
+            parts: Arguments of `System`. Energies, forces and constraints add to the source's.
+        """
+        from cradle_sym.symbolic.from_mechanics import system_arguments
+
+        return System(**system_arguments(source, bodies, frame, loads, origin, parts))
+
     @cached_property
     def _equations(self) -> Equations:
         return Equations(self._definition)

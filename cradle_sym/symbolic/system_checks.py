@@ -87,7 +87,7 @@ def expression(name: str, value: Any) -> sp.Expr:
 
 def checked_definition(given: dict[str, Any]) -> Definition:
     faults = Faults()
-    coords = faults.check(_coordinates, given["coords"])
+    coords = faults.check(checked_coordinates, given["coords"])
     if coords is None:
         raise faults.error()
     clean: dict[str, Any] = {"coords": coords, "title": str(given["title"])}
@@ -95,7 +95,7 @@ def checked_definition(given: dict[str, Any]) -> Definition:
         clean[name] = faults.check(expression, name, given[name])
     clean["forces"] = faults.check(by_coordinate, "forces", given["forces"], coords)
     clean["contacts"] = faults.check(_contacts, given["contacts"])
-    clean["constraints"] = faults.check(_constraints, given["constraints"])
+    clean["constraints"] = faults.check(checked_constraints, given["constraints"])
     points = clean["points"] = faults.check(_points, given["points"])
     if points is not None:
         clean["point_forces"] = faults.check(_point_forces, given["point_forces"], points)
@@ -109,12 +109,12 @@ def checked_definition(given: dict[str, Any]) -> Definition:
     return definition
 
 
-def _several(value: Any) -> list[Any]:
+def several(value: Any) -> list[Any]:
     return list(value) if is_list(value) or isinstance(value, sp.MatrixBase) else [value]
 
 
-def _coordinates(given: Any) -> Vector:
-    coords = _several(given)
+def checked_coordinates(given: Any) -> Vector:
+    coords = several(given)
     if not coords:
         raise InputError(f"coords is empty, but a system needs a coordinate. {HOW_TO_MAKE}.")
     for q in coords:
@@ -157,19 +157,19 @@ def by_coordinate(field: str, given: Any, coords: Vector) -> dict[sp.Expr, sp.Ex
 
 
 def _contacts(given: Any) -> tuple[Contact, ...]:
-    for contact in (contacts := _several(given)):
+    for contact in (contacts := several(given)):
         if not isinstance(contact, Contact):
             raise InputError(f"contacts holds {shown(contact)}. Write Contact(gap, restitution).")
     return tuple(contacts)
 
 
-def _constraints(given: Any) -> Vector:
-    sides = (c.lhs - c.rhs if isinstance(c, sp.Equality) else c for c in _several(given))
+def checked_constraints(given: Any) -> Vector:
+    sides = (c.lhs - c.rhs if isinstance(c, sp.Equality) else c for c in several(given))
     return tuple(expression(f"constraint {n}", c) for n, c in enumerate(sides, 1))
 
 
 def _vector(name: str, given: Any) -> Vector:
-    return tuple(expression(name, part) for part in _several(given))
+    return tuple(expression(name, part) for part in several(given))
 
 
 def _points(given: Any) -> dict[str, Vector]:
