@@ -82,6 +82,8 @@ def is_list(value: object) -> bool:
 
 def numbers(name: str, value: Any, **bounds: Any) -> NDArray[np.float64]:
     """A new 1-D array from a list, or from one number. `bounds` are those of `number`."""
+    if _is_clean_array(value, **bounds):
+        return np.array(value)
     if not is_list(value):
         if isinstance(value, str | bytes | Mapping | Set) or value is None:
             raise InputError(f"{name} is {shown(value)}, but must be a list of numbers.")
@@ -90,6 +92,23 @@ def numbers(name: str, value: Any, **bounds: Any) -> NDArray[np.float64]:
         [number(f"{name} (value {i})", item, **bounds) for i, item in enumerate(value, 1)],
         dtype=np.float64,
     )
+
+
+def _is_clean_array(value: Any, **bounds: Any) -> bool:
+    """Spares a plain array of floats the check of each value."""
+    if (
+        type(value) is not np.ndarray
+        or value.dtype != np.float64
+        or value.ndim != 1
+        or not len(value)
+    ):
+        return False
+    try:
+        number("", float(value.min()), **bounds)
+        number("", float(value.max()), **bounds)
+    except InputError:
+        return False
+    return True
 
 
 def whole_number(name: str, value: Any, *, at_least: int, at_most: int) -> int:

@@ -4,7 +4,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.lib.recfunctions import unstructured_to_structured
 from numpy.typing import NDArray
 
 from cradle_sym.engine.problem import Problem
@@ -68,7 +67,7 @@ def collect_run(model: Any, problem: Problem, w: Workspace) -> Run:
         forces=record.forces[:rows, :contacts],
         constraint_forces=record.forces[:rows, contacts:],
         min_gap=record.min_gap if contacts else None,
-        warnings=_warnings(problem, record, energy),
+        warnings=_warnings(problem, record) + _ledger_warning(record.energy[:rows]),
         tolerance=w.model.tolerance,
         _labels=problem.labels,
         _first_collision=_first_collision(record, len(problem.q0)),
@@ -82,7 +81,11 @@ def _state_type(nq: int, nv: int) -> np.dtype[np.void]:
 
 
 def _log(table: Table, count: int, kind: np.dtype[np.void]) -> NDArray[np.void]:
-    return unstructured_to_structured(table[:count], kind, copy=True)
+    """The rows as records. Every field is 8 bytes wide, and just one is an index."""
+    rows = table[:count].copy()
+    index = 0 if kind is CONTACT else 1
+    rows.view(np.int64)[:, index] = table[:count, index]
+    return rows.view(kind)[:, 0]
 
 
 def _first_collision(record: Record, nq: int) -> tuple[State, State] | None:
@@ -92,7 +95,7 @@ def _first_collision(record: Record, nq: int) -> tuple[State, State] | None:
     return before, after
 
 
-def _warnings(problem: Problem, record: Record, energy: Energy) -> list[str]:
+def _warnings(problem: Problem, record: Record) -> list[str]:
     alarms = zip(problem.watches, record.alarms.tolist(), strict=True)
     warnings = [describe(t, int(body)) for describe, (t, body) in alarms if describe and t < np.inf]
     if record.gain_time < np.inf:
@@ -110,12 +113,11 @@ def _warnings(problem: Problem, record: Record, energy: Energy) -> list[str]:
             f"{LOG_SHORTENED} to the first {record.log_limit:,} of {' and '.join(cut)}. "
             "The motion, the count and the energy ledger include them all."
         )
-    return warnings + _ledger_warning(energy)
+    return warnings
 
 
-def _ledger_warning(energy: Energy) -> list[str]:
-    residual = np.abs(energy.residual).max()
-    size = max(np.abs(part).max() for part in (energy.kinetic, energy.potential, energy.work))
+def _ledger_warning(ledger: Table) -> list[str]:
+    residual, size = abs(Energy(*ledger.T).residual).max(), abs(ledger).max()
     if not residual > LEDGER_TOLERANCE * size:
         return []
     return [

@@ -4,6 +4,7 @@ A struct is a run of 8-byte words. Compiled functions pass its address, which co
 however many fields it has; a named tuple of arrays would be copied field by field at every call.
 """
 
+from ctypes import addressof, c_char
 from functools import lru_cache
 from math import prod
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
@@ -41,9 +42,9 @@ class Field(NamedTuple):
             return struct.words[at]
         if self.kind is float:
             return struct.reals[at]
-        if is_struct(self.kind):
-            return self.kind(struct.words, struct.reals, at, struct.bound)
-        return struct.bound[at]
+        if self.kind is Floats or self.kind is Table or self.kind is Ints:
+            return struct.bound[at]
+        return self.kind(struct.words, struct.reals, at, struct.bound)
 
     def __set__(self, struct: "Struct", value: Any) -> None:
         at = struct.base + self.offset
@@ -54,9 +55,8 @@ class Field(NamedTuple):
         else:
             array = np.ascontiguousarray(value, np.int64 if self.kind is Ints else np.float64)
             struct.bound[at] = array
-            struct.words[at] = array.ctypes.data
-            struct.words[at + 1] = len(array)
-            struct.words[at + 2] = array.shape[-1]
+            words, shape = struct.words, array.shape
+            words[at], words[at + 1], words[at + 2] = _address_of(array), shape[0], shape[-1]
 
 
 class Struct:
@@ -85,13 +85,20 @@ class Struct:
         """A zeroed struct, with all its scratch arrays behind it in one block."""
         header, addresses, length = _layout(cls, sizes)  # type: ignore[arg-type]
         memory = np.zeros(length, np.int64)
-        address = memory.ctypes.data
+        address = _address_of(memory)
         memory[: cls.size] = header + address * addresses
         return cls(memory.data, memory.view(np.float64).data, 0, {"address": address})
 
     @property
     def address(self) -> int:
         return int(self.bound["address"]) + WORD_BYTES * self.base
+
+
+def _address_of(array: NDArray[Any]) -> int:
+    try:
+        return addressof(c_char.from_buffer(array))  # type: ignore[arg-type]
+    except (TypeError, ValueError):  # read-only or empty; this way takes three times as long
+        return int(array.ctypes.data)
 
 
 def is_struct(kind: Any) -> bool:

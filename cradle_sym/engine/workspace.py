@@ -103,6 +103,7 @@ class Window(Struct):
     end: float
     next_stop: int
     last: int  # it ends with the run
+    unbroken: int  # all bodies took one step to its end, and no event came
     drifted: int  # a closed contact needs putting back in place at its end
     start: Floats = scratch("bodies")  # of each body's step
     inverse_span: Floats = scratch("bodies")

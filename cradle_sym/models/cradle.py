@@ -112,7 +112,9 @@ class Cradle:
 
     def _each(self, name: str) -> NDArray[np.float64]:
         """A parameter as a new array: per pair for gap and restitution, else per ball."""
-        return np.full(self.balls - (name in PER_PAIR), getattr(self, name), dtype=np.float64)
+        values = np.empty(self.balls - (name in PER_PAIR))
+        values[:] = getattr(self, name)
+        return values
 
     def _inertia(self) -> NDArray[np.float64]:
         """Each ball's moment of inertia about its pivot."""

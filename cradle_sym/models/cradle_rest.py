@@ -46,6 +46,8 @@ class Row:
 
 def resting_angles(cradle: Cradle, balls: slice) -> Array:
     """The equilibrium of some neighbours among themselves, as if the others were not there."""
+    if isinstance(cradle.gap, float) and cradle.gap >= 0:
+        return np.zeros(cradle.balls)[balls]
     row = Row(cradle, balls)
     if np.all(row.hanging_gap >= 0):
         return np.zeros(len(row.length))

@@ -72,7 +72,8 @@ def checked_start(cradle: Cradle, q0: ArrayLike, v0: ArrayLike | None) -> tuple[
     """An angle and a rate for every ball. Balls beyond those given are at rest."""
     q = _one_per_ball(cradle, "angles", q0, MAX_ANGLE, "rad")
     v = _one_per_ball(cradle, "rates", () if v0 is None else v0, MAX_RATE, "rad/s")
-    q = np.concatenate([q, resting_angles(cradle, slice(len(q), None))])
+    if len(q) < cradle.balls:
+        q = np.concatenate([q, resting_angles(cradle, slice(len(q), None))])
     _check_order(cradle, q)
     return q, np.concatenate([v, np.zeros(cradle.balls - len(v))])
 
@@ -91,6 +92,8 @@ def _check_order(cradle: Cradle, q: Array) -> None:
     row = Row(cradle)
     gaps = row.gaps(q)
     crossed = row.horizontal_distances(q) < 0
+    if not (crossed | (gaps < 0)).any():
+        return
     faulty = np.flatnonzero(crossed | (gaps < -allowed_overlap(cradle, row)))
     if not faulty.size:
         return

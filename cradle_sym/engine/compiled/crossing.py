@@ -46,6 +46,13 @@ def lower_bound(left: Point, right: Point, error: float) -> float:
 
 
 @kernel
+def is_plainly_clear(left: Point, middle: Point, right: Point) -> bool:
+    """The usual case, which needs no threshold: well resolved, and above zero throughout."""
+    error = cubic_error(left, middle, right, 0.0)
+    return min(lower_bound(left, middle, error), lower_bound(middle, right, error)) >= 0.0
+
+
+@kernel
 def falls_throughout(left: Point, right: Point, error: float) -> bool:
     second, centre, fourth = hull(left, right, error)
     return left[1] >= second >= centre + error * 16.0 / 3.0 and centre >= fourth >= right[1]
@@ -107,8 +114,6 @@ def first_crossing(
         return left[0]
     noise = band * max(w.model.tolerance / fineness(w), 1.0 / FINE) * 10.0
     error = cubic_error(left, middle, right, noise)
-    if min(lower_bound(left, middle, error), lower_bound(middle, right, error)) >= -band:
-        return inf
     w.search.crowded |= error == inf
     shortest = 64.0 * EPSILON * right[0]
     remember(w, 0, right, error)

@@ -3,8 +3,9 @@
 from math import inf
 
 from cradle_sym.engine.compiled import queue
-from cradle_sym.engine.compiled.crossing import first_crossing
+from cradle_sym.engine.compiled.crossing import first_crossing, is_plainly_clear
 from cradle_sym.engine.compiled.linking import kernel
+from cradle_sym.engine.compiled.recording import copy
 from cradle_sym.engine.compiled.rows import contacts_within
 from cradle_sym.engine.compiled.signals import Point, dead_band, is_lasting, probe, signal_from
 from cradle_sym.engine.compiled.thresholds import rest_speed, touch_distance
@@ -40,7 +41,10 @@ def forecast_contact(w: Workspace, k: int) -> None:
         return
     w.record.min_gap = min(w.record.min_gap, start[1])
     start, middle, end = signal_from(w, k, start), signal_from(w, k, middle), signal_from(w, k, end)
-    queue.put(w.events, k, first_crossing(w, k, start, middle, end, dead_band(w, k)))
+    clear = is_plainly_clear(start, middle, end)
+    queue.put(
+        w.events, k, inf if clear else first_crossing(w, k, start, middle, end, dead_band(w, k))
+    )
 
 
 @kernel
@@ -65,8 +69,16 @@ def confirm(w: Workspace) -> None:
 
 @kernel
 def forecast(w: Workspace) -> None:
+    if not w.model.contacts and not w.model.watches:
+        w.window.unbroken = True
+        return
     first, count = neighbourhood(w)
-    for node in range(NODES):
+    search, known = w.search, w.window.unbroken
+    if known:  # this window starts where the last one ended
+        copy(search.gaps[NODES - 1], search.gaps[0], w.model.contacts)
+        copy(search.rates[NODES - 1], search.rates[0], w.model.contacts)
+        copy(search.signals[NODES - 1], search.signals[0], w.model.bodies * w.model.watches)
+    for node in range(known, NODES):
         probe(w, first, count, node_time(w, node), node)
     low, high = contacts_within(w, first, count)
     w.search.horizon = inf
@@ -76,5 +88,6 @@ def forecast(w: Workspace) -> None:
         if w.record.alarms[watch][0] == inf:
             for body in range(first, w.group.first + w.group.count):
                 foresee_alarm(w, body * w.model.watches + watch)
+    w.window.unbroken = w.group.count == w.model.bodies and w.search.horizon == inf
     if w.search.horizon < w.window.end:
         w.window.end, w.window.last = w.search.horizon, False

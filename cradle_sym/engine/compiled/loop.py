@@ -21,6 +21,7 @@ from cradle_sym.engine.compiled.recording import (
 )
 from cradle_sym.engine.compiled.rows import velocities
 from cradle_sym.engine.compiled.signals import SINGLE, probe
+from cradle_sym.engine.compiled.stepper import carry_over
 from cradle_sym.engine.compiled.thresholds import rest_speed, touch_distance, widen
 from cradle_sym.engine.compiled.window import local_time, start_run, step_group
 from cradle_sym.engine.workspace import (
@@ -55,7 +56,11 @@ def gather(w: Workspace) -> None:
     first, count = 0, model.bodies
     if trigger != NONE and model.law != COMPLIANT:
         first, count = bodies_joined_to(w, trigger)
-    load_group(w, first, count)
+    w.window.unbroken &= trigger == NONE and not w.window.drifted
+    if w.window.unbroken:
+        carry_over(w)
+    else:
+        load_group(w, first, count)
     measure_group(w)
     confirm(w)
     w.phase = STEP

@@ -87,6 +87,16 @@ def step_factor(ratio: float) -> float:
 
 
 @kernel
+def carry_over(w: Workspace) -> None:
+    """Start the next step from the end of the last, whose last stage is then its first."""
+    stages = w.stepper.stages
+    for i in range(state_size(w)):
+        w.group.y[i], stages[0][i] = w.stepper.new[i], stages[END_STAGE][i]
+    if not w.group.closed_count:  # else the first stage is taken anew, to measure the forces
+        measure_accelerations(w, stages[0])
+
+
+@kernel
 def shortest_step(w: Workspace) -> float:
     """Below this the clock would not move. A jump in a force is crossed at this length."""
     return 4.0 * EPSILON * max(w.window.origin + w.window.now, 1e-12 * w.model.duration)
@@ -100,21 +110,21 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
     """
     stepper = w.stepper
     shortest = shortest_step(w)
-    first_stage = 0
+    known, retried = int(w.window.unbroken and not w.group.closed_count), False
     while True:
-        run_stages(w, h, first_stage, END_STAGE + 1)
+        run_stages(w, h, known, END_STAGE + 1)
         ratio = error_ratio(w, h)
         if ratio <= 1.0 or h <= shortest:
             break
-        if first_stage == 0 and w.model.law != COMPLIANT:  # it may be chasing rounding
+        if not retried and w.model.law != COMPLIANT:  # it may be chasing rounding
             measure_free_jitter(w, model_time(w, w.window.now))
         h = max(shortest, h * step_factor(ratio))
-        first_stage = 1
+        known, retried = 1, True
     stepper.forced = 0 if ratio <= 1.0 else stepper.forced + 1
     if ratio == inf or stepper.forced > MOST_FORCED_STEPS:
         w.status = DIVERGED
         return 0.0
-    if first_stage:
+    if retried:
         stepper.proposal = max(shortest, h * min(1.0, step_factor(ratio)))
     elif whole:
         stepper.proposal = max(shortest, h * step_factor(ratio))
