@@ -20,6 +20,8 @@ from cradle_sym.analysis.impact_times import ImpactRow, impact_table
 from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.analysis.oscillation import swings
 from cradle_sym.analysis.periods import PeriodRow, checked_amplitudes, period_table
+from cradle_sym.analysis.system_comparison import checked_apart, default_apart, system_runs
+from cradle_sym.analysis.user_system import UserSystem
 from cradle_sym.checks import number, numbers
 from cradle_sym.engine.run import Array, Run
 from cradle_sym.engine.simulation import simulate
@@ -41,7 +43,8 @@ class Comparison:
     linear: Run
     nonlinear: Run
     period: tuple[PeriodRow, ...]
-    apart: float = DEFAULT_APART
+    apart: Any = DEFAULT_APART  # a cradle's angle, or an array over a system's coordinates
+    equilibrium: Array | None = None  # of a system
 
     @property
     def difference(self) -> Array:
@@ -84,11 +87,12 @@ class Comparison:
 
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym compare --json` prints."""
-        return {
+        about = {} if self.equilibrium is None else {"equilibrium": self.equilibrium.tolist()}
+        return about | {
             "period": [asdict(row) | {"error_percent": row.error_percent} for row in self.period],
             "largest_difference": self.largest_difference,
             "integrator_error": float(self.integrator_error.max()),
-            "apart": self.apart,
+            "apart": np.asarray(self.apart).tolist(),
             "parting_time": self.parting_time,
             "swing_period": dict(self.swing_period),
             "impacts": [asdict(row) for row in self.impacts],
@@ -98,30 +102,49 @@ class Comparison:
 
 
 def compare(
-    model: Cradle,
-    q0: ArrayLike,
-    v0: ArrayLike | None = None,
+    model: Any,
+    q0: Any,
+    v0: Any = None,
     *,
     duration: float,
     sample: float | None = None,
     tolerance: float = 1e-10,
     amplitudes: ArrayLike | None = None,
-    apart: float = DEFAULT_APART,
+    apart: ArrayLike | None = None,
+    at: Any = None,
 ) -> Comparison:
-    """Run a cradle from one start under both equations, whichever of them it was given.
+    """Run a cradle or a compiled system from one start under its linear and nonlinear equations.
 
-    `amplitudes` are those of the period table, in radians and under pi; the default is 5, 15, 30,
-    60 and 90 degrees. The periods are those of the ball that starts farthest from the vertical (the
-    leftmost of equals), swinging alone and undamped. Without gravity the table is empty.
-    `apart` is the difference in angle, in radians, at which the models count as parted.
+    A system is linearised about the equilibrium `at`, a list or a dict by coordinate; by default
+    about the stable one nearest the start.
+
+    `amplitudes` are those of a cradle's period table, in radians and under pi; by default 5, 15,
+    30, 60 and 90 degrees. The periods are those of the ball that starts farthest from the vertical
+    (the leftmost of equals), swinging alone and undamped. Without gravity the table is empty.
+    `apart` is the difference at which the models count as parted: by default 1 degree for a cradle,
+    and for a system a twentieth of each coordinate's amplitude.
     The other arguments are those of `simulate`.
     """
-    if not isinstance(model, Cradle):
-        raise InputError(f"model: compare takes a Cradle, not a {type(model).__name__}.")
-    angles = checked_amplitudes(model, amplitudes)
-    apart = number("apart", apart, above=0, unit="rad")
-    given = numbers("angles", q0)
     settings: dict[str, Any] = {"duration": duration, "sample": sample, "tolerance": tolerance}
+    if isinstance(model, UserSystem) and not isinstance(model, type):
+        if amplitudes is not None:
+            raise InputError(
+                "amplitudes are for a cradle's period table. Leave them out, and read swing_period."
+            )
+        linear, nonlinear, equilibrium = system_runs(model, q0, v0, at, settings)
+        limits = default_apart(linear, nonlinear) if apart is None else checked_apart(apart, linear)
+        return Comparison(linear, nonlinear, (), limits, equilibrium)
+    if hasattr(model, "compile"):
+        raise InputError("model is a System without numbers. Pass system.compile({m: 1.0, ...}).")
+    if not isinstance(model, Cradle):
+        raise InputError(
+            f"model: compare takes a Cradle or a compiled System, not a {type(model).__name__}."
+        )
+    if at is not None:
+        raise InputError("at is for a System. A cradle is linearised as it hangs: leave it out.")
+    angles = checked_amplitudes(model, amplitudes)
+    apart = number("apart", DEFAULT_APART if apart is None else apart, above=0, unit="rad")
+    given = numbers("angles", q0)
     own = simulate(model, given, v0, **settings)
     other = _under_other_equations(own, given, settings)
     linear, nonlinear = (own, other) if model.equations == "linear" else (other, own)

@@ -70,16 +70,15 @@ def largest_difference(first: Run, second: Run) -> Largest:
     return largest
 
 
-def parting_time(first: Run, second: Run, threshold: float) -> float | None:
-    """When any coordinate first differs by `threshold`, or None if none ever does."""
+def parting_time(first: Run, second: Run, threshold: float | Array) -> float | None:
+    """When any coordinate first differs by its `threshold`, or None if none ever does."""
     if _coarse(first):  # a very long run: look closely at its beginning
-        apart = first.t[1:][np.abs(second.q - first.q)[1:].max(axis=1) > threshold]
+        apart = first.t[1:][(np.abs(second.q - first.q)[1:] > threshold).any(axis=1)]
         if len(apart):
             duration = apart[0] - first.t[0]
             first, second = (run_again(run, duration=duration) for run in (first, second))
-    times = (
-        _parting(*pair, threshold) for pair in zip(motions(first), motions(second), strict=True)
-    )
+    each = np.broadcast_to(threshold, first.q.shape[1])
+    times = map(_parting, motions(first), motions(second), each)
     return min((t for t in times if t is not None), default=None)
 
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cradle_sym.checks import shown, whole_number
+from cradle_sym.analysis.user_system import UserSystem
+from cradle_sym.checks import listed, near, shown, whole_number
 from cradle_sym.engine.run import Array, Run
 from cradle_sym.errors import InputError
 
@@ -76,7 +77,11 @@ def _through(run: Run, coordinate: int, hits: NDArray[np.void]) -> Motion:
 
 
 def leading_coordinate(run: Run) -> int:
-    return leading_index(run.q[0], run.v[0])
+    """A system's coordinates have unlike units and origins: that with the most energy leads."""
+    if not isinstance(run.model, UserSystem):
+        return leading_index(run.q[0], run.v[0])
+    energies = run.model._inertias(run.t[0], run.q[0]) * np.mean(run.v**2, axis=0)
+    return leading_index(energies, energies)
 
 
 def leading_index(q0: Array, v0: Array) -> int:
@@ -85,9 +90,16 @@ def leading_index(q0: Array, v0: Array) -> int:
     return int(np.argmax(reach >= reach.max() * (1 - 1e-9)))
 
 
-def checked_coordinate(run: Run, coordinate: int | None) -> int:
+def checked_coordinate(run: Run, coordinate: Any) -> int:
+    """A column of `run.q`, from its number, its name or a system's own coordinate."""
     if not isinstance(run, Run):
         raise InputError(f"run is {shown(run)}, but must be the result of simulate().")
     if coordinate is None:
         return leading_coordinate(run)
+    if isinstance(name := getattr(coordinate, "name", coordinate), str):
+        names = [label.name for label in run._labels[: run.q.shape[1]]]
+        if name not in names:
+            hint = near(name, names) or f" Give its number, or a name: {listed(names[:9], 'or')}."
+            raise InputError(f"coordinate is {shown(name)}, but the run has none so named.{hint}")
+        return names.index(name)
     return whole_number("coordinate", coordinate, at_least=0, at_most=run.q.shape[1] - 1)

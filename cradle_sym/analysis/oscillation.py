@@ -1,10 +1,12 @@
 """How one coordinate of a run oscillates: its spectrum, and the peaks of its swings."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cradle_sym.analysis.centres import centre_of
 from cradle_sym.analysis.motion import checked_coordinate, motion_of
 from cradle_sym.engine.run import Array, Run
 
@@ -28,7 +30,7 @@ class Spectrum:
 
 @dataclass(frozen=True, eq=False)
 class Swings:
-    """The time and signed value of the peak of each swing to one side.
+    """The time and signed value of the peak of each swing to one side, measured from `centre`.
 
     `period` is their mean spacing. `decay_rate`, in 1/s, is that of the exponential which fits
     them best. Both are None with fewer than two peaks.
@@ -38,10 +40,11 @@ class Swings:
     peaks: Array
     period: float | None
     decay_rate: float | None
+    centre: float = 0.0
 
 
-def spectrum(run: Run, /, coordinate: int | None = None) -> Spectrum:
-    """The spectrum of a column of `run.q`, by default the one that starts farthest from zero."""
+def spectrum(run: Run, /, coordinate: Any = None) -> Spectrum:
+    """The spectrum of a coordinate, by number or name; by default of the one that leads."""
     from scipy.fft import next_fast_len, rfft, rfftfreq
 
     coordinate = checked_coordinate(run, coordinate)
@@ -64,14 +67,15 @@ def spectrum(run: Run, /, coordinate: int | None = None) -> Spectrum:
     return Spectrum(frequency, amplitude, float((top + vertex) * frequency[1]))
 
 
-def swings(run: Run, /, coordinate: int | None = None) -> Swings:
-    """The peaks of a column of `run.q`, on the side of zero where it goes farthest."""
+def swings(run: Run, /, coordinate: Any = None) -> Swings:
+    """The peaks of a coordinate, on the side of its equilibrium or mean where it goes farthest."""
     coordinate = checked_coordinate(run, coordinate)
-    t, peaks = _peaks(run, coordinate)
+    centre = centre_of(run, coordinate)
+    t, peaks = _peaks(run, coordinate, centre)
     if len(t) < 2:
-        return Swings(t, peaks, None, None)
+        return Swings(t, peaks, None, None, centre)
     slope = np.polyfit(t - t[0], np.log(np.abs(peaks)), 1)[0]
-    return Swings(t, peaks, float((t[-1] - t[0]) / (len(t) - 1)), float(-slope))
+    return Swings(t, peaks, float((t[-1] - t[0]) / (len(t) - 1)), float(-slope), centre)
 
 
 def _maxima(values: Array) -> NDArray[np.intp]:
@@ -83,7 +87,7 @@ def _resolved(run: Run, coordinate: int) -> bool:
     return bool(np.mean(seen**2) >= RESOLVED**2 * np.mean(run.v[:, coordinate] ** 2))
 
 
-def _peaks(run: Run, coordinate: int) -> tuple[Array, Array]:
+def _peaks(run: Run, coordinate: int, centre: float) -> tuple[Array, Array]:
     q = run.q[:, coordinate]
     if not np.ptp(q) > 1e-12 * np.abs(q).max() or not _resolved(run, coordinate):
         return np.empty(0), np.empty(0)
@@ -91,7 +95,7 @@ def _peaks(run: Run, coordinate: int) -> tuple[Array, Array]:
     turns = motion.turning_times()
     # A turn that only rounding keeps from the start would hide the start's own peak.
     t = np.union1d(motion.t, turns[turns > run.t[0] + 0.1 * (run.t[1] - run.t[0])])
-    q = motion.at(t)
+    q = motion.at(t) - centre
     side = np.sign(q[np.argmax(np.abs(q) >= np.abs(q).max() * (1 - 1e-6))])
     height = side * q
     # A start from rest is a peak as well, if the motion falls away from it.

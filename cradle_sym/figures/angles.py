@@ -52,7 +52,8 @@ def draw_positions(axes: Axes, run: Run, names: Names, group: list[int]) -> None
         axes.fill_between(run.t, q.min(1), q.max(1), color=style.GREY, alpha=0.6, label=label)
     if last != first:
         draw_position(axes, run, names, last, style.VERMILION, names.name(last))
-    style.finish(axes, names.position(first))
+    label = names.position(first)
+    style.finish(axes, label, legend=label != names.name(first))
 
 
 def draw_map(axes: Axes, run: Run, names: Names, group: list[int]) -> None:

@@ -8,13 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cradle_sym.analysis.comparison import Comparison
-from cradle_sym.analysis.differences import difference_trace
+from cradle_sym.analysis.differences import difference_trace, parting_time
 from cradle_sym.analysis.motion import motion_of
 from cradle_sym.figures import style
 from cradle_sym.figures.angles import draw_position
-from cradle_sym.figures.naming import Names
+from cradle_sym.figures.naming import Names, SystemNames
 from cradle_sym.figures.phases import phase_figure
-from cradle_sym.figures.timing import impacts_figure, period_figure
+from cradle_sym.figures.timing import impacts_figure, period_figure, swing_period_figure
 from cradle_sym.figures.traces import energy_trace
 
 LIGHTER = {style.BLUE: style.SKY, style.VERMILION: style.ORANGE, style.GREEN: style.PURPLE}
@@ -25,9 +25,13 @@ Draw = Callable[[Axes, Comparison, Names, list[int]], None]
 
 def _figure(both: Comparison, names: Names, *, rows: list[tuple[Draw, float]]) -> Figure:
     """The given panels, for each group of coordinates."""
+    groups = names.groups()
+    if isinstance(names, SystemNames):
+        groups = [[i] for i in names.chosen()]
+        rows = rows[:2] if len(groups) > 1 else rows  # or the overview would outgrow a page
     panels: list[style.Panel] = [
-        (partial(_draw, draw, both, names, group), height)
-        for group in names.groups()
+        (partial(_draw, draw, both, names, group), names.panel_height(height))
+        for group in groups
         for draw, height in rows
     ]
     title = names.say("The linear model beside the nonlinear", "线性模型与非线性模型的对比")
@@ -49,7 +53,7 @@ def _draw_overlay(axes: Axes, both: Comparison, names: Names, group: list[int]) 
         draw_position(axes, both.nonlinear, names, i, colour, label)
         label = name + names.say(", linear", "，线性")
         draw_position(axes, both.linear, names, i, LIGHTER[colour], label, "--")
-    style.finish(axes, names.position(group[0]))
+    style.finish(axes, names.own_position(group[0]))
 
 
 def _draw_difference(axes: Axes, both: Comparison, names: Names, group: list[int]) -> None:
@@ -57,7 +61,13 @@ def _draw_difference(axes: Axes, both: Comparison, names: Names, group: list[int
         t, difference = difference_trace(*(motion_of(run, i) for run in both._fine))
         colour = style.colour_of(i, names.count)
         axes.plot(t, difference * names.scale(i), color=colour, linewidth=1, label=names.name(i))
-    apart, t_parted = names.amount(both.apart, group[0]), both.parting_time
+    limits = np.resize(both.apart, names.count)
+    apart = names.amount(limits[group[0]], group[0])
+    if len(group) == names.count:
+        t_parted = both.parting_time
+    else:
+        own = np.where(np.isin(range(names.count), group), limits, np.inf)
+        t_parted = parting_time(*both._fine, own)
     if t_parted is None:
         axes.plot([], [], " ", label=names.say(f"Never {apart} apart", f"相差始终不到 {apart}"))
     else:
@@ -102,6 +112,10 @@ def _phase_figure(both: Comparison, names: Names) -> Figure:
     return phase_figure({nonlinear: both.nonlinear, linear: both.linear}, names)
 
 
+def _period_figure(both: Comparison, names: Names) -> Figure:
+    return (swing_period_figure if isinstance(names, SystemNames) else period_figure)(both, names)
+
+
 _DIFFERENCES: list[tuple[Draw, float]] = [(_draw_difference, 2.0), (_draw_sizes, 2.0)]
 KINDS: dict[str, Callable[[Comparison, Names], Figure]] = {
     "overview": partial(_figure, rows=[(_draw_overlay, 3.0), *_DIFFERENCES]),
@@ -110,5 +124,5 @@ KINDS: dict[str, Callable[[Comparison, Names], Figure]] = {
     "energy": _energy_figure,
     "phase": _phase_figure,
     "impacts": impacts_figure,
-    "period": period_figure,
+    "period": _period_figure,
 }

@@ -6,8 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cradle_sym.analysis.motion import leading_coordinate
-from cradle_sym.analysis.oscillation import Swings, spectrum, swings
+from cradle_sym.analysis.oscillation import Spectrum, Swings, spectrum, swings
 from cradle_sym.engine.run import Array, Run
 from cradle_sym.figures import style
 from cradle_sym.figures.naming import Names
@@ -19,32 +18,48 @@ MARKERS = "os^"
 
 
 def spectrum_figure(run: Run, names: Names) -> Figure:
-    i = leading_coordinate(run)
-    title = names.say(f"{names.name(i)}, spectrum", f"{names.name(i)} 的频谱")
-    label = names.say("Frequency (Hz)", "频率 (Hz)")
-    return style.stack([(lambda axes: _draw_spectrum(axes, run, names, i), 3.2)], title, label)
+    spectra = {i: spectrum(run, i) for i in names.analysed()}
+    highest = max(found.peak or 0 for found in spectra.values()) or 2 / (run.t[-1] - run.t[0])
+    panels: list[style.Panel] = [
+        (partial(_draw_spectrum, found, names, i, HARMONICS * highest), names.panel_height(3.2))
+        for i, found in spectra.items()
+    ]
+    shown = names.say(", ", "、").join(map(names.name, spectra))
+    title = names.say(f"{shown}, spectrum", f"{shown} 的频谱")
+    figure = style.stack(panels, title, names.say("Frequency (Hz)", "频率 (Hz)"))
+    for axes, i in zip(figure.axes, spectra, strict=True):
+        name = names.name(i)
+        words = (
+            (f"Amplitude of {name}", f"{name} 的振幅")
+            if len(spectra) > 1
+            else ("Amplitude", "振幅")
+        )
+        axes.set_ylabel(names.axis(*words, i))
+    return figure
 
 
-def _draw_spectrum(axes: Axes, run: Run, names: Names, i: int) -> None:
-    found = spectrum(run, i)
-    shown = found.frequency <= HARMONICS * (found.peak or 2 / (run.t[-1] - run.t[0]))
+def _draw_spectrum(found: Spectrum, names: Names, i: int, limit: float, axes: Axes) -> None:
+    shown = found.frequency <= limit
     amplitude = found.amplitude[shown] * names.scale(i)
     axes.plot(found.frequency[shown], amplitude, color=style.BLUE)
     if found.peak:
-        top = (found.peak, amplitude.max())
+        top = (found.peak, float(np.interp(found.peak, found.frequency[shown], amplitude)))
         text = names.say(f"Peak at {found.peak:#.3g} Hz", f"峰值频率 {found.peak:#.3g} Hz")
         axes.plot(*top, "o", color=style.VERMILION)
         axes.annotate(text, top, xytext=(10, 0), textcoords="offset points", va="center")
     else:
         style.note(axes, _too_little(names))
-    style.finish(axes, names.axis("Amplitude", "振幅", i))
+    style.finish(axes, "")
     axes.set_ylim(bottom=0)
 
 
 def peaks_figure(run: Run, names: Names) -> Figure:
     groups = [[i for i in names.chosen() if i in group] for group in names.groups()]
+    height = names.panel_height(3.2)
     panels: list[style.Panel] = [
-        (partial(_draw_peaks, run=run, names=names, group=group), 3.2) for group in groups if group
+        (partial(_draw_peaks, run=run, names=names, group=group), height)
+        for group in groups
+        if group
     ]
     title = names.say("Swing peaks and their decay", "摆动峰值及其衰减")
     return style.stack(panels, title, names.time)
@@ -56,7 +71,8 @@ def _draw_peaks(axes: Axes, run: Run, names: Names, group: list[int]) -> None:
         heights = np.abs(found.peaks) * names.scale(i)
         if len(heights):
             size = 5 if len(heights) < 60 else 2
-            axes.plot(found.t, heights, marker, color=colour, markersize=size, label=names.name(i))
+            label = _measured_from(found, names, i)
+            axes.plot(found.t, heights, marker, color=colour, markersize=size, label=label)
         if found.decay_rate is not None:
             t = np.linspace(found.t[0], found.t[-1], 200)
             fit = _fitted(found, t) * names.scale(i)
@@ -67,6 +83,13 @@ def _draw_peaks(axes: Axes, run: Run, names: Names, group: list[int]) -> None:
     style.finish(axes, names.axis("Peak", "峰值", group[0]))
     axes.margins(x=0.02, y=0.08)
     axes.set_ylim(bottom=0)
+
+
+def _measured_from(found: Swings, names: Names, i: int) -> str:
+    name, centre = names.name(i), names.amount(found.centre, i).replace("-", "−")
+    return (
+        names.say(f"{name}, from {centre}", f"{name}，自 {centre} 量起") if found.centre else name
+    )
 
 
 def _fitted(found: Swings, t: Array) -> Array:

@@ -16,8 +16,10 @@ LINES = ((style.BLUE, "-"), (style.ORANGE, "--"))
 def phase_figure(runs: Mapping[str, Run], names: Names) -> Figure:
     """A panel for each chosen coordinate, with one run or two in each, by their labels."""
     chosen = names.chosen()
-    figure = style.new_figure(style.WIDTH if len(chosen) > 1 else 6, 4.6)
-    for axes, i in zip(figure.subplots(1, len(chosen), squeeze=False)[0], chosen, strict=True):
+    rows = 1 if len(chosen) <= 3 else 2
+    figure = style.new_figure(style.WIDTH if len(chosen) > 1 else 6, 2.2 + 2.4 * rows)
+    for place, i in enumerate(chosen, 1):
+        axes = figure.add_subplot(rows, -(-len(chosen) // rows), place)
         _draw_portrait(axes, runs, names, i)
         title = names.say(f"{names.name(i)}, phase portrait", f"{names.name(i)} 的相图")
         axes.set_title(title, loc="left")
@@ -36,4 +38,4 @@ def _draw_portrait(axes: Axes, runs: Mapping[str, Run], names: Names, i: int) ->
     axes.plot(*starts[0], "o", color=style.BLACK, markersize=5, label=names.say("Start", "起点"))
     style.finish(axes, names.velocity(i), legend=False)
     axes.margins(0.05)
-    axes.set_xlabel(names.position(i))
+    axes.set_xlabel(names.own_position(i))

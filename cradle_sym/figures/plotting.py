@@ -10,6 +10,7 @@ from cradle_sym.errors import InputError
 from cradle_sym.figures import comparing, running
 from cradle_sym.figures.colliding import collision_figure
 from cradle_sym.figures.integrating import integrators_figure
+from cradle_sym.figures.lettering import font_language
 from cradle_sym.figures.naming import names_of
 from cradle_sym.language import figure_language
 from cradle_sym.models.collision import Collision
@@ -21,15 +22,19 @@ def plot(result: Result, /, kind: str = "overview", *, lang: str = "en") -> Figu
     """Draw the result of `simulate`, `compare`, `compare_integrators` or `collide`.
 
     Args:
-        kind: For a run: overview, angles, energy, phase, spectrum or peaks. For a comparison:
-            overview, angles, difference, energy, phase, impacts or period.
+        kind: For a run: overview, angles, energy, forces, phase, spectrum or peaks. For a
+            comparison: overview, angles, difference, energy, phase, impacts or period.
+            `coordinates` is another name for `angles`.
         lang: Of the labels: "en", or "zh" for Chinese.
 
     The figure shows in a notebook or with `matplotlib.pyplot.show()`; its `savefig` needs no
     screen.
     """
-    kind = choice("kind", kind, kinds_of(type(result)))
-    with figure_language(lang):
+    kinds = kinds_of(type(result))
+    kind = choice("kind", kind, kinds + ["coordinates"] * ("angles" in kinds))
+    kind = "angles" if kind == "coordinates" else kind
+    labels = getattr(getattr(result, "nonlinear", result), "_labels", ())
+    with figure_language(font_language(lang, (label.name for label in labels))):
         if isinstance(result, Run):
             return running.KINDS[kind](result, names_of(result, lang))
         if isinstance(result, Comparison):

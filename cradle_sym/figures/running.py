@@ -9,13 +9,16 @@ from cradle_sym.engine.run import Run
 from cradle_sym.figures import style
 from cradle_sym.figures.angles import MOST_LINES, draw_map, draw_positions
 from cradle_sym.figures.energies import draw_ledger, draw_residual
-from cradle_sym.figures.naming import Names
+from cradle_sym.figures.forces import force_panels, forces_figure
+from cradle_sym.figures.naming import Names, SystemNames
 from cradle_sym.figures.oscillating import peaks_figure, spectrum_figure
 from cradle_sym.figures.phases import phase_figure
 
 
 def _overview(run: Run, names: Names) -> Figure:
-    return style.stack(_positions(run, names) + _energy(run, names), names.title(), names.time)
+    forces = force_panels(run, names) if isinstance(names, SystemNames) else []
+    panels = _positions(run, names) + forces + _energy(run, names)
+    return style.stack(panels, names.title(), names.time)
 
 
 def _positions_figure(run: Run, names: Names) -> Figure:
@@ -28,8 +31,9 @@ def _energy_figure(run: Run, names: Names) -> Figure:
 
 def _positions(run: Run, names: Names) -> list[style.Panel]:
     panels: list[style.Panel] = []
+    height = names.panel_height(3.0)
     for group in names.groups():
-        panels.append((partial(draw_positions, run=run, names=names, group=group), 3.0))
+        panels.append((partial(draw_positions, run=run, names=names, group=group), height))
         if len(group) > MOST_LINES:
             panels.append((partial(draw_map, run=run, names=names, group=group), 2.4))
     return panels
@@ -46,6 +50,7 @@ KINDS: dict[str, Callable[[Run, Names], Figure]] = {
     "overview": _overview,
     "angles": _positions_figure,
     "energy": _energy_figure,
+    "forces": forces_figure,
     "phase": lambda run, names: phase_figure({"": run}, names),
     "spectrum": spectrum_figure,
     "peaks": peaks_figure,

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from cradle_sym.analysis.comparison import Comparison
 from cradle_sym.analysis.impact_times import main_impacts
 from cradle_sym.analysis.motion import leading_coordinate
+from cradle_sym.analysis.oscillation import swings
 from cradle_sym.analysis.periods import PeriodRow
 from cradle_sym.figures import style
 from cradle_sym.figures.naming import Names
@@ -54,6 +55,28 @@ def period_figure(both: Comparison, names: Names) -> Figure:
     name = names.name(leading_coordinate(both.nonlinear))
     title = names.say(f"{name}, swinging alone and undamped", f"{name} 单独摆动，无阻尼")
     return style.stack(panels, title, names.say("Amplitude (°)", "振幅 (°)"))
+
+
+def swing_period_figure(both: Comparison, names: Names) -> Figure:
+    """A system has no table of periods, so this shows those of the two runs."""
+    title = names.say("Mean time from peak to peak", "相邻峰值的平均间隔")
+    return style.stack([(partial(_draw_swing_periods, both, names), 3.0)], title, names.member())
+
+
+def _draw_swing_periods(both: Comparison, names: Names, axes: Axes) -> None:
+    chosen, (linear, nonlinear) = names.chosen(), both._fine
+    for run, shift, colour, label in (
+        (nonlinear, -0.17, style.BLUE, names.say("Nonlinear", "非线性")),
+        (linear, 0.17, style.ORANGE, names.say("Linear", "线性")),
+    ):
+        periods = [swings(run, i).period or 0.0 for i in chosen]
+        bars = axes.bar(np.arange(len(chosen)) + shift, periods, 0.3, color=colour, label=label)
+        none = names.say("No swings", "没有摆动")
+        axes.bar_label(bars, [f"{period:#.4g}" if period else none for period in periods], size=9)
+    style.finish(axes, names.say("Period (s)", "周期 (s)"))
+    axes.set_xticks(range(len(chosen)), map(names.name, chosen))
+    axes.margins(y=0.1)
+    axes.set(xlim=(-0.7, len(chosen) - 0.3), ylim=(0, None))
 
 
 def _draw_periods(axes: Axes, rows: list[PeriodRow], names: Names) -> None:

@@ -16,7 +16,8 @@ class EnergyTrace(NamedTuple):
 def energy_trace(run: Run) -> EnergyTrace:
     """The total energy and the loss in impacts, with an upright step at each impact."""
     energy, log = run.energy, run.impacts
-    if len(log) == 0 or len(log) < run.impact_count:
+    # The log does not say how much work a moving wall did in each impact.
+    if len(log) == 0 or len(log) < run.impact_count or energy.work.any():
         return EnergyTrace(run.t, energy.total, energy.lost_in_impacts)
     instants, which = np.unique(log["t"], return_inverse=True)
     lost = np.concatenate(([0.0], np.cumsum(np.bincount(which, weights=log["energy_lost"]))))

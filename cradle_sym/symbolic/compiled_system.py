@@ -12,10 +12,15 @@ from cradle_sym.checks import choice
 from cradle_sym.engine.problem import Problem
 from cradle_sym.engine.run import Array, Label
 from cradle_sym.engine.workspace import SEQUENTIAL, SIMULTANEOUS
+from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike, write_text
 from cradle_sym.symbolic import system_values as values
+from cradle_sym.symbolic.equilibrium import Statics
+from cradle_sym.symbolic.nearest_rest import Rest, RestSearch
 
 if TYPE_CHECKING:
+    from cradle_sym.documents.export import Document
+    from cradle_sym.symbolic.model_pair import ModelPair
     from cradle_sym.symbolic.system import System
 
 LAWS = {"sequential": SEQUENTIAL, "simultaneous": SIMULTANEOUS}
@@ -53,15 +58,51 @@ class CompiledSystem:
     def save_source(self, path: PathLike) -> None:
         write_text(path, self.source)
 
+    def derivation(self, lang: str = "en") -> Document:
+        """That of its system, with a table of the parameters' values."""
+        from cradle_sym.symbolic.system_page import system_document
+
+        return system_document(self.system, lang, self._values)
+
     @property
     def _p(self) -> Array:
         return np.array(list(self._values.values()), dtype=float)
 
+    @property
+    def _links(self) -> tuple[tuple[str, str], ...]:
+        return tuple(self.system._definition.links)
+
     def _points(self, t: Array, q: Array) -> dict[str, Array]:
         """Where each named point is at these times, shape (len(t), 2)."""
-        columns = self.system._code.evaluate("points", t, *q.T, *(0 * q.T), *self._p)
-        names = self.system._definition.points
-        return {name: np.column_stack(columns[2 * i : 2 * i + 2]) for i, name in enumerate(names)}
+        table, names = self._along("points", t, q), self.system._definition.points
+        return {name: table[:, 2 * i : 2 * i + 2] for i, name in enumerate(names)}
+
+    def _gaps(self, t: Array, q: Array) -> Array:
+        return self._along("gaps", t, q)[:, : len(self.system.contacts)]
+
+    def _along(self, name: str, t: Array, q: Array) -> Array:
+        with np.errstate(all="ignore"):
+            columns = self.system._code.evaluate(name, t, *q.T, *(0 * q.T), *self._p)
+        return np.column_stack(np.broadcast_arrays(t, *columns))[:, 1:]
+
+    def _inertias(self, t: float, q: Array) -> Array:
+        return np.diag(values.mass_matrix(self.system._code, t, q, self._p))
+
+    def _nearest_rest(self, t: float, near: Array) -> Rest | None:
+        statics = Statics(self.system._equations)
+        return RestSearch(self.system._code, statics, self._p, t, near).nearest()
+
+    def _stable_rest(self, t: float, near: Array) -> Array | None:
+        try:
+            rest = self._nearest_rest(t, near)
+        except InputError:  # a constraint moves
+            return None
+        return None if rest is None or rest.unstable else np.array(rest.q)
+
+    def _both_models(self, q0: Any, v0: Any, at: Any) -> ModelPair:
+        from cradle_sym.symbolic.model_pair import model_pair
+
+        return model_pair(self, q0, v0, at)
 
     def _problem(self, q0: Any, v0: Any, start_time: float) -> Problem:
         code, p, constraints = self.system._code, self._p, len(self.system.constraints)

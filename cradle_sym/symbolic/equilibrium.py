@@ -1,11 +1,13 @@
 """Where a system can rest: in symbols, or in numbers where the parameters have values."""
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
 
 from cradle_sym.checks import listed
+from cradle_sym.engine.run import Array
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.equations import Equations
@@ -47,6 +49,27 @@ class Statics:
         if not force.has(t):
             return force
         return sp.expand(self.equations.tidy(force)).as_independent(t, as_Add=True)[0]
+
+    def in_numbers(self, x: Array, p: Array) -> tuple[Array, Array, Array]:
+        """At these coordinates and multipliers: the balances, their terms' size, their slopes."""
+        table = self._functions.balance(*x, *p).astype(float)
+        return table[:, 0], table[:, 1] + np.abs(table[:, 2:]) @ np.abs(x), table[:, 2:]
+
+    def gyroscopic(self, t: float, q: Array, p: Array) -> Array:
+        return self._functions.gyroscopic(np.float64(t), *q, *p).astype(float).reshape(len(q), -1)
+
+    @cached_property
+    def _functions(self) -> Any:
+        e, balances = self.equations, sp.Matrix(self.balances)
+        unknowns = [*e.q, *self.multipliers]
+        slopes = balances.jacobian(unknowns).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+        sizes = sp.Matrix([sp.Add(*map(abs, sp.Add.make_args(one))) for one in balances])
+        coupling = e.momenta.xreplace(e.at_rest).jacobian(e.q)
+        routines = [
+            Routine("balance", [*unknowns, *e.p], sp.Matrix.hstack(balances, sizes, slopes)),
+            Routine("gyroscopic", [e.t, *e.q, *e.p], coupling - coupling.T),
+        ]
+        return load_source(emit_module(routines, "Forces at rest"))
 
     def refusal(self, point: dict[Any, Any], index: int, value: Any) -> InputError:
         thaw = self.equations.thaw
@@ -140,18 +163,12 @@ def numeric_equilibrium(
     e = statics.equations
     free = [q for q in e.q if q not in at]
     unknowns = [*e.q, *statics.multipliers]
-    balances = sp.Matrix(statics.balances).xreplace(values)
-    slopes = balances.jacobian(unknowns).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
-    sizes = [sp.Add(*map(abs, sp.Add.make_args(balance))) for balance in balances]
-    routine = Routine("balance", unknowns, sp.Matrix.hstack(balances, sp.Matrix(sizes), slopes))
-    evaluate = load_source(emit_module([routine], "Forces at rest")).balance
+    p = np.array([values[symbol] for symbol in e.p])
     x = np.array([_number(u, (near | at).get(u, sp.S.Zero).xreplace(values)) for u in unknowns])
     moving = np.array([u not in at for u in unknowns])
     with np.errstate(all="ignore"):
         for _ in range(200):
-            table = evaluate(*x).astype(float)
-            residual, jacobian = table[:, 0], table[:, 2:]
-            size = table[:, 1] + np.abs(jacobian) @ np.abs(x)
+            residual, size, jacobian = statics.in_numbers(x, p)
             if not np.isfinite(size).all():
                 raise _none_found(free or list(e.q))
             step = np.linalg.lstsq(jacobian[:, moving], -residual)[0] if moving.any() else x[:0]

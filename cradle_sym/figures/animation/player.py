@@ -52,6 +52,7 @@ class Animation:
         self._lang = checked_language(lang)
         figure_fonts(lang)
         make_scene = scene_maker(run.model)
+        make_scene(run.model, run.t[:1], run.q[:1])  # so that what cannot be drawn is refused now
         pace = checked_pace(slow, fps, run.t[-1] - run.t[0], run.q.shape[1])
         self._line = timeline(run, pace)
         self._scene = lambda: make_scene(run.model, self._line.t, self._line.q)

@@ -6,14 +6,19 @@ from typing import Any, Protocol
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from cradle_sym.analysis.user_system import UserSystem
 from cradle_sym.engine.run import Array
 from cradle_sym.errors import InputError
 from cradle_sym.figures.animation.cradle_scene import CradleScene
+from cradle_sym.figures.animation.point_scene import PointScene
 from cradle_sym.models.cradle import Cradle
 
 
 class Scene(Protocol):
-    """Made from a model and the times and coordinates of all frames."""
+    """Made from a model and the times and coordinates of all frames.
+
+    It makes its own axes, so they may as well be three-dimensional.
+    """
 
     @property
     def aspect(self) -> float:
@@ -26,7 +31,10 @@ class Scene(Protocol):
         """Put those artists where they are in a frame."""
 
 
-SCENES: dict[type, Callable[[Any, Array, Array], Scene]] = {Cradle: CradleScene}
+SCENES: dict[type, Callable[[Any, Array, Array], Scene]] = {
+    Cradle: CradleScene,
+    UserSystem: PointScene,
+}
 
 
 def scene_maker(model: Any) -> Callable[[Any, Array, Array], Scene]:
