@@ -84,12 +84,12 @@ def derive(
 
 def _pages(name: str | None) -> "list[tuple[str, Derivation]]":
     from cradle_sym.documents.user_file import load_pages
-    from cradle_sym.symbolic.discovery import find_topic_name, load_topic, load_topics
+    from cradle_sym.symbolic.discovery import find_topic_name, load_topic, load_topics, subject
 
     if name is None:
         return list(load_topics().items())
     if name.lower().endswith(".py"):
-        return [(Path(name).stem, page) for page in load_pages(expanded(Path(name)))]
+        return [(Path(name).stem, page) for page in load_pages(expanded(Path(name)), subject)]
     return [(find_topic_name(name), load_topic(name))]
 
 

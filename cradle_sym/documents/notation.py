@@ -25,6 +25,12 @@ class Product(sp.Expr):
     is_commutative = True
 
 
+class OrderedSum(sp.Expr):
+    """OrderedSum(a, b, ...) keeps its terms in order."""
+
+    is_commutative = True
+
+
 class WithUnit(sp.Expr):
     """WithUnit(value, Str(unit)) is a value followed by an upright unit."""
 

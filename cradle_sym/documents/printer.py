@@ -193,6 +193,9 @@ class TextbookPrinter(LatexPrinter):
     def _print_Product(self, expr: Any) -> str:
         return self._join(expr.args)
 
+    def _print_OrderedSum(self, expr: Any) -> str:
+        return " + ".join(map(self._print, expr.args))
+
     def _print_WithUnit(self, expr: Any) -> str:
         value, unit = expr.args
         space = "" if unit.name in ("", "°") else r"\,"

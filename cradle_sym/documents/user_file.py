@@ -3,6 +3,7 @@
 import runpy
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
@@ -12,18 +13,19 @@ from cradle_sym.documents.steps import Derivation
 from cradle_sym.errors import InputError
 
 
-def load_pages(path: Path) -> list[Derivation]:
-    """From the file's variable `page`: a page, a derivation, a model, or a list of these."""
+def load_pages(path: Path, choose: Callable[[dict[str, Any], str], Any]) -> list[Derivation]:
+    """`choose` picks from the file's variables a page, a derivation, a model, or a list of these."""
     if not path.is_file():
         raise InputError(f"there is no file {path}. Check its name and folder.")
-    found: Any = _run(path).get("page")
+    found: Any = choose(_run(path), str(path))
     pages = []
     for item in found if isinstance(found, list | tuple) and found else [found]:
         item = item.derivation() if hasattr(item, "derivation") else item
         if not isinstance(item, Derivation | Document):
             raise InputError(
                 f"{path} sets `page` to no derivation. Add a line such as "
-                "`page = cs.Cradle().derivation()`."
+                "`page = cs.Cradle().derivation()`, or define `system = cs.System(...)` outside "
+                "any function and above `if __name__ == '__main__':`."
             )
         pages += item._pages if isinstance(item, Document) else [item]
     return pages

@@ -1,9 +1,10 @@
-"""Finds the topics: each file of derivations/ holds one, in its variable `page`."""
+"""Finds the topics: each file of derivations/ holds one, as its `page` or its `System`."""
 
 import difflib
 import pkgutil
 import traceback
 from importlib import import_module
+from typing import Any
 
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.errors import InputError
@@ -37,13 +38,66 @@ def load_topic(name: str) -> Topic:
         module = import_module(f"{_PACKAGE}.{name}")
     except Exception as error:  # whatever the author's file raises is a mistake in that file
         raise InputError(_describe(error, name)) from error
-    page = getattr(module, "page", None)
+    page = subject(vars(module), f"derivations/{name}.py")
+    if not isinstance(page, Topic):
+        page = _system_topic(page, name)
     if not isinstance(page, Topic):
         raise InputError(
-            f"derivations/{name}.py has no topic. Add `page = Topic(title)`, "
-            "or start the file's name with an underscore."
+            f"derivations/{name}.py has no topic. Add `page = Topic(title)` or "
+            "`system = System(...)`, or start the file's name with an underscore."
         )
     page.name = name
+    return page
+
+
+def subject(variables: dict[str, Any], file: str) -> Any:
+    """What a file is about: its `page`, else its `system`, else the only system in it, or None."""
+    if variables.get("page") is not None:
+        return variables["page"]
+
+    from cradle_sym.symbolic.compiled_system import CompiledSystem
+    from cradle_sym.symbolic.linear_system import LinearSystem
+    from cradle_sym.symbolic.system import System
+
+    found = {name: x for name, x in variables.items() if isinstance(x, System | CompiledSystem)}
+    if "system" in found:
+        return found["system"]
+
+    def origin(model: Any) -> Any:
+        """What was compiled or linearised from a system of the file is no second system."""
+        if isinstance(model, CompiledSystem):
+            return model.system
+        return model._source if isinstance(model, LinearSystem) else None
+
+    def is_derived(model: Any) -> bool:
+        source = origin(model)
+        return source is not None and (source in found.values() or is_derived(source))
+
+    systems = {model: name for name, model in found.items() if not is_derived(model)}
+    if len(systems) > 1:
+        raise InputError(
+            f"{file} defines several systems: {', '.join(systems.values())}. Say which to derive "
+            f"with a line such as `system = {next(iter(systems.values()))}`."
+        )
+    return next(iter(systems), None)
+
+
+def _system_topic(model: Any, name: str) -> Topic | None:
+    """A system's page, with the functions that `compile` would run."""
+    from cradle_sym.symbolic.compiled_system import CompiledSystem
+    from cradle_sym.symbolic.system import System
+    from cradle_sym.symbolic.system_page import system_page
+
+    system, values = (
+        (model.system, model.parameters) if isinstance(model, CompiledSystem) else (model, None)
+    )
+    if not isinstance(system, System):
+        return None
+    page = system_page(system, values)
+    try:
+        page.routines = dict(system._code.routines)
+    except InputError as error:
+        raise InputError(f"derivations/{name}.py: {error}") from error
     return page
 
 

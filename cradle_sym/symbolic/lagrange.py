@@ -29,19 +29,23 @@ class EulerLagrange:
 
     def record(self, page: Derivation) -> None:
         """Write the operator, each of its derivatives and their sum on the page."""
+        self.record_terms(page)
+        page.say("Together they give", "代入后得到")
+        page.show(f"{plain_name(self.coordinate)}_equation", self.residual, 0)
+
+    def record_terms(self, page: Derivation, applied: sp.Expr = 0) -> None:
+        """Write the operator, equal to the `applied` forces, and each of its derivatives."""
         q, name = self.coordinate, plain_name(self.coordinate)
         momentum, force = Partial(LAGRANGIAN, rate(q)), Partial(LAGRANGIAN, q)
         friction = Partial(DISSIPATION, rate(q)) if self.friction != 0 else 0
         page.say("The Euler–Lagrange equation for {q} is", "{q} 的欧拉–拉格朗日方程为", q=q)
-        page.show(f"{name}_operator", Rate(momentum) - force + friction, 0)
+        page.show(f"{name}_operator", Rate(momentum) - force + friction, applied)
         page.say("Its terms are, one by one,", "其中各项依次为")
         page.show(f"{name}_momentum", momentum, self.momentum)
         page.show(f"{name}_momentum_rate", Rate(momentum), self.momentum_rate)
         page.show(f"{name}_force", force, self.force)
         if self.friction != 0:
             page.show(f"{name}_friction", friction, self.friction)
-        page.say("Together they give", "代入后得到")
-        page.show(f"{name}_equation", self.residual, 0)
 
 
 def euler_lagrange(lagrangian: sp.Expr, q: sp.Expr, dissipation: sp.Expr = 0) -> EulerLagrange:

@@ -20,6 +20,7 @@ from cradle_sym.symbolic.system_code import SystemCode
 from cradle_sym.symbolic.system_values import checked_values
 
 if TYPE_CHECKING:
+    from cradle_sym.documents.export import Document
     from cradle_sym.symbolic.linear_system import LinearSystem
 
 __all__ = ["Contact", "System"]
@@ -54,6 +55,8 @@ class System:
         points: Named places (x, y), to animate.
         links: Pairs of those names, drawn joined.
         title: Of the worked derivation.
+        meanings: For its table of symbols: {m: "mass"}, or with a unit {m: ("mass", "kg")}.
+            A meaning in both languages is {"en": "mass", "zh": "质量"}.
     """
 
     _definition: Definition
@@ -72,6 +75,7 @@ class System:
         points: Mapping[str, Any] | None = None,
         links: Sequence[tuple[str, str]] = (),
         title: str = "",
+        meanings: Mapping[Any, Any] | None = None,
     ) -> None:
         given = {name: value for name, value in locals().items() if name in Definition._fields}
         vars(self)["_definition"] = checked_definition(given)
@@ -217,6 +221,15 @@ class System:
         `contact` is the law for several contacts at once: "sequential" or "simultaneous".
         """
         return compile_system(self, parameters, contact)
+
+    def derivation(self, lang: str = "en") -> Document:
+        """The worked derivation, in English or Chinese ("zh").
+
+        A notebook shows it. It has `latex()`, `markdown()`, `formula(name)` and `save(path)`.
+        """
+        from cradle_sym.symbolic.system_page import system_document
+
+        return system_document(self, lang)
 
     def _checked_values(self, given: Any, known: Any = None) -> dict[str, float]:
         return checked_values(self.parameters, given, known)

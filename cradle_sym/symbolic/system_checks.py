@@ -11,6 +11,7 @@ from sympy.core.function import AppliedUndef
 from cradle_sym.checks import Faults, is_list, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.calculus import TIME
+from cradle_sym.symbolic.meanings import checked_meanings
 
 Vector = tuple[sp.Expr, ...]
 HOW_TO_MAKE = "Make it with sympy.physics.mechanics.dynamicsymbols"
@@ -46,6 +47,7 @@ class Definition(NamedTuple):
     points: dict[str, Vector]
     links: tuple[tuple[str, str], ...]
     title: str
+    meanings: dict[str, tuple[str, str, str]]  # English, Chinese and unit, by name
 
     def expressions(self) -> Iterator[tuple[str, sp.Expr, bool]]:
         """Each with its name for messages, and whether it may depend on the rates."""
@@ -74,7 +76,9 @@ def expression(name: str, value: Any) -> sp.Expr:
     except sp.SympifyError:
         result = None
     if not isinstance(result, sp.Expr) or result.is_Matrix:
-        raise InputError(f"{name} is {shown(value)}, but must be a number or a SymPy expression.")
+        raise InputError(
+            f"{name} is {shown(value)}, but must be a number or a SymPy expression.{_hint(value)}"
+        )
     if result.has(sp.I):
         raise InputError(
             f"{name} is {result}, which holds sympy.I, the imaginary unit. "
@@ -82,7 +86,16 @@ def expression(name: str, value: Any) -> sp.Expr:
         )
     if result.has(sp.nan, sp.zoo) or result.is_infinite:
         raise InputError(f"{name} is {result}, but must be finite. Look for a division by zero.")
-    return result.replace(lambda part: isinstance(part, sp.Derivative), lambda part: part.doit())
+    undone = sp.Derivative | sp.Integral | sp.Sum
+    return result.replace(lambda part: isinstance(part, undone), lambda part: part.doit())
+
+
+def _hint(value: Any) -> str:
+    if hasattr(value, "gts"):
+        return f" For a gap, write {value.gts - value.lts}, which is positive while apart."
+    if type(value).__module__.startswith("sympy.physics.vector"):
+        return " Take components, as with .dot(frame.x), or use System.from_mechanics."
+    return ""
 
 
 def checked_definition(given: dict[str, Any]) -> Definition:
@@ -101,12 +114,14 @@ def checked_definition(given: dict[str, Any]) -> Definition:
         clean["point_forces"] = faults.check(_point_forces, given["point_forces"], points)
         clean["links"] = faults.check(_links, given["links"], points)
     faults.raise_any()
-    definition = Definition(**clean)
+    definition = Definition(**clean, meanings={})
     for name, expr, takes_rates in definition.expressions():
         faults.check(_check_contents, name, expr, takes_rates, coords)
     faults.check(_check_names, definition)
     faults.raise_any()
-    return definition
+    symbols = set().union(*(expr.free_symbols for _, expr, _ in definition.expressions())) - {TIME}
+    names = [q.name for q in coords] + sorted(symbol.name for symbol in symbols)
+    return definition._replace(meanings=checked_meanings(given["meanings"], names))
 
 
 def several(value: Any) -> list[Any]:
