@@ -188,7 +188,7 @@ class Complementarity(Struct):
     x: Floats = scratch("contacts")
     matrix: Table = scratch("contacts", "band")  # [i][d] is A[i, i - d]
     factor: Table = scratch("contacts", "band")
-    correction: Floats = scratch("contacts")
+    stresses: Table = scratch("band", "contacts")
 
 
 class Event(Struct):

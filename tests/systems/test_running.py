@@ -167,3 +167,25 @@ def test_the_saved_source_runs_in_solve_ivp(tmp_path):
     peer = solve_ivp(rates, (0, 0.5), [0.6, -0.8, 0, 0], args=({"g": 3},), rtol=1e-11, atol=1e-11)
     run = cs.simulate(model.with_parameters(g=3), [0.6, -0.8], duration=0.5)
     assert peer.y[:2, -1] == approx(run.q[-1], abs=1e-8)
+
+
+@pytest.mark.parametrize("law", ["sequential", "simultaneous"])
+def test_a_pile_with_more_contacts_than_freedoms_comes_to_rest(law):
+    X, Y = dynamicsymbols("x1:5"), dynamicsymbols("y1:5")
+    gaps = [q - 0.5 for q in Y + X] + [1.45 - q for q in X]
+    gaps += [
+        sp.sqrt((X[i] - X[j]) ** 2 + (Y[i] - Y[j]) ** 2) - 1 for i in range(4) for j in range(i)
+    ]
+    discs = cs.System(
+        X + Y,
+        kinetic=sum(q.diff() ** 2 for q in X + Y) / 2,
+        potential=9.81 * sum(Y),
+        contacts=[cs.Contact(gap, 0.2) for gap in gaps],
+    )
+    run = cs.simulate(
+        discs.compile(contact=law), [0.6, 1.3, 0.7, 1.2, 1, 2.2, 3.4, 4.6], duration=100
+    )
+    step = np.sqrt(1 - 0.95**2)
+    assert run.q[-1, 4:] == approx([0.5, 0.5 + step, 1.5, 1.5 + step], abs=1e-9)
+    assert run.forces[-1, :4].sum() == approx(4 * 9.81, rel=1e-8)
+    assert closes(run)

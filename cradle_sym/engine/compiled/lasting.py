@@ -1,6 +1,7 @@
 """After the impulses: which rigid contacts carry force, and putting them exactly in place."""
 
-from cradle_sym.engine.compiled.complementarity import enlist, excess, push_all, solve
+from cradle_sym.engine.compiled.banded import excess
+from cradle_sym.engine.compiled.complementarity import enlist, push_all, solve
 from cradle_sym.engine.compiled.dense import model_time
 from cradle_sym.engine.compiled.dynamics import free_rates, measure_accelerations
 from cradle_sym.engine.compiled.impulses import SLACK, apply_impulse, rate_in_cascade
