@@ -181,6 +181,11 @@ class Equations:
                 "potential is not linear in the velocities. Move that part to kinetic, "
                 "or to dissipation if it is friction."
             )
+        if self.dissipation.has(*self.q) and not self.dissipation.has(*self.v):
+            raise InputError(
+                f"dissipation is {self.definition.dissipation}, which holds no velocity and so "
+                "has no effect. Write it in the rates, such as c * x.diff()**2 / 2."
+            )
         for i, q in enumerate(self.definition.coords):
             if self.mass[i, i] == 0:
                 raise InputError(

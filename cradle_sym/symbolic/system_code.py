@@ -8,7 +8,12 @@ import sympy as sp
 from cradle_sym.engine.problem import Kernels
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.equations import Equations
-from cradle_sym.symbolic.smoothness import check_no_dry_friction, switching_times, without_spikes
+from cradle_sym.symbolic.smoothness import (
+    check_continuous,
+    check_no_dry_friction,
+    switching_times,
+    without_spikes,
+)
 from cradle_sym.symbolic.source import load_source
 
 KERNELS = """\
@@ -80,8 +85,13 @@ class SystemCode:
         )
         self.functions: Any = load_source(self.source)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A module cannot be pickled, and a model must be, to go to another process."""
+        return SystemCode, (self.equations,)
+
     def _routines(self) -> list[Routine]:
         e, n = self.equations, self.n
+        check_continuous(e)
         lower = [e.mass[i, j] for i in range(n) for j in range(i + 1)]
         forcing = [without_spikes(force, e) for force in e.forcing]
         for force in forcing:

@@ -45,6 +45,8 @@ def _unknown(key: Any, names: list[str]) -> str:
     known = f" The parameters are {listed(names)}." if names else " It has none."
     if str(key) == TIME.name:
         return "t is the time, and takes no value. Give a parameter of that name another."
+    if isinstance(key, sp.Expr) and key.has(TIME):
+        return f"{key} changes with time, so it is no parameter. Give the start to simulate."
     if not isinstance(key, sp.Symbol | str):
         return (
             f"{shown(key)} is no Symbol, so it takes no value (sympy.E, I, N, S and gamma are "
@@ -127,7 +129,11 @@ def state_values(code: SystemCode, field: str, given: Any) -> Array:
     """One number for each coordinate, from a list or from a dict by coordinate."""
     coords = code.equations.definition.coords
     names = [q.name for q in coords]
+    if isinstance(given, sp.MatrixBase):
+        given = list(given)
     if isinstance(given, Mapping):
+        if field == "q0" and any(isinstance(key, sp.Derivative) for key in given):
+            raise InputError("q0 names a velocity, but holds only coordinates. Give it in v0.")
         by_name = {getattr(getattr(key, "expr", key), "name", key): x for key, x in given.items()}
         if strays := [str(name) for name in by_name if name not in names]:
             raise InputError(f"{field} names {listed(strays)}, but has only {listed(names)}.")
