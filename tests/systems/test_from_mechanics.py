@@ -78,7 +78,7 @@ def test_the_symbolic_equations_are_sympys_with_multipliers_of_the_other_sign(se
 def rod():
     frame = N.orientnew("A", "Axis", (theta, N.z))
     centre = ORIGIN.locatenew("G", -l / 2 * frame.y)
-    inertia = me.inertia(frame, 1, 0, 1) * m * l**2 / 12
+    inertia = me.inertia(frame, m * l**2 / 12, 0, m * l**2 / 12)
     body = me.RigidBody("rod", centre, frame, m, (inertia, centre))
     body.potential_energy = m * g * centre.pos_from(ORIGIN).dot(N.y)
     return body, ORIGIN.locatenew("tip", -l * frame.y)
