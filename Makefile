@@ -29,6 +29,7 @@ drift: $(READY)
 benchmark: $(READY)
 	"$(BIN)/python" benchmarks/desk.py
 	"$(BIN)/python" benchmarks/contact.py
+	"$(BIN)/python" benchmarks/systems.py
 
 images: $(READY)
 	"$(BIN)/python" docs/images/rebuild.py

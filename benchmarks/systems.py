@@ -1,0 +1,127 @@
+"""Time users' systems: from a Lagrangian to its first result, and a run beside SciPy's solve_ivp.
+
+Run it with `make benchmark` on a machine that is otherwise idle. It fails if a target is missed.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import sympy as sp
+from sympy.physics.mechanics import LagrangesMethod, dynamicsymbols
+
+import cradle_sym as cs
+
+DURATION, TOLERANCE, START = 10.0, 1e-10, [1.0, 0.5]
+MOST_SECONDS = {2: 5, 8: 30}  # by the number of links
+LEAST_RATIO = 50
+
+
+def chain(links: int) -> tuple[cs.System, dict[sp.Symbol, float]]:
+    """Point masses on rods, each with its own symbols. Two links are the double pendulum."""
+    angles, g = dynamicsymbols(f"theta:{links}"), sp.Symbol("g", positive=True)
+    place, kinetic, potential, values = sp.zeros(2, 1), 0, 0, {g: 9.81}
+    for n, angle in enumerate(angles):
+        m, l = sp.symbols(f"m{n} l{n}", positive=True)
+        place += l * sp.Matrix([sp.sin(angle), -sp.cos(angle)])
+        velocity = place.diff(dynamicsymbols._t)
+        kinetic += m * velocity.dot(velocity) / 2
+        potential += m * g * place[1]
+        values |= {m: 1.0, l: 1.0}
+    return cs.System(angles, kinetic=kinetic, potential=potential), values
+
+
+def first_result(links: int) -> None:
+    system, values = chain(links)
+    cs.simulate(system.compile(values), np.linspace(*START, num=links), duration=DURATION)
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def time_first_results(rounds: int) -> bool:
+    """Each in a new process, imports included, with only the engine in the cache."""
+    print(f"Lagrangian to first result (s)\n  {'links':<7}{'new':>7}{'cached':>8}{'target':>8}")
+    met = True
+    with tempfile.TemporaryDirectory() as cache:
+
+        def process(links: int) -> float:
+            command = [sys.executable, __file__, "--first-result", str(links)]
+            settings = os.environ | {"CRADLE_SYM_CACHE": cache}
+            return seconds(
+                partial(subprocess.run, command, env=settings, capture_output=True, check=True)
+            )
+
+        def afresh(links: int) -> float:
+            for folder in Path(cache).glob("system_*"):
+                shutil.rmtree(folder)
+            return process(links)
+
+        process(1)  # compiles the engine
+        for links, target in MOST_SECONDS.items():
+            new = statistics.median(afresh(links) for _ in range(rounds))
+            print(f"  {links:<7}{new:>7.2f}{process(links):>8.2f}{target:>8}", flush=True)
+            met &= new < target
+    return met
+
+
+def lambdified(system: cs.System, values: dict[sp.Symbol, float]) -> Callable[..., Any]:
+    """The peer at its best: simplified, solved beforehand, with cse and the `math` functions."""
+    method = LagrangesMethod(sp.simplify(system.lagrangian), system.coords)
+    method.form_lagranges_equations()
+    rates = list(method.rhs().xreplace(values))
+    return sp.lambdify([dynamicsymbols._t, [*method.q, *method.u]], rates, "math", cse=True)
+
+
+def race(title: str, sample: float, rounds: int) -> bool:
+    """Both solvers give the same rows at the same tolerance, and take turns."""
+    from scipy.integrate import solve_ivp  # not at the top, where a first result would wait for it
+
+    system, values = chain(2)
+    model = system.compile(values)
+    ours = partial(cs.simulate, model, START, duration=DURATION, sample=sample, tolerance=TOLERANCE)
+    run, rates = ours(), lambdified(system, values)
+    solve = partial(solve_ivp, rates, (0, DURATION), [*START, 0, 0], "DOP853", run.t[1:])
+    theirs = partial(solve, rtol=TOLERANCE, atol=TOLERANCE)
+    truth = solve(rtol=1e-13, atol=1e-13, max_step=0.005).y[:2]
+    errors = [np.abs(q - truth).max() for q in (run.q[1:].T, theirs().y[:2])]
+    times = np.median([(seconds(ours), seconds(theirs)) for _ in range(rounds)], 0)
+    print(f"\n{title}\n  {'solver':<12}{'time (ms)':>11}{'error (rad)':>13}")
+    for name, taken, error in zip(("cradle-sym", "solve_ivp"), times, errors, strict=True):
+        print(f"  {name:<12}{1e3 * taken:>11.2f}{error:>13.1e}")
+    print(f"  solve_ivp takes {times[1] / times[0]:.1f} times as long; the target is {LEAST_RATIO}")
+    return bool(times[1] >= LEAST_RATIO * times[0])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--no-process", action="store_true", help="skip the first results")
+    parser.add_argument("--first-result", type=int, help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    if options.first_result:
+        first_result(options.first_result)
+        return
+    met = [
+        options.no_process or time_first_results(rounds=3),
+        race("The double pendulum, final state only", DURATION, rounds=15),
+        race("The double pendulum, a row every 5 ms", 0.005, rounds=15),
+    ]
+    if not all(met):
+        sys.exit("A target was missed.")
+
+
+if __name__ == "__main__":
+    main()
