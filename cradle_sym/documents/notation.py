@@ -42,6 +42,8 @@ def rounded(value: float, digits: int = 5) -> sp.Expr:
     text = f"{value:z.{digits}g}"
     if not math.isfinite(value):
         return sp.sympify(value)
+    if "e+" in text:  # with more digits to spare, SymPy would write the number out in full
+        return sp.Float(text, digits)
     return sp.Integer(text) if text.lstrip("-").isdigit() else sp.Float(text, max(digits, 15))
 
 

@@ -126,8 +126,16 @@ def _name_key(expr: Any) -> list[tuple[int, str, list[Any]]]:
     return sorted(keys)
 
 
+def _is_total_mass(factor: sp.Expr) -> bool:
+    """A sum of masses stands where one mass would."""
+    return bool(factor.is_Add) and all(
+        term.is_Symbol and re.fullmatch(r"[mM](\d+|_\w+)?", term.name) for term in factor.args
+    )
+
+
 def _factor_key(factor: sp.Expr) -> tuple[Any, ...]:
     base = factor.base if factor.is_Pow else factor
     trigonometric = {sp.sin: 1, sp.cos: 2}.get(base.func, 0)
-    kind = (rank(factor), not base.is_NumberSymbol, _time_order(base))
+    place = Rank.PARAMETER if _is_total_mass(factor) else rank(factor)
+    kind = (place, not base.is_NumberSymbol, _time_order(base))
     return (*kind, _name_key(base), trigonometric, sp.default_sort_key(factor))

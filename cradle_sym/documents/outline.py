@@ -41,7 +41,8 @@ def blocks(page: Derivation) -> Iterator[Block]:
     if page.quantities:
         rows = [(as_text(q.symbol), q.meaning, _unit(q.unit)) for q in page.quantities.values()]
         yield Heading(Text("Symbols", "符号"))
-        yield Table(_COLUMNS, tuple(rows))
+        columns = 3 if any(q.unit for q in page.quantities.values()) else 2
+        yield Table(_COLUMNS[:columns], tuple(row[:columns] for row in rows))
     if page.assumptions:
         yield Heading(Text("Assumptions", "假设"))
         yield Items(page.assumptions)

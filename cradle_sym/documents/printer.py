@@ -194,7 +194,7 @@ class TextbookPrinter(LatexPrinter):
         return self._join(expr.args)
 
     def _print_OrderedSum(self, expr: Any) -> str:
-        return " + ".join(map(self._print, expr.args))
+        return " + ".join(map(self._print, expr.args)).replace("+ -", "- ")
 
     def _print_WithUnit(self, expr: Any) -> str:
         value, unit = expr.args

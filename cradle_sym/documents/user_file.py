@@ -14,7 +14,7 @@ from cradle_sym.errors import InputError
 
 
 def load_pages(path: Path, choose: Callable[[dict[str, Any], str], Any]) -> list[Derivation]:
-    """`choose` picks from the file's variables a page, a derivation, a model, or a list of these."""
+    """`choose` picks from the file's variables a page, a derivation or a model, or a list."""
     if not path.is_file():
         raise InputError(f"there is no file {path}. Check its name and folder.")
     found: Any = choose(_run(path), str(path))

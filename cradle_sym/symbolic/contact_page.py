@@ -4,8 +4,7 @@ import sympy as sp
 
 from cradle_sym.documents.notation import Partial, Product
 from cradle_sym.documents.printer import latex
-from cradle_sym.documents.text import symbol_latex
-from cradle_sym.symbolic.calculus import TIME
+from cradle_sym.symbolic.calculus import TIME, rate
 from cradle_sym.symbolic.equations import Row
 from cradle_sym.symbolic.worksheet import MASS, Worksheet, indexed
 
@@ -20,12 +19,15 @@ _LOSS = sp.Symbol(r"\Delta E")
 
 def write_contacts(sheet: Worksheet) -> None:
     page, count = sheet.page, len(sheet.definition.contacts)
-    for k, gap in enumerate(sheet.numbered(count, "h", "s", "delta")):
+    gaps = [
+        page.symbol(gap, "gap of a contact", "接触间隙")
+        for gap in sheet.numbered(count, "h", "s", "delta")
+    ]
+    for k, gap in enumerate(gaps):
         if count == 1:
             page.section("Impact", "碰撞")
         else:
             page.section(f"Impact at contact {k + 1}", f"接触 {k + 1} 处的碰撞")
-        page.symbol(gap, "gap of a contact", "接触间隙")
         _write_contact(sheet, k, gap)
 
 
@@ -62,8 +64,9 @@ def _write_contact(sheet: Worksheet, k: int, gap: sp.Symbol) -> None:
     sheet.show(f"{name}_impulse", P, impulse, *_written_out(impulse, whole), boxed=True)
     page.say("and the velocities just after the impact are", "碰后瞬间的速度为")
     for q, v, share in zip(sheet.coords, sheet.e.v, response, strict=True):
-        after = sp.Symbol(rf"{{{symbol_latex(q.name, chr(92) + 'dot')}}}^{{+}}")
+        after = sp.Symbol(rf"{{{latex(rate(q))}}}^{{+}}")
         sheet.show(f"{name}_{q.name}_after", after, v + share * P, boxed=True)
+    whole[u] = -speed if speed.could_extract_minus_sign() else speed  # it is squared
     _write_loss(sheet, name, row, (1 - e**2) * mu * u**2 / 2, whole)
     page.say(
         "If the gap stays closed, a force along {n} keeps it at zero, until it would have to pull.",
@@ -119,7 +122,7 @@ def _write_response(
             "每次碰撞时用数值方法求解此式，得到有效质量",
         )
         sheet.show(f"{name}_effective_mass", mu, definition)
-        stem = sp.Symbol(latex(sheet.letter("w", family=True)))
+        stem = sheet.letter("w", family=True)
         return sp.Matrix([indexed(stem, i + 1) for i in range(len(gradient))]), mu
     page.say("The solution, and the effective mass at the contact, are", "其解及接触处的有效质量为")
     sheet.show(f"{name}_response", RESPONSE, solution[0])

@@ -22,9 +22,12 @@ def write_expansion(sheet: Worksheet, linear: LinearSystem) -> None:
         sheet.show(f"{q.name}_equilibrium", q, rounded(float(value)) if value.is_Float else value)
     page.section("Expansion", "级数展开")
     page.say(
-        "Keep the terms up to the second order in the displacements from there and the velocities:",
-        "将偏离平衡位置的位移和速度视为小量，保留到二阶：",
+        "Keep the terms up to the second order in the displacements from there and the "
+        "velocities, and drop the constant in the potential:",
+        "将偏离平衡位置的位移和速度视为小量，保留到二阶，并略去势能中的常数：",
     )
+    # A constant in the potential moves nothing.
+    sheet.potential = sheet.potential.as_independent(e.t, *e.q, *e.v, as_Add=True)[1]
     T, V = sheet.letter("T", "E_k"), sheet.letter("V", "U", "E_p")
     sheet.show("linear_kinetic_energy", T, sheet.kinetic, approximate=True)
     sheet.show("linear_potential_energy", V, sheet.potential, approximate=True)

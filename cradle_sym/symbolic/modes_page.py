@@ -107,7 +107,7 @@ def _write_pair(sheet: Worksheet, omega: sp.Symbol, quadratic: sp.Poly, dynamic:
     page.say(
         "A shape other than zero needs a vanishing determinant:", "振型不为零，要求系数行列式为零："
     )
-    sheet.show("frequency_equation", A * omega**4 - B * omega**2 + C, 0)
+    sheet.show("frequency_equation", OrderedSum(A * omega**4, -B * omega**2, C), 0)
     page.say("with", "其中")
     a, b, c = quadratic.all_coeffs()
     for n, (name, value) in enumerate(zip(names, (a, -b, c), strict=True), 1):
@@ -115,7 +115,7 @@ def _write_pair(sheet: Worksheet, omega: sp.Symbol, quadratic: sp.Poly, dynamic:
     page.say("Its roots are", "其根为")
     for n, sign in enumerate((-1, 1), 1):
         root = (B + sign * sp.sqrt(B**2 - 4 * A * C)) / (2 * A)
-        sheet.show(f"frequency_{n}", indexed(omega, n), sp.sqrt(root), boxed=True)
+        sheet.show(f"frequency_{n}_squared", indexed(omega, n) ** 2, root, boxed=True)
     page.say("and at each of them the shape is", "各频率对应的振型为")
     sheet.show("mode_shape", SHAPE, sp.Tuple(1, sheet.tidy.ratio(-dynamic[0, 0], dynamic[0, 1])))
 

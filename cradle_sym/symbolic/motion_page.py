@@ -3,7 +3,7 @@
 import sympy as sp
 
 from cradle_sym.documents.measure import width
-from cradle_sym.documents.notation import Partial
+from cradle_sym.documents.notation import Partial, Product
 from cradle_sym.documents.printer import latex
 from cradle_sym.symbolic.calculus import rate
 from cradle_sym.symbolic.lagrange import LAGRANGIAN, EulerLagrange
@@ -31,7 +31,7 @@ def write_equations(sheet: Worksheet) -> None:
         ]
         named = sheet.force_symbol(q) if sheet.applied[i] != 0 else 0
         terms = EulerLagrange(q, *map(sheet.shown, (momentum, inertial, forces[i], friction)))
-        terms.record_terms(page, named + sum(m * Partial(f, q) for m, f, _ in acting))
+        terms.record_terms(page, named + sum(Product(m, Partial(f, q)) for m, f, _ in acting))
         right = sheet.applied[i] + sum(m * slope for m, _, slope in acting)
         _assemble(sheet, q, sheet.tidy(inertial - forces[i] + friction), right)
     if constraints:
@@ -67,7 +67,7 @@ def show_matrix(sheet: Worksheet, name: str, symbol: sp.Symbol, matrix: sp.Matri
     if width(latex(sheet.shown(matrix))) <= _WIDEST_MATRIX:
         sheet.show(name, symbol, matrix)
         return
-    stem = sheet.letter(symbol.name[-2], family=False)
+    stem = sheet.letter(symbol.name[-2])
     symmetric = matrix == matrix.T
 
     def entry(i: int, j: int) -> sp.Expr:

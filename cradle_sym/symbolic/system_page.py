@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import sympy as sp
 
 from cradle_sym.documents.export import Document
-from cradle_sym.documents.notation import Partial, Product
+from cradle_sym.documents.notation import Partial, Product, with_unit
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.steps import Text
 from cradle_sym.language import checked_language
@@ -36,8 +36,7 @@ def system_page(system: "System", values: dict[str, float] | None = None) -> Top
     """`values` are those of a compiled system. The formulas stay symbolic."""
     source = system
     while isinstance(source, LinearSystem):
-        source = source._source
-        values = values or getattr(system, "_values", None)
+        source, values = source._source, values or source._values
     title = system._definition.title
     default = ("Lagrange's equations", "拉格朗日方程")
     if source is not system:
@@ -60,8 +59,12 @@ def system_page(system: "System", values: dict[str, float] | None = None) -> Top
     write_contacts(sheet)
     if values:
         page.section("Values of the parameters", "参数的取值")
-        rows = [(p, values[p.name], page.quantities[p].unit) for p in source.parameters]
-        page.table([("Parameter", "参数"), ("Value", "数值"), ("Unit", "单位")], rows)
+        rows = [
+            (p, with_unit(values[p.name], page.quantities[p].unit, digits=10))
+            for p in system.parameters
+            if p in sheet.e.used
+        ]
+        page.table([("Parameter", "参数"), ("Value", "数值")], rows)
     return page
 
 
@@ -126,7 +129,9 @@ def _energies(sheet: Worksheet) -> None:
     page.symbol(LAGRANGIAN, "Lagrangian", "拉格朗日量")
     page.section("Energies", "能量")
     page.say("The kinetic energy is", "动能为")
-    if sp.count_ops(sheet.kinetic) < sp.count_ops(e.kinetic) - 3 < _LONGEST_RAW:
+    opened = _squared_sums(e.kinetic) - _squared_sums(sheet.kinetic)
+    length = sp.count_ops(e.kinetic)
+    if length < _LONGEST_RAW and (opened or sp.count_ops(sheet.kinetic) < length - 3):
         sheet.show("kinetic_energy_as_given", T, e.kinetic)
         page.say("Multiplied out, with like terms collected, this is", "展开并合并同类项，得")
     sheet.show("kinetic_energy", T, sheet.kinetic)
@@ -139,6 +144,10 @@ def _energies(sheet: Worksheet) -> None:
         page.symbol(DISSIPATION, "dissipation function", "耗散函数")
         page.say("Friction enters through the dissipation function", "阻力由耗散函数描述：")
         sheet.show("dissipation", DISSIPATION, e.dissipation)
+
+
+def _squared_sums(expr: sp.Expr) -> set[sp.Expr]:
+    return {power for power in expr.atoms(sp.Pow) if power.base.is_Add}
 
 
 def _forces(sheet: Worksheet) -> None:

@@ -124,7 +124,11 @@ def _exact(expr: sp.Expr) -> sp.Expr:
 
 
 def _shortest(*forms: sp.Expr) -> sp.Expr:
-    return min(dict.fromkeys(forms), key=sp.count_ops) if len(set(forms)) > 1 else forms[0]
+    return min(dict.fromkeys(forms), key=_length) if len(set(forms)) > 1 else forms[0]
+
+
+def _length(expr: sp.Expr) -> tuple[int, int]:
+    return int(sp.count_ops(expr)), len(_terms(expr))
 
 
 def _product(constant: sp.Expr, shape: sp.Expr) -> sp.Expr:

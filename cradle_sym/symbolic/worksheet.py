@@ -99,7 +99,13 @@ class Worksheet:
     def enter_symbols(self) -> None:
         """The user's own symbols, with the meanings that they were given."""
         rows = [(q, "generalised coordinate", "广义坐标") for q in self.coords]
-        rows += [(p, "parameter", "参数") for p in self.e.parameters]
+        bounces = {contact.restitution for contact in self.definition.contacts}
+        rows += [
+            (p, "coefficient of restitution", "恢复系数")
+            if p in bounces
+            else (p, "parameter", "参数")
+            for p in self.e.parameters
+        ]
         for symbol, en, zh in rows:
             self.page.symbol(symbol, *self.definition.meanings.get(symbol.name, (en, zh)))
         if self.has_time:

@@ -94,3 +94,18 @@ def test_an_installation_is_left_alone(copy):
     command(copy, "regenerate", "--out", "elsewhere")
     assert "def tension" in (copy / "elsewhere" / "pendulum.py").read_text(encoding="utf-8")
     assert contents(package) == before
+
+
+def test_the_manuals_system_needs_no_other_edit(copy):
+    manual = (ROOT / "docs" / "derivations.md").read_text(encoding="utf-8")
+    for path in (copy / "derivations").glob("*.py"):
+        path.unlink()
+    example = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)[1]
+    (copy / "derivations" / "ball.py").write_text(example, encoding="utf-8")
+    command(copy, "regenerate")
+    command(copy, "regenerate", "--check", PYTHONHASHSEED="7")
+    namespace = {}
+    exec((copy / "generated" / "ball.py").read_text(encoding="utf-8"), namespace)
+    assert namespace["dynamics"](t=0, y=1, y_dot=0, e=1, g=10, m=2)[:2] == (2, -20)
+    assert r"\ddot{y} + g = 0" in (copy / "generated" / "ball.tex").read_text(encoding="utf-8")
+    assert r"\ddot{y} + g = 0" in command(copy, "derive", "ball").stdout
