@@ -1,11 +1,14 @@
 """Panels of the energy ledger."""
 
+import numpy as np
 from matplotlib.axes import Axes
 
 from cradle_sym.engine.run import Run
 from cradle_sym.figures import style
 from cradle_sym.figures.naming import Names
 from cradle_sym.figures.traces import energy_trace
+
+ROUNDING = 1e-14  # of the energy
 
 
 def draw_ledger(axes: Axes, run: Run, names: Names) -> None:
@@ -18,12 +21,13 @@ def draw_ledger(axes: Axes, run: Run, names: Names) -> None:
     axes.plot(
         run.t, energy.potential, color=style.SKY, label=say("Potential", "势能"), linewidth=0.9
     )
+    rounding = ROUNDING * max(energy.kinetic.max(), np.abs(energy.potential).max())
     for t, values, label, colour, linestyle in (
         (steps.t, steps.lost_in_impacts, say("Lost in impacts", "碰撞损失"), style.VERMILION, "-"),
         (run.t, energy.lost_to_damping, say("Lost to damping", "阻尼损失"), style.GREEN, "--"),
         (run.t, energy.work, say("Work done", "外力做功"), style.PURPLE, "-."),
     ):
-        if values.any():
+        if np.abs(values).max() > rounding:
             axes.plot(t, values, color=colour, linestyle=linestyle, label=label, zorder=3)
     style.finish(axes, say("Energy (J)", "能量 (J)"))
 

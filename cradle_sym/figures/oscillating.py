@@ -66,10 +66,12 @@ def peaks_figure(run: Run, names: Names) -> Figure:
 
 
 def _draw_peaks(axes: Axes, run: Run, names: Names, group: list[int]) -> None:
+    highest = 0.0
     for i, marker in zip(group, MARKERS, strict=False):
         found, colour = swings(run, i), style.colour_of(i, names.count)
         heights = np.abs(found.peaks) * names.scale(i)
         if len(heights):
+            highest = max(highest, heights.max())
             size = 5 if len(heights) < 60 else 2
             label = _measured_from(found, names, i)
             axes.plot(found.t, heights, marker, color=colour, markersize=size, label=label)
@@ -82,7 +84,7 @@ def _draw_peaks(axes: Axes, run: Run, names: Names, group: list[int]) -> None:
     axes.update_datalim([(run.t[0], 0), (run.t[-1], 0)])
     style.finish(axes, names.axis("Peak", "峰值", group[0]))
     axes.margins(x=0.02, y=0.08)
-    axes.set_ylim(bottom=0)
+    axes.set_ylim(0, min(axes.get_ylim()[1], 1.4 * highest) or None)  # a rough fit may soar
 
 
 def _measured_from(found: Swings, names: Names, i: int) -> str:

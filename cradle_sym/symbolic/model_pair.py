@@ -44,12 +44,12 @@ def model_pair(model: CompiledSystem, q0: Any, v0: Any, at: Any) -> ModelPair:
     place, notes = _found(model, own.q0) if at is None else (_given(model, at), [])
     coords = model.system.coords
     near = dict(zip(coords, own.q0.tolist(), strict=True))
-    system = model.system.linearize(place, near=near, parameters=model.parameters)
     try:
+        system = model.system.linearize(place, near=near, parameters=model.parameters)
         linear = system.compile(model.parameters, contact=model.contact)
     except InputError as error:
-        where = _written(model, [float(x) for x in system.equilibrium.values()])
-        raise InputError(f"with the linear equations about {where}: {error}") from error
+        where = "" if at is not None else f" about {_written(model, place.values())}"
+        raise InputError(f"with the linear equations{where}: {error}") from error
     other = _carried(own, linear, "linear")
     return ModelPair(other._replace(warnings=notes + other.warnings), own, _equilibrium(linear))
 

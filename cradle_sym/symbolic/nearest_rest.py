@@ -8,12 +8,13 @@ import numpy as np
 
 from cradle_sym.engine.run import Array
 from cradle_sym.symbolic import system_values as values
-from cradle_sym.symbolic.equilibrium import BALANCED, Statics
+from cradle_sym.symbolic.equilibrium import Statics
 from cradle_sym.symbolic.modes import numeric_modes
 from cradle_sym.symbolic.system_code import SystemCode
 
 MOST_STEPS = 80
 ROUNDING = 1e-12
+FARTHEST = 1e8  # times the start: so far out, rounding makes any place look balanced
 HOPS = (-3.0, -2.0, -0.7, 0.7, 2.0, 3.0)  # of a coordinate's own size, and of 1
 GROWTH = 1e-6  # of the highest frequency: a mode that grows more slowly is neutral
 
@@ -82,16 +83,17 @@ class RestSearch:
             return None
         x[n:] = np.linalg.lstsq(slopes[:n, n:], -residual[:n])[0]
         noise = ROUNDING * np.abs(self.weight * [guess, self.start]).max() / self.weight
+        farthest = FARTHEST * np.maximum(np.abs(self.start), 1)
         for _ in range(MOST_STEPS):
             residual, size, slopes = self.statics.in_numbers(x, self.p)
-            if not np.isfinite(size).all():
+            if not np.isfinite(size).all() or np.any(np.abs(x[:n]) > farthest):
                 return None
             step = self._step(slopes, residual)
             if np.all(np.abs(step) <= 1e-14 * np.abs(x)):
                 break
             x += step
             x[:n][np.abs(x[:n]) < noise] = 0
-        return x if np.all(np.abs(residual) <= BALANCED * size) else None
+        return x if np.all(np.abs(residual) <= ROUNDING * size) else None
 
     def _step(self, slopes: Array, residual: Array) -> Array:
         """By least squares, so that a coordinate which nothing holds stays where it is."""
@@ -105,7 +107,8 @@ class RestSearch:
         n, q = self.n, x[: self.n]
         slopes = self.statics.in_numbers(x, self.p)[2]
         mass = values.mass_matrix(self.code, self.t, q, self.p)
-        if values.without_inertia(self.code, mass):  # a pole of the coordinates
+        faint = np.diag(mass) < ROUNDING * self.weight**2
+        if faint.any() or values.without_inertia(self.code, mass):  # a pole of the coordinates
             mass = np.diag(self.weight**2)
         turning = self.statics.gyroscopic(self.t, q, self.p)
         frequencies = numeric_modes(mass, turning, -slopes[:n, :n], slopes[n:, :n])[0]

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import to_rgba_array
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
 from cradle_sym.analysis.user_system import UserSystem
@@ -22,6 +22,7 @@ from cradle_sym.language import figure_fonts
 FRAME = "#4D4D4D"
 COLOURS = (style.BLUE, style.VERMILION, style.GREEN, style.PURPLE, style.ORANGE, style.SKY)
 MARGIN, HATCH = 0.12, 0.035  # of the greater side
+FOOT = 0.02  # of the figure, kept clear for the scale bar
 TRAIL = 50  # frames
 MOST_NAMED = 8
 
@@ -39,13 +40,14 @@ class PointScene:
         middle = (everywhere.min(axis=0) + everywhere.max(axis=0)) / 2
         half = np.maximum(np.ptp(everywhere, axis=0) / 2, (0.3 * self.size, 0)) + MARGIN * self.size
         self.middle, self.half = middle, half
+        self.stretches = [self._stretch(wall) for wall in self.walls]
 
     @property
     def aspect(self) -> float:
         return float(self.half[1] / self.half[0])
 
     def draw(self, figure: Figure, box: tuple[float, float, float, float]) -> Sequence[Artist]:
-        axes = figure.add_axes(box, aspect="equal")
+        axes = figure.add_axes((box[0], box[1] + FOOT, box[2], box[3] - FOOT), aspect="equal")
         low, high = self.middle - self.half, self.middle + self.half
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
         axes.set_axis_off()
@@ -59,7 +61,7 @@ class PointScene:
             marker, size = ("s", 6) if fixed else ("o", 10)
             (self.dots[name],) = axes.plot(*path[0], marker, color=colour, markersize=size)
             self.trails[name] = _lines(axes, 1.3)
-            self.trails[name].set_color(to_rgba_array([colour] * TRAIL, np.linspace(0.7, 0, TRAIL)))  # type: ignore[arg-type]
+            self.trails[name].set_color([to_rgba(colour, a) for a in np.linspace(0.7, 0, TRAIL)])
             if len(self.points) <= MOST_NAMED:
                 self.labels[name] = axes.annotate(
                     as_text(name), path[0], (7, 6), textcoords="offset points",
@@ -71,7 +73,10 @@ class PointScene:
         ]  # fmt: skip
 
     def move(self, frame: int) -> None:
-        self.barriers.set_segments([line for w in self.walls for line in self._hatched(w, frame)])
+        walls = (
+            self._hatched(*pair, frame) for pair in zip(self.walls, self.stretches, strict=True)
+        )
+        self.barriers.set_segments([line for wall in walls for line in wall])
         self.rods.set_segments([[self.points[end][frame] for end in link] for link in self.links])
         for name, path in self.points.items():
             self.dots[name].set_data(*path[frame, :, np.newaxis])
@@ -83,13 +88,19 @@ class PointScene:
     def _gap(self, wall: Wall) -> Array:
         return self.points[wall.point] @ wall.normal - wall.level
 
-    def _hatched(self, wall: Wall, frame: int) -> list[Array]:
-        """Its face across the whole view, and strokes on its solid side."""
-        along, reach = np.array([wall.normal[1], -wall.normal[0]]), np.linalg.norm(self.half)
-        foot = self.middle + (wall.level[frame] - self.middle @ wall.normal) * wall.normal
-        stroke = HATCH * self.size
-        roots = foot + np.outer(np.arange(-reach, reach + stroke, stroke), along)
-        tips = roots - stroke * (wall.normal + along)
+    def _stretch(self, wall: Wall) -> Array:
+        """Places along a wall: across the view, or only by its own point if others pass it."""
+        depth = min((path @ wall.normal - wall.level).min() for path in self.points.values())
+        if depth < -1e-6 * self.size:
+            ends, beyond = self.points[wall.point] @ wall.along, 2 * HATCH * self.size
+        else:
+            ends, beyond = self.middle @ wall.along, float(np.linalg.norm(self.half))
+        return np.arange(ends.min() - beyond, ends.max() + 1.01 * beyond, HATCH * self.size)
+
+    def _hatched(self, wall: Wall, stretch: Array, frame: int) -> list[Array]:
+        """Its face, and strokes on its solid side."""
+        roots = wall.level[frame] * wall.normal + np.outer(stretch, wall.along)
+        tips = roots - HATCH * self.size * (wall.normal + wall.along)
         return [roots[[0, -1]], *np.stack((roots, tips), axis=1)]
 
 

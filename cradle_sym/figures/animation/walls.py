@@ -18,6 +18,10 @@ class Wall(NamedTuple):
     level: Array
     point: str  # which it stops
 
+    @property
+    def along(self) -> Array:
+        return np.array([self.normal[1], -self.normal[0]])
+
 
 def walls_of(model: UserSystem, t: Array, q: Array) -> list[Wall]:
     """Of several points that fit one gap, as on a sliding box, the foremost meets the wall."""
