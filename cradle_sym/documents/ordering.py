@@ -2,6 +2,7 @@
 
 import re
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
@@ -12,6 +13,7 @@ from cradle_sym.documents.notation import Partial, Rate
 # By convention e and masses lead a product, then inertias, coefficients and g; speeds close it.
 _FIRST = ["e", "m", "M", "mu", "rho", "I", "J", "c", "k", "g"]
 _LAST = ["theta", "phi", "u", "v", "omega", "Omega", "t"]
+_remembered = lru_cache(maxsize=4096)  # a long equation is printed many times to fit the line
 
 
 class Rank(IntEnum):
@@ -29,6 +31,7 @@ class Rank(IntEnum):
     FUNCTION = 9
 
 
+@_remembered
 def rank(factor: sp.Expr) -> Rank:
     base, exponent = factor.args if factor.is_Pow else (factor, sp.S.One)
     if base.is_number and (base.is_Atom or base.is_Pow) and exponent.is_number:
@@ -103,6 +106,7 @@ def _degree(expr: Any) -> float:
     return max(map(_degree, expr.args)) if expr.is_Add else 1
 
 
+@_remembered
 def _term_key(term: sp.Expr) -> tuple[Any, ...]:
     bare = term.as_coeff_Mul()[1]
     if isinstance(bare, Partial):  # by a coordinate, then by its rate
@@ -133,6 +137,7 @@ def _is_total_mass(factor: sp.Expr) -> bool:
     )
 
 
+@_remembered
 def _factor_key(factor: sp.Expr) -> tuple[Any, ...]:
     base = factor.base if factor.is_Pow else factor
     trigonometric = {sp.sin: 1, sp.cos: 2}.get(base.func, 0)

@@ -181,6 +181,10 @@ class TextbookPrinter(LatexPrinter):
     def _print_Integral(self, expr: sp.Integral) -> str:
         return str(super()._print_Integral(expr)).replace(r"\int\limits", r"\int")
 
+    def _print_Heaviside(self, expr: Any, exp: str | None = None) -> str:
+        power = f"^{{{exp}}}" if exp else ""  # SymPy's θ would be read as an angle
+        return rf"\operatorname{{H}}{power} {self._bracket(self._print(expr.args[0]))}"
+
     def _print_KroneckerDelta(self, expr: Any, exp: str | None = None) -> str:
         return rf"\delta_{{{','.join(map(self._print, expr.args))}}}"
 

@@ -14,6 +14,7 @@ _SHIFTS = [sp.Symbol(rf"{dots}{{\boldsymbol{{\xi}}}}") for dots in (r"\ddot", r"
 
 def write_expansion(sheet: Worksheet, linear: LinearSystem) -> None:
     page, e = sheet.page, sheet.e
+    sheet.rounds = linear._moves_with_parameters
     page.section("Equilibrium", "平衡位置")
     page.say(
         "The system can stay at rest, with its forces in balance, at", "系统可在以下位置保持静止："

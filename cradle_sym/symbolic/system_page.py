@@ -36,7 +36,8 @@ def system_page(system: "System", values: dict[str, float] | None = None) -> Top
     """`values` are those of a compiled system. The formulas stay symbolic."""
     source = system
     while isinstance(source, LinearSystem):
-        source, values = source._source, values or source._values
+        values = values or source._values
+        source = source._source
     title = system._definition.title
     default = ("Lagrange's equations", "拉格朗日方程")
     if source is not system:

@@ -110,6 +110,7 @@ class Tidier:
     def _as_given(self, expr: sp.Expr) -> sp.Expr:
         if not self.decimals:
             return expr
+        expr = expr.replace(lambda part: part.is_Mul, _rescaled)
         odd = (x for x in expr.atoms(sp.Rational) if x.q > _PLAIN_DENOMINATOR or x.q in (5, 10))
         return expr.xreplace({x: sp.Float(x) for x in odd})
 
@@ -121,6 +122,18 @@ def _terms(expr: sp.Expr) -> tuple[sp.Expr, ...]:
 def _exact(expr: sp.Expr) -> sp.Expr:
     """In floats, terms that should cancel would leave a trace."""
     return expr.xreplace({x: sp.Rational(str(x)) for x in expr.atoms(sp.Float)})
+
+
+def _rescaled(product: sp.Expr) -> sp.Expr:
+    """Factoring clears decimals into long whole numbers. This takes them out of the brackets."""
+    factors = []
+    for base, power in (factor.as_base_exp() for factor in product.args):
+        size = max(abs(term.as_coeff_Mul()[0]) for term in _terms(base))
+        if base.is_Add and power.is_Integer and size > _PLAIN_DENOMINATOR:
+            factors += [size**power, (base / size) ** power]
+        else:
+            factors.append(base**power)
+    return sp.Mul(*factors)
 
 
 def _shortest(*forms: sp.Expr) -> sp.Expr:
@@ -139,7 +152,8 @@ def _grouped(expr: sp.Expr, in_key: Callable[[sp.Expr], bool]) -> dict[sp.Expr, 
     """For each product of the factors that `in_key` picks, the sum of what multiplies it."""
     groups = defaultdict(list)
     for term in _terms(expr):
-        key, rest = [], []
+        key: list[sp.Expr] = []
+        rest: list[sp.Expr] = []
         for factor in sp.Mul.make_args(term):
             (key if in_key(factor) and not factor.is_Number else rest).append(factor)
         groups[sp.Mul(*key)].append(sp.Mul(*rest))

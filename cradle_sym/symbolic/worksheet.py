@@ -5,6 +5,7 @@ from typing import Any
 
 import sympy as sp
 
+from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.text import symbol_latex
 from cradle_sym.symbolic.calculus import TIME, rate
@@ -30,6 +31,7 @@ class Worksheet:
         decimals = any(expr.has(sp.Float) for _, expr, _ in self.definition.expressions())
         rates = (*equations.v, *self.a, *equations.multipliers)
         self.tidy = Tidier((equations.t, *equations.q), rates, decimals)
+        self.rounds = False  # for numbers that were computed, and not given
         self._taken = {latex(x) for x in (*self.coords, *equations.parameters)}
 
     def letter(self, *choices: str, family: bool = False) -> sp.Symbol:
@@ -43,7 +45,10 @@ class Worksheet:
         return [stem] if count == 1 else [indexed(stem, k + 1) for k in range(count)]
 
     def shown(self, expr: Any) -> Any:
-        return self.e.thaw(sp.sympify(expr, strict=True)).xreplace(self._accelerations)
+        expr = self.e.thaw(sp.sympify(expr, strict=True)).xreplace(self._accelerations)
+        if self.rounds:
+            return expr.xreplace({x: rounded(float(x)) for x in expr.atoms(sp.Float)})
+        return expr
 
     def show(self, name: str, *sides: Any, boxed: bool = False, approximate: bool = False) -> None:
         """A side that repeats the one before it is left out."""
