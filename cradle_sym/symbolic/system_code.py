@@ -1,5 +1,7 @@
 """A system as source: its formulas through the emitter, and the glue that the engine calls."""
 
+import hashlib
+import sys
 from functools import cache, cached_property
 from typing import Any
 
@@ -192,4 +194,8 @@ def _size(expr: sp.Expr) -> sp.Expr:
 def _kernels(glue: str, source: str) -> Kernels:
     from cradle_sym.engine.compiling import compile_kernels  # imports Numba
 
-    return compile_kernels("system", glue, {"formulas": load_source(source)})
+    # Numba loads cached code only if it can import the module, and links its functions by name.
+    formulas = load_source(source)
+    formulas.__name__ = f"formulas_{hashlib.sha256(source.encode()).hexdigest()[:24]}"
+    sys.modules[formulas.__name__] = formulas
+    return compile_kernels("system", glue, {"formulas": formulas}, [source.encode()])
