@@ -43,7 +43,7 @@ def chain(links: int) -> tuple[cs.System, dict[sp.Symbol, float]]:
 
 def first_result(links: int) -> None:
     system, values = chain(links)
-    cs.simulate(system.compile(values), np.linspace(*START, num=links), duration=DURATION)
+    cs.simulate(system.compile(values), np.linspace(1.0, 0.5, links), duration=DURATION)
 
 
 def seconds(job: Callable[[], object]) -> float:

@@ -13,7 +13,7 @@ right = (d + l * sp.sin(theta2), -l * sp.cos(theta2))
 system = cs.System(
     [theta1, theta2],
     kinetic=m * l**2 * (theta1.diff() ** 2 + theta2.diff() ** 2) / 2,
-    potential=m * g * (left[1] + right[1]) + k * (right[0] - left[0] - d) ** 2 / 2,
+    potential=m * g * (2 * l + left[1] + right[1]) + k * (right[0] - left[0] - d) ** 2 / 2,
     points={"left pivot": (0, 0), "right pivot": (d, 0), "left": left, "right": right},
     links=[("left pivot", "left"), ("right pivot", "right"), ("left", "right")],
     title="Coupled pendulums",
