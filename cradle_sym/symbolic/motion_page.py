@@ -10,6 +10,7 @@ from cradle_sym.symbolic.lagrange import LAGRANGIAN, EulerLagrange
 from cradle_sym.symbolic.worksheet import MASS, Worksheet, indexed
 
 _WIDEST_MATRIX = 29.0  # em
+_LONGEST_LAGRANGIAN = 2500  # operations; the derivatives of a longer one would fill a book
 
 
 def write_equations(sheet: Worksheet) -> None:
@@ -17,6 +18,12 @@ def write_equations(sheet: Worksheet) -> None:
     page.section("Equations of motion", "运动方程")
     if sheet.definition.contacts:
         page.say("These hold while every contact is open.", "以下方程在各接触均分离时成立。")
+    if sp.count_ops(sheet.lagrangian) > _LONGEST_LAGRANGIAN:
+        page.say(
+            "Each coordinate obeys its Euler–Lagrange equation, but these are too long to print.",
+            "每个坐标都满足各自的欧拉–拉格朗日方程，但方程过长，此处不予列出。",
+        )
+        return
     constraints = sheet.numbered(len(e.multipliers), "f", "Phi")
     forces = sheet.tidy(e.gradient(sheet.lagrangian, e.q))
     for i, q in enumerate(sheet.coords):
