@@ -1,0 +1,208 @@
+"""A rigid body in space: its quaternion, momenta and equations of motion, a pivot and a plane."""
+
+import sympy as sp
+
+from cradle_sym.documents.notation import OrderedSum, Product, Rate
+from cradle_sym.symbolic.calculus import coordinate, partial, rate, solve_for
+from cradle_sym.symbolic.topic import Topic
+
+page = Topic("The motion of a rigid body", "刚体的运动")
+
+
+def vector(stem, code, en, zh, unit, axes="xyz", moving=False):
+    """A column of symbols. In code they are `code` followed by the axis."""
+    make = coordinate if moving else lambda name: sp.Symbol(name, real=True)
+    rows = [(make(f"{stem}_{k}"), f"{en}, {k}", f"{zh}（{k}）", unit, code + k) for k in axes]
+    return sp.Matrix([page.symbol(*row) for row in rows])
+
+
+def bold(name, en, zh, unit=""):
+    return page.symbol(sp.Symbol(rf"\mathbf{{{name}}}"), en, zh, unit, f"{name}_bold")
+
+
+def components(name, stem, column):
+    """One line for each component, which later formulas then use by its symbol."""
+    symbols = sp.Matrix(sp.symbols(f"{stem}_x:z", real=True))
+    for axis, symbol, value in zip("xyz", symbols, column, strict=True):
+        page.define(symbol, value, name=f"{name}_{axis}")
+    return symbols
+
+
+m = page.symbol("m", "mass", "质量", "kg")
+g = page.symbol("g", "acceleration of gravity", "重力加速度", "m/s²")
+moments = vector("I", "I", "principal moment", "主转动惯量", "kg m²", "123")
+r = vector("r", "r", "centre of mass in the world", "质心位置", "m")
+v = vector("v", "v", "velocity of the centre of mass", "质心速度", "m/s")
+q = vector("q", "q", "quaternion from body to world", "姿态四元数", "", "wxyz")
+w = vector(
+    "omega", "w", "angular velocity in body axes", "体坐标系中的角速度", "rad/s", moving=True
+)
+c = vector("c", "", "vector to be turned, or a point of the body", "矢量或刚体上的点", "")
+F = vector("F", "F", "applied force in the world", "惯性系中的外力", "N")
+tau = vector("tau", "t", "torque in body axes", "体坐标系中的力矩", "N m")
+n = vector("n", "n", "unit normal of a plane", "平面的单位法向量", "")
+d = page.symbol(
+    sp.Symbol("d", real=True), "plane's distance from the origin", "平面到原点的距离", "m"
+)
+s = page.symbol("s", "squared norm of the quaternion", "四元数模的平方")
+R = bold("R", "rotation from body to world", "从体坐标系到惯性系的旋转矩阵")
+p = bold("p", "linear momentum", "动量", "kg m/s")
+H = bold("H", "angular momentum about the centre, in body axes", "对质心的角动量", "kg m²/s")
+L = bold("L", "angular momentum about the origin", "对原点的角动量", "kg m²/s")
+T = page.symbol("T", "kinetic energy", "动能", "J")
+V = page.symbol("V", "potential energy", "势能", "J")
+P = page.symbol("P", "power of the applied loads", "外力和外力矩的功率", "W")
+G = page.symbol(coordinate("G"), "gap from a point to the plane", "点到平面的间隙", "m")
+b = page.symbol("b", "acceleration of the gap at steady rates", "速度不变时间隙的加速度", "m/s²")
+
+page.assume("The distances within the body never change.", "刚体内任意两点的距离保持不变。")
+page.assume(
+    "The body's axes are its principal axes through the centre of mass.",
+    "体坐标系取过质心的惯量主轴。",
+)
+page.assume("The world is inertial, and gravity is along −z.", "参考系为惯性系，重力沿 −z 方向。")
+
+page.section("The quaternion", "四元数")
+page.say(
+    "A quaternion turns a vector by multiplying it from the left, and by its inverse from the "
+    "right. The inverse is the conjugate over the squared norm,",
+    "用四元数左乘一个矢量，再用它的逆右乘，即可转动该矢量。逆等于共轭除以模的平方",
+)
+turn = sp.Quaternion(*q)
+norm = page.define(s, q.dot(q))
+page.say("so the norm cancels. Multiplied out,", "因此模不影响结果。展开后得到")
+product = (turn * sp.Quaternion(0, *c) * turn.conjugate()).to_Matrix(vector_only=True)
+entries = product.jacobian(c).expand()
+matrix = sp.Matrix(3, 3, lambda i, j: sp.Symbol(f"R_{i + 1}{j + 1}", real=True))
+page.show("rotation", R, matrix)
+for symbol, entry in zip(matrix, entries, strict=True):
+    page.define(symbol, sp.factor_terms(entry) / s)
+assert (entries * entries.T - norm**2 * sp.eye(3)).expand().is_zero_matrix
+page.say("A vector of the body is, in the world,", "体坐标系中的矢量在惯性系中为")
+page.show("to_world", sp.Symbol(r"\mathbf{c}_{W}"), tuple(matrix * c))
+page.say("and the transpose takes a vector of the world back:", "用转置矩阵可作逆变换：")
+page.show("to_body", sp.Symbol(r"\mathbf{c}_{B}"), tuple(matrix.T * c))
+page.say(
+    "In a short time the body turns a little about its angular velocity. That multiplies the "
+    "quaternion from the right, by one of half the angle, so",
+    "在很短的时间内，刚体绕角速度方向转过一个小角度，相当于右乘一个半角四元数，因此",
+)
+turning = (turn * sp.Quaternion(0, *w)).to_Matrix() / 2
+page.result("quaternion_rate", Rate(sp.Symbol(r"\mathbf{q}")), tuple(map(sp.together, turning)))
+page.say("This rate is at right angles to the quaternion:", "该变化率与四元数正交，故模不变：")
+page.show("norm_rate", Rate(s), sp.expand(2 * q.dot(turning)))
+
+
+def world_rate(column):
+    """The rate, as the world sees it, of a vector that is given in the body's axes."""
+    return rate(column) + w.cross(column)
+
+
+seen = sp.Matrix([entries * c]).jacobian(q) * turning
+assert (seen - entries * world_rate(c)).expand().is_zero_matrix
+page.say(
+    "It follows that a point of the body moves about the centre, in the body's axes, at",
+    "由此可得刚体上一点相对质心的速度，在体坐标系中为",
+)
+u = components("circling", "u", world_rate(c))
+page.say("and through the world at", "它在惯性系中的速度为")
+moving = page.show("point_velocity", sp.Symbol(r"\mathbf{v}_{c}"), tuple(v + matrix * u))
+
+page.section("Momenta and energies", "动量与能量")
+page.say(
+    "Sum over the body's particles. Their motions about the centre of mass cancel in",
+    "对刚体的所有质点求和。相对质心的运动在动量中相互抵消：",
+)
+page.result("linear_momentum", p, tuple(m * v))
+page.say(
+    "The kinetic energy is that of the centre and that about it:", "动能是平动与转动动能之和："
+)
+spinning = moments.dot(w.multiply_elementwise(w))
+kinetic = page.result("kinetic_energy", T, m * v.dot(v) / 2 + spinning / 2)
+page.show("potential_energy", V, m * g * r[2])
+page.say("Its derivatives by the angular velocity are", "动能对角速度求偏导数，得到对质心的角动量")
+spin = sp.Matrix(page.result("spin_momentum", H, tuple(partial(kinetic, x) for x in w)))
+page.say("About the origin, the moment of the linear momentum adds:", "对原点还要加上动量的矩：")
+page.result("angular_momentum", L, tuple(matrix * spin + m * r.cross(v)))
+
+page.section("The Newton–Euler equations", "牛顿–欧拉方程")
+page.say("The forces change the linear momentum,", "动量的变化率等于合力：")
+total = page.show(
+    "newton", Rate(p), F - sp.Matrix([partial(page["potential_energy"], x) for x in r])
+)
+page.result("acceleration", Rate(sp.Symbol(r"\mathbf{v}")), tuple(sp.expand(total / m)))
+page.say(
+    "and the torques about the centre of mass change the angular momentum. The body's axes turn "
+    "under it, which adds a cross product. These are Euler's equations:",
+    "角动量的变化率等于对质心的合力矩。体坐标系本身在转动，故多出一个叉积项。这就是欧拉方程：",
+)
+euler = [rate(h) + sp.factor(x) for h, x in zip(spin, w.cross(spin), strict=True)]
+for axis, side, torque in zip("xyz", euler, tau, strict=True):
+    page.result(f"euler_{axis}", side, torque)
+page.say("Solved for the rates,", "解出角加速度：")
+solved = [
+    sp.collect(sp.together(solve_for(side - torque, rate(x))), list(w), sp.factor)
+    for side, torque, x in zip(euler, tau, w, strict=True)
+]
+page.show("angular_acceleration", Rate(sp.Symbol(r"\boldsymbol{\omega}")), tuple(solved))
+page.say(
+    "The cross product does no work, so the energy changes at", "叉积项不做功，故能量的变化率为"
+)
+power = F.dot(v) + rate(kinetic).xreplace(dict(zip(rate(w), solved, strict=True)))
+page.result("power", P, Rate(T + V), sp.expand(power))
+
+page.section("A point and a plane", "点与平面")
+page.say("In the body's axes the plane's normal is", "平面的法向量在体坐标系中为")
+k = components("normal", "k", matrix.T * n)
+page.say("The gap is the height of the point over the plane,", "间隙是该点高出平面的距离：")
+page.result("gap", G, n.dot(r) + k.dot(c) - d)
+page.say("and its rate is the point's velocity along the normal:", "其变化率是该点的法向速度：")
+opening = page.show("gap_rate", rate(G), n.dot(v) + k.dot(u))
+page.say(
+    "Its factors of the six velocities are the force and the torque of a unit push from the plane:",
+    "其中六个速度的系数，就是平面施加单位推力时的力和力矩：",
+)
+opening = opening.xreplace(page.abbreviations | {x: x for x in k})
+J = sp.Symbol(r"\mathbf{J}")
+page.result("gap_gradient", J, tuple(partial(opening, x) for x in (*v, *w)))
+page.say(
+    "At steady velocities the point still has its centripetal acceleration, so",
+    "即使六个速度都不变，该点仍有向心加速度，因此",
+)
+page.result("gap_bias", b, k.dot(w.cross(u)))
+velocities = Rate(sp.Symbol(r"(\mathbf{v}, \boldsymbol{\omega})"))
+page.show("gap_acceleration", rate(G, 2), OrderedSum(Product(J, velocities), b))
+
+page.section("A fixed pivot", "定点转动")
+page.say(
+    "A pivot holds one point of the body on three planes at right angles. That point has no "
+    "velocity, so the centre of mass moves at",
+    "定点约束相当于把刚体上的一点限制在三个互相垂直的平面上。该点速度为零，故质心速度为",
+)
+held = tuple(solve_for(x, unknown) for x, unknown in zip(moving, v, strict=True))
+page.result("pivoted_velocity", sp.Symbol(r"\mathbf{v}"), held)
+page.say(
+    "The three multipliers that keep those gaps at zero are the pivot's force, which does no work. "
+    "The kinetic energy becomes that of a pure rotation, with the inertia about the pivot:",
+    "使三个间隙保持为零的乘子就是支点的约束力，它不做功。动能化为绕定点纯转动的动能：",
+)
+page.show("pivoted_energy", T, m * u.dot(u) / 2 + spinning / 2)
+
+state, plane = [*r, *q, *v, *w], [*c, *n]
+page.emit("quaternion_rate", [*q, *w], "Rate of the quaternion, in 1/s.")
+page.emit("to_world", [*q, *c], "A vector of the body in the world's axes. Any norm will do.")
+page.emit("to_body", [*q, *c], "A vector of the world in the body's axes. Any norm will do.")
+page.emit("point_velocity", [*q, *v, *w, *c], "Velocity of a point of the body, in m/s.")
+page.emit("pivoted_velocity", [*q, *w, *c], "The centre's velocity if that point is still, in m/s.")
+page.emit("linear_momentum", [*v, m], "Linear momentum, in kg m/s.")
+page.emit("spin_momentum", [*w, *moments], "Angular momentum in the body's axes, in kg m²/s.")
+page.emit("angular_momentum", [*state, m, *moments], "About the world's origin, in kg m²/s.")
+page.emit("kinetic_energy", [*v, *w, m, *moments], "Kinetic energy, in J.")
+page.emit("potential_energy", [r[2], m, g], "Potential energy above z = 0, in J.")
+page.emit("acceleration", [*F, m, g], "Acceleration of the centre of mass, in m/s².")
+page.emit("angular_acceleration", [*w, *tau, *moments], "In principal axes, in rad/s².")
+page.emit("power", [*v, *w, *F, *tau], "Power of a force and a torque, in W.")
+page.emit("gap", [*r, *q, *plane, d], "Height of a point of the body over a plane, in m.")
+page.emit("gap_rate", [*q, *v, *w, *plane], "Rate at which the gap opens, in m/s.")
+page.emit("gap_gradient", [*q, *plane], "Derivatives of the gap's rate by the six velocities.")
+page.emit("gap_bias", [*q, *w, *plane], "Second derivative of the gap at steady rates, in m/s².")
