@@ -59,7 +59,8 @@ def build_cached(
         if any(compiled.glob("*.nbc")):
             try:
                 return build(_import(path, source))
-            except Exception:  # a damaged cache; any other fault will show again below
+            except Exception as error:  # any fault but damage will show again below
+                print(f"cradle-sym: replacing a cache that failed: {error!r:.200}", file=sys.stderr)
                 shutil.rmtree(compiled, ignore_errors=True)
         _announce()
         return build(_import(path, source))

@@ -115,9 +115,12 @@ class Run:
     def impacts_to_csv(self, path: PathLike) -> None:
         """Write the log of impacts, with contacts numbered from 1."""
         log = self.impacts
+        # A user's own gap may as well be an angle as a length.
+        speed, impulse = ("m/s", "N s") if self._labels[0].unit else ("", "")
+        header = [Label("speed", speed), Label("impulse", impulse), Label("energy_lost", "J")]
         write_csv(
             path,
-            ["t (s)", "contact", "speed (m/s)", "impulse (N s)", "energy_lost (J)"],
+            ["t (s)", "contact", *map(str, header)],
             [log["t"], log["contact"] + 1, log["speed"], log["impulse"], log["energy_lost"]],
         )
 

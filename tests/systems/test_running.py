@@ -10,7 +10,7 @@ from scipy.integrate import solve_ivp
 from sympy.physics.mechanics import dynamicsymbols
 
 import cradle_sym as cs
-from cradle_sym.engine import compiling
+from cradle_sym.engine import compiling, simulation
 
 t = dynamicsymbols._t
 x, y, z, theta = dynamicsymbols("x y z theta")
@@ -189,3 +189,13 @@ def test_a_pile_with_more_contacts_than_freedoms_comes_to_rest(law):
     assert run.q[-1, 4:] == approx([0.5, 0.5 + step, 1.5, 1.5 + step], abs=1e-9)
     assert run.forces[-1, :4].sum() == approx(4 * 9.81, rel=1e-8)
     assert closes(run)
+
+
+@pytest.mark.parametrize("tolerance", [1e-10, 1e-11, 1e-12])
+def test_forces_that_cancel_at_the_start_do_not_shrink_the_steps(monkeypatch, tolerance):
+    q = dynamicsymbols("q1:8")
+    springs = sum(20 * (b - a) ** 2 for a, b in zip([0, *q], q, strict=False))
+    kinetic = sum(x.diff() ** 2 for x in q) / 2
+    chain = cs.System(q, kinetic=kinetic, potential=springs, forces={q[-1]: sp.sin(2 * t)})
+    monkeypatch.setattr(simulation, "collect_run", lambda model, problem, w: w.stepper.accepted)
+    assert cs.simulate(chain.compile(), [0.1] * 7, duration=6, tolerance=tolerance) < 1000

@@ -81,11 +81,12 @@ def measure_free_jitter(w: Workspace, t: float) -> None:
     first, second = w.stepper.stages[1], w.stepper.stages[2]
     for side in range(2):
         for i in range(w.group.count * (w.model.nq + nv)):
-            uneven = 0.25 + (0.618034 * (i + 1)) % 1.0
+            # No pattern, and another one each time, so that the nudges do not cancel as well.
+            uneven = 0.25 + (0.618034 * (i + 2 + w.stepper.accepted % 97) ** 3) % 1.0
             nudged[i] = w.group.y[i] * (1.0 + (1 + side) * uneven * ROUNDING)
         free_rates(w, t, nudged, second if side else first)
     for c in range(nv):
-        w.scales.jitter[c] = 0.0
+        w.scales.jitter[c] *= 0.5
     for i in range(w.group.count * nv):
         shake = abs(velocities(w, first)[i] - velocities(w, second)[i])
         if shake > w.scales.jitter[i % nv]:
