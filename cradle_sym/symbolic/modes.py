@@ -62,21 +62,39 @@ def exact_modes(
     trial = Equations.trial_values(dynamic.free_symbols - {square})
     frequencies, shapes = [], []
     for root in sorted(roots, key=lambda root: sp.re(root.xreplace(trial).evalf())):
-        for vector in _null_vectors(dynamic.xreplace({square: root}), roots[root], trial):
-            shape = (basis * vector).applyfunc(sp.simplify)
-            first = next(entry for entry in shape if entry != 0)
-            frequencies.append(sp.sqrt(sp.factor(root)))
-            shapes.append((shape / first).applyfunc(lambda x: sp.simplify(sp.radsimp(x))))
+        at_root = dynamic.xreplace({square: root})
+        for vector in _null_vectors(at_root, roots[root], trial):
+            shape = basis * vector
+            first = next(entry for entry in shape if not _is_zero(entry, trial))
+            frequencies.append(sp.sqrt(_shortened(root)))
+            shapes.append((shape / first).applyfunc(_shortened))
     return frequencies, sp.Matrix.hstack(*shapes)
 
 
-def _null_vectors(matrix: sp.Matrix, count: int, trial: dict[Any, Any]) -> list[sp.Matrix]:
+def _shortened(expr: sp.Expr) -> sp.Expr:
+    """Simplifying a long root of symbols can take minutes, and gains little."""
+    long_root = any(p.exp.is_Rational and p.exp.q > 1 and p.base.is_Add for p in expr.atoms(sp.Pow))
+    return expr if long_root else sp.factor(sp.simplify(sp.radsimp(expr)))
+
+
+def _is_zero(entry: sp.Expr, trial: dict[Any, Any]) -> bool:
     """SymPy cannot always tell that nested roots cancel, so a trial in numbers decides."""
+    numbers = {symbol: sp.Float(value, 60) for symbol, value in trial.items()}
+    return bool(abs(entry.xreplace(numbers).evalf(60)) < 1e-40)
 
+
+def _null_vectors(matrix: sp.Matrix, count: int, trial: dict[Any, Any]) -> list[sp.Matrix]:
     def is_zero(entry: sp.Expr) -> bool:
-        return bool(entry.xreplace(trial).evalf(50, chop=1e-40) == 0)
+        return _is_zero(entry, trial)
 
-    vectors = matrix.nullspace(iszerofunc=is_zero)
+    if count == 1:  # then any column of the adjugate serves that is not zero
+        pattern = sp.Matrix(*matrix.shape, lambda i, j: sp.Dummy())  # spares SymPy's simplifying
+        entries = dict(zip(pattern, matrix, strict=True))
+        adjugate = pattern.adjugate().xreplace(entries) if matrix.rows > 1 else sp.eye(1)
+        columns = (adjugate.col(j) for j in range(matrix.cols))
+        vectors = [column for column in columns if not all(map(is_zero, column))][:1]
+    else:
+        vectors = matrix.nullspace(iszerofunc=is_zero)
     if len(vectors) != count:
         raise _no_closed_form()
     return list(vectors)

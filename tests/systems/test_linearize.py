@@ -132,3 +132,17 @@ def test_a_corner_at_the_equilibrium_is_refused():
     groove = cs.System([x], kinetic=x.diff() ** 2 / 2, potential=abs(x))
     with pytest.raises(cs.InputError, match="potential has a corner"):
         groove.linearize(at={x: 0})
+
+
+def test_the_modes_of_an_unequal_double_pendulum_in_symbols_match_those_in_numbers():
+    a, b = theta.diff(), phi.diff()
+    linear = cs.System(
+        [theta, phi],
+        kinetic=((m + k) * L**2 * a**2 + k * c**2 * b**2) / 2
+        + k * L * c * a * b * sp.cos(theta - phi),
+        potential=-g * ((m + k) * L * sp.cos(theta) + k * c * sp.cos(phi)),
+    ).linearize()
+    values = {m: 2, k: 0.7, L: 1.3, c: 0.4, g: 9.81}
+    frequencies = [float(w.subs(values)) for w in linear.natural_frequencies()]
+    assert frequencies == approx(linear.natural_frequencies(values))
+    assert np.array(linear.mode_shapes().subs(values), float) == approx(linear.mode_shapes(values))
