@@ -31,6 +31,48 @@ class OrderedSum(sp.Expr):
     is_commutative = True
 
 
+class Applied(sp.Expr):
+    """Applied(f, x) is f with its argument in brackets, as for a matrix that depends on x."""
+
+    is_commutative = True
+
+
+class Dotted(sp.Expr):
+    """Dotted(x) is the symbol x under a dot, and Dotted(x, 2) under two."""
+
+    is_commutative = True
+
+
+class Transposed(sp.Expr):
+    """Transposed(a) is the transpose of a, left unevaluated."""
+
+    is_commutative = True
+
+
+class CrossMatrix(sp.Expr):
+    """CrossMatrix(a) is the matrix that takes u to a × u."""
+
+    is_commutative = True
+
+
+class CrossProduct(sp.Expr):
+    """CrossProduct(a, b) is a × b, left unevaluated."""
+
+    is_commutative = True
+
+
+class DotProduct(sp.Expr):
+    """DotProduct(a, b) is a · b, left unevaluated."""
+
+    is_commutative = True
+
+
+class Summed(sp.Expr):
+    """Summed(term, i) is the sum of a term over every value of the index i."""
+
+    is_commutative = True
+
+
 class WithUnit(sp.Expr):
     """WithUnit(value, Str(unit)) is a value followed by an upright unit."""
 

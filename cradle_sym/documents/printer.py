@@ -15,6 +15,7 @@ from cradle_sym.documents.gathering import (
     under_one_power,
 )
 from cradle_sym.documents.measure import width
+from cradle_sym.documents.notation import CrossProduct, DotProduct, OrderedSum
 from cradle_sym.documents.ordering import Rank, is_negative, ordered_terms, rank, signed_factors
 from cradle_sym.documents.text import symbol_latex, unit_latex
 
@@ -47,7 +48,8 @@ class TextbookPrinter(LatexPrinter):
 
     def _factor(self, expr: sp.Expr) -> str:
         text = self._print(expr)
-        return self._bracket(text) if expr.is_Add and not _shared_denominator(expr) else text
+        summed = isinstance(expr, OrderedSum) or (expr.is_Add and not _shared_denominator(expr))
+        return self._bracket(text) if summed else text
 
     def _join(self, factors: Any) -> str:
         """Factors side by side, with a dot or a bracket where they could be misread."""
@@ -199,6 +201,35 @@ class TextbookPrinter(LatexPrinter):
 
     def _print_OrderedSum(self, expr: Any) -> str:
         return " + ".join(map(self._print, expr.args)).replace("+ -", "- ")
+
+    def _operand(self, expr: sp.Expr) -> str:
+        text = self._factor(expr)
+        grouped = isinstance(expr, CrossProduct | DotProduct) or text.startswith("-")
+        return self._bracket(text) if grouped else text
+
+    def _print_CrossProduct(self, expr: Any) -> str:
+        return r" \times ".join(map(self._operand, expr.args))
+
+    def _print_DotProduct(self, expr: Any) -> str:
+        return r" \cdot ".join(map(self._operand, expr.args))
+
+    def _print_CrossMatrix(self, expr: Any) -> str:
+        return rf"{{[{self._print(expr.args[0])}]}}_{{\times}}"
+
+    def _print_Transposed(self, expr: Any) -> str:
+        text = self._print(expr.args[0])
+        bare = expr.args[0].is_Symbol and "^" not in text and "'" not in text
+        return rf"{text if bare else self._bracket(text)}^{{\mathrm{{T}}}}"
+
+    def _print_Dotted(self, expr: Any) -> str:
+        symbol, *order = expr.args
+        return symbol_latex(symbol.name, _DOTS[order[0] if order else 1])
+
+    def _print_Applied(self, expr: Any) -> str:
+        return self._print(expr.args[0]) + self._print_Tuple(expr.args[1:])
+
+    def _print_Summed(self, expr: Any) -> str:
+        return rf"\sum_{{{self._print(expr.args[1])}}} {self._factor(expr.args[0])}"
 
     def _print_WithUnit(self, expr: Any) -> str:
         value, unit = expr.args
