@@ -51,6 +51,7 @@ class Problem:
         constraints: How many of the last contacts are held at zero from both sides. Their
             restitution is 1. Only a model of one body may have any.
         switches: Times at which a force jumps. A step ends between each two, so none is missed.
+        fewest_steps: So that steady motion cannot pass over a narrow feature of a force or a gap.
         gap_size: For each contact, the size of the constants in its gap, which sets its rounding.
         q_scale: For each coordinate of a body, a size that it is known to have, or zero.
             Coordinate i stands for how far velocity i moves the body.
@@ -72,6 +73,7 @@ class Problem:
     gap_size: Floats = field(default_factory=lambda: np.zeros(0))
     constraints: int = 0
     switches: Sequence[float] = ()
+    fewest_steps: int = 64
     q_scale: Floats | float = 0.0
     watches: Sequence[Callable[[float, int], str] | None] = ()
     damped: bool = False

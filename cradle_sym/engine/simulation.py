@@ -93,6 +93,7 @@ def _workspace(problem: Problem, schedule: Schedule) -> Workspace:
     model.ledgers = 2 if problem.driven else int(problem.damped)
     model.start = np.concatenate([problem.q0, problem.v0])
     model.start_time, model.duration = schedule.start_time, schedule.times[-1]
+    model.longest_step = schedule.times[-1] / problem.fewest_steps
     model.tolerance = schedule.tolerance
     w.scales.q = np.full(problem.nq, problem.q_scale)
     _provide_output(w, problem, schedule)

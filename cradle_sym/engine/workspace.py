@@ -90,6 +90,7 @@ class Model(Struct):
     stops: Floats  # times since the start that no step may pass over; the last is the duration
     start_time: float
     duration: float
+    longest_step: float
     tolerance: float
     until_parted: int
 

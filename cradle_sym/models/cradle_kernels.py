@@ -56,9 +56,12 @@ def motion(
     m, L, I = column(p, MASS, first), column(p, LENGTH, first), column(p, INERTIA, first)
     g, c, k = p[GRAVITY], p[DAMPING], p[DRAG]
     for i in range(count):
-        dq[i] = v[i]
         dv[i] = pendulum.angular_acceleration(q[i], v[i], m[i], g, L[i], I[i], c, k)
-        dissipated[i] = pendulum.dissipated_power(v[i], I[i], c, k)
+    for i in range(count):
+        dq[i] = v[i]
+    if c or k:
+        for i in range(count):
+            dissipated[i] = pendulum.dissipated_power(v[i], I[i], c, k)
 
 
 def probe(

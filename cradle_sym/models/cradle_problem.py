@@ -44,6 +44,7 @@ def cradle_problem(cradle: Cradle, q: Floats, v: Floats) -> Problem:
         first_body=np.arange(cradle.balls - 1),
         restitution=cradle._each("restitution"),
         gap_size=np.abs(cradle._each("gap")),
+        fewest_steps=1,  # its forces and gaps have no narrow features
         watches=(_slack_string, _balls_pass),
         damped=bool(cradle.damping or cradle.drag),
     )

@@ -12,7 +12,6 @@ from cradle_sym.engine.compiled.thresholds import ROUNDING, widen
 from cradle_sym.engine.workspace import CLOSED, OPEN, Workspace
 
 FIRST_STEP = 1e-6  # of the duration; steps then grow tenfold until the error stops them
-LONGEST_STEP = 1 / 64
 
 
 @kernel
@@ -58,7 +57,7 @@ def open_window(w: Workspace) -> None:
     ):
         window.next_stop += 1
     remaining = local_time(w, stops[window.next_stop])
-    h = min(w.stepper.proposal, LONGEST_STEP * duration)
+    h = min(w.stepper.proposal, w.model.longest_step)
     reaches_stop = remaining <= 1.01 * h
     window.last = reaches_stop and stops[window.next_stop] == duration
     window.now, window.end = 0.0, remaining if reaches_stop else h
