@@ -52,6 +52,7 @@ class Problem:
             restitution is 1. Only a model of one body may have any.
         switches: Times at which a force jumps. A step ends between each two, so none is missed.
         fewest_steps: So that steady motion cannot pass over a narrow feature of a force or a gap.
+        longest_run: A duration beyond which the run is known to need too many steps.
         gap_size: For each contact, the size of the constants in its gap, which sets its rounding.
         q_scale: For each coordinate of a body, a size that it is known to have, or zero.
             Coordinate i stands for how far velocity i moves the body.
@@ -74,6 +75,7 @@ class Problem:
     constraints: int = 0
     switches: Sequence[float] = ()
     fewest_steps: int = 64
+    longest_run: float = np.inf
     q_scale: Floats | float = 0.0
     watches: Sequence[Callable[[float, int], str] | None] = ()
     damped: bool = False

@@ -47,7 +47,13 @@ def simulate(
         raise InputError(f"model is {shown(model)}, but must be a Cradle or a compiled System.")
     problem = model._problem(q0, v0, number("start_time", start_time))
     columns = len(problem.q0) + len(problem.v0) + problem.contacts
-    return solve(model, problem, checked_schedule(duration, start_time, sample, tolerance, columns))
+    schedule = checked_schedule(duration, start_time, sample, tolerance, columns)
+    if schedule.times[-1] > problem.longest_run:
+        raise InputError(
+            f"duration is {schedule.times[-1]:g} s, but the limit for this model is "
+            f"{problem.longest_run:.3g} s, which already takes a billion steps. Shorten it."
+        )
+    return solve(model, problem, schedule)
 
 
 def solve(model: Any, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run:

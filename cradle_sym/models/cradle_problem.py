@@ -12,13 +12,14 @@ from cradle_sym.engine.problem import Kernels, Problem
 from cradle_sym.engine.run import Label
 from cradle_sym.engine.structs import Floats
 from cradle_sym.engine.workspace import COMPLIANT, SEQUENTIAL, SIMULTANEOUS
-from cradle_sym.generated import gap, hertz, linear_gap, linear_pendulum, pendulum, spring
+from cradle_sym.generated import gap, hertz, linear_gap, linear_pendulum, pendulum, period, spring
 from cradle_sym.models import cradle_layout as layout
 from cradle_sym.models.cradle_elastic import ElasticContacts
 
 if TYPE_CHECKING:
     from cradle_sym.models.cradle import Cradle
 
+MOST_SWINGS = 1e8
 LAWS = {
     "sequential": SEQUENTIAL,
     "simultaneous": SIMULTANEOUS,
@@ -45,9 +46,18 @@ def cradle_problem(cradle: Cradle, q: Floats, v: Floats) -> Problem:
         restitution=cradle._each("restitution"),
         gap_size=np.abs(cradle._each("gap")),
         fewest_steps=1,  # its forces and gaps have no narrow features
+        longest_run=_longest_run(cradle),
         watches=(_slack_string, _balls_pass),
         damped=bool(cradle.damping or cradle.drag),
     )
+
+
+def _longest_run(cradle: Cradle) -> float:
+    if not cradle.gravity:
+        return np.inf
+    shortest = min(cradle.length) if isinstance(cradle.length, tuple) else cradle.length
+    inertia = pendulum.inertia_point(1.0, shortest)
+    return MOST_SWINGS * period.small_angle_period(1.0, cradle.gravity, shortest, inertia)
 
 
 def _parameters(cradle: Cradle) -> Floats:

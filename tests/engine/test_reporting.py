@@ -38,6 +38,7 @@ def test_the_grid_is_even_and_ends_on_the_end(duration, sample, rows):
     [
         {"duration": 0},
         {"duration": np.nan},
+        {"duration": 1e9},
         {"sample": -1},
         {"sample": 1e-9},
         {"tolerance": 1e-20},
