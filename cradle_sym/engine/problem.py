@@ -58,6 +58,7 @@ class Problem:
             Coordinate i stands for how far velocity i moves the body.
         watches: For each quantity that should stay above zero, its warning from the time and body.
             None ignores it.
+        rough: Whether a force has corners, as |v| v has. Steps are then more cautious.
         damped, driven: Whether `motion` ever reports lost power, or anything supplies work.
     """
 
@@ -78,6 +79,7 @@ class Problem:
     longest_run: float = np.inf
     q_scale: Floats | float = 0.0
     watches: Sequence[Callable[[float, int], str] | None] = ()
+    rough: bool = False
     damped: bool = False
     driven: bool = False
 

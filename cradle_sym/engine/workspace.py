@@ -82,6 +82,7 @@ class Model(Struct):
     bandwidth: int  # contacts further apart than this share no body
     watches: int
     law: int
+    rough: int
     first_body: Ints
     contacts_before: Ints  # for each body, how many contacts start left of it
     restitution: Floats

@@ -48,6 +48,7 @@ def cradle_problem(cradle: Cradle, q: Floats, v: Floats) -> Problem:
         fewest_steps=1,  # its forces and gaps have no narrow features
         longest_run=_longest_run(cradle),
         watches=(_slack_string, _balls_pass),
+        rough=bool(cradle.drag) and cradle.equations == "nonlinear",
         damped=bool(cradle.damping or cradle.drag),
     )
 

@@ -120,6 +120,7 @@ class CompiledSystem:
             gap_size=sizes,
             constraints=constraints,
             switches=values.evaluate(code, "switches", start_time, q, v, p).tolist(),
+            rough=code.rough,
             damped=equations.dissipated_power != 0,
             driven=equations.supplied_power != 0 or any(r.wall_rate != 0 for r in equations.rows),
         )

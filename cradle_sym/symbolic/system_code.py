@@ -133,6 +133,11 @@ class SystemCode:
             Routine(name, e.arguments, *result) for name, result in results.items() if result[0]
         ]
 
+    @cached_property
+    def rough(self) -> bool:
+        corners = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.Mod)
+        return bool(self.equations.forcing.has(*corners))
+
     def evaluate(self, name: str, *arguments: Any) -> tuple[Any, ...]:
         """Call a function in NumPy. One that has nothing to return was never emitted."""
         return getattr(self.functions, name)(*arguments) if name in self.routines else ()

@@ -87,4 +87,4 @@ def error_ratio(w: Workspace, h: float) -> float:
     blend = fifth / sqrt(1.0 + 0.01 * (third / fifth) ** 2) if fifth > 0.0 else 0.0
     if compressed:  # Hairer's blend of the two trusts smooth motion only
         return max(blend, FINE * max(fifth, third if has_kink(w) else 1e-3 * third))
-    return blend
+    return max(blend, fifth) if w.model.rough else blend
