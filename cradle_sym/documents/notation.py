@@ -40,6 +40,9 @@ class Applied(sp.Expr):
 class Dotted(sp.Expr):
     """Dotted(x) is the symbol x under a dot, and Dotted(x, 2) under two."""
 
+    def __new__(cls, *args: Any) -> Any:
+        return super().__new__(cls, *map(sp.S, args))
+
     is_commutative = True
 
 

@@ -6,11 +6,16 @@ import traceback
 from importlib import import_module
 from typing import Any
 
-from cradle_sym.documents.steps import Derivation
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.topic import Topic
 
 _PACKAGE = "cradle_sym.derivations"
+_COURSE = (
+    *("pendulum", "linear_pendulum", "period", "gap", "linear_gap"),
+    *("collision", "row", "spring", "hertz"),
+    *("planar_motion", "inertia", "principal_axes", "euler_angles", "rigid_motion"),
+    *("rotation_vector", "dalembert", "precession", "body_impact", "drum"),
+)
 
 
 def topic_names() -> list[str]:
@@ -102,26 +107,19 @@ def _system_topic(model: Any, name: str) -> Topic | None:
 
 
 def load_topics() -> dict[str, Topic]:
-    """Every topic, in reading order: each follows those that it builds on."""
+    """Every topic, in the order of the course and then by name. Each follows those it builds on."""
     topics = {name: load_topic(name) for name in topic_names()}
     ordered: dict[str, Topic] = {}
 
-    def priority(name: str) -> tuple[int, int]:
-        """First what has most in common with the last page, then what most pages build on."""
-        last = next(reversed(ordered.values())).quantities if ordered else {}
-        common = len(last.keys() & topics[name].quantities.keys())
-        return common, sum(_builds_on(page, topics[name]) for page in topics.values())
+    def place(name: str) -> int:
+        return _COURSE.index(name) if name in _COURSE else len(_COURSE)
 
     while topics:
         waiting = list(topics.values())
         ready = [n for n, page in topics.items() if not any(p in waiting for p in page.sources)]
-        name = max(ready or topics, key=priority)
+        name = min(ready or topics, key=place)
         ordered[name] = topics.pop(name)
     return ordered
-
-
-def _builds_on(page: Derivation, base: Derivation) -> bool:
-    return any(source is base or _builds_on(source, base) for source in page.sources)
 
 
 def _describe(error: Exception, name: str) -> str:
