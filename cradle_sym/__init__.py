@@ -15,11 +15,13 @@ if TYPE_CHECKING:
     from cradle_sym.analysis.integrators import compare_integrators
     from cradle_sym.analysis.oscillation import spectrum, swings
     from cradle_sym.engine.run import Run
-    from cradle_sym.engine.simulation import simulate
     from cradle_sym.figures.animation.player import animate
     from cradle_sym.figures.plotting import plot
     from cradle_sym.models.collision import collide
     from cradle_sym.models.cradle import Cradle
+    from cradle_sym.models.drum import Drum
+    from cradle_sym.models.rigid_body import RigidBody
+    from cradle_sym.models.simulating import simulate
     from cradle_sym.reporting.document import report
     from cradle_sym.scenario.loading import load
     from cradle_sym.symbolic.system import Contact, System
@@ -27,6 +29,8 @@ if TYPE_CHECKING:
 _HOMES = {
     "Contact": "symbolic.system",
     "Cradle": "models.cradle",
+    "Drum": "models.drum",
+    "RigidBody": "models.rigid_body",
     "Run": "engine.run",
     "System": "symbolic.system",
     "animate": "figures.animation.player",
@@ -37,7 +41,7 @@ _HOMES = {
     "load": "scenario.loading",
     "plot": "figures.plotting",
     "report": "reporting.document",
-    "simulate": "engine.simulation",
+    "simulate": "models.simulating",
     "spectrum": "analysis.oscillation",
     "swings": "analysis.oscillation",
 }
@@ -46,7 +50,9 @@ __all__ = [
     "Contact",
     "Cradle",
     "CradleError",
+    "Drum",
     "InputError",
+    "RigidBody",
     "Run",
     "SimulationError",
     "System",

@@ -8,8 +8,8 @@ import numpy as np
 from cradle_sym.analysis.motion import Motion, motions
 from cradle_sym.engine.run import Array, Run
 from cradle_sym.engine.schedule import DEFAULT_SAMPLE, MOST_DEFAULT_ROWS, TOLERANCES
-from cradle_sym.engine.simulation import simulate
 from cradle_sym.errors import InputError
+from cradle_sym.models.simulating import simulate
 
 TIGHTEST_TOLERANCE = TOLERANCES["at_least"]
 TIGHTER = 1000

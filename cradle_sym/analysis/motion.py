@@ -12,6 +12,7 @@ from cradle_sym.analysis.user_system import UserSystem
 from cradle_sym.checks import listed, near, shown, whole_number
 from cradle_sym.engine.run import Array, Run
 from cradle_sym.errors import InputError
+from cradle_sym.models.rigid_body import RigidBody
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,6 @@ class Motion:
 
 
 def motion_of(run: Run, coordinate: int) -> Motion:
-    """For a model whose velocities are the rates of its coordinates."""
     body = coordinate // _per_body(run)
     return _through(run, coordinate, run.impact_states[run.impact_states["body"] == body])
 
@@ -61,6 +61,15 @@ def motions(run: Run) -> Iterator[Motion]:
         yield _through(run, coordinate, states[first:last])
 
 
+def rates_of(run: Run) -> Array:
+    """The rates of the coordinates. Those of a quaternion are not the model's velocities."""
+    return _rates(run, run.q, run.v)
+
+
+def _rates(run: Run, q: Array, v: Array) -> Array:
+    return run.model._rates(q, v) if isinstance(run.model, RigidBody) else v
+
+
 def _per_body(run: Run) -> int:
     return run.impact_states["q"].shape[1]
 
@@ -68,16 +77,19 @@ def _per_body(run: Run) -> int:
 def _through(run: Run, coordinate: int, hits: NDArray[np.void]) -> Motion:
     part = coordinate % _per_body(run)
     off = ~np.isin(run.t, hits["t"])
-    jumps = np.column_stack((hits["v_before"][:, part], hits["v_after"][:, part]))
+    sides = [_rates(run, hits["q"], hits[side])[:, part] for side in ("v_before", "v_after")]
     t = np.concatenate((run.t[off], hits["t"].repeat(2)))
     q = np.concatenate((run.q[off, coordinate], hits["q"][:, part].repeat(2)))
-    v = np.concatenate((run.v[off, coordinate], jumps.ravel()))
+    v = np.concatenate((rates_of(run)[off, coordinate], np.column_stack(sides).ravel()))
     order = np.argsort(t, kind="stable")
     return Motion(t[order], q[order], v[order])
 
 
 def leading_coordinate(run: Run) -> int:
     """A system's coordinates have unlike units and origins: that with the most energy leads."""
+    if isinstance(run.model, RigidBody):
+        reach = np.ptp(run.q, axis=0) / ([2 * run.model._size] * 3 + [1] * 4)
+        return leading_index(reach, reach)
     if not isinstance(run.model, UserSystem):
         return leading_index(run.q[0], run.v[0])
     energies = run.model._inertias(run.t[0], run.q[0]) * np.mean(run.v**2, axis=0)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cradle_sym.analysis.centres import centre_of
-from cradle_sym.analysis.motion import checked_coordinate, motion_of
+from cradle_sym.analysis.motion import checked_coordinate, motion_of, rates_of
 from cradle_sym.engine.run import Array, Run
 
 PADDING = 16  # zeros after the signal draw the spectrum finely between its own frequencies
@@ -84,7 +84,7 @@ def _maxima(values: Array) -> NDArray[np.intp]:
 
 def _resolved(run: Run, coordinate: int) -> bool:
     seen = np.diff(run.q[:, coordinate]) / np.diff(run.t)
-    return bool(np.mean(seen**2) >= RESOLVED**2 * np.mean(run.v[:, coordinate] ** 2))
+    return bool(np.mean(seen**2) >= RESOLVED**2 * np.mean(rates_of(run)[:, coordinate] ** 2))
 
 
 def _peaks(run: Run, coordinate: int, centre: float) -> tuple[Array, Array]:
@@ -99,7 +99,7 @@ def _peaks(run: Run, coordinate: int, centre: float) -> tuple[Array, Array]:
     side = np.sign(q[np.argmax(np.abs(q) >= np.abs(q).max() * (1 - 1e-6))])
     height = side * q
     # A start from rest is a peak as well, if the motion falls away from it.
-    padded = np.append(-np.inf if run.v[0, coordinate] == 0 else np.inf, height)
+    padded = np.append(-np.inf if rates_of(run)[0, coordinate] == 0 else np.inf, height)
     found = _maxima(padded) - 1
     found = found[height[found] > LOWEST_PEAK * height.max()]
     frequency = spectrum(run, coordinate).peak

@@ -18,7 +18,7 @@ LINES = ((style.BLUE, "-"), (style.VERMILION, "-"), *INNER_LINES)
 def forces_figure(run: Run, names: Names) -> Figure:
     panels = force_panels(run, names)
     if len(run.impacts):
-        panels.append((partial(_draw_impulses, run=run, names=names), 2.0))
+        panels.append((partial(draw_impulses, run=run, names=names), 2.0))
     title = names.say("Forces of contacts and constraints", "接触力与约束力")
     return style.stack(
         panels or [(partial(_draw_none, run=run, names=names), 2.0)], title, names.time
@@ -49,7 +49,7 @@ def _draw_forces(axes: Axes, t: Array, forces: Array, member: str, label: str) -
     style.finish(axes, label)
 
 
-def _draw_impulses(axes: Axes, run: Run, names: Names) -> None:
+def draw_impulses(axes: Axes, run: Run, names: Names) -> None:
     log = run.impacts
     contacts = np.unique(log["contact"])
     if len(contacts) > MOST_LINES:

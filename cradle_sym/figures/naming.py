@@ -12,6 +12,7 @@ from cradle_sym.engine.run import Label, Run
 from cradle_sym.figures.lettering import as_symbols
 from cradle_sym.language import choose
 from cradle_sym.models.cradle import Cradle
+from cradle_sym.models.rigid_body import RigidBody
 
 MOST_PANELS = 6  # with more coordinates than this, those of a like size share one
 ALIKE = 10
@@ -170,7 +171,20 @@ class SystemNames(Names):
         return motion + self.say(", ", "，") + super().title()
 
 
+class BodyNames(Names):
+    def chosen(self) -> list[int]:
+        return self.analysed()
+
+    def title(self) -> str:
+        body = self.say("Rigid body", "刚体")
+        if self.run.min_gap is None:
+            return body
+        return body + self.say(", ", "，") + super().title()
+
+
 def names_of(run: Run, lang: str) -> Names:
+    if isinstance(run.model, RigidBody):
+        return BodyNames(run, lang)
     if isinstance(run.model, UserSystem):
         return SystemNames(run, lang)
     return (BallNames if isinstance(run.model, Cradle) else Names)(run, lang)

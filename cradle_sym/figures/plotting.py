@@ -7,13 +7,15 @@ from cradle_sym.analysis.integrators import IntegratorComparison
 from cradle_sym.checks import choice
 from cradle_sym.engine.run import Run
 from cradle_sym.errors import InputError
-from cradle_sym.figures import comparing, running
+from cradle_sym.figures import bodies, comparing, drumming, running
 from cradle_sym.figures.colliding import collision_figure
 from cradle_sym.figures.integrating import integrators_figure
 from cradle_sym.figures.lettering import font_language
 from cradle_sym.figures.naming import names_of
 from cradle_sym.language import figure_language
 from cradle_sym.models.collision import Collision
+from cradle_sym.models.drum import Drum
+from cradle_sym.models.rigid_body import RigidBody
 
 Result = Run | Comparison | IntegratorComparison | Collision
 
@@ -24,19 +26,23 @@ def plot(result: Result, /, kind: str = "overview", *, lang: str = "en") -> Figu
     Args:
         kind: For a run: overview, angles, energy, forces, phase, spectrum or peaks. For a
             comparison: overview, angles, difference, energy, phase, impacts or period.
-            `coordinates` is another name for `angles`.
+            For a drum's run: overview, angles, energy or forces.
+            `coordinates` is another name for `angles`. A rigid body's run also has momentum.
         lang: Of the labels: "en", or "zh" for Chinese.
 
     The figure shows in a notebook or with `matplotlib.pyplot.show()`; its `savefig` needs no
     screen.
     """
-    kinds = kinds_of(type(result))
+    if isinstance(result, Run) and isinstance(result.model, Drum):
+        return drumming.drum_figure(result, kind, lang)
+    of_body = isinstance(result, Run) and isinstance(result.model, RigidBody)
+    kinds = list(bodies.KINDS) if of_body else kinds_of(type(result))
     kind = choice("kind", kind, kinds + ["coordinates"] * ("angles" in kinds))
     kind = "angles" if kind == "coordinates" else kind
     labels = getattr(getattr(result, "nonlinear", result), "_labels", ())
     with figure_language(font_language(lang, (label.name for label in labels))):
         if isinstance(result, Run):
-            return running.KINDS[kind](result, names_of(result, lang))
+            return (bodies if of_body else running).KINDS[kind](result, names_of(result, lang))
         if isinstance(result, Comparison):
             return comparing.KINDS[kind](result, names_of(result.nonlinear, lang))
         if isinstance(result, IntegratorComparison):

@@ -17,7 +17,7 @@ from cradle_sym.figures.phases import phase_figure
 
 def _overview(run: Run, names: Names) -> Figure:
     forces = force_panels(run, names) if isinstance(names, SystemNames) else []
-    panels = _positions(run, names) + forces + _energy(run, names)
+    panels = _positions(run, names) + forces + energy_panels(run, names)
     return style.stack(panels, names.title(), names.time)
 
 
@@ -26,7 +26,9 @@ def _positions_figure(run: Run, names: Names) -> Figure:
 
 
 def _energy_figure(run: Run, names: Names) -> Figure:
-    return style.stack(_energy(run, names), names.say("Energy ledger", "能量收支"), names.time)
+    return style.stack(
+        energy_panels(run, names), names.say("Energy ledger", "能量收支"), names.time
+    )
 
 
 def _positions(run: Run, names: Names) -> list[style.Panel]:
@@ -39,7 +41,7 @@ def _positions(run: Run, names: Names) -> list[style.Panel]:
     return panels
 
 
-def _energy(run: Run, names: Names) -> list[style.Panel]:
+def energy_panels(run: Run, names: Names) -> list[style.Panel]:
     return [
         (partial(draw_ledger, run=run, names=names), 2.4),
         (partial(draw_residual, run=run, names=names), 0.9),

@@ -9,9 +9,11 @@ from matplotlib.figure import Figure
 from cradle_sym.analysis.user_system import UserSystem
 from cradle_sym.engine.run import Array
 from cradle_sym.errors import InputError
+from cradle_sym.figures.animation.body_scene import BodyScene
 from cradle_sym.figures.animation.cradle_scene import CradleScene
 from cradle_sym.figures.animation.point_scene import PointScene
 from cradle_sym.models.cradle import Cradle
+from cradle_sym.models.rigid_body import RigidBody
 
 
 class Scene(Protocol):
@@ -33,6 +35,7 @@ class Scene(Protocol):
 
 SCENES: dict[type, Callable[[Any, Array, Array], Scene]] = {
     Cradle: CradleScene,
+    RigidBody: BodyScene,
     UserSystem: PointScene,
 }
 
