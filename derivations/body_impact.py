@@ -1,5 +1,7 @@
 """The impulse at a contact that is off the line between two bodies' centres."""
 
+from typing import Any
+
 import sympy as sp
 
 from cradle_sym.documents.notation import CrossProduct, DotProduct, OrderedSum, Product
@@ -12,7 +14,7 @@ from ._turns import AXES, bold
 page = Topic("An off-centre impact", "偏心碰撞")
 
 
-def real(name, en, zh, unit=""):
+def real(name: str, en: str, zh: str, unit: str = "") -> Any:
     return page.symbol(sp.Symbol(name, real=True), en, zh, unit)
 
 

@@ -1,5 +1,7 @@
 """From d'Alembert's principle to Lagrange's equations, and one system solved both ways."""
 
+from typing import Any
+
 import sympy as sp
 
 from cradle_sym.documents.notation import (
@@ -77,12 +79,12 @@ s, speed, acceleration = sp.symbols(r"q \dot{q} \ddot{q}", real=True)
 x = sp.Function("x")(s, TIME)
 
 
-def along_motion(expr):
+def along_motion(expr: Any) -> Any:
     """The total derivative by time, by the chain rule."""
     return expr.diff(s) * speed + expr.diff(speed) * acceleration + expr.diff(TIME)
 
 
-def written(expr):
+def written(expr: Any) -> Any:
     """With short names for the derivatives of x."""
     return expr.xreplace(
         {d: sp.Symbol("x_" + "_".join(map(str, d.variables))) for d in expr.atoms(sp.Derivative)}
@@ -131,7 +133,7 @@ page.say(
 )
 
 
-def operator(function):
+def operator(function: Any) -> Any:
     return OrderedSum(Rate(Partial(function, Dotted(q))), -Partial(function, q))
 
 

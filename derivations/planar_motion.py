@@ -50,7 +50,7 @@ page.assume(
 
 page.section("The motion of a point", "刚体上一点的运动")
 page.figure(
-    _body_diagrams.planar(*sp.symbols("C P"), phi, x, y),
+    _body_diagrams.planar(sp.Symbol("C"), sp.Symbol("P"), phi, x, y),
     "A body in the plane, its centre C and a point P.",
     "平面内的刚体、质心 C 和点 P。",
 )

@@ -1,5 +1,7 @@
 """The inertia tensor about another point and in other axes, and the axes that make it diagonal."""
 
+from typing import Any
+
 import sympy as sp
 from sympy.simplify.fu import TR8
 
@@ -74,7 +76,7 @@ outer = OrderedSum(Product(Transposed(d), d, IDENTITY), -Product(d, Transposed(d
 page.result("parallel_axis_rule", I_P, OrderedSum(I, Product(m, outer)))
 
 
-def about(tensor, offset):
+def about(tensor: Any, offset: Any) -> Any:
     return sp.expand(tensor + added.xreplace(dict(zip(shift, offset, strict=True))))
 
 

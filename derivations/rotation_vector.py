@@ -1,5 +1,7 @@
 """Axis and angle, the rotation vector and the quaternion, and where each description fails."""
 
+from typing import Any
+
 import sympy as sp
 
 from cradle_sym.documents.notation import (
@@ -53,7 +55,7 @@ page.assume(
 )
 
 
-def on_unit_axis(expr):
+def on_unit_axis(expr: Any) -> Any:
     """Expand, with the axis of length one."""
     return sp.expand(sp.expand(expr).xreplace({axis[2] ** 2: 1 - axis[0] ** 2 - axis[1] ** 2}))
 
@@ -120,7 +122,7 @@ ratio = by_vector[1] / vector[0]
 page.result("quaternion", q, (by_vector[0], *(sigma * vector)))
 
 
-def continued(value):
+def continued(value: Any) -> Any:
     """`value`, with its limit where there is no turn."""
     return sp.Piecewise((sp.limit(value, chi, 0), sp.Eq(chi, 0)), (value, True))
 

@@ -24,6 +24,8 @@ def generated(topic, routine):
 
 def sample(routine):
     low, high = (1.2, 1.9) if routine.name.startswith("overdamped") else (0.2, 0.9)
+    if routine.name.endswith("_precession"):  # a top below its pivot has real rates at any spin
+        low, high = 1.7, 2.5
     return np.random.default_rng(3).uniform(low, high, len(routine.arguments)).tolist()
 
 

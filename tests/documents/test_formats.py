@@ -10,7 +10,7 @@ from references.pages import ODD_TEXT, chain, odd_page
 import cradle_sym as cs
 from cradle_sym.documents.export import Document
 from cradle_sym.documents.layout import equation_parts
-from cradle_sym.documents.steps import Derivation
+from cradle_sym.documents.steps import Derivation, Figure
 from cradle_sym.symbolic.discovery import load_topics
 
 WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -57,7 +57,8 @@ def test_word_has_native_equations(need, pages, tmp_path):
     with zipfile.ZipFile(tmp_path / "all.docx") as archive:
         body = ElementTree.fromstring(archive.read("word/document.xml"))
         ElementTree.fromstring(archive.read("word/styles.xml"))
-        assert sum(name.endswith(".png") for name in archive.namelist()) == 3
+        figures = sum(isinstance(step, Figure) for page in pages for step in page.steps)
+        assert sum(name.endswith(".png") for name in archive.namelist()) == figures
     assert len(list(body.iter(f"{MATHS}oMathPara"))) == displays(pages)
     assert len(list(body.iter(f"{MATHS}borderBox"))) > 30
     prose = "".join(text.text or "" for text in body.iter(f"{WORD}t"))

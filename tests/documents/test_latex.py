@@ -72,7 +72,7 @@ def test_chinese_carries_the_same_equations_and_no_english(name):
     displays = r"(?s)\\begin\{(?:equation|gather)\}.*?\\end\{(?:equation|gather)\}"
     assert re.findall(displays, english) == re.findall(displays, chinese) != []
     body = re.sub(displays, "", chinese.partition(r"\begin{document}")[2])
-    prose = re.sub(r"\$.*?\$|\\(begin|end)\{\w+\}|\\\w+", "", body)
+    prose = re.sub(r"\$.*?\$|\\(begin|end)\{\w+\}|\{[lrc]+\}|\\\w+", "", body)
     assert re.findall("[A-Za-z]{4,}", prose) == []
 
 
