@@ -22,7 +22,7 @@ from cradle_sym.cli.summary import run_json
 from cradle_sym.engine.tables import write_csv
 from cradle_sym.errors import InputError
 from cradle_sym.scenario.keys import Key
-from cradle_sym.scenario.loading import load_with_flags
+from cradle_sym.scenario.loading import load_cradle
 from cradle_sym.scenario.scenario import Scenario
 from cradle_sym.scenario.values import converted
 
@@ -60,7 +60,7 @@ def compare(
     For example: cradle-sym compare --angles -60 --amplitudes 5,15,30
     """
     # Leaning balls that are lifted together under the linear gap would overlap under the exact one.
-    scenario = load_with_flags(file, given(flags))._with_keys({"equations": "nonlinear"})
+    scenario = load_cradle(file, given(flags), "compare")._with_keys({"equations": "nonlinear"})
     if integrators:
         _refuse("does not go with --integrators", amplitudes=amplitudes, apart=apart, plots=plots)
     else:

@@ -88,8 +88,12 @@ def checked_kinds(plots: str | None, result: type, default: Sequence[str]) -> Se
 
     from cradle_sym.figures.plotting import kinds_of
 
-    kinds = _words("--plots", plots, [*kinds_of(result), "all"])
-    return kinds_of(result) if "all" in kinds else kinds
+    return chosen_kinds(plots, kinds_of(result))
+
+
+def chosen_kinds(plots: str, known: Sequence[str]) -> Sequence[str]:
+    kinds = _words("--plots", plots, [*known, "all"])
+    return known if "all" in kinds else kinds
 
 
 def _words(flag: str, text: str, options: Sequence[str]) -> list[str]:

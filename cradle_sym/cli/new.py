@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cradle_sym.cli.options import given, scenario_flags
+from cradle_sym.cli.options import ALL_TABLES, given, scenario_flags
 from cradle_sym.cli.output import expanded
 from cradle_sym.errors import InputError
 from cradle_sym.files import write_text
@@ -15,7 +15,7 @@ from cradle_sym.scenario.loading import load_with_flags
 from cradle_sym.scenario.template import template
 
 
-@scenario_flags()
+@scenario_flags(tables=ALL_TABLES)
 def new(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The file to write.")] = Path(
         "scenario.toml"
@@ -25,7 +25,7 @@ def new(
 ) -> None:
     """Write a commented scenario file to start from. Flags set its values.
 
-    For example: cradle-sym new desk.toml --balls 7
+    For example: cradle-sym new desk.toml --balls 7, or cradle-sym new drum.toml --players 8
     """
     text = template(load_with_flags(None, given(flags)))
     file = expanded(file)

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from cradle_sym.scenario.keys import KEYS, Key
+from cradle_sym.scenario.keys import CRADLE_TABLES, DRUM_TABLES, KEYS, Key, flag_name
 from cradle_sym.scenario.template import written
 
 Command = TypeVar("Command", bound=Callable[..., None])
@@ -30,13 +30,14 @@ Out = Annotated[
     ),
 ]
 
+ALL_TABLES = (*CRADLE_TABLES, *DRUM_TABLES)
 METAVARS = {"number": "X", "word": "WORD", "list": "X,X,...", "each": "X[,X...]"}
 
 
 def scenario_flags(
-    names: Collection[str] | None = None, **meanings: str
+    names: Collection[str] | None = None, tables: Collection[str] = CRADLE_TABLES, **meanings: str
 ) -> Callable[[Command], Command]:
-    """Give a command one flag for each scenario key, or for those in `names`.
+    """Give a command one flag for each key of `tables`, or for those in `names`.
 
     They arrive as text in its `**flags`; see `given`. `meanings` replace a key's own help.
     """
@@ -48,9 +49,13 @@ def scenario_flags(
             for name, parameter in signature.parameters.items()
             if parameter.kind is not parameter.VAR_KEYWORD
         }
-        for (table, name), key in KEYS.items():
-            if name not in parameters and (names is None or name in names):
-                parameters[name] = _flag(table, key, meanings.get(name, key.meaning))
+        keys = [(t, key._replace(name=flag_name(t, name))) for (t, name), key in KEYS.items()]
+        keys = [(table, key) for table, key in keys if table in tables]
+        for table, key in keys:
+            if key.name not in parameters and (names is None or key.name in names):
+                shared = [other for t, other in keys if other.name == key.name and t != table]
+                meaning = meanings.get(key.name, key.meaning)
+                parameters[key.name] = _flag(table, key, meaning, shared)
         vars(command)["__signature__"] = signature.replace(parameters=list(parameters.values()))
         command.__annotations__ = {name: one.annotation for name, one in parameters.items()}
         return command
@@ -63,9 +68,10 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in flags.items() if value is not None}
 
 
-def _flag(table: str, key: Key, meaning: str) -> inspect.Parameter:
+def _flag(table: str, key: Key, meaning: str, shared: list[Key]) -> inspect.Parameter:
     default = written(key.default).strip('[]"') if key.default is not None else ""
     notes = [f"in {key.unit}"] * bool(key.unit) + [f"default {default}"] * bool(default)
+    notes += [f"with a drum {written(other.default)}" for other in shared]
     option = typer.Option(
         f"--{key.name.replace('_', '-')}",
         metavar=METAVARS[key.form],

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cradle_sym.cli.options import File, Json, given, scenario_flags
+from cradle_sym.cli.options import ALL_TABLES, File, Json, given, scenario_flags
 from cradle_sym.cli.output import expanded, output_folder, print_json, print_warnings, print_written
 from cradle_sym.scenario.loading import load_with_flags
 
@@ -20,7 +20,7 @@ Lang = Annotated[str, typer.Option(metavar="en|zh", help="The language of prose 
 Title = Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the usual title.")]
 
 
-@scenario_flags()
+@scenario_flags(tables=ALL_TABLES)
 def report(
     file: File = None,
     *,

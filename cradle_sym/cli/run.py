@@ -9,22 +9,29 @@ from cradle_sym.cli.drawing import (
     Lang,
     checked_drawing,
     checked_kinds,
+    chosen_kinds,
     plots_option,
 )
-from cradle_sym.cli.options import File, Json, Out, given, scenario_flags
+from cradle_sym.cli.drum_summary import drum_json, drum_summary, write_drum_csv
+from cradle_sym.cli.options import ALL_TABLES, File, Json, Out, given, scenario_flags
 from cradle_sym.cli.output import print_json, print_warnings, print_written
 from cradle_sym.cli.summary import run_json, run_summary
 from cradle_sym.engine.run import Run
 from cradle_sym.errors import SimulationError
+from cradle_sym.models.drum import Drum
 from cradle_sym.scenario.loading import load_with_flags
 
 PLOTS = ("overview", "phase", "spectrum", "peaks")
 Plots = Annotated[
-    str | None, plots_option("overview, angles, energy, phase, spectrum, peaks", PLOTS)
+    str | None,
+    plots_option(
+        "overview, angles, energy, phase, spectrum, peaks; for a drum, the first three and forces",
+        PLOTS,
+    ),
 ]
 
 
-@scenario_flags()
+@scenario_flags(tables=ALL_TABLES)
 def run(
     file: File = None,
     out: Out = None,
@@ -34,30 +41,43 @@ def run(
     lang: Lang = "en",
     **flags: Any,
 ) -> None:
-    """Simulate a cradle and print a summary.
+    """Simulate a cradle or a drum, and print a summary.
 
     For example: cradle-sym run --lift 2 --angles -40 --length 25cm --out results
     """
     scenario = load_with_flags(file, given(flags))
     drawing = checked_drawing(out, lang, formats, plots)
-    kinds = checked_kinds(plots, Run, PLOTS)
+    drum = isinstance(scenario.model, Drum)
+    kinds = _drum_kinds(plots) if drum else checked_kinds(plots, Run, PLOTS)
     try:
         result = scenario.run()
     except SimulationError as error:
         if drawing and error.run is not None:  # the motion up to the failure helps to explain it
-            _write(error.run, drawing, ["overview"])
+            write_run(error.run, drawing, ["overview"])
         raise
     if not json:
-        print(run_summary(result), flush=True)
+        print((drum_summary if drum else run_summary)(result), flush=True)
     print_warnings(result.warnings)
     if drawing:
-        _write(result, drawing, kinds)
+        write_run(result, drawing, kinds)
     if json:  # last, so that a failure leaves standard output empty
-        print_json(run_json(result))
+        print_json((drum_json if drum else run_json)(result))
 
 
-def _write(result: Run, drawing: Drawing, kinds: Sequence[str]) -> None:
+def _drum_kinds(plots: str | None) -> Sequence[str]:
+    if plots is None:
+        return ["overview"]
+
+    from cradle_sym.figures.drumming import KINDS
+
+    return chosen_kinds(plots, list(KINDS))
+
+
+def write_run(result: Run, drawing: Drawing, kinds: Sequence[str]) -> None:
     paths = [drawing.folder / name for name in ("trajectory.csv", "impacts.csv")]
     result.to_csv(paths[0])
     result.impacts_to_csv(paths[1])
+    if isinstance(result.model, Drum):
+        paths.append(drawing.folder / "drum.csv")
+        write_drum_csv(result, paths[-1])
     print_written(paths + drawing.plots(result, "run", kinds))

@@ -27,7 +27,7 @@ def run_summary(run: Run) -> str:
     law = f", {cradle.contact} contact" if cradle.balls > 1 else ""
     parts = [
         f"{cradle_heading(cradle)}\n{cradle.equations.capitalize()} equations{law}, "
-        f"{run.t[-1] - run.t[0]:g} s." + (f" {_impacts(run)}" if cradle.balls > 1 else ""),
+        f"{run.t[-1] - run.t[0]:g} s." + (f" {impact_sentence(run)}" if cradle.balls > 1 else ""),
         ball_table(
             {
                 "start (deg)": np.degrees(run.q[0]),
@@ -56,7 +56,7 @@ def _span(values: float | tuple[float, ...]) -> str:
     return f"{least:g}" if least == most else f"{least:g} to {most:g}"
 
 
-def _impacts(run: Run) -> str:
+def impact_sentence(run: Run) -> str:
     if not len(run.impacts):
         return "No impacts."
     return f"{counted(run.impact_count, 'impact')}, the first at {run.impacts['t'][0]:.4g} s."

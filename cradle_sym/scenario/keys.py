@@ -3,6 +3,7 @@
 from typing import Any, Literal, NamedTuple
 
 from cradle_sym.models.cradle import Cradle
+from cradle_sym.models.drum import Drum
 
 
 class Key(NamedTuple):
@@ -23,7 +24,11 @@ def _cradle(name: str, form: Any, unit: str, meaning: str) -> Key:
     return Key(name, form, unit, meaning, getattr(_DEFAULT_CRADLE, name))
 
 
-_DEFAULT_CRADLE = Cradle()
+def _drum(name: str, form: Any, unit: str, meaning: str, prefix: str = "") -> Key:
+    return Key(name, form, unit, meaning, getattr(_DEFAULT_DRUM, prefix + name))
+
+
+_DEFAULT_CRADLE, _DEFAULT_DRUM = Cradle(), Drum()
 
 TABLES: dict[str, tuple[Key, ...]] = {
     "cradle": (
@@ -48,6 +53,24 @@ TABLES: dict[str, tuple[Key, ...]] = {
         Key("rates", "list", "deg/s", "from ball 1 on, negative to the left", ()),
         Key("lift", "number", "", "give the one angle to this many balls, kept together"),
     ),
+    "drum": (
+        Key("players", "number", "", "how many; if left out, as many as a list implies, or else 8"),
+        _drum("mass", "number", "kg", "of the drum"),
+        _drum("radius", "number", "m", "of the drum"),
+        _drum("height", "number", "m", "of the drum, from head to head"),
+        _drum("rope", "number", "m", "from the rim to a hand, at rest"),
+        _drum("sag", "number", "m", "depth of the resting drum below the hands"),
+        _drum("gravity", "number", "m/s^2", "acceleration of free fall"),
+        _drum("force", "each", "N", "of the pull; one value, or one per player"),
+        _drum("start", "each", "s", "when the pull begins; one value, or one per player"),
+        _drum("stop", "each", "s", "when it ends, if ever; one value, or one per player"),
+        _drum("period", "number", "s", "repeat the pulls after this time"),
+    ),
+    "ball": (
+        _drum("mass", "number", "kg", "of the ball", "ball_"),
+        _drum("height", "number", "m", "of the ball above the head, when let go", "ball_"),
+        _drum("restitution", "number", "", "of the ball on the head, 0 to 1"),
+    ),
     "run": (
         Key("duration", "number", "s", "the time to simulate", 5.0),
         Key("sample", "number", "s", "spacing of the output, usually 0.005; no effect on results"),
@@ -56,6 +79,17 @@ TABLES: dict[str, tuple[Key, ...]] = {
 }
 
 KEYS = {(table, key.name): key for table, keys in TABLES.items() for key in keys}
+CRADLE_TABLES, DRUM_TABLES = ("cradle", "start", "run"), ("drum", "ball", "run")
+
+
+def flag_name(table: str, key: str) -> str:
+    """A key's name outside a file, where the ball's must differ from the drum's."""
+    return f"ball_{key}" if table == "ball" and ("drum", key) in KEYS else key
+
+
+def flags_of(tables: tuple[str, ...]) -> dict[str, tuple[str, str]]:
+    """The table and key that each flag stands for."""
+    return {flag_name(table, key): (table, key) for table, key in KEYS if table in tables}
 
 
 class Setting(NamedTuple):
@@ -65,4 +99,4 @@ class Setting(NamedTuple):
     place: str = ""
 
 
-Settings = dict[tuple[str, str], Setting]  # by table and key
+Settings = dict[tuple[str, str], Setting]  # by table and key; a table's own line has the key ""

@@ -5,7 +5,7 @@ from typing import Any
 
 from cradle_sym.checks import Faults, listed, near, shown
 from cradle_sym.files import PathLike
-from cradle_sym.scenario.keys import KEYS, TABLES, Setting, Settings
+from cradle_sym.scenario.keys import CRADLE_TABLES, DRUM_TABLES, KEYS, TABLES, Setting, Settings
 from cradle_sym.scenario.syntax import key_lines, parse
 from cradle_sym.scenario.text import plain, read_text
 
@@ -23,14 +23,17 @@ def read_settings(path: PathLike, faults: Faults) -> Settings:
         return f"{file}, line {line}" if line else file
 
     settings: Settings = {}
-    for table, entries in parse(text, file).items():
-        if problem := _table_problem(table, entries):
+    parsed = parse(text, file)
+    tables = DRUM_TABLES if "drum" in map(_standard, parsed) else CRADLE_TABLES
+    for table, entries in parsed.items():
+        if problem := _table_problem(table, entries, tables):
             faults.add(f"{place(table, '')}: {problem}")
             continue
+        settings[_standard(table), ""] = Setting(None, place(table, ""))
         for key, value in entries.items():
             address = (_standard(table), _standard(key))
             if address not in KEYS:
-                faults.add(f"{place(table, key)}: {_stray_key(key, address[0])}")
+                faults.add(f"{place(table, key)}: {_stray_key(key, address[0], tables)}")
             elif address in settings:
                 first = settings[address].place
                 faults.add(f"{place(table, key)}: {key} is given twice (also {first}). Keep one.")
@@ -43,23 +46,28 @@ def _standard(name: str) -> str:
     return name.strip().lower().replace("-", "_").replace(" ", "_")
 
 
-def _table_problem(table: str, entries: Any) -> str | None:
-    if _standard(table) in TABLES:
-        if isinstance(entries, dict):
+def _table_problem(table: str, entries: Any, tables: tuple[str, ...]) -> str | None:
+    if _standard(table) in TABLES and isinstance(entries, dict):
+        if _standard(table) in tables:
             return None
+        if tables == DRUM_TABLES:
+            return f"[{table}] belongs to a cradle, but this file has a [drum]. Keep one of them."
+        return f"[{table}] belongs to a drum, but this file has no [drum]. Add one, or remove it."
+    if _standard(table) in tables:
         return f"{table} is a table: write [{_standard(table)}] once, on a line above its keys."
     if not isinstance(entries, dict):
-        return _stray_key(table, None)
+        return _stray_key(table, None, tables)
     hint = near(table, TABLES) or f" The tables are {listed(f'[{name}]' for name in TABLES)}."
     return f"there is no table {shown(table)}.{hint}"
 
 
-def _stray_key(key: str, table: str | None) -> str:
+def _stray_key(key: str, table: str | None, tables: tuple[str, ...]) -> str:
     name = _standard(key)
-    if homes := [f"[{home}]" for home, known in KEYS if known == name]:
+    keys = [(home, known) for home, known in KEYS if home in tables]
+    if homes := [f"[{home}]" for home, known in keys if known == name]:
         here = f"in [{table}]" if table else "above the first table"
         return f"{key} stands {here}. Move it below the line {listed(homes, 'or')}."
-    hint = near(name, {known for _, known in KEYS})
+    hint = near(name, {known for _, known in keys})
     if table:
         hint = hint or f" Its keys are {listed(known.name for known in TABLES[table])}."
         return f"[{table}] has no key {shown(key)}.{hint}"

@@ -3,24 +3,30 @@
 import json
 from typing import Any
 
-from cradle_sym.scenario.keys import TABLES, Key
+from cradle_sym.models.drum import Drum
+from cradle_sym.scenario.keys import CRADLE_TABLES, DRUM_TABLES, TABLES, Key
 from cradle_sym.scenario.scenario import Scenario
 from cradle_sym.scenario.values import converted
 
 HEADING = """\
-# A Newton's cradle. Simulate it with `cradle-sym run FILE`.
+# {what}. Simulate it with `cradle-sym run FILE`.
 # Every key is optional. A number is in the unit named beside it,
-# or carries its own: length = "30 cm".
+# or carries its own: {example}.
 """
-EXAMPLES = {"lift": 2, "sample": 0.005}  # of keys that are best left out at first
+# Of keys that are best left out at first.
+EXAMPLES = {"lift": 2, "sample": 0.005, "stop": 0.1, "period": 0.6}
 COMMENT_COLUMN = 26
 
 
 def template(scenario: Scenario) -> str:
     """A file with every key of `scenario`, and a comment on each."""
-    lines = [HEADING]
-    for table in ("cradle", "start", "run"):
-        lines += [f"[{table}]", *(_line(scenario, table, key) for key in TABLES[table]), ""]
+    drum = isinstance(scenario.model, Drum)
+    what = "A concentric drum" if drum else "A Newton's cradle"
+    lines = [HEADING.format(what=what, example='sag = "11 cm"' if drum else 'length = "30 cm"')]
+    for table in DRUM_TABLES if drum else CRADLE_TABLES:
+        entries = [f"[{table}]", *(_line(scenario, table, key) for key in TABLES[table])]
+        unused = table == "ball" and not scenario.model.ball
+        lines += [*("# " * unused + entry for entry in entries), ""]
     return "\n".join(lines)
 
 
@@ -35,7 +41,7 @@ def written(value: Any) -> str:
 
 
 def _line(scenario: Scenario, table: str, key: Key) -> str:
-    if table == "cradle":
+    if table in ("cradle", "drum"):
         value = getattr(scenario.model, key.name)
     elif setting := scenario._settings.get((table, key.name)):
         value = converted(key, setting.value)
