@@ -1,5 +1,7 @@
 """A rigid body in space: its quaternion, momenta and equations of motion, a pivot and a plane."""
 
+from typing import Any
+
 import sympy as sp
 
 from cradle_sym.documents.notation import OrderedSum, Product, Rate
@@ -9,18 +11,20 @@ from cradle_sym.symbolic.topic import Topic
 page = Topic("The motion of a rigid body", "刚体的运动")
 
 
-def vector(stem, code, en, zh, unit, axes="xyz", moving=False):
+def vector(
+    stem: str, code: str, en: str, zh: str, unit: str, axes: str = "xyz", moving: bool = False
+) -> Any:
     """A column of symbols. In code they are `code` followed by the axis."""
     make = coordinate if moving else lambda name: sp.Symbol(name, real=True)
     rows = [(make(f"{stem}_{k}"), f"{en}, {k}", f"{zh}（{k}）", unit, code + k) for k in axes]
     return sp.Matrix([page.symbol(*row) for row in rows])
 
 
-def bold(name, en, zh, unit=""):
+def bold(name: str, en: str, zh: str, unit: str = "") -> Any:
     return page.symbol(sp.Symbol(rf"\mathbf{{{name}}}"), en, zh, unit, f"{name}_bold")
 
 
-def components(name, stem, column):
+def components(name: str, stem: str, column: Any) -> Any:
     """One line for each component, which later formulas then use by its symbol."""
     symbols = sp.Matrix(sp.symbols(f"{stem}_x:z", real=True))
     for axis, symbol, value in zip("xyz", symbols, column, strict=True):
@@ -93,7 +97,7 @@ page.say("This rate is at right angles to the quaternion:", "该变化率与四�
 page.show("norm_rate", Rate(s), sp.expand(2 * q.dot(turning)))
 
 
-def world_rate(column):
+def world_rate(column: Any) -> Any:
     """The rate, as the world sees it, of a vector that is given in the body's axes."""
     return rate(column) + w.cross(column)
 
@@ -120,7 +124,10 @@ page.say(
 spinning = moments.dot(w.multiply_elementwise(w))
 kinetic = page.result("kinetic_energy", T, m * v.dot(v) / 2 + spinning / 2)
 page.show("potential_energy", V, m * g * r[2])
-page.say("Its derivatives by the angular velocity are", "动能对角速度求偏导数，得到对质心的角动量")
+page.say(
+    "The derivatives of {T} by the angular velocity are the angular momentum about the centre,",
+    "动能对角速度求偏导数，得到对质心的角动量",
+)
 spin = sp.Matrix(page.result("spin_momentum", H, tuple(partial(kinetic, x) for x in w)))
 page.say("About the origin, the moment of the linear momentum adds:", "对原点还要加上动量的矩：")
 page.result("angular_momentum", L, tuple(matrix * spin + m * r.cross(v)))
@@ -170,7 +177,7 @@ page.say(
     "即使六个速度都不变，该点仍有向心加速度，因此",
 )
 page.result("gap_bias", b, k.dot(w.cross(u)))
-velocities = Rate(sp.Symbol(r"(\mathbf{v}, \boldsymbol{\omega})"))
+velocities = sp.Symbol(r"(\dot{\mathbf{v}}, \dot{\boldsymbol{\omega}})")
 page.show("gap_acceleration", rate(G, 2), OrderedSum(Product(J, velocities), b))
 
 page.section("A fixed pivot", "定点转动")

@@ -91,7 +91,7 @@ def _rows(body: RigidBody, q: Array) -> Array:
     rows = [(*point, *normal, offset) for point in body.contact_points]
     if body.pivot is not None:
         held = [(*body.pivot, *axis) for axis in np.eye(3)]
-        rows += [(*row, rigid.gap(*q, *row, 0.0)) for row in held]
+        rows += [(*row, rigid.gap(*(*q, *row, 0.0))) for row in held]
     return np.array(rows).reshape(-1, layout.ROW_SIZE)
 
 

@@ -87,7 +87,7 @@ def _hold_pivot(body: RigidBody, q: Array, v: Array) -> None:
 
 def _check_clear(body: RigidBody, q: Array) -> None:
     normal, offset = body._plane
-    gaps = [rigid.gap(*q, *point, *normal, offset) for point in body.contact_points]
+    gaps = [rigid.gap(*(*q, *point, *normal, offset)) for point in body.contact_points]
     if gaps and min(gaps) < -MISFIT * (body._size + abs(offset) + abs(normal) @ abs(q[:3])):
         raise InputError(
             f"q0 puts contact point {np.argmin(gaps) + 1} behind the plane by {-min(gaps):.6g} m. "

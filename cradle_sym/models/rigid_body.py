@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
     from scipy.spatial.transform import Rotation
 
+    from cradle_sym.documents.export import Document
+
     LoadFunction = Callable[[float, Array, Array], ArrayLike]
 
 
@@ -133,7 +135,8 @@ class RigidBody:
 
     def linear_momentum(self, run: Run, /) -> Array:
         """In the world's axes, shape (len(run.t), 3)."""
-        return np.column_stack(rigid.linear_momentum(*self._own(run).v.T[:3], self.mass))
+        vx, vy, vz = self._own(run).v.T[:3]
+        return np.column_stack(rigid.linear_momentum(vx, vy, vz, self.mass))
 
     def angular_momentum(self, run: Run, /, about: str | ArrayLike = "centre") -> Array:
         """In the world's axes, about the "centre" of mass, the "pivot" or a point of the world."""
@@ -143,8 +146,15 @@ class RigidBody:
         arm = self._own(run).q[:, :3] - self._reference(run, about)
         turn = (self.orientation(run) * Rotation.from_quat(np.roll(axes, -1))).as_quat()
         spin = rigid.to_body(*axes, *run.v.T[3:])
-        state = (*arm.T, *np.roll(turn.T, 1, axis=0), *run.v.T[:3], *spin)
-        return np.column_stack(rigid.angular_momentum(*state, self.mass, *moments))
+        state = (*arm.T, *np.roll(turn.T, 1, axis=0), *run.v.T[:3], *spin, self.mass)
+        return np.column_stack(rigid.angular_momentum(*state, *moments))
+
+    def derivation(self, lang: str = "en") -> Document:
+        """The worked derivation of the equations that run, in English or Chinese ("zh")."""
+        from cradle_sym.documents.export import Document
+        from cradle_sym.symbolic.discovery import load_topic
+
+        return Document([load_topic("rigid_motion")], lang=lang)
 
     def _reference(self, run: Run, about: Any) -> Array:
         if not isinstance(about, str):

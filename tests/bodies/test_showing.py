@@ -62,3 +62,7 @@ def test_a_quaternion_is_interpolated_by_its_own_rate():
     np.testing.assert_allclose(motion_of(run, 6).at(between), np.sin(2 * between), atol=1e-6)
     assert cs.swings(run, "qz").period == pytest.approx(np.pi, rel=1e-4)
     assert cs.spectrum(run).peak == pytest.approx(1 / np.pi, rel=1e-2)
+
+
+def test_a_body_gives_its_derivation():
+    assert "欧拉方程" in example("heavy_top").model.derivation("zh").markdown()
