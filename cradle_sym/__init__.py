@@ -11,6 +11,8 @@ from cradle_sym.errors import CradleError, InputError, SimulationError
 
 if TYPE_CHECKING:
     from cradle_sym.analysis.comparison import compare
+    from cradle_sym.analysis.drum_correction import drum_correct
+    from cradle_sym.analysis.drum_steady import drum_steady
     from cradle_sym.analysis.first_collision import first_collision
     from cradle_sym.analysis.integrators import compare_integrators
     from cradle_sym.analysis.oscillation import spectrum, swings
@@ -37,6 +39,8 @@ _HOMES = {
     "collide": "models.collision",
     "compare": "analysis.comparison",
     "compare_integrators": "analysis.integrators",
+    "drum_correct": "analysis.drum_correction",
+    "drum_steady": "analysis.drum_steady",
     "first_collision": "analysis.first_collision",
     "load": "scenario.loading",
     "plot": "figures.plotting",
@@ -60,6 +64,8 @@ __all__ = [
     "collide",
     "compare",
     "compare_integrators",
+    "drum_correct",
+    "drum_steady",
     "first_collision",
     "load",
     "plot",

@@ -8,6 +8,7 @@ from cradle_sym.cli.animate import animate
 from cradle_sym.cli.collide import collide
 from cradle_sym.cli.compare import compare
 from cradle_sym.cli.derive import derive
+from cradle_sym.cli.drum import drum
 from cradle_sym.cli.new import new
 from cradle_sym.cli.regenerate import regenerate
 from cradle_sym.cli.report import report
@@ -22,6 +23,7 @@ app = typer.Typer(
 )
 for command in COMMANDS:
     app.command()(command)
+app.add_typer(drum, name="drum")
 
 
 def _print_version(wanted: bool) -> None:

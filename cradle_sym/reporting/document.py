@@ -11,9 +11,11 @@ from cradle_sym.engine.run import Run
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike
 from cradle_sym.models.cradle import Cradle
+from cradle_sym.models.drum import Drum
 from cradle_sym.reporting.balances import balances_page
 from cradle_sym.reporting.colliding import colliding_pages
 from cradle_sym.reporting.comparing import comparison_page
+from cradle_sym.reporting.drumming import drum_pages
 from cradle_sym.reporting.motion import motion_page
 from cradle_sym.reporting.setting import setting_page
 from cradle_sym.reporting.swinging import swinging_pages
@@ -39,7 +41,16 @@ def _cradle_contents(scenario: Scenario, run: Run) -> Contents:
     return Contents(title if balls > 1 else ("A pendulum", "单摆"), pages)
 
 
-CONTENTS: dict[type, Callable[[Scenario, Run], Contents]] = {Cradle: _cradle_contents}
+def _drum_contents(scenario: Scenario, run: Run) -> Contents:
+    players = run.model.players
+    title = (f"The concentric drum with {players:,} players", f"{players} 人的同心鼓")
+    return Contents(title, drum_pages(run))
+
+
+CONTENTS: dict[type, Callable[[Scenario, Run], Contents]] = {
+    Cradle: _cradle_contents,
+    Drum: _drum_contents,
+}
 
 
 def report(

@@ -18,6 +18,18 @@ TRANSLATIONS = {
         r"在 t = \1 s 时（此后也可能如此），恢复系数不同的同时碰撞会使能量增加，"
         "因此都取了最小的恢复系数。"
     ),
+    r"There are (\d+) players, but the contest's rule asks for at least (\d+)": (
+        r"只有 \1 名队员，而比赛规则要求不少于 \2 人。"
+    ),
+    r"The players stand (\S+) m apart, but the contest's rule asks for at least (\S+) m": (
+        r"队员间距为 \1 m，而比赛规则要求不小于 \2 m。请加长绳子或减少人数。"
+    ),
+    r"The drum rises past the hands at t = (\S+) s": (
+        r"鼓在 t = \1 s 时升过手的高度，此后绳把它向下拉。请减小拉力、缩短发力时间或让鼓垂得更低。"
+    ),
+    r"The ball misses the drum's head at t = (\S+) s": (
+        r"球在 t = \1 s 时落在鼓面之外。模型仍让它在鼓面所在的平面上反弹，此后与真实情况不同。"
+    ),
     r"The log was shortened to the first (\S+)": (
         r"记录只保留了前 \1 条。运动、碰撞次数和能量收支仍包含全部事件。"
     ),

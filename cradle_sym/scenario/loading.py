@@ -7,7 +7,7 @@ from cradle_sym.checks import Faults
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike
 from cradle_sym.models.drum import Drum
-from cradle_sym.scenario.keys import DRUM_TABLES, Setting, flags_of
+from cradle_sym.scenario.keys import Setting
 from cradle_sym.scenario.reading import read_settings
 from cradle_sym.scenario.scenario import Scenario, build
 
@@ -33,15 +33,18 @@ def load_cradle(path: PathLike | None, flags: Mapping[str, Any], command: str) -
     return scenario
 
 
-def load_drum(path: PathLike | None, flags: Mapping[str, Any], usual: Mapping[str, Any]) -> Drum:
-    """The drum of a file, with `flags` winning over it, and `usual` for what neither gives."""
+def load_drum(path: PathLike | None, flags: Mapping[str, Any]) -> Drum:
+    """The drum of a file, or the default one, with `flags` winning over it."""
     faults = Faults()
     settings = {("drum", ""): Setting(None)} if path is None else read_settings(path, faults)
     if ("drum", "") not in settings:
         raise InputError(f"{path} has no [drum] table. Give a drum's scenario, or no file.")
-    addresses = flags_of(DRUM_TABLES)
-    unset = {name: value for name, value in usual.items() if addresses[name] not in settings}
-    return build(settings, unset | dict(flags), faults).model
+    if "players" in flags:  # the file's pulls were for another team
+        flags = {"force": 0, "start": 0, **flags}
+        settings = {
+            key: value for key, value in settings.items() if key[1] not in ("stop", "period")
+        }
+    return build(settings, flags, faults).model
 
 
 def load_with_flags(path: PathLike | None, flags: Mapping[str, Any]) -> Scenario:
