@@ -89,10 +89,11 @@ class BodyScene:
                 [seen(np.array([min(exits[i][0], 1) * ends[i], ends[i]])) for i in own]
             )
             layer.set_color([(*AXIS_COLOURS, FRAME)[i] for i in own])
-        for letter, place in zip(self.letters, seen(1.14 * self.tips), strict=True):
-            letter.set_position(tuple(place))
+        eye = EYE @ self.turns[frame]
+        for letter, place in zip(self.letters, 1.14 * self.tips, strict=True):
+            letter.set(position=tuple(seen(place)), visible=not self._hidden(place, eye))
         marked = np.vstack((self.pivot, self.points))
-        clear = [not self._hidden(point, EYE @ self.turns[frame]) for point in marked]
+        clear = [not self._hidden(point, eye) for point in marked]
         self.dots.set_data(*seen(marked[clear]).T)
         back = (self.traced[max(0, frame - TRAIL) : frame + 1][::-1] - self.origins[frame]) @ SCREEN
         self.trail.set_segments(list(np.stack((back[:-1], back[1:]), axis=1)))
