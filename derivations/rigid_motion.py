@@ -126,7 +126,7 @@ kinetic = page.result("kinetic_energy", T, m * v.dot(v) / 2 + spinning / 2)
 page.show("potential_energy", V, m * g * r[2])
 page.say(
     "The derivatives of {T} by the angular velocity are the angular momentum about the centre,",
-    "动能对角速度求偏导数，得到对质心的角动量",
+    "动能 {T} 对角速度求偏导数，得到对质心的角动量",
 )
 spin = sp.Matrix(page.result("spin_momentum", H, tuple(partial(kinetic, x) for x in w)))
 page.say("About the origin, the moment of the linear momentum adds:", "对原点还要加上动量的矩：")
