@@ -206,7 +206,8 @@ drift = page.show("drift", sp.Symbol("u_h"), u * sp.tan(alpha))
 page.say(
     "Without friction its velocity changes along the drum's axis. To send it straight up at "
     "{after}, the axis must lean against the drift by about half that angle:",
-    "没有摩擦时，球速的改变沿鼓轴方向。要使球以 {after} 竖直弹起，鼓轴须逆着漂移方向倾斜约一半的角度：",
+    "没有摩擦时，球速的改变沿鼓轴方向。要使球以 {after} 竖直弹起，"
+    "鼓轴须逆着漂移方向倾斜约一半的角度：",
     after=u_after,
 )
 page.result("correcting_tilt", sp.Symbol("theta_c"), sp.atan(drift / (u + u_after)))

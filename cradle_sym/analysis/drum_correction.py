@@ -55,7 +55,7 @@ def drum_correct(
     *,
     angle: float = USUAL_ANGLE,
     direction: float | None = None,
-    pull: float = design.USUAL_PULL,
+    pull: float | None = None,
     force_error: float = USUAL_FORCE_ERROR,
     timing_error: float = USUAL_TIMING_ERROR,
 ) -> Correction:
@@ -68,7 +68,8 @@ def drum_correct(
         angle: Of the ball's path from the vertical, in radians.
         direction: Of its drift, in radians anticlockwise from player 1. By default a third of
             the way to player 2.
-        pull: How long the players pull before the strike, in s.
+        pull: How long the players pull before the strike, in s. By default, whichever of five
+            lengths up to 0.1 s needs the least force.
         force_error, timing_error: The errors whose effect is reported, in N and s.
     """
     drum = design.drum_with_ball(
@@ -77,12 +78,15 @@ def drum_correct(
     angle = number("angle", angle, at_least=0, below=math.pi / 2, unit="rad")
     third = 2 * math.pi / drum.players / 3
     stray = _Stray(drum, angle, third if direction is None else number("direction", direction))
-    pull = design.checked_pull(pull, stray.flight)
+    pulls = design.pulls_to_try(pull, stray.flight, (1, 0.8, 0.6, 0.4, 0.2))
     errors = {
         "force": number("force_error", force_error, above=0, at_most=1e6, unit="N"),
         "timing": number("timing_error", timing_error, above=0, below=stray.flight, unit="s"),
     }
-    playing, strike = _straightening(stray, pull)
+    plans = [plan for length in pulls if (plan := _straightening(stray, length))]
+    if not plans:
+        raise design.no_answer(drum)
+    playing, strike = min(plans, key=lambda plan: plan[0]._each("force").max())
     run = stray.fly(playing, until=strike + stray.flight / 2, sample=stray.flight / 400)
     at_strike, (angle_after, height) = run.impact_states[0], _outcome(run)
     arriving, leaving = -at_strike["v_before"][-1], at_strike["v_after"][-1]
@@ -91,7 +95,7 @@ def drum_correct(
     slope = formulas.drift(1.0, angle) * stray.speed / arriving
     return Correction(
         force=playing._each("force").tolist(),
-        start=strike - pull,
+        start=float(playing._each("start")[0]),
         stop=strike,
         tilt=float(drum.tilt(at_strike["q"])),
         tilt_direction=None if math.isnan(lowest) else lowest,
@@ -132,7 +136,7 @@ class _Stray:
         )
 
 
-def _straightening(stray: _Stray, pull: float) -> tuple[Drum, float]:
+def _straightening(stray: _Stray, pull: float) -> tuple[Drum, float] | None:
     """The drum with its pulls, and the time of the strike.
 
     The forces vary round the ring as a cosine: the least unevenness for a given torque.
@@ -155,9 +159,10 @@ def _straightening(stray: _Stray, pull: float) -> tuple[Drum, float]:
 
     speed = formulas.drum_speed(drum.mass, drum.ball_mass, drum.restitution, stray.speed)
     force, soonest = design.force_guess(drum, speed, pull), pull / stray.flight
-    guesses = [(1 + (force - 1) * more, 1, 1, max(0.98, soonest)) for more in (1, 0.5, 2)]
+    guess = (force, 1, 1, max(0.98, soonest))
     bounds = ([0, -force, -force, soonest], [50 * force, 2 + force, 2 + force, 1.2])
-    found = design.solve(miss, guesses, bounds, drum)
+    if (found := design.solve(miss, guess, bounds)) is None:
+        return None
     strike = float(found[3] * stray.flight)
     return pulling(found, strike), strike
 

@@ -1,6 +1,6 @@
 """What the drum's two design questions share: their input, the solver and the ball's flights."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from cradle_sym.models.drum import Drum
 TOLERANCE = 1e-12  # of the simulations: a small error grows with each bounce
 SOLVED = 1e-8  # the miss that is left, relative to the ball's speed
 USUAL_PULL = 0.1  # s
-MOST_TRIALS = 40  # from each first guess
+MOST_TRIALS = 20  # from each first guess
 CORRECTION: dict[str, Any] = {"players": 10, "rope": 2.0, "ball_height": 0.6}  # the contest's case
 
 
@@ -27,14 +27,17 @@ def drum_with_ball(drum: Any) -> Drum:
     return drum.with_parameters(players=drum.players, ball=True, **idle)
 
 
-def checked_pull(pull: Any, flight: float) -> float:
+def pulls_to_try(pull: Any, flight: float, shares: Sequence[float]) -> list[float]:
+    """The given length of a pull, or else shares of the usual one."""
+    if pull is None:
+        return [min(USUAL_PULL, flight / 4) * share for share in shares]
     lasting = number("pull", pull, above=0, at_least=1e-3, unit="s")
     if lasting >= flight:
         raise InputError(
             f"pull is {lasting:g} s, but the ball is back after {flight:.4g} s. "
             "Use a shorter pull, or a greater height."
         )
-    return lasting
+    return [lasting]
 
 
 def force_guess(drum: Drum, speed: float, pull: float) -> float:
@@ -42,21 +45,20 @@ def force_guess(drum: Drum, speed: float, pull: float) -> float:
     return 1 + speed / (drum.gravity * pull)
 
 
-def solve(
-    miss: Callable[[Array], Array], guesses: Iterable[Sequence[float]], bounds: Any, drum: Drum
-) -> Array:
-    """Where `miss` vanishes, from the first guess that leads there."""
+def solve(miss: Callable[[Array], Array], guess: Sequence[float], bounds: Any) -> Array | None:
+    """Where `miss` vanishes, if the guess leads there."""
     from scipy.optimize import least_squares
 
-    for guess in guesses:
-        found = least_squares(
-            miss, guess, bounds=bounds, diff_step=1e-6, xtol=1e-13, gtol=1e-13, max_nfev=MOST_TRIALS
-        )
-        if abs(found.fun).max() < SOLVED:
-            return found.x
-    raise InputError(
-        f"no pull of this length was found that returns the ball to {drum.ball_height:g} m at a "
-        f"restitution of {drum.restitution:g}. Try a shorter pull, more sag, a higher "
+    found = least_squares(
+        miss, guess, bounds=bounds, diff_step=1e-6, xtol=1e-13, gtol=1e-13, max_nfev=MOST_TRIALS
+    )
+    return found.x if abs(found.fun).max() < SOLVED else None
+
+
+def no_answer(drum: Drum) -> InputError:
+    return InputError(
+        f"no pull was found that returns the ball to {drum.ball_height:g} m at a "
+        f"restitution of {drum.restitution:g}. Try another length of pull, more sag, a higher "
         "restitution or a lower height."
     )
 

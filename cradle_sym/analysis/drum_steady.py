@@ -1,7 +1,9 @@
 """Steady play: the pull that returns both the ball and the drum to where they were."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,8 +15,15 @@ from cradle_sym.models.drum import Drum
 
 STRIKES = 5  # in the check
 ROWS_PER_FLIGHT = 200
-PHASES = (0.0, -0.125, 0.125, -0.25, 0.25, -0.375, 0.375, 0.5)  # of a pull's middle, in flights
+OTHER_PHASES = (-0.25, 0.25, 0.5)  # of a pull's middle after the strike, in flights
 AGREEMENT = 1e-3  # of the height
+
+
+class _Cycle(NamedTuple):
+    period: float
+    ball_speed: float
+    before: float  # the drum's speed at a strike
+    after: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +33,8 @@ class SteadyPlay:
     Attributes:
         force, start, stop, period: Every player pulls with `force` from `start` to `stop`, once
             in each period, and else holds the drum's `holding_tension`.
-        ball_speed, drum_speed, drum_speed_after: At a strike, which is at the drum's rest level.
+        ball_speed, drum_speed, drum_speed_after: At a strike.
+        strike_level: Of the drum above its rest. The ball's heights count from there.
         transfer_ratio: The share of the drum's energy that a ball at rest would get.
         work_per_player: Net, in each period, from the energy that a strike loses.
         run: The check: five strikes, simulated with the ball.
@@ -38,6 +48,7 @@ class SteadyPlay:
     ball_speed: float
     drum_speed: float
     drum_speed_after: float
+    strike_level: float
     transfer_ratio: float
     work_per_player: float
     heights: list[float]
@@ -51,22 +62,23 @@ class SteadyPlay:
         return values | {"holding_tension": self.run.model.holding_tension}
 
 
-def drum_steady(drum: Drum | None = None, *, pull: float = design.USUAL_PULL) -> SteadyPlay:
+def drum_steady(drum: Drum | None = None, *, pull: float | None = None) -> SteadyPlay:
     """Find the force and timing that send the ball back to its height, and simulate them.
 
     Args:
         drum: Its `ball_height` is the height to keep. Its own forces and times are not used.
-        pull: How long the players pull in each period, in s.
+        pull: How long the players pull in each period, in s. By default 0.1 where that serves.
     """
     drum = design.drum_with_ball(Drum() if drum is None else drum)
     period = float(formulas.flight_time(drum.gravity, drum.ball_height))
-    pull = design.checked_pull(pull, period)
+    pulls = design.pulls_to_try(pull, period, (1, 2, 0.4))
     u = float(formulas.ball_speed(drum.gravity, drum.ball_height))
     pair = (drum.mass, drum.ball_mass, drum.restitution)
     before, after = formulas.drum_speed(*pair, u), formulas.drum_speed_after(*pair, u)
-    playing = _closing_the_cycle(drum, pull, period, before, after)
-    run = _with_the_ball(playing, period, u, before)
-    heights = design.rebounds(run)[1]
+    cycle = _Cycle(period, u, before, after)
+    playing, level = _best_cycle(drum, pulls, cycle)
+    run = _with_the_ball(playing, level, cycle)
+    heights = design.rebounds(run)[1] - level
     work = run.energy.work[-1] - run.energy.work[ROWS_PER_FLIGHT // 2]  # from peak to peak
     return SteadyPlay(
         force=float(playing._each("force")[0]),
@@ -76,6 +88,7 @@ def drum_steady(drum: Drum | None = None, *, pull: float = design.USUAL_PULL) ->
         ball_speed=u,
         drum_speed=before,
         drum_speed_after=after,
+        strike_level=level,
         transfer_ratio=formulas.transfer_ratio(*pair),
         work_per_player=formulas.work_per_player(*pair, u, drum.players),
         heights=heights.tolist(),
@@ -85,32 +98,64 @@ def drum_steady(drum: Drum | None = None, *, pull: float = design.USUAL_PULL) ->
     )
 
 
-def _closing_the_cycle(drum: Drum, pull: float, period: float, before: float, after: float) -> Drum:
-    """The pull that takes the drum alone from one strike's speed `after` to the next's `before`."""
-    alone, u = drum.with_parameters(ball=False), formulas.ball_speed(drum.gravity, drum.ball_height)
+def _cycles(drum: Drum, pull: float, cycle: _Cycle) -> Iterator[tuple[Drum, Run]]:
+    """Pulls that take the drum alone from one strike to the next, with their motion.
 
-    def playing(x: Array) -> Drum:
-        start = -((pull / 2 - x[1] * period) % period)
-        force = x[0] * drum.holding_tension
-        return alone.with_parameters(force=force, start=start, stop=start + pull, period=period)
+    One unknown is the force. The other is the timing, or else the level of the strike.
+    """
+    alone, period = drum.with_parameters(ball=False), cycle.period
 
-    def miss(x: Array) -> Array:
-        v0, options = [0, 0, after, 0, 0, 0], {"sample": period, "tolerance": design.TOLERANCE}
-        run = simulate(playing(x), alone.rest(), v0, duration=period, start_time=0.0, **options)
-        return np.array([run.q[-1, 2] / drum.sag, (run.v[-1, 2] - before) / u])
+    def motion(force: float, middle: float, level: float, rows: int = 1) -> Run:
+        start = -((pull / 2 - middle * period) % period)
+        timing = {"start": start, "stop": start + pull, "period": period}
+        playing = alone.with_parameters(force=force * drum.holding_tension, **timing)
+        q0, v0 = [0, 0, level * drum.sag, 1, 0, 0, 0], [0, 0, cycle.after, 0, 0, 0]
+        options = {"duration": period, "sample": period / rows, "tolerance": design.TOLERANCE}
+        return simulate(playing, q0, v0, **options)
 
-    force = design.force_guess(drum, before, pull)
-    guesses = [(force, 1 + phase) for phase in PHASES]
-    found = design.solve(miss, guesses, ([0, 0], [50 * force, 2]), drum)
-    return playing(found).with_parameters(ball=True)
+    def attempt(middle: float, level_is_free: bool) -> Iterator[tuple[Drum, Run]]:
+        def unknowns(x: Array) -> tuple[float, float, float]:
+            """The second counts from 2, so that the solver's relative steps do not vanish."""
+            return (x[0], middle, x[1] - 2) if level_is_free else (x[0], middle + x[1] - 2, 0.0)
+
+        def miss(x: Array) -> Array:
+            run = motion(*unknowns(x))
+            rise, gain = run.q[-1, 2] - run.q[0, 2], run.v[-1, 2] - cycle.before
+            return np.array([rise / drum.sag, gain / cycle.ball_speed])
+
+        force = design.force_guess(drum, cycle.before, pull)
+        if (found := design.solve(miss, (force, 2), ([0, 1], [50 * force, 3]))) is not None:
+            run = motion(*unknowns(found), rows=ROWS_PER_FLIGHT)
+            yield run.model.with_parameters(ball=True), run
+
+    yield from attempt(0.0, level_is_free=False)
+    for middle in (-0.5, 0.0, -1.0):  # in pulls after the strike
+        yield from attempt(middle * pull / period, level_is_free=True)
+    for middle in OTHER_PHASES:
+        yield from attempt(middle, level_is_free=False)
 
 
-def _with_the_ball(drum: Drum, period: float, u: float, speed: float) -> Run:
+def _best_cycle(drum: Drum, pulls: list[float], cycle: _Cycle) -> tuple[Drum, float]:
+    """The first that stays below the hands, or else the very first; and the level of its strike."""
+    first = None
+    for playing, run in chain.from_iterable(_cycles(drum, pull, cycle) for pull in pulls):
+        found = (playing, float(run.q[0, 2]))
+        if run.q[:, 2].max() < drum.sag:
+            return found
+        first = first or found
+    if first is None:
+        raise design.no_answer(drum)
+    return first
+
+
+def _with_the_ball(drum: Drum, level: float, cycle: _Cycle) -> Run:
     """From just before a strike to the peak after the last."""
+    q0, period = drum.with_parameters(ball_height=0).rest(), cycle.period
+    q0[[2, -1]] += level
     return simulate(
         drum,
-        drum.with_parameters(ball_height=0).rest(),
-        [0, 0, speed, 0, 0, 0, 0, 0, -u],
+        q0,
+        [0, 0, cycle.before, 0, 0, 0, 0, 0, -cycle.ball_speed],
         duration=(STRIKES - 0.5) * period,
         sample=period / ROWS_PER_FLIGHT,
         tolerance=design.TOLERANCE,

@@ -38,7 +38,9 @@ Height = Annotated[
     str | None, _option("How high the ball is to rise. (in m)", "--height", "--ball-height")
 ]
 DrumHeight = Annotated[str | None, _option("From head to head. (in m, default 0.22)")]
-Pull = Annotated[str | None, _option("How long the players pull. (in s, default 0.1)")]
+Pull = Annotated[
+    str | None, _option("How long the players pull. (in s; if left out, chosen to suit)")
+]
 Angle = Annotated[str | None, _option("Of the stray ball from the vertical. (in deg, default 1)")]
 Direction = Annotated[
     str | None,

@@ -21,6 +21,7 @@ def steady_summary(play: SteadyPlay) -> str:
 At each strike
   ball             {play.ball_speed:.4f} m/s down, then up
   drum, upward     {play.drum_speed:z.4f} m/s, then {play.drum_speed_after:z.4f} m/s
+  level            {play.strike_level:z.4f} m above the drum's rest
   transfer ratio   {play.transfer_ratio:.4f}
   work per player  {play.work_per_player:z.5g} J
 

@@ -69,8 +69,10 @@ def _tensions(axes: Axes, run: Run, names: Names) -> None:
         groups.setdefault(column.tobytes(), []).append(i)
     for n, players in enumerate(groups.values()):
         label = _who(players, names) if len(groups) <= MOST_NAMED else None
-        look = {"color": colormaps["tab10"](n % 10), "linestyle": ("-", "--", "-.", ":")[n % 4]}
-        axes.step(run.t, tensions[:, players[0]], where="post", label=label, **look)
+        colour, dashes = colormaps["tab10"](n % 10), ("-", "--", "-.", ":")[n % 4]
+        axes.step(
+            run.t, tensions[:, players[0]], where="post", label=label, color=colour, ls=dashes
+        )
     axes.axhline(run.model.holding_tension, color=style.GREY, linewidth=0.7, zorder=1)
     style.finish(axes, names.say("Tension (N)", "张力 (N)"))
 

@@ -145,4 +145,5 @@ def _axis(q: ArrayLike) -> tuple[Any, Any, Any]:
     states = np.asarray(q)
     if states.shape[-1:] not in ((7,), (10,)) or states.dtype.kind not in "fi":
         raise InputError("q must be a drum's coordinates, such as run.q or run.q[-1].")
-    return to_world(*np.moveaxis(states[..., 3:7], -1, 0), 0.0, 0.0, 1.0)
+    w, x, y, z = np.moveaxis(states[..., 3:7], -1, 0)
+    return to_world(w, x, y, z, 0.0, 0.0, 1.0)

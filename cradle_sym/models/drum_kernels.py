@@ -60,7 +60,8 @@ def ropes(t: float, q: Floats, p: Floats) -> tuple[Vector, Vector]:
         hand, pull = in_drum(q, three(player, at.HAND_X), three(q, 0)), tension(t, p, player)
         rope = hand + (player[at.BEARING], p[at.RADIUS], pull)
         force, torque = plus(force, drum.rope_force(*rope)), plus(torque, drum.rope_torque(*rope))
-        push, twist = blur * pull, blur * pull * p[at.RADIUS]
+        push = blur * max(player[at.FORCE], p[at.HOLDING])  # the same on both sides of a jump
+        twist = push * p[at.RADIUS]
         force, torque = plus(force, (push, push, push)), plus(torque, (twist, twist, twist))
     return force, torque
 

@@ -3,10 +3,10 @@ import math
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.scenario.keys import KEYS
+from cradle_sym.scenario.keys import CRADLE_TABLES, KEYS
 from cradle_sym.scenario.values import converted
 
-KEY = {name: key for (_, name), key in KEYS.items()}
+KEY = {name: key for (table, name), key in KEYS.items() if table in CRADLE_TABLES}
 
 
 @pytest.mark.parametrize(
