@@ -80,8 +80,8 @@ def steady(
 @scenario_flags(
     KEYS,
     DRUM_TABLES,
-    players="how many; if left out, 10",
-    rope="from the rim to a hand; if left out, 2 here and not the usual default",
+    players="how many; if left out, and without a file, 10",
+    rope="from the rim to a hand; if left out, and without a file, 2",
 )
 def correct(
     file: File = None,

@@ -69,7 +69,8 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def _flag(table: str, key: Key, meaning: str, shared: list[Key]) -> inspect.Parameter:
-    default = written(key.default).strip('[]"') if key.default is not None else ""
+    own = key.default is not None and "if left out" not in meaning
+    default = written(key.default).strip('[]"') if own else ""
     notes = [f"in {key.unit}"] * bool(key.unit) + [f"default {default}"] * bool(default)
     notes += [f"with a drum {written(other.default)}" for other in shared]
     option = typer.Option(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from cradle_sym.checks import Faults, listed, near
+from cradle_sym.checks import Faults, is_list, listed, near
 from cradle_sym.errors import InputError
 from cradle_sym.models.drum_checks import BALL, PER_PLAYER, checked_parameters
 
@@ -83,11 +83,14 @@ class Drum:
     def with_parameters(self, **changes: Any) -> Drum:
         """A copy with some parameters changed."""
         values = {name: getattr(self, name) for name in KEYS}
-        if not vars(self)["_players_given"] and changes.keys() & PER_PLAYER:
+        counted = vars(self)["_players_given"] or "players" in changes
+        if not counted and any(is_list(changes.get(name)) for name in PER_PLAYER):
             values["players"] = None
         if changes.keys() & BALL:
             values["ball"] = True
-        return Drum(**values | changes)
+        changed = Drum(**values | changes)
+        vars(changed)["_players_given"] = counted
+        return changed
 
     @property
     def holding_tension(self) -> float:

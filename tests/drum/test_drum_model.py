@@ -114,4 +114,5 @@ def test_a_bad_start_is_refused(q0, words):
 def test_a_changed_copy_follows_lists_and_gains_a_ball():
     drum = cs.Drum().with_parameters(force=[80] * 10).with_parameters(restitution=0.5)
     assert (drum.players, drum.ball, drum.ball_mass) == (10, True, 0.27)
-    assert cs.Drum(10).with_parameters(mass=3).with_parameters(force=70).players == 10
+    assert drum.with_parameters(force=70).players == 10
+    assert drum.with_parameters(force=[70] * 12).players == 12
