@@ -44,7 +44,7 @@ def simulate(
     if hasattr(model, "compile") and not isinstance(model, type):
         raise InputError("model is a System without numbers. Pass system.compile({m: 1.0, ...}).")
     if isinstance(model, type) or not hasattr(model, "_problem"):
-        raise InputError(f"model is {shown(model)}, but must be a Cradle or a compiled System.")
+        raise InputError(f"model is {shown(model)}, but must be a model, such as Cradle(balls=5).")
     problem = model._problem(q0, v0, number("start_time", start_time))
     columns = len(problem.q0) + len(problem.v0) + problem.contacts
     schedule = checked_schedule(duration, start_time, sample, tolerance, columns)

@@ -131,6 +131,7 @@ class Scales(Struct):
     v: Floats = scratch("nv")
     a: Floats = scratch("nv")
     jitter: Floats = scratch("nv")  # of an acceleration, from rounding in the state
+    echo: Floats = scratch("nv")  # and from the jitter of the other accelerations
     wall: Floats = scratch("contacts")  # speed of a moving obstacle
 
 

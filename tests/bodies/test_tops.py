@@ -54,7 +54,7 @@ def test_a_thrown_body_keeps_its_spin_and_gains_the_moment_of_its_weight():
     np.testing.assert_allclose(about_origin, np.cross(place, linear) + [1, 0, 3], atol=1e-8)
 
 
-@pytest.mark.parametrize("derived", [precession.slow_precession])
+@pytest.mark.parametrize("derived", [precession.slow_precession, precession.fast_precession])
 def test_the_heavy_top_precesses_at_the_derived_rate(derived):
     theta, spin = 0.6, 100.0
     rate = derived(theta, spin, M, G, ARM, ABOUT_PIVOT, AXIAL)
@@ -98,3 +98,11 @@ def test_a_pivot_stays_where_it_starts_and_a_pendulum_on_it_rebounds_from_a_wall
     speed = np.sqrt(2 * G * (1 - np.cos(1.0)) / 1.1)
     assert (hit["v_before"][3], hit["v_after"][3]) == pytest.approx((-speed, speed / 2), rel=1e-8)
     assert abs(body.path(run, body.pivot) - [4, 5, 6]).max() < 1e-9
+
+
+@pytest.mark.parametrize("heading", [0, 1, np.pi / 2, np.pi])
+def test_a_pendulum_has_its_period_in_any_plane(heading):
+    body = cs.RigidBody(1, [1, 2, 3], pivot=[0, 0, 1])
+    q0, v0 = body.state(orientation=Rotation.from_euler("ZX", [heading, 1]))
+    run = cs.simulate(body, q0, v0, duration=4 * np.sqrt(2 / G) * ellipk(np.sin(0.5) ** 2))
+    np.testing.assert_allclose([*run.q[-1], *run.v[-1]], [*q0, *v0], atol=1e-8)

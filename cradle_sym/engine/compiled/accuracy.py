@@ -28,7 +28,7 @@ def motion_error(w: Workspace, h: float, tolerance: float) -> Worst:
     nq, nv, count, scales, new = w.model.nq, w.model.nv, w.group.count, w.scales, w.stepper.new
     worst = (0.0, 0.0)
     for c in range(nq):
-        noise = h * (ROUNDING * scales.a[c] + scales.jitter[c]) if c < nv else 0.0
+        noise = h * (ROUNDING * scales.a[c] + scales.jitter[c] + scales.echo[c]) if c < nv else 0.0
         for body in range(count):
             i = body * nq + c
             worst = worse(w, worst, i, tolerance * max(abs(new[i]), scales.q[c]) + h * noise)

@@ -9,10 +9,12 @@ from cradle_sym.engine.compiled.dynamics import (
     carried_start,
     free_rates,
     measure_accelerations,
+    state_size,
+)
+from cradle_sym.engine.compiled.jitter import (
     measure_contact_jitter,
     measure_free_jitter,
     measure_support,
-    state_size,
 )
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.thresholds import (
@@ -117,7 +119,7 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
         if ratio <= 1.0 or h <= shortest:
             break
         if not retried and w.model.law != COMPLIANT:  # it may be chasing rounding
-            measure_free_jitter(w, model_time(w, w.window.now))
+            measure_free_jitter(w, model_time(w, w.window.now), h)
         h = max(shortest, h * step_factor(ratio))
         known, retried = 1, True
     stepper.forced = 0 if ratio <= 1.0 else stepper.forced + 1
