@@ -8,13 +8,16 @@ from cradle_sym.symbolic.topic import Topic
 from . import collision
 
 page = Topic("The concentric drum", "同心鼓")
+components: dict[sp.Symbol, tuple[str, str, str]] = {}
 
 
 def vector(letter: str, en: str, zh: str, unit: str) -> sp.Matrix:
     """One row in the table of symbols, and three components."""
     name = rf"\boldsymbol{{\{letter}}}" if len(letter) > 1 else rf"\mathbf{{{letter}}}"
     page.symbol(sp.Symbol(name), en, zh, unit, f"{letter}_vector")
-    return sp.Matrix(sp.symbols(f"{letter}_x {letter}_y {letter}_z", real=True))
+    parts = {axis: sp.Symbol(f"{letter}_{axis}", real=True) for axis in "xyz"}
+    components.update({part: (f"{en}, along {axis}", zh, unit) for axis, part in parts.items()})
+    return sp.Matrix(list(parts.values()))
 
 
 page.borrow(collision.page, collision.e)
@@ -32,6 +35,11 @@ m = page.symbol("m", "mass of the ball", "球的质量", "kg")
 H = page.symbol("H", "height of the ball's flight", "球的弹起高度", "m")
 u = page.symbol("u", "vertical speed of the ball at the drum", "球在鼓面处的竖直速率", "m/s")
 V = page.symbol("V", "speed of the drum before the strike", "碰前鼓的速度", "m/s")
+u_after = page.symbol("u'", "its speed after the strike", "碰后球的速率", "m/s", "u_after")
+alpha = page.symbol("alpha", "angle of a stray ball from the vertical", "球的偏斜角", "rad")
+z = page.symbol(sp.Symbol("z", real=True), "height", "竖直坐标", "m")
+I1 = page.symbol("I_1", "moment of inertia about a diameter", "绕直径的转动惯量", "kg m²")
+I3 = page.symbol("I_3", "moment of inertia about the axis", "绕鼓轴的转动惯量", "kg m²")
 v = vector("v", "velocity of the drum's centre", "鼓心的速度", "m/s")
 omega = vector("omega", "angular velocity of the drum", "鼓的角速度", "rad/s")
 p = vector("p", "from the drum's centre to a hand", "鼓心到手的矢量", "m")
@@ -70,14 +78,13 @@ page.say(
     "The mass is spread evenly over the wall. About a diameter and about the axis,",
     "质量均匀分布在筒壁上。绕直径和绕鼓轴的转动惯量分别为",
 )
-z = sp.Symbol("z", real=True)
 for name, symbol, squared in (
-    ("inertia_across", "I_1", (r * sp.sin(phi)) ** 2 + z**2),
-    ("inertia_along", "I_3", r**2),
+    ("inertia_across", I1, (r * sp.sin(phi)) ** 2 + z**2),
+    ("inertia_along", I3, r**2),
 ):
     over_wall = sp.Integral(squared, (phi, 0, 2 * sp.pi), (z, -h / 2, h / 2))
     moment = M / (2 * sp.pi * h) * over_wall
-    page.result(name, sp.Symbol(symbol), moment, sp.collect(sp.expand(moment.doit()), M))
+    page.result(name, symbol, moment, sp.collect(sp.expand(moment.doit()), M))
 
 page.section("The ropes", "绳的拉力")
 R, ell = sp.Symbol("R", positive=True), sp.Symbol(r"\ell", positive=True)
@@ -125,7 +132,6 @@ page.say(
 )
 page.show("power", sp.Symbol("P"), F.dot(v) + tau.dot(omega))
 page.say("The energies of the drum, and likewise of the ball, are", "鼓的能量如下，球与此类似：")
-I1, I3 = sp.symbols("I_1 I_3", positive=True)
 page.show("moving_energy", sp.Symbol("E_v"), M * v.dot(v) / 2)
 page.show("turning_energy", sp.Symbol("E_omega"), omega.dot(sp.diag(I1, I1, I3) * omega) / 2)
 page.show("potential_energy", sp.Symbol("E_p"), M * g * z)
@@ -196,11 +202,9 @@ names = {collision.m1: m, collision.m2: M, collision.v_rel: u + speed}
 page.result("work_per_player", sp.Symbol("W"), sp.factor(collision.lost.subs(names) / n))
 
 page.section("Sending a stray ball straight up", "使偏斜的球竖直弹起")
-alpha, u_after = sp.symbols("alpha u'", positive=True)
 page.say(
     "A ball that left at the angle {alpha} from the vertical drifts at the speed",
     "以偏离竖直方向 {alpha} 角弹起的球，其水平速度为",
-    alpha=alpha,
 )
 drift = page.show("drift", sp.Symbol("u_h"), u * sp.tan(alpha))
 page.say(
@@ -212,6 +216,10 @@ page.say(
 )
 page.result("correcting_tilt", sp.Symbol("theta_c"), sp.atan(drift / (u + u_after)))
 
+# The code documents each component, where the printed table has one row for a vector.
+printed = dict(page.quantities)
+for component, meaning in components.items():
+    page.symbol(component, *meaning)
 page.emit("inertia_across", [M, r, h], "Moment of inertia about a diameter, in kg m².")
 page.emit("inertia_along", [M, r], "Moment of inertia about the axis, in kg m².")
 page.emit("hand", [phi, r, L, s], "A hand's place in the world, in m.")
@@ -240,3 +248,4 @@ page.emit("transfer_ratio", [M, m, e], "Share of the drum's energy that a ball a
 page.emit("work_per_player", [M, m, e, u, n], "Net work of one player in a cycle, in J.")
 page.emit("drift", [u, alpha], "Horizontal speed of a stray ball, in m/s.")
 page.emit("correcting_tilt", [u, u_after, alpha], "The tilt that sends it straight up, in rad.")
+page.quantities = printed

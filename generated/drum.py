@@ -54,6 +54,9 @@ def spacing(n, r, L, s):
 def rope_force(p_x, p_y, p_z, phi, r, T):
     """Force of one rope in the drum's axes, in N.
 
+    p_x: from the drum's centre to a hand, along x [m]
+    p_y: from the drum's centre to a hand, along y [m]
+    p_z: from the drum's centre to a hand, along z [m]
     phi: bearing of a player [rad]
     r: radius of the drum [m]
     T: tension of a rope [N]
@@ -70,6 +73,9 @@ def rope_force(p_x, p_y, p_z, phi, r, T):
 def rope_torque(p_x, p_y, p_z, phi, r, T):
     """Torque of one rope in the drum's axes, in N m.
 
+    p_x: from the drum's centre to a hand, along x [m]
+    p_y: from the drum's centre to a hand, along y [m]
+    p_z: from the drum's centre to a hand, along z [m]
     phi: bearing of a player [rad]
     r: radius of the drum [m]
     T: tension of a rope [N]
@@ -97,6 +103,9 @@ def holding_tension(M, g, n, L, s):
 def acceleration(F_x, F_y, F_z, M, g):
     """Acceleration under a force and gravity, in m/s².
 
+    F_x: force of the ropes, along x [N]
+    F_y: force of the ropes, along y [N]
+    F_z: force of the ropes, along z [N]
     M: mass of the drum [kg]
     g: acceleration of free fall [m/s²]
     """
@@ -106,20 +115,44 @@ def acceleration(F_x, F_y, F_z, M, g):
 
 
 def power(F_x, F_y, F_z, tau_x, tau_y, tau_z, v_x, v_y, v_z, omega_x, omega_y, omega_z):
-    """Power of the ropes, all in the same axes, in W."""
+    """Power of the ropes, all in the same axes, in W.
+
+    F_x: force of the ropes, along x [N]
+    F_y: force of the ropes, along y [N]
+    F_z: force of the ropes, along z [N]
+    tau_x: torque of the ropes, along x [N m]
+    tau_y: torque of the ropes, along y [N m]
+    tau_z: torque of the ropes, along z [N m]
+    v_x: velocity of the drum's centre, along x [m/s]
+    v_y: velocity of the drum's centre, along y [m/s]
+    v_z: velocity of the drum's centre, along z [m/s]
+    omega_x: angular velocity of the drum, along x [rad/s]
+    omega_y: angular velocity of the drum, along y [rad/s]
+    omega_z: angular velocity of the drum, along z [rad/s]
+    """
     return F_x * v_x + F_y * v_y + F_z * v_z + omega_x * tau_x + omega_y * tau_y + omega_z * tau_z
 
 
 def moving_energy(v_x, v_y, v_z, M):
     """Kinetic energy of the centre's motion, in J.
 
+    v_x: velocity of the drum's centre, along x [m/s]
+    v_y: velocity of the drum's centre, along y [m/s]
+    v_z: velocity of the drum's centre, along z [m/s]
     M: mass of the drum [kg]
     """
     return M * (v_x**2 + v_y**2 + v_z**2) / 2
 
 
 def turning_energy(omega_x, omega_y, omega_z, I_1, I_3):
-    """Kinetic energy of rotation, in J."""
+    """Kinetic energy of rotation, in J.
+
+    omega_x: angular velocity of the drum, along x [rad/s]
+    omega_y: angular velocity of the drum, along y [rad/s]
+    omega_z: angular velocity of the drum, along z [rad/s]
+    I_1: moment of inertia about a diameter [kg m²]
+    I_3: moment of inertia about the axis [kg m²]
+    """
     x0 = I_1 / 2
     return I_3 * omega_z**2 / 2 + omega_x**2 * x0 + omega_y**2 * x0
 
@@ -127,6 +160,7 @@ def turning_energy(omega_x, omega_y, omega_z, I_1, I_3):
 def potential_energy(z, M, g):
     """Potential energy at the height z, in J.
 
+    z: height [m]
     M: mass of the drum [kg]
     g: acceleration of free fall [m/s²]
     """
@@ -134,18 +168,28 @@ def potential_energy(z, M, g):
 
 
 def tilt(k_x, k_y, k_z):
-    """Angle of the axis from the vertical, in rad."""
+    """Angle of the axis from the vertical, in rad.
+
+    k_x: the drum's axis, in the world, along x
+    k_y: the drum's axis, in the world, along y
+    k_z: the drum's axis, in the world, along z
+    """
     return arctan2(sqrt(k_x**2 + k_y**2), k_z)
 
 
 def tilt_direction(k_x, k_y):
-    """Bearing toward which the axis leans, in rad."""
+    """Bearing toward which the axis leans, in rad.
+
+    k_x: the drum's axis, in the world, along x
+    k_y: the drum's axis, in the world, along y
+    """
     return arctan2(k_y, k_x)
 
 
 def gap(d_z, h):
     """The ball's height over the head, in m.
 
+    d_z: from the drum's centre to the ball, along z [m]
     h: height of the drum [m]
     """
     return d_z - h / 2
@@ -154,25 +198,54 @@ def gap(d_z, h):
 def margin(d_x, d_y, r):
     """How far the ball is inside the rim, in m.
 
+    d_x: from the drum's centre to the ball, along x [m]
+    d_y: from the drum's centre to the ball, along y [m]
     r: radius of the drum [m]
     """
     return r - sqrt(d_x**2 + d_y**2)
 
 
 def gap_rate(d_x, d_y, d_z, w_x, w_y, w_z, omega_x, omega_y, omega_z):
-    """Rate at which the gap opens, in m/s."""
+    """Rate at which the gap opens, in m/s.
+
+    d_x: from the drum's centre to the ball, along x [m]
+    d_y: from the drum's centre to the ball, along y [m]
+    d_z: from the drum's centre to the ball, along z [m]
+    w_x: velocity of the ball less that of the centre, along x [m/s]
+    w_y: velocity of the ball less that of the centre, along y [m/s]
+    w_z: velocity of the ball less that of the centre, along z [m/s]
+    omega_x: angular velocity of the drum, along x [rad/s]
+    omega_y: angular velocity of the drum, along y [rad/s]
+    omega_z: angular velocity of the drum, along z [rad/s]
+    """
     ones = 1.0 * d_z**0 * w_x**0 * w_y**0 * omega_z**0
     return (d_x * omega_y - d_y * omega_x + w_z) * ones
 
 
 def gap_gradient(d_x, d_y, d_z):
-    """Factors of w and of omega in the gap's rate."""
+    """Factors of w and of omega in the gap's rate.
+
+    d_x: from the drum's centre to the ball, along x [m]
+    d_y: from the drum's centre to the ball, along y [m]
+    d_z: from the drum's centre to the ball, along z [m]
+    """
     ones = 1.0 * d_x**0 * d_y**0 * d_z**0
     return (0 * ones, 0 * ones, 1 * ones, -d_y * ones, d_x * ones, 0 * ones)
 
 
 def gap_bias(d_x, d_y, d_z, w_x, w_y, w_z, omega_x, omega_y, omega_z):
-    """Second derivative of the gap at steady rates, in m/s²."""
+    """Second derivative of the gap at steady rates, in m/s².
+
+    d_x: from the drum's centre to the ball, along x [m]
+    d_y: from the drum's centre to the ball, along y [m]
+    d_z: from the drum's centre to the ball, along z [m]
+    w_x: velocity of the ball less that of the centre, along x [m/s]
+    w_y: velocity of the ball less that of the centre, along y [m/s]
+    w_z: velocity of the ball less that of the centre, along z [m/s]
+    omega_x: angular velocity of the drum, along x [rad/s]
+    omega_y: angular velocity of the drum, along y [rad/s]
+    omega_z: angular velocity of the drum, along z [rad/s]
+    """
     ones = 1.0 * w_z**0
     return (
         (d_x * omega_x * omega_z + d_y * omega_y * omega_z - d_z * omega_x**2 - d_z * omega_y**2 - 2
@@ -256,13 +329,16 @@ def drift(u, alpha):
     """Horizontal speed of a stray ball, in m/s.
 
     u: vertical speed of the ball at the drum [m/s]
+    alpha: angle of a stray ball from the vertical [rad]
     """
     return u * tan(alpha)
 
 
-def correcting_tilt(u, u_prime, alpha):
+def correcting_tilt(u, u_after, alpha):
     """The tilt that sends it straight up, in rad.
 
     u: vertical speed of the ball at the drum [m/s]
+    u_after: its speed after the strike [m/s]
+    alpha: angle of a stray ball from the vertical [rad]
     """
-    return arctan(u * tan(alpha) / (u + u_prime))
+    return arctan(u * tan(alpha) / (u + u_after))
