@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from cradle_sym.analysis.first_collision import first_collision
     from cradle_sym.analysis.integrators import compare_integrators
     from cradle_sym.analysis.oscillation import spectrum, swings
+    from cradle_sym.analysis.sweeps.sweeping import sweep
     from cradle_sym.engine.run import Run
     from cradle_sym.figures.animation.player import animate
     from cradle_sym.figures.plotting import plot
@@ -47,6 +48,7 @@ _HOMES = {
     "report": "reporting.document",
     "simulate": "models.simulating",
     "spectrum": "analysis.oscillation",
+    "sweep": "analysis.sweeps.sweeping",
     "swings": "analysis.oscillation",
 }
 
@@ -72,6 +74,7 @@ __all__ = [
     "report",
     "simulate",
     "spectrum",
+    "sweep",
     "swings",
 ]
 

@@ -13,8 +13,9 @@ from cradle_sym.cli.new import new
 from cradle_sym.cli.regenerate import regenerate
 from cradle_sym.cli.report import report
 from cradle_sym.cli.run import run
+from cradle_sym.cli.sweep import sweep
 
-COMMANDS = (run, compare, collide, animate, report, new, derive, regenerate)
+COMMANDS = (run, compare, collide, sweep, animate, report, new, derive, regenerate)
 
 app = typer.Typer(
     add_completion=False,

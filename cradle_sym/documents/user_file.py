@@ -15,9 +15,7 @@ from cradle_sym.errors import InputError
 
 def load_pages(path: Path, choose: Callable[[dict[str, Any], str], Any]) -> list[Derivation]:
     """`choose` picks from the file's variables a page, a derivation or a model, or a list."""
-    if not path.is_file():
-        raise InputError(f"there is no file {path}. Check its name and folder.")
-    found: Any = choose(_run(path), str(path))
+    found: Any = choose(variables_of(path), str(path))
     pages = []
     for item in found if isinstance(found, list | tuple) and found else [found]:
         item = item.derivation() if hasattr(item, "derivation") else item
@@ -31,12 +29,14 @@ def load_pages(path: Path, choose: Callable[[dict[str, Any], str], Any]) -> list
     return pages
 
 
-def _run(path: Path) -> dict[str, Any]:
+def variables_of(path: Path, run_name: str | None = None) -> dict[str, Any]:
+    if not path.is_file():
+        raise InputError(f"there is no file {path}. Check its name and folder.")
     folder = str(path.resolve().parent)
     sys.path.insert(0, folder)  # as for `python FILE.py`, its neighbours can be imported
     try:
         with redirect_stdout(sys.stderr):  # standard output is for the document
-            return runpy.run_path(str(path))
+            return runpy.run_path(str(path), run_name=run_name)
     except (Exception, SystemExit) as error:  # whatever the file raises is a mistake in that file
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == str(path)]

@@ -1,11 +1,13 @@
 """Shows on standard error how far a long run has come."""
 
 import sys
+from contextvars import ContextVar
 from time import monotonic
 from typing import Any, Self
 
 QUIET_SECONDS = 2.0
 SECONDS_BETWEEN_LINES = 10.0
+SILENT = ContextVar("silent", default=False)  # within a task that shows its own progress
 
 
 class Progress:
@@ -24,7 +26,7 @@ class Progress:
             self.bar.stop()
 
     def show(self, done: float) -> None:
-        if monotonic() < self.due or sys.stderr is None:
+        if monotonic() < self.due or sys.stderr is None or SILENT.get():
             return
         if not sys.stderr.isatty():
             print(f"{self.task}: {done / self.total:.0%}", file=sys.stderr, flush=True)

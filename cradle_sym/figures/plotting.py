@@ -4,6 +4,7 @@ from matplotlib.figure import Figure
 
 from cradle_sym.analysis.comparison import Comparison
 from cradle_sym.analysis.integrators import IntegratorComparison
+from cradle_sym.analysis.sweeps.table import Sweep
 from cradle_sym.checks import choice
 from cradle_sym.engine.run import Run
 from cradle_sym.errors import InputError
@@ -12,27 +13,31 @@ from cradle_sym.figures.colliding import collision_figure
 from cradle_sym.figures.integrating import integrators_figure
 from cradle_sym.figures.lettering import font_language
 from cradle_sym.figures.naming import names_of
+from cradle_sym.figures.sweeping import sweep_figure
 from cradle_sym.language import figure_language
 from cradle_sym.models.collision import Collision
 from cradle_sym.models.drum import Drum
 from cradle_sym.models.rigid_body import RigidBody
 
-Result = Run | Comparison | IntegratorComparison | Collision
+Result = Run | Comparison | IntegratorComparison | Collision | Sweep
 
 
 def plot(result: Result, /, kind: str = "overview", *, lang: str = "en") -> Figure:
-    """Draw the result of `simulate`, `compare`, `compare_integrators` or `collide`.
+    """Draw the result of `simulate`, `compare`, `compare_integrators`, `collide` or `sweep`.
 
     Args:
         kind: For a run: overview, angles, energy, forces, phase, spectrum or peaks. For a
             comparison: overview, angles, difference, energy, phase, impacts or period.
             For a drum's run: overview, angles, energy or forces.
+            For a sweep: overview, or the name of an outcome.
             `coordinates` is another name for `angles`. A rigid body's run also has momentum.
         lang: Of the labels: "en", or "zh" for Chinese.
 
     The figure shows in a notebook or with `matplotlib.pyplot.show()`; its `savefig` needs no
     screen.
     """
+    if isinstance(result, Sweep):
+        return sweep_figure(result, kind, lang)
     if isinstance(result, Run) and isinstance(result.model, Drum):
         return drumming.drum_figure(result, kind, lang)
     of_body = isinstance(result, Run) and isinstance(result.model, RigidBody)
@@ -54,7 +59,7 @@ def kinds_of(result: type) -> list[str]:
     if not issubclass(result, Result):
         raise InputError(
             f"cannot plot a {result.__name__}. Give the result of simulate(), compare(), "
-            "compare_integrators() or collide()."
+            "compare_integrators(), collide() or sweep()."
         )
     if issubclass(result, Run):
         return list(running.KINDS)

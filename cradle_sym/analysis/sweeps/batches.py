@@ -1,0 +1,87 @@
+"""What a worker does: a batch of runs, each ending as a row."""
+
+import json
+import math
+import pickle
+from collections.abc import Sequence
+from functools import lru_cache
+from time import monotonic
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cradle_sym.analysis.sweeps.outcomes import FINAL, measured
+from cradle_sym.analysis.sweeps.subjects import Subject
+from cradle_sym.engine.progress import SILENT
+from cradle_sym.engine.run import Array
+from cradle_sym.errors import CradleError
+
+LONGEST_BATCH = 0.5  # s: a batch then hands back what it has, so that a kill loses little
+
+
+class Job(NamedTuple):
+    """What all runs share. `describe` makes an object for JSON of each run, if one is wanted."""
+
+    subject: Subject
+    names: tuple[str, ...]
+    outcomes: tuple[str, ...]
+    width: int  # of the table of outcomes
+    final_sizes: tuple[int, int]  # its last columns, for q and for v
+    describe: Any = None
+
+
+class Batch(NamedTuple):
+    runs: list[int]
+    settings: list[tuple[Any, ...]]
+
+
+class Rows(NamedTuple):
+    """Finished runs. The texts are by run."""
+
+    runs: Sequence[int]
+    values: Array
+    warnings: dict[int, str]
+    errors: dict[int, str]
+    descriptions: dict[int, str]
+
+
+def run_batch(job: Job | bytes, batch: Batch) -> Rows:
+    job = _unpacked(job) if isinstance(job, bytes) else job
+    rows = Rows(batch.runs, np.full((len(batch.runs), job.width), math.nan), {}, {}, {})
+    due, token = monotonic() + LONGEST_BATCH, SILENT.set(True)
+    try:
+        for i, (number, settings) in enumerate(zip(*batch, strict=True)):
+            try:
+                _fill(rows, i, job, dict(zip(job.names, settings, strict=True)))
+            except Exception as error:  # also from a user's own load, or for lack of memory
+                kind = "" if isinstance(error, CradleError) else f"{type(error).__name__}: "
+                rows.values[i], rows.errors[number] = math.nan, _one_line(f"{kind}{error}")
+            if monotonic() > due:
+                return rows._replace(runs=batch.runs[: i + 1], values=rows.values[: i + 1])
+    finally:
+        SILENT.reset(token)
+    return rows
+
+
+def _fill(rows: Rows, i: int, job: Job, changes: dict[str, Any]) -> None:
+    run, values = measured(job.subject.case(changes), job.outcomes)
+    row, first = rows.values[i], len(values)
+    row[:first] = values
+    if FINAL in job.outcomes:
+        second = first + job.final_sizes[0]
+        row[first:second][: run.q.shape[1]] = run.q[-1]
+        row[second:][: run.v.shape[1]] = run.v[-1]
+    if run.warnings:
+        rows.warnings[rows.runs[i]] = _one_line(" ".join(run.warnings))
+    if job.describe:
+        rows.descriptions[rows.runs[i]] = json.dumps(job.describe(run), allow_nan=False)
+
+
+@lru_cache(maxsize=4)
+def _unpacked(job: bytes) -> Job:
+    """Once in each worker, since a System has algebra to do when it arrives."""
+    return pickle.loads(job)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

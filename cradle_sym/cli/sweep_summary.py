@@ -1,0 +1,119 @@
+"""A sweep as a table to read, and as JSON."""
+
+import json
+import math
+import sys
+from tempfile import TemporaryFile
+from typing import Any, Self
+
+import numpy as np
+
+from cradle_sym.analysis.sweeps.batches import Rows
+from cradle_sym.analysis.sweeps.table import Sweep
+from cradle_sym.cli import output
+from cradle_sym.cli.drum_summary import drum_json
+from cradle_sym.cli.summary import run_json
+from cradle_sym.engine.run import Run
+from cradle_sym.models.cradle import Cradle
+from cradle_sym.models.drum import Drum
+
+MOST_ROWS, MOST_OUTCOMES = 50, 12
+OF_A_FAILURE = dict.fromkeys(("final", "impacts", "energy", "min_gap")) | {"warnings": []}
+
+
+def describe_run(run: Run) -> dict[str, Any]:
+    """As `run --json` does."""
+    if isinstance(run.model, Drum):
+        return drum_json(run)
+    return run_json(run) if isinstance(run.model, Cradle) else run.summary()
+
+
+class JsonRuns:
+    """Keeps the runs' objects on disk until all are there to be printed in order."""
+
+    def __init__(self, sweep: Sweep) -> None:
+        self.sweep, self.places = sweep, np.full(len(sweep), -1)
+
+    def __enter__(self) -> Self:
+        self.file = TemporaryFile()
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.file.close()
+
+    def add(self, rows: Rows) -> None:
+        for run, text in rows.descriptions.items():
+            self.places[run] = self.file.tell()
+            self.file.write(f"{text}\n".encode())
+
+    def print(self) -> None:
+        sys.stdout.write('{"runs": [')
+        for run in range(len(self.sweep)):
+            sys.stdout.write(", " * (run > 0) + json.dumps(self._object(run), allow_nan=False))
+        print("]}")
+
+    def _object(self, run: int) -> dict[str, Any]:
+        sweep, described = self.sweep, OF_A_FAILURE
+        if self.places[run] >= 0:
+            self.file.seek(self.places[run])
+            described = json.loads(self.file.readline())
+        point = zip(sweep._axes, sweep._point(run), strict=True)
+        outcomes = zip(sweep._outcomes, sweep._values[run].tolist(), strict=True)
+        return described | {
+            "parameters": {axis.name: value for axis, value in point},
+            "outcomes": {label.name: _number(label.name, value) for label, value in outcomes},
+            "error": sweep._errors.get(run) if described is OF_A_FAILURE else None,
+        }
+
+
+def _number(name: str, value: float) -> float | None:
+    return None if not math.isfinite(value) else int(value) if name == "impacts" else value
+
+
+def sweep_summary(sweep: Sweep) -> str:
+    """Angles are in degrees. Of a long sweep, only both ends."""
+    labels = [*sweep._parameters, *sweep._outcomes[:MOST_OUTCOMES]]
+    count, end = len(sweep), MOST_ROWS // 5
+    shown = range(count) if count <= MOST_ROWS else [*range(end), *range(count - end, count)]
+    rows = []
+    for run in shown:
+        values = [*sweep._point(run), *sweep._values[run].tolist()]
+        cells = [_cell(value, label.unit) for label, value in zip(labels, values, strict=False)]
+        if run in sweep._errors:
+            cells[len(sweep._axes)] = "failed"
+        rows.append(cells)
+    if count > MOST_ROWS:
+        rows.insert(end, ["..."] * len(labels))
+    header = [name + f" ({_unit(unit)})" * bool(unit) for name, unit in labels]
+    cut = count > MOST_ROWS or len(sweep._outcomes) > MOST_OUTCOMES
+    more = " The whole table is what --out writes." * cut
+    return f"{output.table(header, rows)}\n\n{output.counted(count, 'run')}.{more}"
+
+
+def _unit(unit: str) -> str:
+    return unit.replace("rad", "deg") if unit.startswith("rad") else unit
+
+
+def _cell(value: Any, unit: str) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, tuple):
+        return f"[{','.join(_cell(item, unit) for item in value)}]"
+    value = math.degrees(value) if unit.startswith("rad") else value
+    whole = abs(value) < 1e9 and value == int(value)
+    return "-" if math.isnan(value) else str(int(value)) if whole else f"{value:z.6g}"
+
+
+def troubles(sweep: Sweep) -> list[str]:
+    """The first failure and the first warning, and how many there are."""
+    lines = []
+    for texts, what in ((sweep._errors, "failed"), (sweep._warnings, "gave warnings")):
+        if texts:
+            run = min(texts)
+            point = zip(sweep._axes, sweep._point(run), strict=True)
+            where = ", ".join(
+                f"{axis.name} = {_cell(value, axis.unit)} {_unit(axis.unit)}".strip()
+                for axis, value in point
+            )
+            lines.append(f"{len(texts):,} of {len(sweep):,} runs {what}. At {where}: {texts[run]}")
+    return lines
