@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cradle_sym.analysis.first_collision import FirstCollision, first_collision
+from cradle_sym.analysis.first_collision import FirstCollision, collision_states, first_collision
 from cradle_sym.documents.notation import rounded, with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.engine.run import Run
@@ -33,9 +33,9 @@ def _first_collision(page: Derivation, run: Run) -> None:
         page.say("No balls collide in this run.", "本次模拟中没有发生碰撞。")
     elif first is None:
         page.say(
-            "It has no clear end, and so no state after it: the run stops during it, or its pulse "
-            "goes on through balls that lean on each other.",
-            "这次碰撞没有明确的终点，因而没有碰后的状态：模拟在碰撞过程中结束，或者冲击在相互挤靠的球之间持续传播。",
+            "It has no clear end, and so no state after it: the run stops during it, or its balls "
+            "stay pressed together.",
+            "这次碰撞没有明确的终点，因而没有碰后的状态：模拟在碰撞过程中结束，或者各球一直挤压在一起。",
         )
     else:
         _speeds(page, run, first)
@@ -54,7 +54,9 @@ def _speeds(page: Derivation, run: Run, first: FirstCollision) -> None:
         start=with_unit(first.before.t, "s"),
         lasted=with_unit(lasted, "s"),
     )
-    speeds = np.array([state.v * run.model._each("length") for state in run._first_collision or ()])
+    speeds = np.array(
+        [state.v * run.model._each("length") for state in collision_states(run) or ()]
+    )
     speeds = without_noise(speeds, NOISE * run.tolerance * np.abs(speeds).max())
     page.table(
         [BALL, *((f"{en} (m/s)", f"{zh} (m/s)") for en, zh in (BEFORE, AFTER))],

@@ -13,10 +13,25 @@ def test_two_balls_at_the_bottom(law, equations):
     assert energies == pytest.approx((0.5, 0.5 - 0.36 * 0.75 / 2), rel=1e-4)
 
 
-def test_energy_in_a_passing_pulse_is_never_shown_as_lost():
-    cradle = cs.Cradle(contact="hertz", gap=-0.001, restitution=1)
+@pytest.mark.parametrize("balls", [5, 20])
+@pytest.mark.parametrize("restitution", [1, 0.9])
+@pytest.mark.parametrize("law", ["hertz", "spring"])
+def test_a_pulse_through_leaning_balls_ends_as_in_a_touching_row(law, restitution, balls):
+    cradle = cs.Cradle(balls, contact=law, gap=-1e-5, restitution=restitution)
     first = cs.first_collision(cs.simulate(cradle, cradle.lift(30), duration=0.3))
-    assert first is None or first.after.kinetic_energy > 0.99 * first.before.kinetic_energy
+    row = cs.collide(
+        [first.before.momentum / 0.1] + [0] * (balls - 1), contact=law, restitution=restitution
+    )
+    left = first.before.kinetic_energy - row.energy_lost
+    assert first.after.kinetic_energy == pytest.approx(left, rel=1e-3)
+    assert first.after.momentum == pytest.approx(first.before.momentum, rel=1e-3)
+
+
+def test_a_run_that_stops_while_the_pulse_passes_has_no_state_after():
+    cradle = cs.Cradle(20, contact="hertz", gap=-1e-5)
+    first = cs.first_collision(cs.simulate(cradle, cradle.lift(30), duration=0.3))
+    halfway = (first.before.t + first.after.t) / 2
+    assert cs.first_collision(cs.simulate(cradle, cradle.lift(30), duration=halfway)) is None
 
 
 def test_it_needs_a_run():
