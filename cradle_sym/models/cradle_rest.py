@@ -176,7 +176,12 @@ def held_angle(row: Row, pair: int, angle: float, side: str) -> float | None:
         nearest = turn[np.argmin(excess(turn))]
         if slope(nearest - spacing) < 0 < slope(nearest + spacing):
             nearest = brentq(slope, nearest - spacing, nearest + spacing, xtol=1e-15, disp=False)
-    furthest = nearest + away * np.pi
-    if not excess(nearest) <= 0 <= excess(furthest):
+    if not excess(nearest) <= 0 <= excess(nearest + np.pi):
         return None
-    return float(brentq(excess, nearest, furthest, xtol=1e-17, disp=False))
+    below, above = (
+        float(brentq(excess, nearest, nearest + way * np.pi, xtol=1e-17, disp=False))
+        for way in (away, -away)
+    )
+    # High over the pivots, the place below the neighbour is on its wrong side.
+    crossed = row.geometry.horizontal_distance(*both(below), *sizes) < 0
+    return above if crossed and abs(angle) > np.pi / 2 else below

@@ -116,3 +116,13 @@ def test_long_and_wide_fans_are_in_equilibrium(balls, gap):
     gaps, forces = gaps_and_forces(cradle, q)
     assert np.abs(gaps).max() < 1e-13
     assert abs(forces[-1]) < 1e-10 * forces.max()
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+@pytest.mark.parametrize("degrees", [100, 120, 150, 170, 179, 180])
+def test_leaning_balls_can_be_lifted_together_to_the_top(degrees, side):
+    q = cs.Cradle(gap=-0.001).lift(degrees, balls=3, side=side)
+    x, y = 0.039 * np.arange(5) + 0.3 * np.sin(q), -0.3 * np.cos(q)
+    lifted = slice(0, 3) if side == "left" else slice(2, 5)
+    assert np.hypot(np.diff(x[lifted]), np.diff(y[lifted])) == pytest.approx(0.04, abs=1e-12)
+    assert np.all(np.diff(x) > 0)
