@@ -77,3 +77,11 @@ def test_random_rows_match_the_plain_cascade(seed):
     after = cs.collide(before, mass=mass, restitution=restitution)
     assert_allclose(after.velocities, truth, rtol=0, atol=1e-8)
     assert after.energy_lost == pytest.approx(mass @ (before**2 - np.square(truth)) / 2, abs=1e-8)
+
+
+@pytest.mark.parametrize("law", ["sequential", "simultaneous", "hertz", "spring"])
+def test_the_least_speed_is_right_and_less_is_refused(law):
+    slowest = cs.collide([1e-30, 0], restitution=0.5, contact=law)
+    assert slowest.transfer_ratio == pytest.approx(0.75**2, rel=1e-6)
+    with pytest.raises(cs.InputError, match=r"velocities .* 1e-200 .* at least 1e-30"):
+        cs.collide([1e-200, 0], contact=law)

@@ -18,7 +18,7 @@ from cradle_sym.models.cradle_checks import ELASTIC_LAWS, MAX_BALLS
 from cradle_sym.models.cradle_elastic import ElasticContacts
 
 KEYS = ("mass", "radius", "restitution", "contact", "youngs_modulus", "poisson", "stiffness")
-MAX_SPEED = 1e12  # m/s
+LEAST_SPEED, MAX_SPEED = 1e-30, 1e12  # m/s, of the fastest ball
 STRING = 2.0**39  # m: it plays no part, but must exceed the radii; a power of two rounds nothing
 LONGEST = 1e12  # contact times
 PULSE_ROWS = 1000
@@ -74,6 +74,11 @@ def collide(velocities: ArrayLike, **parameters: Any) -> Collision:
         )
     if not before.any():
         raise InputError("velocities are all 0, so nothing collides. Give a ball some speed.")
+    if (fastest := np.abs(before).max()) < LEAST_SPEED:
+        raise InputError(
+            f"velocities are at most {fastest:g} m/s, too slow to compute with. "
+            f"Give a ball at least {LEAST_SPEED:g} m/s."
+        )
     row = _weightless_row(len(before), parameters)
     mass = row._each("mass")
     # An elastic collision takes time; seen from the centre of mass, the balls stay near zero.
