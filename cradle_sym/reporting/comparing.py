@@ -25,7 +25,10 @@ def comparison_page(scenario: Scenario, run: Run) -> Derivation:
         both = _compared(scenario, run)
         _differences(page, both)
     except CradleError as error:  # the scenario's own run has worked, and is worth its report
-        page.say(f"The two cannot be compared here: {error}", f"本算例无法对比这两种模型：{error}")
+        page.say(
+            f"The two cannot be compared here: {error}",
+            f"本算例无法对比这两种模型，因为其中一组方程无法求解。程序给出的英文说明是：{error}",
+        )
         return page
     add_warnings(page, _new_warnings(both.linear, run), (" (linear)", "（线性模型）"))
     add_warnings(page, _new_warnings(both.nonlinear, run), (" (nonlinear)", "（非线性模型）"))
@@ -66,7 +69,7 @@ def _differences(page: Derivation, both: Comparison) -> None:
         "两种模型从同一初始状态出发，摆角最多相差 {largest}，"
         + ("在 {time} 时首次相差 {apart}。" if parted else "始终不到 {apart}。")
         + "改变误差容限重新计算，估计出积分误差为 {error}。远大于此的差别都来自模型本身。",
-        largest=with_unit(math.degrees(np.abs(both.difference).max()), "°", 3),
+        largest=with_unit(math.degrees(both.largest_difference), "°", 3),
         apart=with_unit(math.degrees(both.apart), "°"),
         time=with_unit(both.parting_time or 0.0, "s", 4),
         error=with_unit(math.degrees(both.integrator_error.max()), "°", 2),

@@ -138,3 +138,12 @@ def test_what_cannot_be_written_is_refused_before_the_run(tmp_path, monkeypatch)
             cs.report(one, tmp_path / name)
     with pytest.raises(cs.InputError, match="load"):
         cs.report("desk.toml", tmp_path / "r.md")
+
+
+def test_the_largest_difference_does_not_depend_on_the_sample(monkeypatch):
+    monkeypatch.setattr("cradle_sym.documents.export.render", lambda *_: b"")
+    fine, coarse = (
+        re.search(r"differ by up to (.*?),\s", Document(pages_of(sample=sample)[-1:]).markdown())[1]
+        for sample in (0.005, 0.5)
+    )
+    assert fine == coarse

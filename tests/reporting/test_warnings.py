@@ -1,0 +1,53 @@
+"""Every warning that a report can show has its Chinese, with the same numbers."""
+
+import re
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import cradle_sym as cs
+from cradle_sym.analysis.comparison import _fitted_start
+from cradle_sym.engine.results import _ledger_warning, _warnings
+from cradle_sym.reporting.document import CONTENTS
+from cradle_sym.reporting.warnings import TRANSLATIONS, _chinese
+
+STARTS = {cs.Cradle: (cs.Cradle(), [0.0]), cs.Drum: (cs.Drum(), cs.Drum().rest())}
+
+
+def every_alarm(model, q0):
+    """The engine's words for a run in which all that it watches has gone wrong."""
+    problem = model._problem(q0, None, 0.0)
+    record = SimpleNamespace(
+        alarms=np.tile([1.25e-5, 11], (len(problem.watches), 1)),
+        gain_time=0.75,
+        impact_count=2_000_000,
+        state_count=3_000_000,
+        contact_count=1,
+        log_limit=1_000_000,
+    )
+    return _warnings(problem, record)
+
+
+@pytest.fixture(scope="module")
+def warnings():
+    overlapping = np.array([0.01, 0.0])
+    return [
+        *(warning for kind in CONTENTS for warning in every_alarm(*STARTS[kind])),
+        *_ledger_warning(np.array([[1.0, 0, 0, 0, 0], [0.75, 0, 0, 0, 0]])),
+        *_fitted_start(cs.Cradle(2), overlapping, overlapping)[1],
+    ]
+
+
+def test_every_warning_is_translated_with_its_own_numbers(warnings):
+    def numbers(text):
+        return set(re.findall(r"\d(?:[\d,.]*\d)?(?:e-\d+)?", text))
+
+    for warning in warnings:
+        chinese = _chinese(warning)
+        assert not re.findall(r"[a-z]{2,}", chinese)
+        assert set() < numbers(chinese) <= numbers(warning)
+
+
+def test_every_translation_still_has_its_warning(warnings):
+    assert not [p for p in TRANSLATIONS if not any(re.match(p, one) for one in warnings)]
