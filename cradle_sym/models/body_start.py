@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 NEARLY_UNIT = 1e-3  # lets a quaternion be typed to three digits
 MISFIT = 1e-9  # of the size of its terms: a start that sinks in by less is put right
-SLIP = 1e-6  # of the speed about the pivot: likewise
+SLIP = 2e-5  # of the speed about the pivot: likewise, so that six digits will do
 REMEDY = "Make the start with body.state(...)."
 
 

@@ -17,6 +17,7 @@ from cradle_sym.files import PathLike, write_text
 from cradle_sym.symbolic import system_values as values
 from cradle_sym.symbolic.equilibrium import Statics
 from cradle_sym.symbolic.nearest_rest import Rest, RestSearch
+from cradle_sym.symbolic.typed_start import settled
 
 if TYPE_CHECKING:
     from cradle_sym.documents.export import Document
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from cradle_sym.symbolic.system import System
 
 LAWS = {"sequential": SEQUENTIAL, "simultaneous": SIMULTANEOUS}
+CAREFUL_STEPS = 10_000  # a few milliseconds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,6 +109,7 @@ class CompiledSystem:
     def _problem(self, q0: Any, v0: Any, start_time: float) -> Problem:
         code, p, constraints = self.system._code, self._p, len(self.system.constraints)
         q, v = values.state_values(code, "q0", q0), values.state_values(code, "v0", v0)
+        q, v = settled(code, start_time, q, v, p)
         sizes, equations = values.check_start(code, start_time, q, v, p), code.equations
         return Problem(
             kernels=code.kernels,
@@ -120,6 +123,7 @@ class CompiledSystem:
             gap_size=sizes,
             constraints=constraints,
             switches=values.evaluate(code, "switches", start_time, q, v, p).tolist(),
+            fewest_steps=CAREFUL_STEPS if code.narrow else Problem.fewest_steps,
             rough=code.rough,
             damped=equations.dissipated_power != 0,
             driven=equations.supplied_power != 0 or any(r.wall_rate != 0 for r in equations.rows),

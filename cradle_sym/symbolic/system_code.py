@@ -138,6 +138,15 @@ class SystemCode:
         corners = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.Mod)
         return bool(self.equations.forcing.has(*corners))
 
+    @cached_property
+    def narrow(self) -> bool:
+        """Whether a force or a gap may hide a feature, in time or place, of which no step warns."""
+        e = self.equations
+        local = (sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Rel, sp.floor, sp.ceiling, sp.Mod)
+        formulas = sp.Tuple(*e.forcing, *(row.value for row in e.rows))
+        parts = formulas.atoms(*local, sp.Abs, sp.exp, sp.tanh, sp.cosh, sp.erf)
+        return any(part.has(e.t, *e.q) for part in parts)
+
     def evaluate(self, name: str, *arguments: Any) -> tuple[Any, ...]:
         """Call a function in NumPy. One that has nothing to return was never emitted."""
         return getattr(self.functions, name)(*arguments) if name in self.routines else ()

@@ -65,3 +65,11 @@ def test_momenta_are_only_for_the_body_that_ran():
         BODY.with_parameters(mass=2).linear_momentum(run)
     with pytest.raises(cs.InputError, match="has none"):
         BODY.angular_momentum(run, about="pivot")
+
+
+def test_a_pivoted_start_may_be_typed_to_six_digits():
+    top = cs.RigidBody.box(1, [0.3, 0.2, 0.1], pivot=[0.15, 0, 0], contact_points=[])
+    run = cs.simulate(top, *top.state(angular_velocity=[1, 2, 3]), duration=0.1)
+    for q, v in zip(run.q[::20], run.v[::20], strict=True):
+        again = cs.simulate(top, q.round(6), v.round(6), duration=0.1)
+        assert abs(top.path(again, top.pivot)).max() < 2e-6
