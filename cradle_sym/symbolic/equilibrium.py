@@ -12,6 +12,7 @@ from cradle_sym.errors import InputError
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.equations import Equations
 from cradle_sym.symbolic.source import load_source
+from cradle_sym.symbolic.typed_start import rounding
 
 BALANCED = 1e-9  # of the size of the terms of a force
 MOST_TO_SOLVE = 120  # operations: beyond this SymPy may never answer
@@ -116,16 +117,21 @@ def _balance(statics: Statics, point: dict[Any, Any]) -> tuple[list[sp.Expr], An
 
 
 def _is_balanced(statics: Statics, index: int, value: sp.Expr, point: dict[Any, Any]) -> bool:
-    """A point given in floats, such as math.pi, balances only to their rounding."""
+    """A point given in floats, such as math.pi or 3.14159, balances only to their rounding."""
     e = statics.equations
     if value.has(sp.nan, sp.zoo):
         return False
     if not value.has(sp.Float):
         return e.vanishes(value)
-    slopes = (statics.balances[index].diff(q).xreplace(point) * x for q, x in point.items())
+    force = statics.balances[index]
+    slopes = (force.diff(q).xreplace(point) * _leeway(x) for q, x in point.items())
     trial = e.trial_values([*e.p, *statics.multipliers])
     size = sum(abs(slope.xreplace(trial)) for slope in slopes)
-    return bool(abs(value.xreplace(trial)) <= BALANCED * size)
+    return bool(abs(value.xreplace(trial)) <= size)
+
+
+def _leeway(value: sp.Expr) -> sp.Expr:
+    return BALANCED * abs(value) + (rounding(float(value)) if value.is_Float else 0)
 
 
 def _solve(statics: Statics, at: dict[Any, Any], free: list[Any], guess: dict[Any, Any]) -> Any:
@@ -143,7 +149,8 @@ def _solve(statics: Statics, at: dict[Any, Any], free: list[Any], guess: dict[An
         point = {q: solution.get(q, q).xreplace(unsolved) for q in free}
         distance = sp.Add(*(abs((point[q] - guess[q]).xreplace(trial).evalf()) for q in free))
         if distance.is_number and not any(x.is_real is False for x in point.values()):
-            points.append((float(distance), point))
+            negatives = sum(bool(x.is_negative) for x in point.values())  # to decide a tie
+            points.append(((float(distance), negatives), point))
     if not points:
         raise _none_found(free)
     return min(points, key=lambda entry: entry[0])[1]
@@ -163,7 +170,7 @@ def numeric_equilibrium(
     e = statics.equations
     free = [q for q in e.q if q not in at]
     unknowns = [*e.q, *statics.multipliers]
-    p = np.array([values[symbol] for symbol in e.p])
+    p = np.array([values[symbol] for symbol in e.p], float)
     x = np.array([_number(u, (near | at).get(u, sp.S.Zero).xreplace(values)) for u in unknowns])
     moving = np.array([u not in at for u in unknowns])
     with np.errstate(all="ignore"):
@@ -174,10 +181,14 @@ def numeric_equilibrium(
             step = np.linalg.lstsq(jacobian[:, moving], -residual)[0] if moving.any() else x[:0]
             if np.all(np.abs(step) <= 1e-15 * np.abs(x[moving])):
                 break
-            x[moving] += step
+            # Where a force is flat, a whole step would leap past any number of equilibria.
+            leaps = (np.abs(step) / np.maximum(np.abs(x[moving]), 1))[: len(free)]
+            x[moving] += step / leaps.max(initial=1)
     point = {q: at.get(q, _exact_zero(value)) for q, value in zip(e.q, x, strict=False)}
-    for index in np.flatnonzero(np.abs(residual) > BALANCED * size).tolist():
-        raise _none_found(free) if free else statics.refusal(point, index, f"{residual[index]:.3g}")
+    typed = np.abs(jacobian[:, ~moving]) @ np.array([*map(rounding, x[~moving])])
+    for index in np.flatnonzero(np.abs(residual) > BALANCED * size + typed).tolist():
+        force = sp.Float(residual[index], 3)
+        raise _none_found(free) if free else statics.refusal(point, index, force)
     return Equilibrium(point, list(map(_exact_zero, x[len(e.q) :])))
 
 

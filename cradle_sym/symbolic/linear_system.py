@@ -8,6 +8,7 @@ import sympy as sp
 
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.calculus import truncate
+from cradle_sym.symbolic.corners import agree, sides
 from cradle_sym.symbolic.equations import Equations
 from cradle_sym.symbolic.equilibrium import (
     Equilibrium,
@@ -91,13 +92,15 @@ class LinearSystem(System):
 def linearized(system: System, at: Any, near: Any, parameters: Any) -> LinearSystem:
     e = system._equations
     at, near = (_place(e, field, given) for field, given in (("at", at), ("near", near)))
-    statics, values = Statics(e), None
+    statics, values, numbers = Statics(e), None, {}
     if parameters is None:
         rest = exact_equilibrium(statics, at, near)
     else:
         values = system._checked_values(parameters)
-        rest = numeric_equilibrium(statics, at, near, dict(zip(e.p, values.values(), strict=True)))
-    linear = LinearSystem(system.coords, **_expanded(e, rest), title=system._definition.title)
+        numbers = dict(zip(e.p, map(sp.Float, values.values()), strict=True))
+        rest = numeric_equilibrium(statics, at, near, numbers)
+    parts = _expanded(e, rest, numbers)
+    linear = LinearSystem(system.coords, **parts, title=system._definition.title)
     vars(linear).update(
         _equations=Equations(linear._definition, system.parameters),
         equilibrium={e.thaw(q): e.thaw(rest.q[q]) for q in e.q},
@@ -129,7 +132,7 @@ def _place(e: Equations, field: str, given: Any) -> dict[Any, Any]:
     return place
 
 
-def _expanded(e: Equations, rest: Equilibrium) -> dict[str, Any]:
+def _expanded(e: Equations, rest: Equilibrium, numbers: dict[Any, Any]) -> dict[str, Any]:
     """The energies to second order in the displacements and rates, and all else to first."""
     definition = e.definition
     shift = {q: q + x for q, x in rest.q.items()}
@@ -137,8 +140,11 @@ def _expanded(e: Equations, rest: Equilibrium) -> dict[str, Any]:
 
     def series(name: str, expr: sp.Expr, order: int) -> sp.Expr:
         small = [*e.q, *e.v]
-        result = truncate(e.freeze(expr).xreplace(shift), small, order)
-        if not result.is_polynomial(*small) or result.has(sp.nan, sp.zoo, sp.DiracDelta):
+        shifted = e.freeze(expr).xreplace(shift)
+        result = truncate(shifted, small, order)
+        branches = (truncate(side, small, order) for side in sides(shifted, small, numbers))
+        smooth = result.is_polynomial(*small) and not result.has(sp.nan, sp.zoo, sp.DiracDelta)
+        if not smooth or not all(agree(branch, result, numbers) for branch in branches):
             raise InputError(
                 f"{name} has a corner or a jump at the equilibrium, so it has no linear form "
                 "there. Smooth it, or linearise about another point."

@@ -146,3 +146,43 @@ def test_the_modes_of_an_unequal_double_pendulum_in_symbols_match_those_in_numbe
     frequencies = [float(w.subs(values)) for w in linear.natural_frequencies()]
     assert frequencies == approx(linear.natural_frequencies(values))
     assert np.array(linear.mode_shapes().subs(values), float) == approx(linear.mode_shapes(values))
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        {"potential": k * sp.Max(x, 0) ** 2},
+        {"potential": sp.Piecewise((k * x**2, x > 0), (2 * k * x**2, True))},
+        {"potential": k * x**2 * sp.Heaviside(x)},
+        {"forces": {x: -k * sp.Min(x, 0)}},
+        {"dissipation": k * sp.Max(x.diff(), 0) ** 2},
+    ],
+)
+def test_a_one_sided_spring_is_not_averaged(parts):
+    with pytest.raises(cs.InputError, match="corner"):
+        cs.System([x], kinetic=x.diff() ** 2 / 2, **parts).linearize(at={x: 0})
+
+
+def test_a_corner_is_found_at_the_values_given():
+    slack = cs.System([x], kinetic=x.diff() ** 2 / 2, potential=sp.Max(x - L, 0) ** 2)
+    with pytest.raises(cs.InputError, match="corner"):
+        slack.linearize(at={x: 0.5}, parameters={L: 0.5})
+
+
+@pytest.mark.parametrize("parameters", [None, {m: 1, g: 4, L: 1, c: 0, k: 0}])
+def test_an_equilibrium_may_be_typed_to_six_digits(parameters):
+    upright = PENDULUM.linearize(at={theta: 3.14159}, parameters=parameters)
+    assert upright.natural_frequencies({m: 1, g: 4, L: 1, c: 0, k: 0}) == approx([2j])
+    with pytest.raises(cs.InputError, match="no equilibrium"):
+        PENDULUM.linearize(at={theta: 3.14158}, parameters=parameters)
+
+
+@pytest.mark.parametrize("guess", [1.5, math.pi / 2])
+def test_a_search_from_a_flat_force_stays_near(guess):
+    found = PENDULUM.linearize(near={theta: guess}, parameters={m: 1, g: 4, L: 1, c: 0, k: 0})
+    assert found.equilibrium[theta] == 0
+
+
+def test_of_two_equilibria_equally_near_the_positive_is_taken():
+    well = cs.System([x], kinetic=x.diff() ** 2 / 2, potential=x**2 + L**4 / x**2)
+    assert well.linearize().equilibrium == {x: L}
