@@ -27,7 +27,10 @@ drift: $(READY)
 	"$(BIN)/cradle-sym" regenerate --check
 
 benchmark: $(READY)
-	"$(BIN)/python" benchmarks/desk.py
+	"$(BIN)/python" -m pip install --quiet --only-binary heyoka --editable ".[benchmark]"
+	"$(BIN)/python" benchmarks/peers.py
+	"$(BIN)/python" benchmarks/scaling.py
+	"$(BIN)/python" benchmarks/startup.py
 	"$(BIN)/python" benchmarks/contact.py
 	"$(BIN)/python" benchmarks/systems.py
 

@@ -4,18 +4,14 @@ Run it with `make benchmark` on a machine that is otherwise idle.
 """
 
 import argparse
-import statistics
 import sys
-import timeit
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
+from timing import Job, in_turn
 
 import cradle_sym as cs
-
-Job = Callable[[], object]
 
 
 def swing(degrees: list[float], duration: float, **parameters: Any) -> Job:
@@ -69,7 +65,7 @@ def main() -> int:
     slow = []
     for name, job, limit in CASES:
         job()
-        taken = statistics.median(timeit.repeat(job, number=1, repeat=rounds))
+        (taken,) = in_turn([job], rounds)
         print(f"{name:<42}{1e3 * taken:>11.1f}" + (f"{1e3 * limit:>12.0f}" if limit else ""))
         if limit and taken > limit:
             slow.append(name)

@@ -10,7 +10,6 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -19,6 +18,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 from sympy.physics.mechanics import LagrangesMethod, dynamicsymbols
+from timing import in_turn, seconds
 
 import cradle_sym as cs
 
@@ -44,12 +44,6 @@ def chain(links: int) -> tuple[cs.System, dict[sp.Symbol, float]]:
 def first_result(links: int) -> None:
     system, values = chain(links)
     cs.simulate(system.compile(values), np.linspace(1.0, 0.5, links), duration=DURATION)
-
-
-def seconds(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
 
 
 def time_first_results(rounds: int) -> bool:
@@ -98,7 +92,7 @@ def race(title: str, sample: float, rounds: int) -> bool:
     theirs = partial(solve, rtol=TOLERANCE, atol=TOLERANCE)
     truth = solve(rtol=1e-13, atol=1e-13, max_step=0.005).y[:2]
     errors = [np.abs(q - truth).max() for q in (run.q[1:].T, theirs().y[:2])]
-    times = np.median([(seconds(ours), seconds(theirs)) for _ in range(rounds)], 0)
+    times = in_turn([ours, theirs], rounds)
     print(f"\n{title}\n  {'solver':<12}{'time (ms)':>11}{'error (rad)':>13}")
     for name, taken, error in zip(("cradle-sym", "solve_ivp"), times, errors, strict=True):
         print(f"  {name:<12}{1e3 * taken:>11.2f}{error:>13.1e}")

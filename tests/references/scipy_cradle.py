@@ -1,7 +1,6 @@
 """A cradle with gaps, written straight from the physics for SciPy's solve_ivp.
 
-It handles one impact at a time, so it suits rows whose balls hang apart. The benchmark times it
-too, so it is written to be fast: one array expression for the forces, plain floats for the events.
+It handles one impact at a time, so it suits rows whose balls hang apart.
 """
 
 import math

@@ -34,6 +34,8 @@ def forecast_contact(w: Workspace, k: int) -> None:
     if is_lasting(w, k):
         strayed = abs(end[1]) > 0.5 * touch_distance(w, k) or abs(end[2]) > 0.5 * rest_speed(w, k)
         w.window.drifted |= strayed
+        if k < w.model.unilateral:
+            w.record.min_gap = min(w.record.min_gap, min(middle[1], end[1]))
     else:
         foresee_lowest(w, k, start, middle)
         foresee_lowest(w, k, middle, end)
