@@ -51,18 +51,11 @@ def tension(t: float, p: Floats, player: Floats) -> float:
 def ropes(t: float, q: Floats, p: Floats) -> tuple[Vector, Vector]:
     """Their force and their torque, along the drum's axes."""
     force = torque = (0.0, 0.0, 0.0)
-    # The ropes cancel sideways and leave rounding, which no step can resolve. The engine learns
-    # its size by nudging the state, and of a drum near rest only the quaternion is not zero.
-    # So the sums carry the error of its norm, which lies within that of the integration.
-    blur = q[3] ** 2 + q[4] ** 2 + q[5] ** 2 + q[6] ** 2 - 1.0
     for i in range(int(p[at.PLAYERS])):
         player = tail(p, at.HEADER + at.COLUMNS * i)
         hand, pull = in_drum(q, three(player, at.HAND_X), three(q, 0)), tension(t, p, player)
         rope = hand + (player[at.BEARING], p[at.RADIUS], pull)
         force, torque = plus(force, drum.rope_force(*rope)), plus(torque, drum.rope_torque(*rope))
-        push = blur * max(player[at.FORCE], p[at.HOLDING])  # the same on both sides of a jump
-        twist = push * p[at.RADIUS]
-        force, torque = plus(force, (push, push, push)), plus(torque, (twist, twist, twist))
     return force, torque
 
 

@@ -21,8 +21,9 @@ def check_ends_flat_and_still(box, run):
     assert run.q[-1, 2] == pytest.approx(SIZE[upright.argmax()] / 2, abs=1e-10)
     assert abs(run.v[-1]).max() < 1e-7
     lowest = min(box.path(run, corner)[:, 2].min() for corner in box.contact_points)
-    assert lowest > -run.tolerance  # an edge that slides is held to the error of a step
-    assert run.min_gap > -1e-11
+    # An edge that slides is held to the error of a step, and min_gap must own up to that.
+    assert min(lowest, run.min_gap) > -run.tolerance
+    assert run.min_gap < lowest + 1e-11
     assert abs(run.energy.residual).max() < 1e-9 * run.energy.total[0]
     assert run.forces[-1].sum() == pytest.approx(2 * G)
     assert run.warnings == []

@@ -12,6 +12,7 @@ from cradle_sym.engine.workspace import COMPLIANT, END_STAGE, Workspace
 from cradle_sym.generated.dop853 import E3, E5
 
 ESTIMATORS = np.array([E5, E3])
+LASTING = 0.1
 TINY = 1e-300
 
 Worst = tuple[float, float]  # by the estimates of fifth and of third order
@@ -78,9 +79,10 @@ def error_ratio(w: Workspace, h: float) -> float:
     for i in range(n):
         check += stepper.new[i] + stepper.stages[END_STAGE][i]
     combine(h, ESTIMATORS, 2, END_STAGE, stepper.stages, n, stepper.sums)
-    # The great force of a compression turns small errors of position into energy.
     compressed = w.model.law == COMPLIANT and w.group.closed_count > 0
-    tolerance = FINE * w.model.tolerance + ROUNDING if compressed else w.model.tolerance
+    tolerance = w.model.tolerance
+    if w.group.closed_count:  # errors of position become overlap, and under great force, energy
+        tolerance = (FINE if compressed else LASTING) * tolerance + ROUNDING
     fifth, third = contact_error(w, h, tolerance, motion_error(w, h, tolerance))
     if not isfinite(check + fifth + third):
         return inf

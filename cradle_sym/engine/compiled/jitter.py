@@ -8,7 +8,6 @@ from math import sqrt
 from cradle_sym.engine.compiled.dynamics import add_contact_forces, free_rates
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.native import call, tail
-from cradle_sym.engine.compiled.rows import velocities
 from cradle_sym.engine.compiled.thresholds import ROUNDING, along_contact
 from cradle_sym.engine.structs import Floats
 from cradle_sym.engine.workspace import Workspace
@@ -52,38 +51,41 @@ def measure_support(w: Workspace) -> None:
 
 @kernel
 def nudged_rates(w: Workspace, t: float, share: float, h: float, rates: Floats) -> None:
-    """The rates after a nudge: by a share of each number, and by what jitter does in a time h."""
-    nv, coordinates, nudged = w.model.nv, w.group.count * w.model.nq, w.stepper.trial
+    """The rates after a nudge: by a share of each scale, and by what jitter does in a time h."""
+    nq, nv, scales, nudged = w.model.nq, w.model.nv, w.scales, w.stepper.trial
+    coordinates = w.group.count * nq
     for i in range(coordinates + w.group.count * nv):
         # No pattern, and another one each time, so that the nudges do not cancel as well.
         uneven = 0.25 + (0.618034 * (i + 2 + w.stepper.accepted % 97) ** 3) % 1.0
-        c = i % w.model.nq if i < coordinates else (i - coordinates) % nv
-        shift = h * w.scales.jitter[c] * (h if i < coordinates else 1.0) if c < nv else 0.0
-        nudged[i] = w.group.y[i] + uneven * (share * w.group.y[i] + shift)
+        if i < coordinates:
+            c = i % nq
+            nudge = share * scales.q[c] + (h * h * scales.jitter[c] if c < nv else 0.0)
+        else:
+            c = (i - coordinates) % nv
+            nudge = share * scales.v[c] + h * scales.jitter[c]
+        nudged[i] = w.group.y[i] + uneven * nudge
     free_rates(w, t, nudged, rates)
     if w.group.closed_count:
         add_contact_forces(w, t, nudged, rates)
 
 
 @kernel
-def widen_by_difference(w: Workspace, scale: Floats, first: Floats, second: Floats) -> None:
-    for i in range(w.group.count * w.model.nv):
-        shake = abs(velocities(w, first)[i] - velocities(w, second)[i])
-        if shake > scale[i % w.model.nv]:
-            scale[i % w.model.nv] = shake
+def widen_by_nudging(w: Workspace, t: float, share: float, h: float, scale: Floats) -> None:
+    """Of three growing nudges take the smaller difference: the other may span a force's jump."""
+    stages, start = w.stepper.stages, w.group.count * w.model.nq
+    for n in range(1, 4):
+        nudged_rates(w, t, n * share, n * h, stages[n])
+    for i in range(start, start + w.group.count * w.model.nv):
+        shake = min(abs(stages[2][i] - stages[1][i]), abs(stages[3][i] - stages[2][i]))
+        if shake > scale[(i - start) % w.model.nv]:
+            scale[(i - start) % w.model.nv] = shake
 
 
 @kernel
 def measure_free_jitter(w: Workspace, t: float, h: float) -> None:
     """From terms of a force that cancel, and then from the other velocities that this shakes.
 
-    It compares nudged states only, since the state itself may lie on a jump of a force. The echo
-    is kept apart so that it cannot feed on itself.
+    That echo is kept apart, so that it cannot feed on itself.
     """
-    stages = w.stepper.stages
-    nudged_rates(w, t, ROUNDING, 0.0, stages[1])
-    nudged_rates(w, t, 2.0 * ROUNDING, 0.0, stages[2])
-    widen_by_difference(w, w.scales.jitter, stages[1], stages[2])
-    nudged_rates(w, t, ROUNDING, h, stages[1])
-    nudged_rates(w, t, ROUNDING, 2.0 * h, stages[2])
-    widen_by_difference(w, w.scales.echo, stages[1], stages[2])
+    widen_by_nudging(w, t, ROUNDING, 0.0, w.scales.jitter)
+    widen_by_nudging(w, t, 0.0, h, w.scales.echo)
