@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from itertools import accumulate
 from types import ModuleType
 
 WIDTH = 100
@@ -18,9 +19,16 @@ def _wrap(text: str, first: str, rest: str, width: int = WIDTH) -> list[str]:
     )
 
 
+def _has_several_items(returned_tuple: str) -> bool:
+    """A tuple of one needs its last comma, whatever commas its calls hold."""
+    depths = accumulate((c in "([") - (c in ")]") for c in returned_tuple)
+    return sum(c == "," and d == 1 for c, d in zip(returned_tuple, depths, strict=True)) > 1
+
+
 def statement(code: str, indent: str = "    ") -> list[str]:
     """One `def` line, assignment or `return`, spaced and broken to fit the width."""
-    code = re.sub(r"^return \((.*,.*),\)$", r"return (\1)", code)
+    if code.startswith("return (") and code.endswith(",)") and _has_several_items(code):
+        code = code.removesuffix(",)") + ")"
     code = re.sub(r"(?<!\*)([*/])(?!\*)", r" \1 ", code)
     if len(indent + code) <= WIDTH:
         return [indent + code]

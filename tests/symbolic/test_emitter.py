@@ -138,3 +138,7 @@ def test_long_code_is_broken_and_passes_ruff():
         result = subprocess.run(command, input=source, capture_output=True, encoding="utf-8")
         assert result.returncode == 0, result.stdout
     assert emitted(many, sp.Mul(*many))(*[2.0] * 30) == 2**30
+
+
+def test_a_tuple_of_one_call_stays_a_tuple():
+    assert emitted([x, y], sp.Tuple(sp.Max(x, y)))(1.0, 2.0) == (2.0,)

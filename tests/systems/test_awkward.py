@@ -45,3 +45,9 @@ def test_a_brief_push_is_not_stepped_over(where, duration, speed):
         [x], kinetic=x.diff() ** 2 / 2, forces={x: sp.Piecewise((1, where), (0, True))}
     )
     assert cs.simulate(pushed.compile(), [0], [1], duration=duration).v[-1] == approx([speed])
+
+
+def test_a_bead_is_flung_along_a_rod_given_by_its_angle():
+    rod = cs.System([x, y], kinetic=PLANE, constraints=[sp.atan2(y, x) - t]).compile()
+    run = cs.simulate(rod, [1, 0], [0, 1], duration=2)
+    assert np.hypot(*run.q.T) == approx(np.cosh(run.t))
