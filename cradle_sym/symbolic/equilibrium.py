@@ -147,6 +147,7 @@ def _solve(statics: Statics, at: dict[Any, Any], free: list[Any], guess: dict[An
     for solution in solutions:
         unsolved = {q: guess[q] for q in free if q not in solution}
         point = {q: solution.get(q, q).xreplace(unsolved) for q in free}
+        point = _nearest_turn(statics, at, point, guess)
         distance = sp.Add(*(abs((point[q] - guess[q]).xreplace(trial).evalf()) for q in free))
         if distance.is_number and not any(x.is_real is False for x in point.values()):
             negatives = sum(bool(x.is_negative) for x in point.values())  # to decide a tie
@@ -154,6 +155,16 @@ def _solve(statics: Statics, at: dict[Any, Any], free: list[Any], guess: dict[An
     if not points:
         raise _none_found(free)
     return min(points, key=lambda entry: entry[0])[1]
+
+
+def _nearest_turn(statics: Statics, at: Any, point: dict[Any, Any], guess: Any) -> dict[Any, Any]:
+    """SymPy solves for an angle within one turn, which need not be that of the guess."""
+    for q in list(point):
+        turns = ((guess[q] - point[q]) / (2 * sp.pi)).evalf()
+        if turns.is_Float and abs(turns) > 0.5 + BALANCED:
+            turned = point | {q: point[q] + 2 * sp.pi * round(turns)}
+            point = turned if _balance(statics, at | turned)[1] is None else point
+    return point
 
 
 def _none_found(free: list[Any]) -> InputError:
@@ -172,7 +183,7 @@ def numeric_equilibrium(
     unknowns = [*e.q, *statics.multipliers]
     p = np.array([values[symbol] for symbol in e.p], float)
     x = np.array([_number(u, (near | at).get(u, sp.S.Zero).xreplace(values)) for u in unknowns])
-    moving = np.array([u not in at for u in unknowns])
+    guess, moving = x.copy(), np.array([u not in at for u in unknowns])
     with np.errstate(all="ignore"):
         for _ in range(200):
             residual, size, jacobian = statics.in_numbers(x, p)
@@ -184,6 +195,9 @@ def numeric_equilibrium(
             # Where a force is flat, a whole step would leap past any number of equilibria.
             leaps = (np.abs(step) / np.maximum(np.abs(x[moving]), 1))[: len(free)]
             x[moving] += step / leaps.max(initial=1)
+        else:  # without stiffness, as in x**4, the steps only creep towards zero
+            x[np.abs(x) < 1e-15 * np.abs(guess)] = 0
+            residual, size, jacobian = statics.in_numbers(x, p)
     point = {q: at.get(q, _exact_zero(value)) for q, value in zip(e.q, x, strict=False)}
     typed = np.abs(jacobian[:, ~moving]) @ np.array([*map(rounding, x[~moving])])
     for index in np.flatnonzero(np.abs(residual) > BALANCED * size + typed).tolist():

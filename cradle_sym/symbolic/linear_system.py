@@ -151,6 +151,14 @@ def _expanded(e: Equations, rest: Equilibrium, numbers: dict[Any, Any]) -> dict[
             )
         return _by_powers(e, result, small).xreplace(back)
 
+    def gap(expr: sp.Expr) -> sp.Expr:
+        """One with no slope, as in the middle of a ring, has no linear form and stays whole."""
+        try:
+            linear = series("a gap", expr, 1)
+        except InputError:
+            return expr
+        return e.thaw(linear) if linear.has(*e.q) else expr
+
     held = [(f"constraint {k + 1}", c) for k, c in enumerate(definition.constraints)]
     # A constraint that carries a load adds stiffness by its curvature, as a string does.
     bends = (series(name, c, 2) - series(name, c, 1) for name, c in held)
@@ -161,10 +169,7 @@ def _expanded(e: Equations, rest: Equilibrium, numbers: dict[Any, Any]) -> dict[
         "potential": e.thaw(series("potential", e.potential, 2) - load),
         "dissipation": e.thaw(series("dissipation", e.dissipation, 2)),
         "forces": {q: e.thaw(series(f"the force on {q.name}", f, 1)) for q, f in forces if f != 0},
-        "contacts": [
-            Contact(e.thaw(series(f"the gap of contact {k + 1}", c.gap, 1)), c.restitution)
-            for k, c in enumerate(definition.contacts)
-        ],
+        "contacts": [Contact(gap(c.gap), c.restitution) for c in definition.contacts],
         "constraints": [e.thaw(series(name, c, 1)) for name, c in held],
         "points": definition.points,
         "links": definition.links,

@@ -186,3 +186,20 @@ def test_a_search_from_a_flat_force_stays_near(guess):
 def test_of_two_equilibria_equally_near_the_positive_is_taken():
     well = cs.System([x], kinetic=x.diff() ** 2 / 2, potential=x**2 + L**4 / x**2)
     assert well.linearize().equilibrium == {x: L}
+
+
+@pytest.mark.parametrize(("guess", "angle"), [(6, 2 * sp.pi), (-3, -sp.pi), (0.1, 0)])
+def test_an_angle_is_found_in_the_turn_of_its_guess(guess, angle):
+    assert PENDULUM.linearize(near={theta: guess}).equilibrium == {theta: angle}
+
+
+def test_an_equilibrium_without_stiffness_is_found_in_numbers():
+    well = cs.System([x], kinetic=x.diff() ** 2 / 2, potential=x**4)
+    assert well.linearize(near={x: 1}, parameters={}).equilibrium == {x: 0}
+
+
+@pytest.mark.parametrize("gap", [1 - abs(x), 1 - x**2])
+def test_a_gap_without_a_slope_stays_whole(gap):
+    boxed = cs.System([x], kinetic=x.diff() ** 2 / 2, potential=2 * x**2, contacts=cs.Contact(gap))
+    linear = boxed.linearize()
+    assert (linear.natural_frequencies(), linear.contacts[0].gap) == ([2], gap)
