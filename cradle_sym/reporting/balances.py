@@ -3,6 +3,7 @@
 import numpy as np
 
 from cradle_sym.analysis.first_collision import FirstCollision, collision_states, first_collision
+from cradle_sym.analysis.pulse import first_blow
 from cradle_sym.documents.notation import rounded, with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.engine.run import Run
@@ -29,7 +30,7 @@ def balances_page(run: Run) -> Derivation:
 
 def _first_collision(page: Derivation, run: Run) -> None:
     first = first_collision(run)
-    if first is None and not run.impact_count:
+    if first_blow(run) is None:
         page.say("No balls collide in this run.", "本次模拟中没有发生碰撞。")
     elif first is None:
         page.say(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import sympy as sp
 
+from cradle_sym.analysis.pulse import first_blow
 from cradle_sym.documents.notation import rounded, with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.engine.run import Run
@@ -21,11 +22,12 @@ def colliding_pages(run: Run) -> Iterator[Derivation]:
     cradle = run.model
     if cradle.balls == 1:
         return
-    pair = int(run.impacts["contact"][0]) if len(run.impacts) else 0
+    blow = first_blow(run)
+    pair = 0 if blow is None else int(run.impacts["contact"][blow])
     masses = cradle._inertia() / cradle._each("length") ** 2
     values = {"m1": masses[pair], "m2": masses[pair + 1], "e": cradle._each("restitution")[pair]}
-    if len(run.impacts):
-        values["v_rel"] = run.impacts["speed"][0]
+    if blow is not None:
+        values["v_rel"] = run.impacts["speed"][blow]
     two_balls = Worked("collision", **values)
     yield _two_balls(two_balls, run, pair)
     if cradle.contact == "sequential" and cradle.balls > 2:

@@ -37,3 +37,13 @@ def test_a_run_that_stops_while_the_pulse_passes_has_no_state_after():
 def test_it_needs_a_run():
     with pytest.raises(cs.InputError, match="simulate"):
         cs.first_collision(cs.Cradle())
+
+
+def test_hard_balls_that_settle_against_each_other_are_no_collision():
+    cradle = cs.Cradle(mass=[0.1, 0.5, 0.07], gap=-1e-6, restitution=1, contact="spring")
+    first = cs.first_collision(cs.simulate(cradle, cradle.lift(60), duration=0.4))
+    drop = 0.1 * 9.81 * 0.15
+    energies = first.before.kinetic_energy, first.after.kinetic_energy
+    assert energies == pytest.approx((drop, drop), rel=1e-4)
+    assert first.after.t - first.before.t < 1e-3
+    assert cs.first_collision(cs.simulate(cradle, cradle.lift(60), duration=0.2)) is None
