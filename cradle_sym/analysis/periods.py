@@ -87,6 +87,7 @@ def checked_amplitudes(cradle: Cradle, amplitudes: ArrayLike | None) -> Sequence
             raise InputError(
                 f"amplitudes holds {math.degrees(angle):.10g} degrees ({angle:g} rad), but a ball "
                 "swings back only from under 180 degrees. "
-                f"Give at most {math.degrees(WIDEST_AMPLITUDE):g} degrees."
+                f"Give at most {math.degrees(WIDEST_AMPLITUDE):g} degrees. "
+                "Python takes radians; flags take degrees."
             )
     return angles

@@ -88,7 +88,9 @@ class Document:
                 return equation_latex(equations[found[0]], box=False)
         near = difflib.get_close_matches(name, self.formulas, n=1)
         hint = f" Did you mean {near[0]}?" if near else ""
-        choices = f" Choose from: {', '.join(self.formulas)}." if len(self._pages) == 1 else ""
+        choices = f" Choose from: {', '.join(self.formulas)}."
+        if len(self._pages) > 1:
+            choices = " Its `formulas` lists the names, and so does `derive NAME --list`."
         raise InputError(f"no formula is named {name!r}.{hint}{choices}")
 
     @property

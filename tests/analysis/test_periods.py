@@ -60,3 +60,8 @@ def test_the_timed_period_is_the_exact_one_and_the_series_falls_short_of_it():
     )
     assert small.series == pytest.approx(small.nonlinear, rel=1e-13)
     assert 0.95 < wide.series / wide.nonlinear < 0.99
+
+
+def test_degrees_given_for_radians_are_answered_with_the_unit():
+    with pytest.raises(cs.InputError, match="Python takes radians"):
+        checked_amplitudes(CRADLE, [5, 15, 30])

@@ -105,3 +105,8 @@ def test_a_derivation_keeps_its_language_unless_told():
     derivation = cs.Cradle(1).derivation(lang="zh")
     assert "单摆" in derivation.latex()
     assert "单摆" not in derivation.latex(lang="en")
+
+
+def test_an_unknown_formula_of_several_pages_says_where_the_names_are():
+    with pytest.raises(cs.InputError, match="`formulas` lists the names"):
+        cs.Cradle(1).derivation().formula("nope")
