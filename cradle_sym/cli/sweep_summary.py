@@ -18,7 +18,8 @@ from cradle_sym.models.cradle import Cradle
 from cradle_sym.models.drum import Drum
 
 MOST_ROWS, MOST_OUTCOMES = 50, 12
-OF_A_FAILURE = dict.fromkeys(("final", "impacts", "energy", "min_gap")) | {"warnings": []}
+OF_A_FAILURE: dict[str, Any] = dict.fromkeys(("final", "impacts", "energy", "min_gap"))
+OF_A_FAILURE["warnings"] = []
 
 
 def describe_run(run: Run) -> dict[str, Any]:

@@ -1,13 +1,14 @@
 """A sweep's outcomes: lines over one parameter, heat maps over two."""
 
 import math
+from textwrap import fill
 from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
 from cradle_sym.analysis.sweeps.grid import Axis
 from cradle_sym.analysis.sweeps.table import Sweep
@@ -122,7 +123,7 @@ def _scale(axis: Axis, lang: str) -> Scale:
         names = [
             as_text(value)
             if isinstance(value, str)
-            else ", ".join(f"{x:.3g}" for x in np.atleast_1d(_shown(value, axis.unit)))
+            else fill(", ".join(f"{x:.3g}" for x in np.atleast_1d(_shown(value, axis.unit))), 16)
             for value in axis.values
         ]
         return Scale(label, np.arange(len(names)), np.arange(len(names)), names)
@@ -136,13 +137,17 @@ def _mark(panel: Axes, side: str, scale: Scale) -> None:
     axis = getattr(panel, f"{side}axis")
     if scale.names:
         step = math.ceil(len(scale.names) / MOST_TICKS)
-        slanted = side == "x" and sum(map(len, scale.names[::step])) > 36
+        slanted = side == "x" and sum(min(len(n), 16) for n in scale.names[::step]) > 44
         turn = {"rotation": 30, "ha": "right"} if slanted else {}
         axis.set_ticks(scale.places[::step], scale.names[::step], **turn)
     elif scale.log:
         panel.set(**{f"{side}scale": "log"})
+    elif len(scale.places) <= 4:
+        axis.set_ticks(scale.places, [f"{place:.4g}" for place in scale.places])
     else:
-        axis.set_major_locator(MaxNLocator(6, integer=scale.places.dtype.kind == "i"))
+        axis.set_major_locator(
+            MaxNLocator(6, steps=[1, 2, 5, 10], integer=scale.places.dtype.kind == "i")
+        )
 
 
 def _draw_line(panel: Axes, values: Any, log: bool, x: Scale) -> None:
@@ -182,7 +187,7 @@ def _draw_map(panel: Axes, values: Any, log: bool, x: Scale, y: Scale) -> None:
     if np.isfinite(values).any():
         if level := _level(values):
             mesh.set_clim(level)
-        panel.figure.colorbar(mesh, ax=panel)
+        panel.figure.colorbar(mesh, ax=panel, format=None if log else ScalarFormatter(False))
 
 
 def _edges(scale: Scale) -> Any:

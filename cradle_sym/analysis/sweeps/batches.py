@@ -10,10 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cradle_sym.analysis.sweeps.outcomes import FINAL, measured
+from cradle_sym.analysis.sweeps.outcomes import FINAL, OUTCOMES, measured
+from cradle_sym.analysis.sweeps.repeating import Repeater, can_repeat
 from cradle_sym.analysis.sweeps.subjects import Subject
 from cradle_sym.engine.progress import SILENT
-from cradle_sym.engine.run import Array
+from cradle_sym.engine.run import Array, Run
 from cradle_sym.errors import CradleError
 
 LONGEST_BATCH = 0.5  # s: a batch then hands back what it has, so that a kill loses little
@@ -48,11 +49,12 @@ class Rows(NamedTuple):
 def run_batch(job: Job | bytes, batch: Batch) -> Rows:
     job = _unpacked(job) if isinstance(job, bytes) else job
     rows = Rows(batch.runs, np.full((len(batch.runs), job.width), math.nan), {}, {}, {})
+    runner = Runner(job)
     due, token = monotonic() + LONGEST_BATCH, SILENT.set(True)
     try:
         for i, (number, settings) in enumerate(zip(*batch, strict=True)):
             try:
-                _fill(rows, i, job, dict(zip(job.names, settings, strict=True)))
+                _fill(rows, i, job, *runner.run(dict(zip(job.names, settings, strict=True))))
             except Exception as error:  # also from a user's own load, or for lack of memory
                 kind = "" if isinstance(error, CradleError) else f"{type(error).__name__}: "
                 rows.values[i], rows.errors[number] = math.nan, _one_line(f"{kind}{error}")
@@ -63,8 +65,30 @@ def run_batch(job: Job | bytes, batch: Batch) -> Rows:
     return rows
 
 
-def _fill(rows: Rows, i: int, job: Job, changes: dict[str, Any]) -> None:
-    run, values = measured(job.subject.case(changes), job.outcomes)
+class Runner:
+    """Gives each run and its outcomes, from the last run's workspace where that will serve."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.outcomes = job, [OUTCOMES[name] for name in job.outcomes if name != FINAL]
+        self.repeats = job.names[-1] == "restitution" and not any(o.sampled for o in self.outcomes)
+        self.repeater: Repeater | None = None
+        self.others: list[Any] = []
+
+    def run(self, changes: dict[str, Any]) -> tuple[Run, list[float]]:
+        *others, last = changes.values()
+        if self.repeater and others == self.others:
+            if run := self.repeater.run(last):
+                return run, [outcome.measure(run) for outcome in self.outcomes]
+            self.repeats, self.repeater = False, None
+        case = self.job.subject.case(changes)
+        result = measured(case, self.job.outcomes)
+        # A list of restitutions may have set the number of balls.
+        if self.repeats and can_repeat(case.model) and isinstance(last, float):
+            self.repeater, self.others = Repeater(case), others
+        return result
+
+
+def _fill(rows: Rows, i: int, job: Job, run: Run, values: list[float]) -> None:
     row, first = rows.values[i], len(values)
     row[:first] = values
     if FINAL in job.outcomes:

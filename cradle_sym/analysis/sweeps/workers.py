@@ -130,7 +130,8 @@ def _on_cluster(client: Any, job: Job, batches: Iterable[Batch]) -> Iterator[Row
             if not out:
                 return
             try:
-                finished = wait(out, timeout=2, return_when="FIRST_COMPLETED").done
+                with client.as_current():
+                    finished = wait(out, timeout=2, return_when="FIRST_COMPLETED").done
             except TimeoutError:
                 continue
             for future in finished:

@@ -1,0 +1,55 @@
+"""Short runs that differ only in restitution share a workspace, which takes as long to set up."""
+
+from typing import Any
+
+import numpy as np
+
+from cradle_sym.analysis.sweeps.subjects import Case
+from cradle_sym.engine.results import collect_run
+from cradle_sym.engine.run import Run
+from cradle_sym.engine.schedule import checked_schedule
+from cradle_sym.engine.simulation import EFFORT_PER_CALL, _workspace
+from cradle_sym.engine.workspace import FINISHED
+from cradle_sym.models.cradle import Cradle
+from cradle_sym.models.cradle_checks import ELASTIC_LAWS
+
+
+def can_repeat(model: Any) -> bool:
+    """An elastic contact's damping, and a system's forces, may depend on the restitution too."""
+    return isinstance(model, Cradle) and model.contact not in ELASTIC_LAWS
+
+
+class Repeater:
+    """Made of a case that has already run. Each run that it gives is overwritten by the next."""
+
+    def __init__(self, case: Case) -> None:
+        from cradle_sym.engine.compiling import compiled_engine  # imports Numba
+
+        self.advance, self.model = compiled_engine(), case.model
+        self.problem = case.model._problem(case.q0, case.v0, case.start_time)
+        schedule = checked_schedule(
+            case.duration, case.start_time, case.duration, case.tolerance, 1
+        )
+        self.w = w = _workspace(self.problem, schedule)
+        logs = (w.record.impacts, w.record.states, w.record.contacts)  # written before being read
+        arrays = [np.asarray(w.words), *(a for a in w.bound.values() if isinstance(a, np.ndarray))]
+        self.fresh = [
+            (array, array.copy())
+            for array in arrays
+            if array.flags.writeable and not any(array is log for log in logs)
+        ]
+        self.restitution = w.model.restitution
+
+    def run(self, restitution: Any) -> Run | None:
+        """None for a run that is long, fails or has a bad value: `simulate` deals with those."""
+        if not (isinstance(restitution, float) and 0 <= restitution <= 1):
+            return None
+        for array, contents in self.fresh:
+            array[...] = contents
+        self.restitution[:] = restitution
+        self.advance(self.w.address, EFFORT_PER_CALL)
+        if self.w.status != FINISHED:
+            return None
+        model = object.__new__(Cradle)
+        vars(model).update(vars(self.model), restitution=restitution)
+        return collect_run(model, self.problem, self.w)
