@@ -27,15 +27,15 @@ if TYPE_CHECKING:
     from cradle_sym.models.simulating import simulate
     from cradle_sym.reporting.document import report
     from cradle_sym.scenario.loading import load
-    from cradle_sym.symbolic.system import Contact, System
+    from cradle_sym.symbolic.systems.system import Contact, System
 
 _HOMES = {
-    "Contact": "symbolic.system",
+    "Contact": "symbolic.systems.system",
     "Cradle": "models.cradle",
     "Drum": "models.drum",
     "RigidBody": "models.rigid_body",
     "Run": "engine.run",
-    "System": "symbolic.system",
+    "System": "symbolic.systems.system",
     "animate": "figures.animation.player",
     "collide": "models.collision",
     "compare": "analysis.comparison",

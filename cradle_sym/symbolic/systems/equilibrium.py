@@ -10,9 +10,9 @@ from cradle_sym.checks import listed
 from cradle_sym.engine.run import Array
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.emitter import Routine, emit_module
-from cradle_sym.symbolic.equations import Equations
 from cradle_sym.symbolic.source import load_source
-from cradle_sym.symbolic.typed_start import rounding
+from cradle_sym.symbolic.systems.equations import Equations
+from cradle_sym.symbolic.systems.typed_start import rounding
 
 BALANCED = 1e-9  # of the size of the terms of a force
 MOST_TO_SOLVE = 120  # operations: beyond this SymPy may never answer

@@ -12,7 +12,7 @@ import sympy as sp
 
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.calculus import TIME, absorb_signs, coordinate, rate
-from cradle_sym.symbolic.system_checks import Definition
+from cradle_sym.symbolic.systems.system_checks import Definition
 
 MOST_TO_SIMPLIFY = 400  # operations
 

@@ -14,15 +14,15 @@ from cradle_sym.engine.run import Array, Label
 from cradle_sym.engine.workspace import SEQUENTIAL, SIMULTANEOUS
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike, write_text
-from cradle_sym.symbolic import system_values as values
-from cradle_sym.symbolic.equilibrium import Statics
-from cradle_sym.symbolic.nearest_rest import Rest, RestSearch
-from cradle_sym.symbolic.typed_start import settled
+from cradle_sym.symbolic.systems import system_values as values
+from cradle_sym.symbolic.systems.equilibrium import Statics
+from cradle_sym.symbolic.systems.nearest_rest import Rest, RestSearch
+from cradle_sym.symbolic.systems.typed_start import settled
 
 if TYPE_CHECKING:
     from cradle_sym.documents.export import Document
-    from cradle_sym.symbolic.model_pair import ModelPair
-    from cradle_sym.symbolic.system import System
+    from cradle_sym.symbolic.systems.model_pair import ModelPair
+    from cradle_sym.symbolic.systems.system import System
 
 LAWS = {"sequential": SEQUENTIAL, "simultaneous": SIMULTANEOUS}
 CAREFUL_STEPS = 10_000  # a few milliseconds
@@ -62,7 +62,7 @@ class CompiledSystem:
 
     def derivation(self, lang: str = "en") -> Document:
         """That of its system, with a table of the parameters' values."""
-        from cradle_sym.symbolic.system_page import system_document
+        from cradle_sym.symbolic.pages.system_page import system_document
 
         return system_document(self.system, lang, self._values)
 
@@ -102,7 +102,7 @@ class CompiledSystem:
         return None if rest is None or rest.unstable else np.array(rest.q)
 
     def _both_models(self, q0: Any, v0: Any, at: Any) -> ModelPair:
-        from cradle_sym.symbolic.model_pair import model_pair
+        from cradle_sym.symbolic.systems.model_pair import model_pair
 
         return model_pair(self, q0, v0, at)
 

@@ -9,8 +9,8 @@ from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.text import symbol_latex
 from cradle_sym.symbolic.calculus import TIME, rate
-from cradle_sym.symbolic.equations import Equations
-from cradle_sym.symbolic.tidying import Tidier
+from cradle_sym.symbolic.pages.tidying import Tidier
+from cradle_sym.symbolic.systems.equations import Equations
 from cradle_sym.symbolic.topic import Topic
 
 MASS = sp.Symbol(r"\mathbf{M}")

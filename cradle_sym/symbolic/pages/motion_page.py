@@ -7,7 +7,7 @@ from cradle_sym.documents.notation import Partial, Product
 from cradle_sym.documents.printer import latex
 from cradle_sym.symbolic.calculus import rate
 from cradle_sym.symbolic.lagrange import LAGRANGIAN, EulerLagrange
-from cradle_sym.symbolic.worksheet import MASS, Worksheet, indexed
+from cradle_sym.symbolic.pages.worksheet import MASS, Worksheet, indexed
 
 _WIDEST_MATRIX = 29.0  # em
 _LONGEST_LAGRANGIAN = 2500  # operations; the derivatives of a longer one would fill a book

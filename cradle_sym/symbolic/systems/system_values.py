@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cradle_sym.checks import Faults, listed, near, number, numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.calculus import TIME
-from cradle_sym.symbolic.system_code import SystemCode
+from cradle_sym.symbolic.systems.system_code import SystemCode
 
 Array = NDArray[np.float64]
 

@@ -3,8 +3,8 @@
 import sympy as sp
 
 from cradle_sym.errors import InputError
-from cradle_sym.symbolic.equations import Equations
-from cradle_sym.symbolic.jumps import piecewise_jump
+from cradle_sym.symbolic.systems.equations import Equations
+from cradle_sym.symbolic.systems.jumps import piecewise_jump
 
 STEPS = (sp.sign, sp.Heaviside)
 SAWS = (sp.floor, sp.ceiling, sp.Mod)

@@ -9,14 +9,14 @@ import sympy as sp
 
 from cradle_sym.engine.problem import Kernels
 from cradle_sym.symbolic.emitter import Routine, emit_module
-from cradle_sym.symbolic.equations import Equations
-from cradle_sym.symbolic.smoothness import (
+from cradle_sym.symbolic.source import load_source
+from cradle_sym.symbolic.systems.equations import Equations
+from cradle_sym.symbolic.systems.smoothness import (
     check_continuous,
     check_no_dry_friction,
     switching_times,
     without_spikes,
 )
-from cradle_sym.symbolic.source import load_source
 
 KERNELS = """\
 from cradle_sym.engine.compiled.algebra import factorise, substitute

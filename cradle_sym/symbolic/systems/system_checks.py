@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from cradle_sym.checks import Faults, is_list, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.calculus import TIME
-from cradle_sym.symbolic.meanings import checked_meanings
+from cradle_sym.symbolic.systems.meanings import checked_meanings
 
 Vector = tuple[sp.Expr, ...]
 HOW_TO_MAKE = "Make it with sympy.physics.mechanics.dynamicsymbols"

@@ -12,16 +12,16 @@ import sympy as sp
 from cradle_sym.checks import whole_number
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.calculus import rate
-from cradle_sym.symbolic.compiled_system import CompiledSystem, compile_system
-from cradle_sym.symbolic.equations import Equations
 from cradle_sym.symbolic.impact import impact_map
-from cradle_sym.symbolic.system_checks import Contact, Definition, checked_definition
-from cradle_sym.symbolic.system_code import SystemCode
-from cradle_sym.symbolic.system_values import checked_values
+from cradle_sym.symbolic.systems.compiled_system import CompiledSystem, compile_system
+from cradle_sym.symbolic.systems.equations import Equations
+from cradle_sym.symbolic.systems.system_checks import Contact, Definition, checked_definition
+from cradle_sym.symbolic.systems.system_code import SystemCode
+from cradle_sym.symbolic.systems.system_values import checked_values
 
 if TYPE_CHECKING:
     from cradle_sym.documents.export import Document
-    from cradle_sym.symbolic.linear_system import LinearSystem
+    from cradle_sym.symbolic.systems.linear_system import LinearSystem
 
 __all__ = ["Contact", "System"]
 
@@ -100,7 +100,7 @@ class System:
             origin: A fixed `Point`. With it, `points` may hold `Point`s.
             parts: Arguments of `System`. Energies, forces and constraints add to the source's.
         """
-        from cradle_sym.symbolic.from_mechanics import system_arguments
+        from cradle_sym.symbolic.systems.from_mechanics import system_arguments
 
         return System(**system_arguments(source, bodies, frame, loads, origin, parts))
 
@@ -209,7 +209,7 @@ class System:
             parameters: Values for all the parameters. The equilibrium is then found, or checked,
                 in numbers.
         """
-        from cradle_sym.symbolic.linear_system import linearized
+        from cradle_sym.symbolic.systems.linear_system import linearized
 
         return linearized(self, at, near, parameters)
 
@@ -227,7 +227,7 @@ class System:
 
         A notebook shows it. It has `latex()`, `markdown()`, `formula(name)` and `save(path)`.
         """
-        from cradle_sym.symbolic.system_page import system_document
+        from cradle_sym.symbolic.pages.system_page import system_document
 
         return system_document(self, lang)
 

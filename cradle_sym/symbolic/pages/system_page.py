@@ -10,17 +10,17 @@ from cradle_sym.documents.notation import Partial, Product, with_unit
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.steps import Text
 from cradle_sym.language import checked_language
-from cradle_sym.symbolic.contact_page import write_contacts
 from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN
-from cradle_sym.symbolic.linear_page import write_expansion, write_matrices
-from cradle_sym.symbolic.linear_system import LinearSystem
-from cradle_sym.symbolic.modes_page import write_modes
-from cradle_sym.symbolic.motion_page import write_equations, write_mass_matrix, write_momenta
+from cradle_sym.symbolic.pages.contact_page import write_contacts
+from cradle_sym.symbolic.pages.linear_page import write_expansion, write_matrices
+from cradle_sym.symbolic.pages.modes_page import write_modes
+from cradle_sym.symbolic.pages.motion_page import write_equations, write_mass_matrix, write_momenta
+from cradle_sym.symbolic.pages.worksheet import Worksheet, indexed
+from cradle_sym.symbolic.systems.linear_system import LinearSystem
 from cradle_sym.symbolic.topic import Topic
-from cradle_sym.symbolic.worksheet import Worksheet, indexed
 
 if TYPE_CHECKING:
-    from cradle_sym.symbolic.system import System
+    from cradle_sym.symbolic.systems.system import System
 
 _LONGEST_RAW = 150  # operations in an energy that is also shown as it was written
 

@@ -9,7 +9,7 @@ from sympy.physics import mechanics as me
 from cradle_sym.checks import is_list, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.calculus import rate
-from cradle_sym.symbolic.system_checks import (
+from cradle_sym.symbolic.systems.system_checks import (
     Definition,
     Vector,
     by_coordinate,

@@ -7,9 +7,9 @@ import sympy as sp
 
 from cradle_sym.documents.notation import OrderedSum, Product, rounded
 from cradle_sym.errors import InputError
-from cradle_sym.symbolic.linear_page import DAMPING, STIFFNESS
-from cradle_sym.symbolic.linear_system import LinearSystem
-from cradle_sym.symbolic.worksheet import MASS, Worksheet, indexed
+from cradle_sym.symbolic.pages.linear_page import DAMPING, STIFFNESS
+from cradle_sym.symbolic.pages.worksheet import MASS, Worksheet, indexed
+from cradle_sym.symbolic.systems.linear_system import LinearSystem
 
 SHAPE, GYROSCOPIC = sp.Symbol(r"\mathbf{a}"), sp.Symbol(r"\mathbf{G}")
 _MOST_UNKNOWNS = 4  # for a determinant in symbols

@@ -10,11 +10,11 @@ import numpy as np
 from cradle_sym.checks import listed
 from cradle_sym.engine.run import Array
 from cradle_sym.errors import InputError
-from cradle_sym.symbolic import system_values as values
-from cradle_sym.symbolic.linear_system import LinearSystem
+from cradle_sym.symbolic.systems import system_values as values
+from cradle_sym.symbolic.systems.linear_system import LinearSystem
 
 if TYPE_CHECKING:
-    from cradle_sym.symbolic.compiled_system import CompiledSystem
+    from cradle_sym.symbolic.systems.compiled_system import CompiledSystem
 
 ROUNDING = 1e-13
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from cradle_sym.symbolic.equations import Equations
+from cradle_sym.symbolic.systems.equations import Equations
 
 CORNERS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Rel)
 

@@ -5,8 +5,8 @@ import sympy as sp
 from cradle_sym.documents.notation import Partial, Product
 from cradle_sym.documents.printer import latex
 from cradle_sym.symbolic.calculus import TIME, rate
-from cradle_sym.symbolic.equations import Row
-from cradle_sym.symbolic.worksheet import MASS, Worksheet, indexed
+from cradle_sym.symbolic.pages.worksheet import MASS, Worksheet, indexed
+from cradle_sym.symbolic.systems.equations import Row
 
 _LARGEST_SOLVED = 4  # unknowns, for the response in closed form
 _MOST_OPERATIONS = 120  # in their coefficients

@@ -7,7 +7,7 @@ import sympy as sp
 from numpy.typing import NDArray
 
 from cradle_sym.errors import InputError
-from cradle_sym.symbolic.equations import Equations
+from cradle_sym.symbolic.systems.equations import Equations
 
 Array = NDArray[Any]
 

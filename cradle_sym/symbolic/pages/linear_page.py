@@ -4,9 +4,9 @@ import sympy as sp
 
 from cradle_sym.documents.notation import OrderedSum, Product, rounded
 from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN
-from cradle_sym.symbolic.linear_system import LinearSystem
-from cradle_sym.symbolic.motion_page import show_matrix
-from cradle_sym.symbolic.worksheet import MASS, Worksheet
+from cradle_sym.symbolic.pages.motion_page import show_matrix
+from cradle_sym.symbolic.pages.worksheet import MASS, Worksheet
+from cradle_sym.symbolic.systems.linear_system import LinearSystem
 
 DAMPING, STIFFNESS = sp.Symbol(r"\mathbf{C}"), sp.Symbol(r"\mathbf{K}")
 _SHIFTS = [sp.Symbol(rf"{dots}{{\boldsymbol{{\xi}}}}") for dots in (r"\ddot", r"\dot", "")]

@@ -8,18 +8,18 @@ import sympy as sp
 
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.calculus import truncate
-from cradle_sym.symbolic.corners import agree, sides
-from cradle_sym.symbolic.equations import Equations
-from cradle_sym.symbolic.equilibrium import (
+from cradle_sym.symbolic.systems.corners import agree, sides
+from cradle_sym.symbolic.systems.equations import Equations
+from cradle_sym.symbolic.systems.equilibrium import (
     Equilibrium,
     Statics,
     exact_equilibrium,
     numeric_equilibrium,
 )
-from cradle_sym.symbolic.modes import exact_modes, numeric_modes
-from cradle_sym.symbolic.system import Contact, System
-from cradle_sym.symbolic.system_checks import by_coordinate
-from cradle_sym.symbolic.system_values import checked_values
+from cradle_sym.symbolic.systems.modes import exact_modes, numeric_modes
+from cradle_sym.symbolic.systems.system import Contact, System
+from cradle_sym.symbolic.systems.system_checks import by_coordinate
+from cradle_sym.symbolic.systems.system_values import checked_values
 
 
 class LinearSystem(System):

@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import numpy as np
 
-from cradle_sym.symbolic.system_code import SystemCode
-from cradle_sym.symbolic.system_values import MISFIT, Array, evaluate
+from cradle_sym.symbolic.systems.system_code import SystemCode
+from cradle_sym.symbolic.systems.system_values import MISFIT, Array, evaluate
 
 FEWEST_DIGITS = 5  # a shorter number, such as 0.7, is meant exactly
 TURN = 1e-4  # by how much of itself so small a move can turn a velocity

@@ -6,7 +6,7 @@ from contextlib import suppress
 import numpy as np
 import sympy as sp
 
-from cradle_sym.symbolic.equations import Equations
+from cradle_sym.symbolic.systems.equations import Equations
 
 _SIZES = np.logspace(-15, 15, 241)
 PLACES = np.concatenate([-_SIZES[::-1], [0.0], _SIZES])

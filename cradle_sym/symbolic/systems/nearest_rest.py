@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cradle_sym.engine.run import Array
-from cradle_sym.symbolic import system_values as values
-from cradle_sym.symbolic.equilibrium import Statics
-from cradle_sym.symbolic.modes import numeric_modes
-from cradle_sym.symbolic.system_code import SystemCode
+from cradle_sym.symbolic.systems import system_values as values
+from cradle_sym.symbolic.systems.equilibrium import Statics
+from cradle_sym.symbolic.systems.modes import numeric_modes
+from cradle_sym.symbolic.systems.system_code import SystemCode
 
 MOST_STEPS = 80
 ROUNDING = 1e-12

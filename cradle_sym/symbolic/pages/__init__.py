@@ -1,0 +1,1 @@
+"""The worked derivation of a user's system."""

@@ -1,0 +1,1 @@
+"""Users' own systems: checking, compiling and linearising them."""
