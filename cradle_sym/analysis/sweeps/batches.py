@@ -84,7 +84,8 @@ class Runner:
         result = measured(case, self.job.outcomes)
         # A list of restitutions may have set the number of balls.
         if self.repeats and can_repeat(case.model) and isinstance(last, float):
-            self.repeater, self.others = Repeater(case), others
+            ends_only = set(self.job.outcomes) <= {FINAL, "impacts"} and not self.job.describe
+            self.repeater, self.others = Repeater(case, ends_only), others
         return result
 
 

@@ -1,11 +1,12 @@
 """Short runs that differ only in restitution share a workspace, which takes as long to set up."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from cradle_sym.analysis.sweeps.subjects import Case
-from cradle_sym.engine.results import collect_run
+from cradle_sym.engine.results import _ledger_warning, _warnings, collect_run
 from cradle_sym.engine.run import Run
 from cradle_sym.engine.schedule import checked_schedule
 from cradle_sym.engine.simulation import EFFORT_PER_CALL, _workspace
@@ -22,7 +23,8 @@ def can_repeat(model: Any) -> bool:
 class Repeater:
     """Made of a case that has already run. Each run that it gives is overwritten by the next."""
 
-    def __init__(self, case: Case) -> None:
+    def __init__(self, case: Case, ends_only: bool) -> None:
+        """With `ends_only`, just the states, count of impacts and warnings are kept up to date."""
         from cradle_sym.engine.compiling import compiled_engine  # imports Numba
 
         self.advance, self.model = compiled_engine(), case.model
@@ -38,7 +40,8 @@ class Repeater:
             for array in arrays
             if array.flags.writeable and not any(array is log for log in logs)
         ]
-        self.restitution = w.model.restitution
+        self.restitution, self.record, self.ends_only = w.model.restitution, w.record, ends_only
+        self.first: Run | None = None
 
     def run(self, restitution: Any) -> Run | None:
         """None for a run that is long, fails or has a bad value: `simulate` deals with those."""
@@ -50,6 +53,10 @@ class Repeater:
         self.advance(self.w.address, EFFORT_PER_CALL)
         if self.w.status != FINISHED:
             return None
+        if self.ends_only and self.first:  # whose states are views of the workspace
+            warnings = _warnings(self.problem, self.record) + _ledger_warning(self.record.energy)
+            return replace(self.first, impact_count=self.record.impact_count, warnings=warnings)
         model = object.__new__(Cradle)
         vars(model).update(vars(self.model), restitution=restitution)
-        return collect_run(model, self.problem, self.w)
+        self.first = collect_run(model, self.problem, self.w)
+        return self.first
