@@ -14,6 +14,8 @@ PathLike = str | os.PathLike[str]
 @contextmanager
 def atomic_path(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, and move it over `path` on success."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"path is {path!r:.60}, but must be the name of a file.")
     target = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.tex")
     if target.is_dir():
         raise InputError(f"cannot write {path}: it is a folder. Give the name of a file.")

@@ -59,6 +59,7 @@ class Problem:
         watches: For each quantity that should stay above zero, its warning from the time and body.
             None ignores it.
         rough: Whether a force has corners, as |v| v has. Steps are then more cautious.
+        cornered: Whether a gap has corners, which a lasting contact may slide into or off.
         damped, driven: Whether `motion` ever reports lost power, or anything supplies work.
     """
 
@@ -80,6 +81,7 @@ class Problem:
     q_scale: Floats | float = 0.0
     watches: Sequence[Callable[[float, int], str] | None] = ()
     rough: bool = False
+    cornered: bool = False
     damped: bool = False
     driven: bool = False
 

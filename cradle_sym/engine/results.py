@@ -34,9 +34,10 @@ FAILURES = {
     ENDLESS: "elastic impacts go on past the limit of a hundred million in one instant. "
     "Leave the bodies some room, or use a restitution below 1",
     STALLED: "contacts keep opening and closing while time stands still. "
-    "Leave the bodies some room, or try another tolerance",
+    "Leave the bodies some room, and give each side of a corner its own contact",
     TOO_STIFF: "at this pace it would pass the limit of ten billion steps. Shorten the duration, "
-    "soften the stiffest force or damping, or smooth a force that keeps jumping",
+    "soften the stiffest force or damping, smooth a force that keeps jumping, or give each side "
+    "of a corner its own contact",
 }
 
 

@@ -91,7 +91,7 @@ def _workspace(problem: Problem, schedule: Schedule) -> Workspace:
     del kernels["owners"]
     for name, value in (sizes._asdict() | kernels).items():
         setattr(model, name, value)
-    for name in ("parameters", "law", "rough", "first_body", "restitution", "gap_size"):
+    for name in ("parameters", "law", "rough", "cornered", "first_body", "restitution", "gap_size"):
         setattr(model, name, getattr(problem, name))
     model.contacts_before = contacts_before
     model.unilateral = problem.contacts - problem.constraints

@@ -83,6 +83,7 @@ class Model(Struct):
     watches: int
     law: int
     rough: int
+    cornered: int
     first_body: Ints
     contacts_before: Ints  # for each body, how many contacts start left of it
     restitution: Floats
@@ -117,6 +118,8 @@ class Stepper(Struct):
     proposal: float
     forced: int  # steps in a row that were accepted only because they could not shrink
     accepted: int
+    checked: int  # steps, and the time, when the pace was last checked
+    checked_time: float
     stages: Table = scratch(STAGES, "state")
     sums: Table = scratch(4, "state")  # of stages: error estimates, then dense output
     trial: Floats = scratch("state")

@@ -6,8 +6,8 @@ from cradle_sym.engine.compiled import queue
 from cradle_sym.engine.compiled.impulses import OWN, collide_one, collide_together, rate_in_cascade
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import must_pause
-from cradle_sym.engine.compiled.rows import contacts_within, project, velocities
-from cradle_sym.engine.compiled.thresholds import still_speed
+from cradle_sym.engine.compiled.rows import contacts_within, gap_rate, project, velocities
+from cradle_sym.engine.compiled.thresholds import is_past_corner, still_speed
 from cradle_sym.engine.structs import Ints
 from cradle_sym.engine.workspace import ENDLESS, OPEN, RUNNING, SEQUENTIAL, Workspace
 
@@ -48,7 +48,8 @@ def begin_cascade(w: Workspace) -> None:
         k = group.touching[i]
         event.stillness[k] = still_speed(w, k)
         event.offset[k] = w.contacts.wall_rate[k]
-        if w.contacts.state[k] != OPEN:  # its rate is zero; what was integrated is drift
+        rate = gap_rate(w, k, velocities(w, group.y))
+        if w.contacts.state[k] != OPEN and not is_past_corner(w, k, rate):  # its rate is only drift
             event.offset[k] = -project(w, k, velocities(w, group.y))
         if k < w.model.unilateral:
             liveliest = max(liveliest, w.model.restitution[k])

@@ -7,8 +7,15 @@ from cradle_sym.engine.compiled.crossing import first_crossing, is_plainly_clear
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import copy
 from cradle_sym.engine.compiled.rows import contacts_within
-from cradle_sym.engine.compiled.signals import Point, dead_band, is_lasting, probe, signal_from
-from cradle_sym.engine.compiled.thresholds import rest_speed, touch_distance
+from cradle_sym.engine.compiled.signals import (
+    Point,
+    dead_band,
+    gap_at,
+    is_lasting,
+    probe,
+    signal_from,
+)
+from cradle_sym.engine.compiled.thresholds import is_past_corner, rest_speed, touch_distance
 from cradle_sym.engine.compiled.watches import (
     confirm_alarm,
     confirm_lowest,
@@ -29,24 +36,39 @@ def node_gap(w: Workspace, k: int, node: int) -> Point:
 
 
 @kernel
+def time_past_corner(w: Workspace, k: int, middle: Point, end: Point) -> float:
+    """Just after a lasting contact slides over a corner of its gap; infinite if it does not."""
+    low, high = w.window.now, middle[0]
+    if not is_past_corner(w, k, middle[2]):
+        if not is_past_corner(w, k, end[2]):
+            return inf
+        low, high = middle[0], end[0]
+    for _ in range(50):
+        s = 0.5 * (low + high)
+        low, high = (low, s) if is_past_corner(w, k, gap_at(w, k, s)[2]) else (s, high)
+    return high
+
+
+@kernel
 def forecast_contact(w: Workspace, k: int) -> None:
     start, middle, end = node_gap(w, k, 0), node_gap(w, k, 1), node_gap(w, k, 2)
+    lowest, when = start[1], inf
     if is_lasting(w, k):
         strayed = abs(end[1]) > 0.5 * touch_distance(w, k) or abs(end[2]) > 0.5 * rest_speed(w, k)
         w.window.drifted |= strayed
-        if k < w.model.unilateral:
-            w.record.min_gap = min(w.record.min_gap, min(middle[1], end[1]))
+        when = time_past_corner(w, k, middle, end)
+        if when == inf:
+            lowest = min(lowest, min(middle[1], end[1]))
     else:
         foresee_lowest(w, k, start, middle)
         foresee_lowest(w, k, middle, end)
     if k >= w.model.unilateral:
         return
-    w.record.min_gap = min(w.record.min_gap, start[1])
+    w.record.min_gap = min(w.record.min_gap, lowest)
     start, middle, end = signal_from(w, k, start), signal_from(w, k, middle), signal_from(w, k, end)
-    clear = is_plainly_clear(start, middle, end)
-    queue.put(
-        w.events, k, inf if clear else first_crossing(w, k, start, middle, end, dead_band(w, k))
-    )
+    if not is_plainly_clear(start, middle, end):
+        when = min(when, first_crossing(w, k, start, middle, end, dead_band(w, k)))
+    queue.put(w.events, k, when)
 
 
 @kernel

@@ -39,7 +39,7 @@ from cradle_sym.engine.workspace import (
 )
 
 MOST_REPEATS = 10_000
-TRIAL_STEPS, MOST_STEPS = 3e6, 1e10  # after the first, a run that heads past the second stops
+STRETCH, MOST_STEPS = 300_000, 1e10
 workspace_at = caster(Workspace)
 
 
@@ -97,8 +97,14 @@ def have_parted(w: Workspace) -> bool:
 
 @kernel
 def is_hopeless(w: Workspace) -> bool:
-    steps, done = w.stepper.accepted, (w.window.origin + w.window.now) / w.model.duration
-    return steps > TRIAL_STEPS and steps > MOST_STEPS * done and not w.model.until_parted
+    """Whether the last stretch of steps was too slow ever to end the run."""
+    stepper, elapsed = w.stepper, w.window.origin + w.window.now
+    steps = stepper.accepted - stepper.checked
+    if steps < STRETCH * w.model.bodies or w.model.until_parted:
+        return False
+    gained = elapsed - stepper.checked_time
+    stepper.checked, stepper.checked_time = stepper.accepted, elapsed
+    return steps * w.model.duration > MOST_STEPS * gained
 
 
 @kernel

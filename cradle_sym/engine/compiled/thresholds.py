@@ -67,6 +67,16 @@ def idle_acceleration(w: Workspace, k: int) -> float:
 
 
 @kernel
+def is_past_corner(w: Workspace, k: int, rate: float) -> bool:
+    """Whether a lasting contact's gap changes far faster than drift could make it."""
+    if not w.model.cornered or k >= w.model.unilateral:
+        return False
+    speed = along_contact(w, k, w.scales.v) + w.scales.wall[k]
+    speed += w.window.end * acceleration_scale(w, k)
+    return abs(rate) > 100.0 * (w.model.tolerance + ROUNDING) * speed
+
+
+@kernel
 def widen(scale: Floats, size: int, values: Floats, bodies: int) -> None:
     for c in range(size):
         greatest = scale[c]

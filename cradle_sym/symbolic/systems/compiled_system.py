@@ -125,6 +125,7 @@ class CompiledSystem:
             switches=values.evaluate(code, "switches", start_time, q, v, p).tolist(),
             fewest_steps=CAREFUL_STEPS if code.narrow else Problem.fewest_steps,
             rough=code.rough,
+            cornered=code.cornered,
             damped=equations.dissipated_power != 0,
             driven=equations.supplied_power != 0 or any(r.wall_rate != 0 for r in equations.rows),
         )

@@ -18,6 +18,8 @@ from cradle_sym.symbolic.systems.smoothness import (
     without_spikes,
 )
 
+CORNERS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.Mod)
+
 KERNELS = """\
 from cradle_sym.engine.compiled.algebra import factorise, substitute
 from cradle_sym.engine.compiled.native import stack
@@ -135,8 +137,11 @@ class SystemCode:
 
     @cached_property
     def rough(self) -> bool:
-        corners = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.Mod)
-        return bool(self.equations.forcing.has(*corners))
+        return bool(self.equations.forcing.has(*CORNERS))
+
+    @cached_property
+    def cornered(self) -> bool:
+        return any(contact.gap.has(*CORNERS) for contact in self.equations.definition.contacts)
 
     @cached_property
     def narrow(self) -> bool:
