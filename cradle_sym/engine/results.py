@@ -15,6 +15,7 @@ from cradle_sym.engine.workspace import (
     JAMMED,
     STALLED,
     TOO_STIFF,
+    TORN,
     Record,
     Workspace,
 )
@@ -35,6 +36,8 @@ FAILURES = {
     "Leave the bodies some room, or use a restitution below 1",
     STALLED: "contacts keep opening and closing while time stands still. "
     "Leave the bodies some room, and give each side of a corner its own contact",
+    TORN: "a constraint has jumped away from zero, as atan2 does once a turn. "
+    "Write it so that it is continuous",
     TOO_STIFF: "at this pace it would pass the limit of ten billion steps. Shorten the duration, "
     "soften the stiffest force or damping, smooth a force that keeps jumping, or give each side "
     "of a corner its own contact",

@@ -12,7 +12,7 @@ from cradle_sym.engine.structs import Floats, Ints, Struct, Table, scratch
 SEQUENTIAL, SIMULTANEOUS, COMPLIANT = range(3)  # how contacts act
 OPEN, CLOSED = range(2)  # a closed contact carries force: lasting if rigid, compressed if compliant
 GATHER, CASCADE, STEP, COMMIT = range(4)  # what the loop does next
-RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, TOO_STIFF = range(7)
+RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, TOO_STIFF, TORN = range(8)
 NONE = -1
 
 STAGES = 16  # twelve for the step, one at its end, three for dense output

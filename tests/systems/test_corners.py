@@ -41,3 +41,11 @@ def test_a_body_that_sticks_in_the_corner_of_one_gap_stops_the_run():
     with pytest.raises(cs.SimulationError, match="corner its own contact") as failure:
         cs.simulate(groove.compile(), [1, 1], duration=3)
     assert failure.value.run.t[-1] == approx(np.sqrt(0.4), abs=1e-3)
+
+
+def test_a_constraint_that_jumps_stops_the_run():
+    kinetic = (x.diff() ** 2 + y.diff() ** 2) / 2
+    rod = cs.System([x, y], kinetic=kinetic, constraints=[sp.atan2(y, x) - dynamicsymbols._t])
+    with pytest.raises(cs.SimulationError, match="constraint has jumped") as failure:
+        cs.simulate(rod.compile(), [1, 0], [0, 1], duration=4)
+    assert failure.value.run.t[-1] == approx(np.pi, abs=0.1)

@@ -5,8 +5,8 @@ from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import copy
 from cradle_sym.engine.compiled.rows import contacts_within, gap_rate, update_rows, velocities
 from cradle_sym.engine.compiled.signals import gap_at
-from cradle_sym.engine.compiled.thresholds import cascade_distance
-from cradle_sym.engine.workspace import OPEN, Workspace
+from cradle_sym.engine.compiled.thresholds import cascade_distance, is_torn
+from cradle_sym.engine.workspace import OPEN, TORN, Workspace
 
 
 @kernel
@@ -49,5 +49,7 @@ def find_touching(w: Workspace) -> None:
         if near or contacts.state[k] != OPEN or k == w.event.trigger:
             group.touching[count] = k
             count += 1
+        if k >= w.model.unilateral and is_torn(w, k):
+            w.status = TORN
     group.touching_count = count
     copy(velocities(w, group.y), group.before, group.count * w.model.nv)

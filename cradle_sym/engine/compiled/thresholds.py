@@ -77,6 +77,14 @@ def is_past_corner(w: Workspace, k: int, rate: float) -> bool:
 
 
 @kernel
+def is_torn(w: Workspace, k: int) -> bool:
+    """Whether a constraint is further from zero than any drift could take it."""
+    size = along_contact(w, k, w.scales.q) + w.model.gap_size[k]
+    size += w.window.end * (w.scales.wall[k] + w.window.end * acceleration_scale(w, k))
+    return abs(w.contacts.gap[k]) > max(1e-3, 100.0 * w.model.tolerance) * size > 0.0
+
+
+@kernel
 def widen(scale: Floats, size: int, values: Floats, bodies: int) -> None:
     for c in range(size):
         greatest = scale[c]
