@@ -39,10 +39,16 @@ def report(
     title: str, solvers: dict[str, Callable[[], Result]], truth: Result, rounds: int
 ) -> None:
     """The first solver is ours. A right answer has every impact, and no error above 1e-8 rad."""
-    results = [solver() for solver in solvers.values()]
-    times = in_turn(list(solvers.values()), rounds)
+    results: dict[str, Result] = {}
+
+    def solve(name: str) -> None:
+        results[name] = solvers[name]()
+
+    jobs = [partial(solve, name) for name in solvers]
+    first = in_turn(jobs, 1)  # this warms them up; without rounds it is the measure too
+    times = in_turn(jobs, rounds) if rounds else first
     print(f"\n{title}\n  {'solver':<28}{'ms':>10}{'ratio':>8}{'impacts':>9}{'error (rad)':>13}")
-    for name, taken, (angles, impacts) in zip(solvers, times, results, strict=True):
+    for name, taken, (angles, impacts) in zip(solvers, times, results.values(), strict=True):
         error = np.abs(angles - truth[0]).max()
         verdict = "right" if impacts == truth[1] and error < RIGHT else "WRONG"
         figures = f"{1e3 * taken:>10.2f}{taken / times[0]:>8.2f}{impacts:>9}{error:>13.1e}"
@@ -71,6 +77,35 @@ def race(work: Work, rounds: int) -> None:
     report(work.title, solvers, truth, rounds)
 
 
+def race_sweep(rounds: int) -> None:
+    """The peers take one core. Each builds its integrator once, as our workers start once."""
+    cradle, values = cs.Cradle(gap=1e-4), np.linspace(0.9, 1, 1000)
+    start = cradle.lift(degrees=30)
+
+    def ours(workers: int | None) -> Result:
+        vary, outcomes = {"restitution": values}, ["final", "impacts"]
+        table = cs.sweep(
+            cradle, vary, q0=start, duration=5, outcomes=outcomes, workers=workers, progress=False
+        )
+        angles = np.column_stack([table[f"final_angle_{ball}"] for ball in range(1, 6)])
+        return angles, int(np.sum(table["impacts"]))
+
+    def theirs(peer: Heyoka | SolveIvp) -> Result:
+        angles, impacts = zip(*(peer.solve(start, 5.0, e) for e in values), strict=True)
+        return np.array(angles), sum(impacts)
+
+    solvers: dict[str, Callable[[], Result]] = {
+        "cradle-sym, every core": partial(ours, None),
+        "cradle-sym, one core": partial(ours, 1),
+        "heyoka": partial(theirs, Heyoka(5, 1e-4, TOLERANCE, numba_map=False)),
+        "heyoka, Numba map": partial(theirs, Heyoka(5, 1e-4, TOLERANCE, numba_map=True)),
+    }
+    truth = theirs(Heyoka(5, 1e-4, TRUTH, numba_map=False))
+    report("1,000 desk runs of 5 s, e from 0.9 to 1", solvers, truth, rounds)
+    slow = partial(theirs, SolveIvp(5, 1e-4, TOLERANCE))
+    report("The same, timed once", {"cradle-sym": partial(ours, None), "solve_ivp": slow}, truth, 0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=9, help="timings behind each median")
@@ -82,6 +117,7 @@ def main() -> None:
     print_machine("scipy", "heyoka")
     for work in WORKS:
         race(work, rounds)
+    race_sweep(rounds)
 
 
 if __name__ == "__main__":

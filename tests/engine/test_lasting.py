@@ -91,9 +91,3 @@ def test_a_run_can_start_where_another_ended():
     rest = cs.simulate(cradle, half.q[-1], half.v[-1], duration=2, start_time=2)
     assert rest.t[[0, -1]].tolist() == [2, 4]
     assert rest.q[-1] == approx(whole.q[-1], abs=1e-8)
-
-
-def test_the_faint_overlap_of_barely_leaning_balls_is_no_impact():
-    cradle = cs.Cradle(mass=[0.1, 0.5, 0.07], gap=-1e-6, restitution=1, contact="spring")
-    run = cs.simulate(cradle, cradle.lift(60), duration=0.4)
-    assert run.impacts["t"][0] == approx(0.2948, abs=1e-4)

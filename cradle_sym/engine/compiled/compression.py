@@ -4,7 +4,7 @@ from cradle_sym.engine.compiled.dense import carried_at
 from cradle_sym.engine.compiled.linking import kernel
 from cradle_sym.engine.compiled.recording import log_impact, log_state, set_contact
 from cradle_sym.engine.compiled.rows import gap_rate, velocities
-from cradle_sym.engine.compiled.thresholds import FINE, still_speed, touch_distance
+from cradle_sym.engine.compiled.thresholds import still_speed, touch_distance
 from cradle_sym.engine.workspace import OPEN, Workspace
 
 
@@ -40,12 +40,11 @@ def switch_compressions(w: Workspace) -> None:
         gap, touch = contacts.gap[k], touch_distance(w, k)
         rate, raised = gap_rate(w, k, velocities(w, group.y)), k == w.event.trigger
         was_open = contacts.state[k] == OPEN
-        leaning = touch if w.stepper.accepted else FINE * touch
         if was_open and (raised or (gap <= touch and rate < -still_speed(w, k))):
             begin_impact(w, k, -rate)
         elif not was_open and (raised or (gap > touch and rate > 0.0)):
             release(w, k)
-        elif not (was_open and gap < -leaning):  # else it leans from the start: that is no impact
+        elif not (was_open and gap < -touch):  # else it leans from the start: that is no impact
             continue
         set_contact(w, k, was_open)
         for body in range(w.model.reach):

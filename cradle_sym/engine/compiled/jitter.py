@@ -77,7 +77,6 @@ def widen_by_nudging(w: Workspace, t: float, share: float, h: float, scale: Floa
         nudged_rates(w, t, n * share, n * h, stages[n])
     for i in range(start, start + w.group.count * w.model.nv):
         shake = min(abs(stages[2][i] - stages[1][i]), abs(stages[3][i] - stages[2][i]))
-        shake *= 0.25  # a nudge is several times what rounding does
         if shake > scale[(i - start) % w.model.nv]:
             scale[(i - start) % w.model.nv] = shake
 

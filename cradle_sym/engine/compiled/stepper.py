@@ -28,6 +28,7 @@ SAFETY = 0.9
 MOST_GROWTH = 10.0
 MOST_SHRINKAGE = 0.02
 MOST_FORCED_STEPS = 200
+JITTER_EVERY = 128
 
 
 @kernel
@@ -113,13 +114,17 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
     stepper = w.stepper
     shortest = shortest_step(w)
     known, retried = int(w.window.unbroken and not w.group.closed_count), False
+    if stepper.accepted % JITTER_EVERY == JITTER_EVERY - 1 and w.model.law != COMPLIANT:
+        measure_free_jitter(w, model_time(w, w.window.now), h)  # short steps need not fail
     while True:
         run_stages(w, h, known, END_STAGE + 1)
         ratio = error_ratio(w, h)
+        if ratio > 1.0 and not retried and w.model.law != COMPLIANT:  # it may be chasing rounding
+            measure_free_jitter(w, model_time(w, w.window.now), h)
+            if h <= shortest:  # it is taken all the same, and needs its stages back
+                run_stages(w, h, 1, END_STAGE + 1)
         if ratio <= 1.0 or h <= shortest:
             break
-        if not retried and w.model.law != COMPLIANT:  # it may be chasing rounding
-            measure_free_jitter(w, model_time(w, w.window.now), h)
         h = max(shortest, h * step_factor(ratio))
         known, retried = 1, True
     stepper.forced = 0 if ratio <= 1.0 else stepper.forced + 1
