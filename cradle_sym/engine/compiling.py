@@ -67,6 +67,7 @@ def compile_kernels(
 
     def build(module: ModuleType) -> Kernels:
         vars(module).update({key: _for_compiled_callers(value) for key, value in formulas.items()})
+        # The formulas inherit forceinline, and so share their sines with each other.
         functions = {
             role: cfunc(signature, cache=True, forceinline=True, **OPTIONS)(getattr(module, role))
             for role, signature in SIGNATURES.items()

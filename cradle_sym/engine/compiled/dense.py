@@ -53,6 +53,9 @@ def unpack_motion(w: Workspace, first: int, count: int, s: float, y: Floats) -> 
     nq, nv, polynomials = w.model.nq, w.model.nv, w.window.polynomials
     for i in range(count):
         x, row = fraction(w, first + i, s), body_row(w, first + i)
+        if nq == 1:  # setting up the loops would take longer than their work
+            y[i], y[count + i] = value_at(polynomials[row], x), value_at(polynomials[row + 1], x)
+            continue
         for c in range(nq):
             y[i * nq + c] = value_at(polynomials[row + c], x)
         for c in range(nv):

@@ -52,22 +52,21 @@ def run_stages(w: Workspace, h: float, start: int, stop: int) -> None:
 
 @kernel
 def store_polynomial(w: Workspace, i: int, row: int, h: float) -> None:
-    stages, c = w.stepper.stages, w.window.polynomials[row]
-    change = w.stepper.new[i] - w.group.y[i]
-    c[0], c[1], c[2] = w.group.y[i], change, h * stages[0][i] - change
-    c[3] = 2.0 * change - h * (stages[0][i] + stages[END_STAGE][i])
-    for order in range(4):
-        c[4 + order] = w.stepper.sums[order][i]
+    stages, sums, c = w.stepper.stages, w.stepper.sums, w.window.polynomials[row]
+    start, first, last = w.group.y[i], h * stages[0][i], h * stages[END_STAGE][i]
+    change = w.stepper.new[i] - start
+    c[4], c[5], c[6], c[7] = sums[0][i], sums[1][i], sums[2][i], sums[3][i]
+    c[0], c[1], c[2], c[3] = start, change, first - change, 2.0 * change - (first + last)
 
 
 @kernel
 def store_step(w: Workspace, h: float) -> None:
     model, group, count = w.model, w.group, w.group.count
-    nq, nv = model.nq, model.nv
+    nq, nv, now, per_time = model.nq, model.nv, w.window.now, 1.0 / h
     combine(h, D, 4, STAGES, w.stepper.stages, state_size(w), w.stepper.sums)
     for i in range(count):
         body = group.first + i
-        w.window.start[body], w.window.inverse_span[body] = w.window.now, 1.0 / h
+        w.window.start[body], w.window.inverse_span[body] = now, per_time
         for c in range(nq + nv + model.ledgers):
             if c < nq:
                 packed = i * nq + c

@@ -61,13 +61,14 @@ def foresee_alarm(w: Workspace, signal: int) -> None:
     """Note when a watch first goes below zero in the rest of the window."""
     values, low, high = w.search.signals, w.window.now, w.window.end
     start, middle, end = values[0][signal], values[1][signal], values[2][signal]
+    if not min(start, min(middle, end)) < max(0.0, 0.5 * (start - 2.0 * middle + end)):
+        return  # it stays clear, and `confirm_alarm` has left no time behind
     if start < 0.0:
         high = low
     elif middle < 0.0:
         high = 0.5 * (low + high)
     elif not end < 0.0:
-        could_dip = min(start, min(middle, end)) < 0.5 * (start - 2.0 * middle + end)
-        high = find_negative(w, signal, low, high) if could_dip else inf
+        high = find_negative(w, signal, low, high)
     if high < inf:
         for _ in range(40):
             s = 0.5 * (low + high)
