@@ -32,7 +32,12 @@ LOOKALIKES = str.maketrans(
 
 def read_text(path: PathLike, most_bytes: int) -> str:
     """A file's text with Unix line ends, from UTF-8, UTF-16, UTF-32, GBK or Windows-1252."""
-    text = _decoded(_read_bytes(path, most_bytes))
+    return as_text(read_bytes(path, most_bytes), path)
+
+
+def as_text(data: bytes, path: PathLike) -> str:
+    """The text of a file that has been read already. `path` serves the message only."""
+    text = _decoded(data)
     if "\0" in text or text.startswith("{\\rtf"):
         raise InputError(f"{path} is not a plain text file. Save it again as plain text (UTF-8).")
     return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -45,7 +50,7 @@ def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text.translate(LOOKALIKES)).translate(LOOKALIKES)
 
 
-def _read_bytes(path: PathLike, most_bytes: int) -> bytes:
+def read_bytes(path: PathLike, most_bytes: int) -> bytes:
     if not isinstance(path, str) and not hasattr(path, "__fspath__"):
         raise InputError(f"the file is {path!r}, but must be a file's name.")
     try:

@@ -1,0 +1,1 @@
+"""Recordings: measured motion, as instruments and spreadsheets save it."""

@@ -1,0 +1,94 @@
+"""The circle nearest to points, some of which may be far off it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.complex128]
+
+TRIALS = 60
+STRAY = 6.0  # standard deviations
+
+
+class Circle(NamedTuple):
+    centre: complex
+    radius: float
+    radius_error: float  # relative
+    scatter: float
+    kept: NDArray[np.bool_]
+
+
+def fit_circle(points: Points) -> Circle | None:
+    """The least squares of the distances from the circle, or None for points on a line."""
+    middle = complex(np.median(points.real), np.median(points.imag))
+    size = float(np.quantile(np.abs(points - middle), 0.95))
+    if size == 0:
+        return None
+    z = (points - middle) / size
+    if (centre := _start(z)) is None:
+        return None
+    kept = on_circle(z, centre, 1.0)
+    for _ in range(10):
+        centre = _refined(z[kept], centre)
+        if abs(centre) > 1e5:
+            return None
+        before, kept = kept, on_circle(z, centre, 1.0)
+        if np.array_equal(before, kept):
+            break
+    distances = np.abs(z[kept] - centre)
+    radius, misses = distances.mean(), distances - distances.mean()
+    scatter = math.sqrt(misses @ misses / max(len(misses) - 3, 1))
+    outward = (z[kept] - centre) / distances
+    slopes = np.column_stack([outward.real, outward.imag, np.ones(len(outward))])
+    error = scatter * np.linalg.norm(np.linalg.pinv(slopes, rcond=0)[2]) / radius
+    # Misses that persist from frame to frame, as perspective makes them, average out less.
+    likeness = np.clip(misses[1:] @ misses[:-1] / (misses @ misses + 1e-300), 0, 0.99)
+    error *= math.sqrt((1 + likeness) / (1 - likeness))
+    return Circle(middle + centre * size, radius * size, float(error), scatter * size, kept)
+
+
+def on_circle(points: Points, centre: complex, size: float) -> NDArray[np.bool_]:
+    """Which points lie about as far from the centre as most do. `size` is that of the swing."""
+    distances = np.abs(points - centre)
+    misses = np.abs(distances - np.median(distances))
+    return misses <= max(STRAY * np.quantile(misses, 0.8) / 1.28, 0.01 * size)
+
+
+def _start(z: Points) -> complex | None:
+    """The best centre of circles through three points, one from each third of the swing."""
+    z = z[:: max(1, len(z) // 2000)]
+    near = z[np.abs(z) < 3]
+    along = (near * np.exp(-0.5j * np.angle(np.sum((near - near.mean()) ** 2)))).real
+    low, high = np.quantile(along, [0.02, 0.98])
+    thirds = np.digitize(along, [0.75 * low + 0.25 * high, 0.25 * low + 0.75 * high])
+    groups = [near[thirds == i] if np.any(thirds == i) else near for i in range(3)]
+    random = np.random.default_rng(0)
+    a, b, c = (random.choice(group, TRIALS) for group in groups)
+    area = ((b - a).conj() * (c - a)).imag
+    a, b, c, area = (each[np.abs(area) > 1e-9] for each in (a, b - a, c - a, area))
+    if not len(area):
+        return None
+    centres = a + (np.abs(b) ** 2 * c - np.abs(c) ** 2 * b) / (2j * area)
+    misses = np.abs(np.abs(z - centres[:, None]) - np.abs(a - centres)[:, None])
+    # Capped, so that a stray point counts for no more than a plain miss.
+    cap = STRAY * np.quantile(misses, 0.8, axis=1).min() + 0.01
+    return complex(centres[np.argmin(np.sum(np.minimum(misses, cap) ** 2, axis=1))])
+
+
+def _refined(z: Points, centre: complex) -> complex:
+    """Gauss-Newton steps on the centre; the best radius for a centre is the mean distance."""
+    for _ in range(50):
+        distances = np.abs(z - centre)
+        outward = (z - centre) / np.maximum(distances, 1e-12)
+        outward -= outward.mean()
+        slopes = np.column_stack([outward.real, outward.imag])
+        step = complex(*np.linalg.lstsq(slopes, distances - distances.mean())[0])
+        least = 1e-9 * distances.mean()
+        while abs(step) > least and np.abs(z - centre - step).var() > distances.var():
+            step /= 2
+        centre += step
+        if abs(step) <= least or abs(centre) > 1e5:
+            break
+    return centre

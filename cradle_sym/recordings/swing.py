@@ -1,0 +1,163 @@
+"""One pendulum's swing, from whatever recorded it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cradle_sym.checks import is_list, number, shown
+from cradle_sym.errors import InputError
+from cradle_sym.recordings import angles, positions
+from cradle_sym.recordings.choosing import Names, named_columns, swing_columns, time_column
+from cradle_sym.recordings.rows import in_order, merged, one_run, usable_rows
+from cradle_sym.recordings.sentence import Notes, Sentence
+from cradle_sym.recordings.sources import Sheet, read_table
+from cradle_sym.recordings.table import Array, Column, Table
+from cradle_sym.recordings.times import seconds
+from cradle_sym.recordings.units import Unit
+from cradle_sym.scenario.text import plain
+
+
+@dataclass(frozen=True, eq=False)
+class Swing:
+    t: Array  # s, strictly increasing
+    values: Array  # rad, or rad/s
+    rate: bool  # whether the values are a gyroscope's rate
+    scale_error: float  # relative standard error of the angles' scale, from the circle's radius
+    reading: tuple[Sentence, ...]
+    warnings: tuple[Sentence, ...]
+
+
+@dataclass(frozen=True)
+class _Options:
+    angle_unit: Unit | None
+    time_unit: str | None
+    fps: float | None
+    pivot: complex | None
+    run: Sheet
+    length: float | None
+
+
+def read_swing(
+    data: Any,
+    *,
+    columns: Names = None,
+    angle_unit: str | None = None,
+    time_unit: str | None = None,
+    fps: float | None = None,
+    decimal: str | None = None,
+    pivot: Any = None,
+    sheet: Sheet = None,
+    length: float | None = None,
+) -> Swing:
+    """The swing in a file, or in columns such as `(t, theta)`. See docs/recordings.md."""
+    unit, pivot = angles.given_unit(angle_unit), _pivot(pivot)
+    length = None if length is None else number("--length", length, above=0, unit="m")
+    table, run = read_table(data, decimal, sheet)
+    options = _Options(unit, time_unit, fps, pivot, run, length)
+    if columns is not None:
+        return _swing(table, *named_columns(table, columns), options, Notes())
+    chosen, points = swing_columns(table, rate=bool(unit and unit.kind == "rate"))
+    time = time_column(table, chosen[0])
+    if not points:
+        return _swing(table, time, chosen, options, Notes())
+    return _angle_or_points(table, time, chosen[0], points, options)
+
+
+def _pivot(pivot: Any) -> complex | None:
+    if pivot is None:
+        return None
+    parts = plain(pivot).strip("()[] ").split(",") if isinstance(pivot, str) else pivot
+    try:
+        x, y = (number("--pivot", float(part)) for part in (parts if is_list(parts) else ()))
+    except (TypeError, ValueError):
+        raise InputError(
+            f"--pivot is {shown(pivot)}, but must be x and y in the file's units, as in 0.3,1.05."
+        ) from None
+    return complex(x, y)
+
+
+def _swing(
+    table: Table, time: Column, columns: list[Column], options: _Options, remarks: Notes
+) -> Swing:
+    notes = Notes()
+    notes.extend(table.notes)
+    rows = usable_rows(table, time, columns, notes, whole=True)
+    rows = in_order(
+        table, time.values, one_run(table, time.values, rows, options.run, notes), notes
+    )
+    t = seconds(table, time, time.values[rows], options.time_unit, options.fps, notes)
+    cells = np.column_stack([column.values[rows] for column in columns])
+    kind, scale_error = _kind(table, columns, options.angle_unit), 0.0
+    if kind == "position":
+        values, kept, scale_error = (
+            positions.from_points(columns, cells, options.pivot, options.length, notes)
+            if len(columns) == 2
+            else positions.from_one_position(columns[0], cells[:, 0], options.length, notes)
+        )
+        t, rows = t[kept], rows[kept]
+    else:
+        units = [angles.stated_unit(column, options.angle_unit, notes) for column in columns]
+        if kind == "rate":
+            values = angles.rates(columns, t, cells, units, notes)
+        else:
+            values = angles.radians(columns[0], cells[:, 0], units[0], notes)
+            values = angles.unwrapped(values, notes)
+    if options.pivot is not None and (kind, len(columns)) != ("position", 2):
+        notes.warn(
+            "--pivot is not used: it is for x and y.", "--pivot 只用于 x、y 坐标，未被采用。"
+        )
+    t, values = merged(table, rows, t, values[:, None], notes)
+    notes.extend(remarks)
+    said, warned = tuple(notes.reading), tuple(notes.warnings)
+    return Swing(t, values[:, 0], kind == "rate", scale_error, said, warned)
+
+
+def _kind(table: Table, columns: list[Column], given: Unit | None) -> str:
+    kinds = {column.heading.kind for column in columns}
+    if len(columns) <= 3 and (kinds == {"rate"} or (given and given.kind == "rate")):
+        return "rate"
+    if len(columns) == 1:
+        if kinds == {"acceleration"} and not given:
+            raise InputError(
+                f"{columns[0].label.en} is an acceleration, which does not give the angle of a "
+                "swing. Record with the gyroscope instead."
+            )
+        return "position" if kinds == {"position"} and not given else "angle"
+    if len(columns) == 2 and not kinds & {"angle", "rate", "acceleration", "speed"}:
+        return "position"
+    raise InputError(
+        "--columns must name the time and then one angle, or x and y, or a gyroscope's axes (with "
+        f"--angle-unit rad/s or deg/s if they have no unit). {table.offer()}"
+    )
+
+
+def _angle_or_points(
+    table: Table, time: Column, angle: Column, points: list[Column], options: _Options
+) -> Swing:
+    """The angle, unless x and y show that it is not the angle at the pivot."""
+    remarks = Notes()
+    remarks.say(
+        "The file also has x and y, which --columns can choose.",
+        "文件中还有 x、y 坐标，可用 --columns 选用。",
+    )
+    direct = _swing(table, time, [angle], options, remarks)
+    remarks = Notes()
+    remarks.warn(
+        f"{angle.label.en} disagrees with x and y, so it is not used: it may be measured about "
+        "an origin that is not the pivot, or be in another unit. --columns can choose it.",
+        f"{angle.label.zh}与 x、y 坐标不符（原点可能不在悬点，或单位不同），未被采用。"
+        "可用 --columns 选用该列。",
+    )
+    try:
+        traced = _swing(table, time, points, options, remarks)
+    except InputError:
+        return direct
+    _, here, there = np.intersect1d(direct.t, traced.t, return_indices=True)
+    if len(here) < 3:
+        return direct
+    a, b = (each - np.median(each) for each in (direct.values[here], traced.values[there]))
+    miss = min(np.quantile(np.abs(a - sign * b), 0.8) for sign in (1, -1))
+    allowed = (0.005 + 3 * traced.scale_error) * np.quantile(np.abs(b), 0.8)
+    noise = np.median(np.abs(np.diff(np.abs(a) - np.abs(b))))
+    return direct if miss <= allowed + 2 * noise else traced

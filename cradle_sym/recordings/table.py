@@ -1,0 +1,154 @@
+"""Rows of cells as columns of numbers under their headings."""
+
+from dataclasses import dataclass, field
+from itertools import zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cradle_sym.checks import shown
+from cradle_sym.errors import InputError
+from cradle_sym.recordings import cells, layout
+from cradle_sym.recordings.headings import Heading, heading
+from cradle_sym.recordings.sentence import Notes, Sentence, counted
+from cradle_sym.recordings.splitting import SEPARATORS, Grid
+
+Array = NDArray[np.float64]
+
+MOST_COLUMNS = 2_000
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    number: int  # from 1
+    heading: Heading
+    values: Array
+    unreadable: dict[int, str] = field(default_factory=dict)
+    clock: bool = False
+
+    @property
+    def label(self) -> Sentence:
+        if self.heading.text:
+            return Sentence(f'"{self.heading.text}"', f"“{self.heading.text}”")
+        return Sentence(f"column {self.number}", f"第 {self.number} 列")
+
+    @property
+    def known(self) -> Array:
+        return self.values[np.isfinite(self.values)]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    source: str  # as a message names it
+    columns: list[Column]
+    lines: NDArray[np.int64]  # of each row, from 1
+    notes: Notes
+    line_word: str = "line"
+
+    def place(self, row: int) -> Sentence:
+        return Sentence(f"{self.line_word} {self.lines[row]}", f"第 {self.lines[row]} 行")
+
+    def offer(self) -> str:
+        """A sentence that lists the columns."""
+        labels = [
+            f"{each.number} {each.label.en}" if each.heading.text else f"{each.number} (no name)"
+            for each in self.columns
+            if len(each.known)
+        ]
+        return f"Its columns are {', '.join(labels[:24])}{', ...' * (len(labels) > 24)}."
+
+
+def tabulate(grid: Grid, source: str, decimal: str | None) -> Table:
+    grid = _upright(grid)
+    if max(map(len, grid.rows), default=0) > MOST_COLUMNS:
+        raise InputError(f"{source} is over the limit of {MOST_COLUMNS:,} columns.")
+    if not (places := layout.numeric_places(grid.rows)):
+        raise _no_numbers(grid, source)
+    start, width = layout.first_data_row(grid.rows, places), places[-1] + 1
+    names, units = layout.header(grid, start, places, width)
+    body = [i for i in range(start, len(grid.rows)) if any(grid.rows[i])]
+    named = max((place + 1 for place, name in enumerate(names) if name), default=0)
+    total = max(width, named)
+    rows = [_fitted(grid.rows[i], width, total, grid.separator) for i in body]
+    texts = [[row[place] for row in rows] for place in range(total)]
+    marks = _decimal_marks(texts, source, decimal)
+    columns = []
+    for place, (text, name, unit) in enumerate(zip_longest(texts, names[:total], units[:total])):
+        parsed = cells.parse(text, marks[place])
+        head = heading(name or "", unit or parsed.unit)
+        columns.append(Column(place + 1, head, parsed.values, parsed.unreadable, parsed.clock))
+    comma = any("," in marks[place] for place in places)
+    notes = _described(grid, start, any(names) or any(units), comma)
+    return Table(source, columns, np.array(body) + 1, notes, "line" if grid.lines else "row")
+
+
+def _upright(grid: Grid) -> Grid:
+    """The grid, turned if each quantity fills a row."""
+    long = [row for row in grid.rows if len(row) > 20]
+    if len(long) < 2 or sum(map(any, grid.rows)) > 9:
+        return grid
+    return Grid([list(row) for row in zip_longest(*long, fillvalue="")])
+
+
+def _fitted(row: list[str], width: int, total: int, separator: str) -> list[str]:
+    """A row of `total` cells, none of which can have slipped from another column."""
+    if len(row) == width == total:
+        return row
+    if separator == " " and len(row) < width:
+        return row[:1] + [""] * (total - 1)
+    if separator in (" ", ",") and len(row) > total and cells.is_number(row[total]):
+        return [separator.join(row) + "?"] * total
+    return row[:total] + [""] * (total - len(row))
+
+
+def _decimal_marks(texts: list[list[str]], source: str, decimal: str | None) -> list[set[str]]:
+    if decimal:
+        return [{decimal}] * len(texts)
+    columns = ["\n".join(text) for text in texts]
+    own = [cells.decimal_marks(column) for column in columns]
+    shared = set().union(*own)
+    if not shared:
+        for cell in (cell for text in texts for cell in text if "," in cell and ":" not in cell):
+            if cells.is_number(cell):
+                raise InputError(
+                    f"in {source}, the comma of {shown(cell)} may mark decimals or thousands. "
+                    "Give --decimal comma, or --decimal point if it marks thousands."
+                )
+    return [marks or shared for marks in own]
+
+
+def _no_numbers(grid: Grid, source: str) -> InputError:
+    filled = [(i, row) for i, row in enumerate(grid.rows, 1) if any(row)]
+    if not filled:
+        return InputError(f"{source} is empty. Export the recording again.")
+    line, row = filled[len(filled) // 2]
+    text = grid.lines[line - 1] if grid.lines else " ".join(row)
+    return InputError(
+        f"{source} has no rows of two or more numbers: line {line} is {shown(text)}. It needs a "
+        "column of times, and beside it angles, x and y, or a gyroscope's rate."
+    )
+
+
+def _described(grid: Grid, start: int, headed: bool, comma: bool) -> Notes:
+    notes = Notes()
+    above = sum(bool(line.strip()) for line in grid.lines[:start])
+    if grid.lines:
+        between = SEPARATORS[grid.separator]
+        notes.say(
+            f"Text separated by {between.en}, with decimal {'commas' if comma else 'points'} and "
+            f"{'a' if headed else 'no'} header; the numbers begin on line {start + 1}.",
+            f"文本以{between.zh}分隔，小数点为{'逗号' if comma else '圆点'}，"
+            f"{'有' if headed else '无'}表头，数据从第 {start + 1} 行开始。",
+        )
+    if above and not headed and any(map(_names_a_unit, grid.lines[max(0, start - 2) : start])):
+        notes.warn(
+            f"The {counted(above, 'line')} above the numbers could not be matched to the columns, "
+            "so units named there are not used. Give --time-unit and --angle-unit.",
+            f"数据上方的 {above} 行文字无法与各列对应，其中的单位未被采用。"
+            "请用 --time-unit 和 --angle-unit 指定。",
+        )
+    return notes
+
+
+def _names_a_unit(line: str) -> bool:
+    return any(heading(word).unit for word in line.split()[:50])
