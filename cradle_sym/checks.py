@@ -84,6 +84,8 @@ def numbers(name: str, value: Any, **bounds: Any) -> NDArray[np.float64]:
     """A new 1-D array from a list, or from one number. `bounds` are those of `number`."""
     if _is_clean_array(value, **bounds):
         return np.array(value)
+    if type(value) is list and not bounds and all(map(_is_finite_float, value)):
+        return np.array(value, dtype=np.float64)
     if not is_list(value):
         if isinstance(value, str | bytes | Mapping | Set) or value is None:
             raise InputError(f"{name} is {shown(value)}, but must be a list of numbers.")
@@ -92,6 +94,10 @@ def numbers(name: str, value: Any, **bounds: Any) -> NDArray[np.float64]:
         [number(f"{name} (value {i})", item, **bounds) for i, item in enumerate(value, 1)],
         dtype=np.float64,
     )
+
+
+def _is_finite_float(value: object) -> bool:
+    return type(value) is float and math.isfinite(value)
 
 
 def _is_clean_array(value: Any, **bounds: Any) -> bool:

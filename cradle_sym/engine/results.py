@@ -86,6 +86,8 @@ def _state_type(nq: int, nv: int) -> np.dtype[np.void]:
 
 def _log(table: Table, count: int, kind: np.dtype[np.void]) -> NDArray[np.void]:
     """The rows as records. Every field is 8 bytes wide, and just one is an index."""
+    if not count:
+        return np.empty(0, kind)
     rows = table[:count].copy()
     index = 0 if kind is CONTACT else 1
     rows.view(np.int64)[:, index] = table[:count, index]

@@ -12,6 +12,7 @@ from cradle_sym.engine.progress import Progress
 from cradle_sym.engine.results import collect_run, failure_message
 from cradle_sym.engine.run import Run
 from cradle_sym.engine.schedule import DEFAULT_TOLERANCE, Schedule, checked_schedule
+from cradle_sym.engine.structs import Ints
 from cradle_sym.engine.workspace import FINISHED, RUNNING, Record, Sizes, Workspace
 from cradle_sym.errors import InputError, SimulationError
 
@@ -75,15 +76,14 @@ def solve(model: Any, problem: Problem, schedule: Schedule, *, until_parted: boo
 
 
 def _workspace(problem: Problem, schedule: Schedule) -> Workspace:
-    contacts_before = np.searchsorted(problem.first_body, np.arange(problem.bodies + 1))
-    sharing = contacts_before[problem.first_body + problem.reach] - np.arange(problem.contacts)
+    contacts_before, bandwidth = _contact_layout(problem)
     sizes = Sizes(
         bodies=problem.bodies,
         nq=problem.nq,
         nv=problem.nv,
         contacts=problem.contacts,
         reach=problem.reach,
-        bandwidth=int(sharing.max(initial=1)) - 1,
+        bandwidth=bandwidth,
         watches=len(problem.watches),
     )
     w = Workspace.allocate(sizes)
@@ -95,19 +95,30 @@ def _workspace(problem: Problem, schedule: Schedule) -> Workspace:
         setattr(model, name, getattr(problem, name))
     model.contacts_before = contacts_before
     model.unilateral = problem.contacts - problem.constraints
-    model.stops = np.array(_stops(problem, schedule))
+    model.stops = _stops(problem, schedule)
     model.ledgers = 2 if problem.driven else int(problem.damped)
     model.start = np.concatenate([problem.q0, problem.v0])
     model.start_time, model.duration = schedule.start_time, schedule.times[-1]
     model.longest_step = schedule.times[-1] / problem.fewest_steps
     model.tolerance = schedule.tolerance
-    w.scales.q = np.full(problem.nq, problem.q_scale)
+    w.scales.q = np.zeros(problem.nq) + problem.q_scale
     _provide_output(w, problem, schedule)
     return w
 
 
+def _contact_layout(problem: Problem) -> tuple[Ints, int]:
+    """How many contacts start before each body, and how many later ones a contact can affect."""
+    if not problem.contacts:
+        return np.zeros(problem.bodies + 1, np.int64), 0
+    before = problem.first_body.searchsorted(np.arange(problem.bodies + 1))
+    sharing = before[problem.first_body + problem.reach] - np.arange(problem.contacts)
+    return before, int(sharing.max()) - 1
+
+
 def _stops(problem: Problem, schedule: Schedule) -> list[float]:
     duration = schedule.times[-1]
+    if not problem.switches:
+        return [duration]
     elapsed = (time - schedule.start_time for time in problem.switches)
     inside = sorted({time for time in elapsed if 0 < time < duration})
     return [*((early + late) / 2 for early, late in pairwise(inside)), duration]
@@ -125,7 +136,7 @@ def _provide_output(w: Workspace, problem: Problem, schedule: Schedule) -> None:
     record.impacts, record.contacts = np.empty((limit, 5)), np.empty((limit, 3))
     record.states = np.empty((limit, 2 + problem.nq + 2 * problem.nv))
     record.first_collision = np.empty((2, 1 + len(problem.q0) + len(problem.v0)))
-    record.alarms = np.full((len(problem.watches), 2), np.inf)
+    record.alarms = np.zeros((len(problem.watches), 2)) + np.inf
     record.min_gap = record.gain_time = np.inf
 
 

@@ -4,7 +4,7 @@ A struct is a run of 8-byte words. Compiled functions pass its address, which co
 however many fields it has; a named tuple of arrays would be copied field by field at every call.
 """
 
-from ctypes import addressof, c_char
+from ctypes import addressof, c_char, c_double
 from functools import lru_cache
 from math import prod
 from typing import Annotated, Any, ClassVar, NamedTuple, Self
@@ -18,6 +18,7 @@ Table = Annotated[NDArray[np.float64], "table"]  # two-dimensional; index it as 
 
 ARRAY_WORDS = 3  # address, rows, columns
 WORD_BYTES = 8
+_NOTHING = c_double()  # where an empty array points
 
 
 class Scratch(tuple[str | int, ...]):
@@ -95,9 +96,11 @@ class Struct:
 
 
 def _address_of(array: NDArray[Any]) -> int:
+    if not array.size:
+        return addressof(_NOTHING)
     try:
         return addressof(c_char.from_buffer(array))  # type: ignore[arg-type]
-    except (TypeError, ValueError):  # read-only or empty; this way takes three times as long
+    except TypeError:  # read-only; this way takes three times as long
         return int(array.ctypes.data)
 
 

@@ -199,3 +199,10 @@ def test_forces_that_cancel_at_the_start_do_not_shrink_the_steps(monkeypatch, to
     chain = cs.System(q, kinetic=kinetic, potential=springs, forces={q[-1]: sp.sin(2 * t)})
     monkeypatch.setattr(simulation, "collect_run", lambda model, problem, w: w.stepper.accepted)
     assert cs.simulate(chain.compile(), [0.1] * 7, duration=6, tolerance=tolerance) < 1000
+
+
+def test_the_rows_asked_for_do_not_change_a_motion_without_contacts():
+    angle = dynamicsymbols("angle")
+    model = cs.System([angle], kinetic=angle.diff() ** 2 / 2, potential=-sp.cos(angle)).compile()
+    fine, coarse, ends = (cs.simulate(model, [2.0], duration=40, sample=s) for s in (0.25, 8, 40))
+    assert np.array_equal(coarse.q, fine.q[::32]) and np.array_equal(ends.v[-1], fine.v[-1])

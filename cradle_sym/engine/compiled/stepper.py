@@ -17,9 +17,7 @@ from cradle_sym.engine.compiled.jitter import (
     measure_support,
 )
 from cradle_sym.engine.compiled.linking import kernel
-from cradle_sym.engine.compiled.thresholds import (
-    EPSILON,
-)
+from cradle_sym.engine.compiled.thresholds import EPSILON
 from cradle_sym.engine.compiled.vectors import advance_state, combine
 from cradle_sym.engine.workspace import COMPLIANT, DIVERGED, END_STAGE, STAGES, Workspace
 from cradle_sym.generated.dop853 import A, C, D
@@ -63,7 +61,6 @@ def store_polynomial(w: Workspace, i: int, row: int, h: float) -> None:
 def store_step(w: Workspace, h: float) -> None:
     model, group, count = w.model, w.group, w.group.count
     nq, nv, now, per_time = model.nq, model.nv, w.window.now, 1.0 / h
-    combine(h, D, 4, STAGES, w.stepper.stages, state_size(w), w.stepper.sums)
     for i in range(count):
         body = group.first + i
         w.window.start[body], w.window.inverse_span[body] = now, per_time
@@ -80,6 +77,14 @@ def store_step(w: Workspace, h: float) -> None:
         store_polynomial(w, carried_start(w) + i, row, h)
         # The force is this polynomial's slope: keep the sum so far from rounding it.
         w.window.polynomials[row][0] = group.before[i]
+
+
+@kernel
+def is_read_inside(w: Workspace, h: float) -> bool:
+    """Otherwise only the step's ends are read, and its higher coefficients vanish there."""
+    if w.model.contacts or w.model.watches:
+        return True
+    return w.record.times[w.record.rows] - w.window.origin <= w.window.now + 2.0 * h
 
 
 @kernel
@@ -134,7 +139,9 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
         stepper.proposal = max(shortest, h * min(1.0, step_factor(ratio)))
     elif whole:
         stepper.proposal = max(shortest, h * step_factor(ratio))
-    run_stages(w, h, END_STAGE + 1, STAGES)
+    if is_read_inside(w, h):
+        run_stages(w, h, END_STAGE + 1, STAGES)
+        combine(h, D, 4, STAGES, stepper.stages, state_size(w), stepper.sums)
     store_step(w, h)
     stepper.accepted += 1
     return h

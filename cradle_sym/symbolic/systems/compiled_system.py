@@ -10,7 +10,7 @@ import numpy as np
 
 from cradle_sym.checks import choice
 from cradle_sym.engine.problem import Problem
-from cradle_sym.engine.run import Array, Label
+from cradle_sym.engine.run import Array
 from cradle_sym.engine.workspace import SEQUENTIAL, SIMULTANEOUS
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike, write_text
@@ -35,10 +35,11 @@ class CompiledSystem:
     system: System
     contact: str
     _values: dict[str, float]
-    _restitutions: Array = field(init=False)
+    _restitutions: Array = field(init=False)  # of the contacts, then 1 for each constraint
 
     def __post_init__(self) -> None:
-        vars(self)["_restitutions"] = values.check_parameters(self.system._code, self._p)
+        of_contacts = values.check_parameters(self.system._code, self._p)
+        vars(self)["_restitutions"] = np.append(of_contacts, np.ones(len(self.system.constraints)))
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -110,24 +111,24 @@ class CompiledSystem:
         code, p, constraints = self.system._code, self._p, len(self.system.constraints)
         q, v = values.state_values(code, "q0", q0), values.state_values(code, "v0", v0)
         q, v = settled(code, start_time, q, v, p)
-        sizes, equations = values.check_start(code, start_time, q, v, p), code.equations
+        sizes = values.check_start(code, start_time, q, v, p)
         return Problem(
             kernels=code.kernels,
             parameters=p,
             q0=q,
             v0=v,
-            labels=tuple(Label(x.name) for x in (*equations.q, *equations.v)),
+            labels=code.labels,
             law=LAWS[self.contact],
             first_body=np.zeros(len(sizes), np.int64),
-            restitution=np.concatenate([self._restitutions, np.ones(constraints)]),
+            restitution=self._restitutions,
             gap_size=sizes,
             constraints=constraints,
             switches=values.evaluate(code, "switches", start_time, q, v, p).tolist(),
             fewest_steps=CAREFUL_STEPS if code.narrow else Problem.fewest_steps,
             rough=code.rough,
             cornered=code.cornered,
-            damped=equations.dissipated_power != 0,
-            driven=equations.supplied_power != 0 or any(r.wall_rate != 0 for r in equations.rows),
+            damped=code.damped,
+            driven=code.driven,
         )
 
     def __repr__(self) -> str:

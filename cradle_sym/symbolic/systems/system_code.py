@@ -5,9 +5,12 @@ import sys
 from functools import cache, cached_property
 from typing import Any
 
+import numpy as np
 import sympy as sp
+from numpy.typing import NDArray
 
 from cradle_sym.engine.problem import Kernels
+from cradle_sym.engine.run import Label
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.source import load_source
 from cradle_sym.symbolic.systems.equations import Equations
@@ -134,6 +137,25 @@ class SystemCode:
         return [
             Routine(name, e.arguments, *result) for name, result in results.items() if result[0]
         ]
+
+    @cached_property
+    def mass_places(self) -> NDArray[np.intp]:
+        """Where each entry of M is in its lower triangle by rows."""
+        column, row = np.sort(np.indices((self.n, self.n)), axis=0)
+        return row * (row + 1) // 2 + column
+
+    @cached_property
+    def labels(self) -> tuple[Label, ...]:
+        return tuple(Label(x.name) for x in (*self.equations.q, *self.equations.v))
+
+    @cached_property
+    def damped(self) -> bool:
+        return bool(self.equations.dissipated_power != 0)
+
+    @cached_property
+    def driven(self) -> bool:
+        e = self.equations
+        return e.supplied_power != 0 or any(row.wall_rate != 0 for row in e.rows)
 
     @cached_property
     def rough(self) -> bool:

@@ -1,6 +1,7 @@
 """Checks the numbers that a user gives a system: its parameters and its start."""
 
 from collections.abc import Mapping, Sequence
+from math import isfinite
 from typing import Any
 
 import numpy as np
@@ -72,23 +73,41 @@ def _checked_value(symbol: sp.Symbol, value: Any) -> float:
 
 
 def evaluate(code: SystemCode, name: str, t: float, q: Array, v: Array, p: Array) -> Array:
+    if name not in code.routines:
+        return np.zeros(0)
     with np.errstate(all="ignore"):
         return np.array(code.evaluate(name, np.float64(t), *q, *v, *p), dtype=float)
 
 
 def mass_matrix(code: SystemCode, t: float, q: Array, p: Array) -> Array:
-    matrix = np.zeros((code.n, code.n))
-    matrix[np.tril_indices(code.n)] = evaluate(code, "mass_triangle", t, q, 0 * q, p)
-    return matrix + np.tril(matrix, -1).T
+    return evaluate(code, "mass_triangle", t, q, 0 * q, p)[code.mass_places]
 
 
 def without_inertia(code: SystemCode, matrix: Array) -> list[str]:
     """The coordinates of a motion that has no kinetic energy, if there is one."""
+    if _is_plainly_positive(matrix.tolist()):
+        return []
     names, diagonal = np.array([q.name for q in code.equations.q]), np.diag(matrix)
     if np.any(diagonal <= 0):
         return list(names[diagonal <= 0])
     values, vectors = np.linalg.eigh(matrix / np.outer(np.sqrt(diagonal), np.sqrt(diagonal)))
     return list(names[np.abs(vectors[:, 0]) > 1e-6]) if values[0] < SINGULAR else []
+
+
+def _is_plainly_positive(rows: list[list[float]]) -> bool:
+    """Spares a short run the call of LAPACK, which would be a tenth of its time.
+
+    With a unit diagonal, the least eigenvalue is over a third of the determinant.
+    """
+    determinant, diagonal = 1.0, [row[i] for i, row in enumerate(rows)]
+    for i, pivot in enumerate(rows):
+        if not pivot[i] > 0:
+            return False
+        determinant *= pivot[i] / diagonal[i]
+        for row in rows[i + 1 :]:
+            factor = row[i] / pivot[i]
+            row[:] = [a - factor * b for a, b in zip(row, pivot, strict=True)]
+    return determinant > 3 * SINGULAR
 
 
 def check_parameters(code: SystemCode, p: Array) -> Array:
@@ -150,19 +169,22 @@ def state_values(code: SystemCode, field: str, given: Any) -> Array:
 
 def check_start(code: SystemCode, t: float, q: Array, v: Array, p: Array) -> Array:
     """Refuse a start that cannot be. Returns the size of the terms of each gap and constraint."""
-    for name in ("dynamics", "energies", *code.row_names):
-        if not np.isfinite(evaluate(code, name, t, q, v, p)).all():
+    arguments = np.float64(t), *q, *v, *p
+    with np.errstate(all="ignore"):
+        terms = {x: code.evaluate(x, *arguments) for x in ("dynamics", "energies", *code.row_names)}
+    for name, values in terms.items():
+        if not all(map(isfinite, values)):
             place = ", ".join(f"{x.name} = {y:g}" for x, y in zip(code.equations.q, q, strict=True))
             what = name.replace("_", " ") if name in code.row_names else "an energy or a force"
             raise InputError(
                 f"{what} has no finite value or slope at the start, {place}. Look for a division "
                 "by zero or the root of a negative number, or start elsewhere."
             )
-    if idle := without_inertia(code, mass_matrix(code, t, q, p)):
+    if idle := without_inertia(code, np.array(terms["dynamics"], dtype=float)[code.mass_places]):
         raise _singular(idle, " at the start")
     sizes, faults = evaluate(code, "gap_sizes", t, q, v, p), Faults()
-    for k, size in enumerate(sizes):
-        faults.check(_check_row, code, k, evaluate(code, code.row_names[k], t, q, v, p), v, size)
+    for k, name in enumerate(code.row_names):
+        faults.check(_check_row, code, k, np.array(terms[name], dtype=float), v, sizes[k])
     faults.raise_any()
     return sizes
 
