@@ -28,6 +28,8 @@ def stated_unit(column: Column, given: Unit | None, notes: Notes) -> Unit | None
                 f"{label.zh}按 --angle-unit 以 {given.symbol} 为单位读取，与表头不符。",
             )
         return given
+    if head.kind == "rate" and head.unknown_unit in ("1/s", "s^-1", "s-1"):
+        return Unit("rate", "rad/s", 1.0)
     unit = head.unit or (rare_unit(head.unknown_unit) if head.unknown_unit else None)
     if (unit and unit.kind not in ("angle", "rate")) or (
         not unit and head.unknown_unit and head.kind not in ("angle", "rate")

@@ -21,6 +21,7 @@ NUMBER = re.compile(
     r"(?P<digits>\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*\.?|[.,]\d+)"
     r"(?:(?:[eEdD]| ?[x×*] ?10\^)(?P<power>[+-]?\d{1,3}))? ?(?P<unit>[^\d\s].{0,11})?"
 )
+BOOKKEEPERS_MINUS = re.compile(r"^(?:\(([\d., ]+)\)|([\d., ]*\d)-)$", re.MULTILINE)  # (5) and 5-
 CLOCK = re.compile(r"(?:(\d{1,3}):)?(\d{1,3}):(\d\d)(?:[.,](\d+)|:(\d{3}))? ?([ap]m)?", re.I)
 DATE = re.compile(r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{2,4}),?[T ]+")
 ZONE = re.compile(r" ?(?:Z|UTC.*|[+-]\d\d:?\d\d)$")
@@ -48,8 +49,14 @@ def is_lost(cell: str) -> bool:
     return LOST.fullmatch(cell) is not None
 
 
+def signed(text: str) -> str:
+    """Cells, one a line, with every minus in front."""
+    unusual = "(" in text or "-\n" in text or text.endswith("-")
+    return BOOKKEEPERS_MINUS.sub(r"-\1\2", text) if unusual else text
+
+
 def is_number(cell: str) -> bool:
-    if match := NUMBER.fullmatch(cell):
+    if match := NUMBER.fullmatch(signed(cell)):
         readable = not match["unit"] or common_unit(match["unit"]) is not None
         if readable and not all(math.isnan(_value(match, mark)) for mark in ".,"):
             return True
@@ -58,6 +65,7 @@ def is_number(cell: str) -> bool:
 
 def decimal_marks(column: str) -> set[str]:
     """The marks that a column, with one cell a line, proves to be decimal."""
+    column = signed(column)
     marks = {mark for mark in ".," if mark in column and DECIMAL[mark].search(column)}
     present = [mark for mark in ".," if mark in column]
     if not marks and len(present) == 1 and HUNDREDS.search(column):
@@ -68,12 +76,12 @@ def decimal_marks(column: str) -> set[str]:
 def parse(cells: Sequence[str], marks: set[str]) -> Parsed:
     """A column's numbers. If `marks` holds both marks, either is decimal."""
     mark = "," if marks == {","} else "."
-    text = "\n".join(cells)
+    text = signed("\n".join(cells))
     if len(marks) == 2 or (mark == "," and "." not in text):
         text, mark = text.replace(",", "."), "."
     values = np.full(len(cells), np.nan)
     unreadable, units, periods = {}, {}, set()
-    for row, cell in enumerate(text.split("\n")):
+    for row, cell in enumerate(text.split("\n")[: len(cells)]):
         try:
             if mark == "." and "_" not in cell:
                 values[row] = float(cell)

@@ -45,11 +45,16 @@ def time_column(table: Table, beside: Column | None = None) -> Column:
         return before[-1] if before and before[-1].number > timed[0].number + 1 else timed[0]
     uncounted = [column for column in ordered if not counts_rows(column)]
     frames = [column for column in filled if column.heading.kind == "frame"]
-    if likely := uncounted or frames or ordered or [c for c in filled[:1] if not c.heading.kind]:
+    shuffled = [column for column in filled if not column.heading.kind and _is_even(column)]
+    if likely := uncounted or frames or ordered or shuffled:
         return likely[0]
     raise InputError(
         f"{table.source} has no column of times. Name it first in --columns. {table.offer()}"
     )
+
+
+def frame_column(table: Table) -> Column | None:
+    return next((c for c in table.columns if c.heading.kind == "frame" and len(c.known)), None)
 
 
 def value_columns(table: Table) -> list[Column]:
@@ -77,23 +82,23 @@ def value_columns(table: Table) -> list[Column]:
 def swing_columns(table: Table, *, rate: bool) -> tuple[list[Column], list[Column]]:
     """The columns that hold the swing, and an x and y that can check them, if there are any."""
     columns = value_columns(table)
-    angles, rates, positions, unknown = (
+    angles, rates, speeds, positions, unknown = (
         [column for column in columns if column.heading.kind == kind]
-        for kind in ("angle", "rate", "position", "")
+        for kind in ("angle", "rate", "speed", "position", "")
     )
     unknown += [c for c in columns if c.heading.kind == "index" and not _is_ordered(c)]
     if rate and (rates or len(unknown) <= 3):  # the user has said that it is a rate
-        angles, positions, rates = [], [], rates or unknown or angles
-        if 0 < len(rates) <= 3 and not rates[0].heading.kind:
-            return rates, []
+        if not rates and 0 < len(axes := speeds or positions or unknown or angles) <= 3:
+            return axes, []
+        angles, positions = [], []
     points = _points(positions)
     # Tracker's θ and θr are one angle, and so are a column in degrees and one in radians.
     if angles and all(_same_angle(angles[0], other) for other in angles[1:]):
         return [max(angles, key=lambda column: column.heading.unit is not None)], points
     if not angles and points:
         return points, []
-    axes = {column.heading.axis for column in rates}
-    if not angles and rates and len(axes) == len(rates) and (len(axes) == 1 or "" not in axes):
+    named = {column.heading.axis for column in rates}
+    if not angles and rates and len(named) == len(rates) and (len(named) == 1 or "" not in named):
         return rates, []
     if rivals := angles or rates or (positions if len(positions) > 2 else []):
         raise _ambiguous(table, rivals)
@@ -104,6 +109,8 @@ def swing_columns(table: Table, *, rate: bool) -> tuple[list[Column], list[Colum
             f"{table.source} holds accelerations, which do not give the angle of a swing. Record "
             f"with the gyroscope instead, or name other columns with --columns. {table.offer()}"
         )
+    if len(columns) == 1 and (unit := columns[0].heading.unit) and unit.kind == "angle":
+        return columns, []
     if not unknown:
         raise InputError(
             f"{table.source} has no column that is headed as an angle, as x and y, or as a "
@@ -124,7 +131,8 @@ def _points(positions: list[Column]) -> list[Column]:
 
 def _ambiguous(table: Table, rivals: list[Column]) -> InputError:
     example = [time_column(table, rivals[0]), *rivals[: 1 + (rivals[0].heading.kind == "position")]]
-    gyroscope = "" if rivals[0].heading.kind else " For a gyroscope, add --angle-unit rad/s."
+    bare = len(rivals) > 2 and not any(c.heading.unit or c.heading.kind == "angle" for c in rivals)
+    gyroscope = " For a gyroscope, name its axes and add --angle-unit rad/s." * bare
     return InputError(
         f"{table.source} has several columns that could be the swing. Choose the time and the "
         f"angle, or the time, x and y, as in --columns {','.join(str(c.number) for c in example)}."
@@ -145,6 +153,11 @@ def _is_ordered(column: Column) -> bool:
     steps = np.diff(column.known)
     rises, falls = np.sum(steps > 0), np.sum(steps < 0)
     return bool(max(rises, falls) > 20 * min(rises, falls) and rises + falls > len(steps) / 10)
+
+
+def _is_even(column: Column) -> bool:
+    steps = np.diff(np.sort(column.known))
+    return len(steps) > 2 and bool(np.ptp(np.quantile(steps, [0.2, 0.8])) < 0.2 * np.median(steps))
 
 
 def counts_rows(column: Column) -> bool:

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Points = NDArray[np.complex128]
@@ -18,6 +19,24 @@ class Circle(NamedTuple):
     radius_error: float  # relative
     scatter: float
     kept: NDArray[np.bool_]
+
+
+def wild_points(points: Points) -> NDArray[np.bool_]:
+    """Points of a track, in order of time, that are not where the bob can have been."""
+    windows = sliding_window_view(np.pad(points, 3, mode="reflect"), 7)
+    path = np.median(windows.real, axis=1) + 1j * np.median(windows.imag, axis=1)
+    reach = np.abs(points - complex(np.median(points.real), np.median(points.imag)))
+    pace = sliding_window_view(np.pad(np.abs(np.diff(path)), (8, 9)), 17).max(axis=1)
+    off = np.abs(points - path)
+    wild = off > 3 * pace + 8 * np.quantile(off, 0.75) + 0.05 * np.quantile(reach, 0.75)
+    # A tracker that is lost for long, or that writes (0, 0), leaves a gap around the swing.
+    outer = np.sort(reach)[int(0.7 * len(points)) :]
+    for edge in outer[:-1][(outer[1:] > 2 * outer[:-1]) & (outer[:-1] > 0)]:
+        inner, rest = points[reach <= edge], points[reach > edge]
+        moves = np.median(np.abs(np.diff(inner))) < inner.std() / 2 < edge  # not noise at rest
+        if moves and rest.std() < 3 * edge:
+            return wild | (reach > edge)
+    return wild
 
 
 def fit_circle(points: Points) -> Circle | None:

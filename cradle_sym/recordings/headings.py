@@ -41,12 +41,12 @@ KINDS = {
     "angle": _words(
         "theta θr? phi φ ϕ th ang angles? ángulo angulo ângulo angolo hoek vinkel kąt угол tilt "
         "pitch roll yaw inclination deflection",
-        "winkel 角 각도",
+        "winkel angular.?(pos|disp) 角 각도",
     ),
     "frame": _words("frames? framenumber", "帧"),
     "index": _words("index idx step n no nr i id sample row point unnamed", "^#$ 序号 编号"),
     "position": _words(
-        "[xy] pixel[xy] pos[xy] [xy]pos c[xy] position pos distance displacement",
+        "[xyz] pixel[xy] pos[xy] [xy]pos c[xy] position pos distance displacement",
         "坐标 位置 位移 ^[xy][轴方]",
     ),
 }
@@ -73,12 +73,26 @@ def heading(text: str, unit_text: str = "") -> Heading:
         written = _split(text)
         text = text if written[1] else f"{text} ({unit_text})".strip()
     name, unit, unknown = _split(text)
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|[_{}$\\]", " ", RUN_PREFIX.sub("", name)).lower()
-    words = " ".join(words.split())
-    kind = next((kind for kind, pattern in KINDS.items() if pattern.search(words)), "")
-    if unit and kind != "other":
-        kind = KINDS_OF_UNITS.get(unit.kind, unit.kind)
+    words = _as_words(name)
+    kind = _kind(words)
+    if unit:
+        kind_of_unit = KINDS_OF_UNITS.get(unit.kind, unit.kind)
+        if kind in ("angle", "rate") and re.fullmatch("[ _.-]?[msMS]", text[len(name) :]):
+            name, unit = text, None  # theta_m is a measured angle, not a length
+        elif kind != "other" or (unit.kind == "time" and re.search("(total|abs).* time", words)):
+            kind = kind_of_unit
     return Heading(text, name, unit, unknown, kind, _axis(words))
+
+
+def _as_words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[_{}$\\]", " ", RUN_PREFIX.sub("", name))
+    return " ".join(spaced.lower().split())
+
+
+def _kind(words: str) -> str:
+    if re.search("(gyr|acc|陀螺).*(angle|角度)$", words):  # named after the sensor that gave it
+        return "angle"
+    return next((kind for kind, pattern in KINDS.items() if pattern.search(words)), "")
 
 
 def _axis(words: str) -> str:
@@ -97,6 +111,8 @@ def _split(text: str) -> tuple[str, Unit | None, str]:
             return (text[: match.start()] + text[match.end() :]).strip(" /"), unit, ""
     if text.lower() not in NOT_SUFFIXES and len(text) > 1 and (unit := common_unit(text)):
         return text, unit, ""
+    if scaled := re.fullmatch(r"(.+?) ?/ ?\(?((?:10\^|1e|0\.)-?\d.*?)\)?", text):
+        return scaled[1], None, scaled[2]
     if text == "s":
         return text, common_unit(text), ""
     for match in re.finditer(r" in |\s*[/,]\s*|[ _.-]|(?=°)|(?<=[a-z])(?=[A-Z])", text):

@@ -39,21 +39,27 @@ def first_data_row(rows: list[list[str]], places: list[int]) -> int:
     labels = [cell for cell in rows[start] if cell]
     below = rows[start + 1] if start + 1 < len(rows) else []
     by_pandas = len(labels) > 1 and labels == [str(i) for i in range(len(labels))]
-    return start + (by_pandas and not all(cell.lstrip("-").isdigit() for cell in below))
+    from_zero = bool(below and re.fullmatch(r"0([.,]0*)?", below[0]))
+    return start + (by_pandas and from_zero)
 
 
 def header(grid: Grid, start: int, places: list[int], width: int) -> tuple[list[str], list[str]]:
     """The name and the unit above each place. Both are empty where there is none."""
     above = []
+    numbered = [row[:1] for row in grid.rows[start : start + 2]] in ([["0"], ["1"]], [["1"], ["2"]])
     for i in range(start - 1, max(start - 50, -1), -1):
         row = grid.rows[i]
         if grid.lines:
             row = split_heading(grid.lines[i], grid.separator, width)
+            if numbered and len(row) != width:
+                row = split_heading(grid.lines[i], grid.separator, width - 1)
+        if numbered and len(row) == width - 1 > 1 and heading(row[0]).kind == "time":
+            row = ["", *row]  # R and pandas leave their row numbers without a heading
         if any(re.search(r"[\w°]", cell) for cell in row):
             above.append(_aligned(row, places, width, grid.separator))
     above = above[:MOST_HEADING_ROWS]
     worded = [row for row in above if _is_heading(row, places)]
-    units = next((row for row in worded[:2] if _is_units(row)), [""] * width)
+    units = worded[0] if worded and _is_units(worded[0]) else [""] * width
     named = [row for row in worded if row is not units]
     # The nearest row heads the table, unless one further up says more: Vernier's has long names
     # above short ones.
@@ -85,7 +91,7 @@ def _is_heading(row: list[str], places: list[int]) -> bool:
 def _is_units(row: list[str]) -> bool:
     cells = [cell for cell in row if cell.strip("-")]
     units = sum(bool(common_unit(cell) or BRACKETS.fullmatch(cell)) for cell in cells)
-    named = any(heading(cell).kind == "time" and not common_unit(cell) for cell in cells)
+    named = any(heading(cell).kind and not common_unit(cell) for cell in cells)
     return units > 0 and units >= len(cells) / 2 and not named
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cradle_sym.errors import InputError
 from cradle_sym.recordings.angles import recentred
-from cradle_sym.recordings.circle import Points, fit_circle, on_circle
+from cradle_sym.recordings.circle import Points, fit_circle, on_circle, wild_points
 from cradle_sym.recordings.sentence import Notes, counted
 from cradle_sym.recordings.table import Array, Column
 from cradle_sym.recordings.units import METRE, Unit
@@ -29,27 +29,30 @@ def from_points(
     x, y = (column.label for column in columns)
     units = [column.heading.unit for column in columns]
     unit = units[0] or units[1]
-    points = xy[:, 0] + 1j * xy[:, 1] * (units[1].factor / unit.factor if unit and units[1] else 1)
-    size = float(np.quantile(np.abs(points - points.mean()), 0.95))
+    stretch = units[1].factor / unit.factor if unit and units[1] else 1.0
+    points: Points = (xy[:, 0] + 1j * stretch * xy[:, 1]).astype(np.complex128)
+    tracked = ~wild_points(points)
+    points = points[tracked]
+    size = float(np.quantile(np.abs(points - points.mean()), 0.99))
     notes.say(f"The bob's x and y are {x.en} and {y.en}.", f"摆球的 x、y 坐标取自{x.zh}和{y.zh}。")
+    guessed = not all(column.heading.kind for column in columns)
     if pivot is not None:
         centre, kept, error = pivot, on_circle(points, pivot, size), 0.0
         distances = np.abs(points[kept] - centre)
         radius, scatter = float(distances.mean()), float(distances.std())
     elif (circle := fit_circle(points)) and circle.radius_error < USELESS_RADIUS:
         centre, radius, error, scatter, kept = circle
-    elif length and (not unit or unit.kind == "length") and _is_straight(points):
+    elif length and (unit.kind == "length" if unit else not guessed) and _is_straight(points):
         along = points * np.exp(-0.5j * np.angle(np.sum((points - points.mean()) ** 2)))
         notes.say("The arc is too flat to show the pivot.", "圆弧过于平直，无法确定悬点。")
-        return _from_offsets(along.real, unit, length, notes)
+        return _among(tracked, _from_offsets(along.real, unit, length, notes), notes)
     else:
         raise InputError(
             f"{x.en} and {y.en} do not curve enough, as x and y, to show where the pivot is. Give "
-            "it with --pivot X,Y, or give --length if they are lengths and not pixels. If they "
+            "it with --pivot X,Y, or give --length if they are headed as lengths. If they "
             "are not x and y, name the time and the angle with --columns."
         )
     angles = _from_hanging(points[kept] - centre) if radius else np.zeros(0)
-    guessed = not all(column.heading.kind for column in columns)
     # An angle beside its rate goes round and round, which x and y of a swing do not.
     if scatter >= min(ROUGH_CIRCLE * radius, size / 5) or (guessed and np.ptp(angles) > 6):
         raise InputError(
@@ -58,12 +61,19 @@ def from_points(
             "with --columns."
         )
     _describe(centre, radius, error, f" {unit.symbol}" if unit else "", pivot is None, notes)
+    return _among(tracked, Angles(angles, kept, error), notes)
+
+
+def _among(tracked: NDArray[np.bool_], angles: Angles, notes: Notes) -> Angles:
+    """The angles of the `tracked` points, with `kept` widened to all points."""
+    kept = tracked.copy()
+    kept[tracked] = angles.kept
     if stray := int(np.sum(~kept)):
         (notes.warn if stray > len(kept) / 20 else notes.say)(
-            f"Left out {counted(stray, 'point')} far from the circle.",
-            f"略去了 {stray} 个远离圆弧的点。",
+            f"Left out {counted(stray, 'point')} far from the bob's path.",
+            f"略去了 {stray} 个远离摆球轨迹的点。",
         )
-    return Angles(angles, kept, error)
+    return angles._replace(kept=kept)
 
 
 def from_one_position(column: Column, x: Array, length: float | None, notes: Notes) -> Angles:
@@ -79,7 +89,8 @@ def from_one_position(column: Column, x: Array, length: float | None, notes: Not
             "give --length if it is a length along the swing. If it is an angle, give --angle-unit."
         )
     notes.say(f"The bob's sideways position is {label.en}.", f"摆球的水平位置取自{label.zh}。")
-    return _from_offsets(x, unit, length, notes)
+    tracked = ~wild_points(x.astype(np.complex128))
+    return _among(tracked, _from_offsets(x[tracked], unit, length, notes), notes)
 
 
 def _from_offsets(x: Array, unit: Unit | None, length: float, notes: Notes) -> Angles:

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from cradle_sym.checks import listed, shown
 from cradle_sym.errors import InputError
+from cradle_sym.recordings.headings import heading
 from cradle_sym.recordings.sentence import Notes, counted
 from cradle_sym.recordings.table import Array, Column, Table
 
@@ -22,6 +23,7 @@ def usable_rows(
     known = np.isfinite([column.values for column in columns])
     rows = np.flatnonzero(timed & (known.all(axis=0) if whole else known.any(axis=0)))
     last = np.flatnonzero(timed).max(initial=-1)  # what follows is a footer
+    _check_later_headers(table, time, columns, last)
     faults = sorted(
         (row, cell)
         for column in (time, *columns)
@@ -49,6 +51,20 @@ def usable_rows(
     if (lost := int(last) + 1 - len(rows) - spoilt) > 0:
         notes.say(f"Skipped {counted(lost, 'row')} with no value.", f"跳过了 {lost} 行缺失的数据。")
     return rows
+
+
+def _check_later_headers(table: Table, time: Column, columns: list[Column], last: int) -> None:
+    """A header may repeat among the numbers, but must not change."""
+    for row in [row for row in time.unreadable if row < last][:100]:
+        if heading(time.unreadable[row]).kind != "time":
+            continue
+        for column in (time, *columns):
+            later, first = heading(column.unreadable.get(row, "")), column.heading
+            if later.unit and later.unit != first.unit:
+                raise InputError(
+                    f"{table.place(row).en} of {table.source} begins another table, with "
+                    f"{shown(later.text)} below {column.label.en}. Give each its own file."
+                )
 
 
 def one_run(table: Table, t: Array, rows: Rows, run: str | int | None, notes: Notes) -> Rows:
@@ -87,16 +103,14 @@ def in_order(table: Table, t: Array, rows: Rows, notes: Notes) -> Rows:
     """The rows by rising time, without any whose time is a slip of the hand."""
     times = t[rows]
     steps = np.diff(times)
-    if not np.any(steps < 0):
-        return rows
-    stray = np.zeros(len(rows), dtype=bool)
-    if np.mean(steps < 0) < 0.05:
-        # A row that was moved fills a hole among the others. A mistyped time does not.
-        for i in {i + side for i in np.flatnonzero(steps < 0)[:100] for side in (0, 1)}:
-            around = np.delete(times[max(i - 2, 0) : i + 3], min(i, 2))
-            if np.all(np.diff(around) > 0):
-                nearest = np.abs(np.delete(times, i) - times[i]).min() / np.median(steps)
-                stray[i] = not 0.6 < nearest < 3
+    falls = steps[steps != 0] < 0
+    if len(falls) > 20 and 0.2 < falls.mean() < 0.8 and np.mean(falls[1:] != falls[:-1]) < 0.35:
+        raise InputError(
+            f"the time rises and falls in {table.source}, first on "
+            f"{table.place(rows[np.argmax(steps < 0) + 1]).en}. Name the true time first in "
+            f"--columns. {table.offer()}"
+        )
+    stray = _stray_times(times)
     if stray.any():
         row = rows[stray][0]
         notes.warn(
@@ -108,6 +122,19 @@ def in_order(table: Table, t: Array, rows: Rows, notes: Notes) -> Rows:
     if np.any(np.diff(t[rows]) < 0):
         notes.say("Sorted the rows by time.", "各行已按时间排序。")
     return rows[np.argsort(t[rows], kind="stable")]
+
+
+def _stray_times(times: Array) -> NDArray[np.bool_]:
+    steps, stray = np.diff(times), np.zeros(len(times), dtype=bool)
+    if np.mean(steps < 0) > 0.05 or (step := np.median(steps)) <= 0 or len(times) < SHORTEST_RUN:
+        return stray
+    # A row that was moved fills a hole among the others. A mistyped time does not.
+    for i in {i + side for i in np.flatnonzero(steps < 0)[:100] for side in (0, 1)}:
+        around = np.delete(times[max(i - 2, 0) : i + 3], min(i, 2))
+        if np.all(np.diff(around) > 0):
+            stray[i] = not 0.6 < np.abs(np.delete(times, i) - times[i]).min() / step < 3
+    stray[[0, -1]] |= steps[[0, -1]] > np.ptp(times[1:-1])  # a row of settings, or of totals
+    return stray
 
 
 def merged(table: Table, rows: Rows, t: Array, values: Array, notes: Notes) -> tuple[Array, Array]:

@@ -10,6 +10,7 @@ from cradle_sym.recordings.angles import given_unit, stated_unit, unit_by_size, 
 from cradle_sym.recordings.choosing import (
     Names,
     counts_rows,
+    frame_column,
     named_columns,
     time_column,
     value_columns,
@@ -46,6 +47,8 @@ def read_series(
     given = given_unit(angle_unit)
     table, run = read_table(data, decimal, sheet)
     time, chosen = _all_columns(table) if columns is None else named_columns(table, columns)
+    if fps is not None and columns is None:
+        time = frame_column(table) or time
     notes = table.notes
     rows = usable_rows(table, time, chosen, notes, whole=False)
     rows = in_order(table, time.values, one_run(table, time.values, rows, run, notes), notes)

@@ -4,19 +4,15 @@ import io
 import os
 import re
 import zipfile
-from collections.abc import Mapping
 from pathlib import PurePath
 from typing import Any
 
-import numpy as np
-
-from cradle_sym.checks import choice, is_list, listed, shown
+from cradle_sym.checks import choice, listed, shown
 from cradle_sym.errors import InputError
 from cradle_sym.recordings import cells
-from cradle_sym.recordings.headings import heading
-from cradle_sym.recordings.sentence import Notes
-from cradle_sym.recordings.splitting import Grid, split_text
-from cradle_sym.recordings.table import MOST_COLUMNS, Column, Table, tabulate
+from cradle_sym.recordings.memory import table_from_memory
+from cradle_sym.recordings.splitting import Grid, data_sets, split_text
+from cradle_sym.recordings.table import Table, tabulate
 from cradle_sym.scenario.text import as_text, plain, read_bytes
 
 MOST_BYTES = 50_000_000
@@ -40,16 +36,17 @@ def read_table(data: Any, decimal: str | None, sheet: Sheet) -> tuple[Table, She
     if decimal is not None and decimal not in (".", ","):
         decimal = "," if choice("--decimal", decimal, ("point", "comma")) == "comma" else "."
     if not isinstance(data, str | os.PathLike):
-        return _from_memory(data), sheet
+        return table_from_memory(data), sheet
     for suffixes, advice in OTHER_FILES.items():
         if PurePath(data).suffix.lower() in suffixes.split():
             raise InputError(f"{data} is {advice}, then give that file.")
     content = read_bytes(data, MOST_BYTES)
-    if not content.startswith((ZIP, OLD_EXCEL)):
-        return tabulate(_text_grid(content, str(data)), str(data), decimal), sheet
-    grids = _sheets(content, str(data))
+    if content.startswith((ZIP, OLD_EXCEL)):
+        grids = _sheets(content, str(data))
+    elif not (grids := data_sets(grid := _text_grid(content, str(data)))):
+        return tabulate(grid, str(data), decimal), sheet
     name, table = _chosen_sheet(grids, str(data), decimal, sheet if len(grids) > 1 else None)
-    table.notes.say(f'The table is the sheet "{name}".', f"数据取自工作表“{name}”。")
+    table.notes.say(f'The table is "{name}".', f"数据取自“{name}”。")
     return table, None if len(grids) > 1 or str(sheet).lower() == name.lower() else sheet
 
 
@@ -130,55 +127,3 @@ def _promise(table: Table) -> tuple[bool, bool]:
 
 def _quoted(names: list[str]) -> str:
     return listed(f'"{name}"' for name in names)
-
-
-def _from_memory(data: Any) -> Table:
-    named = _named_columns(data)
-    if len(named) > MOST_COLUMNS:
-        raise InputError(f"the data is over the limit of {MOST_COLUMNS:,} columns.")
-    columns = [_column(i, name, values) for i, (name, values) in enumerate(named, 1)]
-    lengths = [len(column.values) for column in columns]
-    if len(set(lengths)) > 1:
-        counts = listed(f"{length:,}" for length in lengths[:10])
-        raise InputError(f"the columns have {counts} values, but must be equally long.")
-    if len(columns) < 2:
-        raise InputError("the data needs a column of times and at least one of values.")
-    return Table("the data", columns, np.arange(lengths[0]) + 1, Notes(), "row")
-
-
-def _named_columns(data: Any) -> list[tuple[object, Any]]:
-    if hasattr(data, "index") and hasattr(data, "to_numpy"):  # pandas, whose index may be time
-        columns = list(data.items()) if data.ndim == 2 else [(data.name, data)]
-        timed = data.index.name or data.index.dtype.kind in "fmM"
-        return columns + [(data.index.name or "t", data.index)] * bool(timed)
-    if isinstance(data, Mapping):
-        return list(data.items())
-    if names := getattr(getattr(data, "dtype", None), "names", None):
-        return [(name, data[name]) for name in names]
-    items = list(data) if is_list(data) else []
-    if not items or not all(is_list(item) and hasattr(item, "__len__") for item in items):
-        raise InputError(
-            f"the data is {shown(data)}, but must be a file's name, or columns such as (t, theta)."
-        )
-    if len(items) > len(items[0]) and len(set(map(len, items))) == 1:
-        items = list(zip(*items, strict=True))
-    return [("", item) for item in items]
-
-
-def _column(number: int, name: object, values: Any) -> Column:
-    name, unit = name if isinstance(name, str) else "", ""
-    if hasattr(values, "magnitude"):  # Pint
-        unit, values = f"{values.units:~}", values.magnitude
-    if not is_list(values) or getattr(values, "ndim", 1) != 1:
-        raise InputError(f"column {name or number} is {shown(values)}, but must be a flat list.")
-    array = np.ma.asarray(values) if hasattr(values, "dtype") else np.array(values, dtype=object)
-    if array.dtype.kind in "mM":
-        since = array - array[:1] if array.dtype.kind == "M" else array
-        array, unit = since / np.timedelta64(1, "s"), "s"
-    if array.dtype.kind in "fiu":
-        floats = np.ma.filled(array.astype(np.float64), np.nan)
-        return Column(number, heading(name, unit), np.where(abs(floats) < 1e100, floats, np.nan))
-    texts = [plain(cells.as_cell(value)) for value in array.tolist()]
-    parsed = cells.parse(texts, cells.decimal_marks("\n".join(texts)))
-    head = heading(name, unit or parsed.unit)
-    return Column(number, head, parsed.values[: len(texts)], parsed.unreadable, parsed.clock)

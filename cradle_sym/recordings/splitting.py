@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TypeVar
 
 from cradle_sym.recordings.cells import is_lost, is_number
@@ -21,6 +22,8 @@ SEPARATORS = {  # the first wins a tie
 }
 COMMENT = re.compile(r"\s*(?:#+(?![A-Z/0]+[!?]|N/A|NV)|//|%)\s*")
 WHOLE_AND_FRACTION = re.compile(r"(?<![^,])( ?[+-]?\d+),(\d+(?:[eE][+-]?\d+)?)(?![^,])")
+ONE_CELL = re.compile(r'"((?:[^"]|"")*+)"[,;\t]*')
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 WORDS = re.compile(r'"[^"]*"|\S+')
 
 
@@ -31,17 +34,19 @@ class Grid:
     separator: str = ""
 
 
-def sample(items: list[T], count: int = 60) -> list[T]:
-    return items[:: max(1, len(items) // count)]
+def sample(items: list[T], count: int = 80) -> list[T]:
+    """Items from all over a list, at uneven steps, since every second or fifth row may be blank."""
+    if len(items) <= count:
+        return items
+    return [items[int(i * GOLDEN_RATIO % 1 * len(items))] for i in range(count)]
 
 
 def split_text(text: str) -> Grid:
     lines = plain(text).split("\n")
     some = sample([line for line in lines if line.strip(' \t,;"')])
-    if some and all(re.fullmatch(r'"([^"]|"")*"[,;\t]*', line) for line in some[1:]):
-        # A spreadsheet that opened the file with the wrong separator keeps each line in one cell.
-        lines = [line.rstrip(",;\t")[1:-1].replace('""', '"') for line in lines]
-        some = sample([line for line in lines if line])
+    # A spreadsheet that opened the file with the wrong separator keeps each line in one cell.
+    if sum(map(_is_one_cell, some)) > len(some) / 2:
+        lines, some = ([_unquoted(line) for line in each] for each in (lines, some))
     separator = max(SEPARATORS, key=lambda separator: _merit(some, separator))
     rows = [[] if COMMENT.match(line) else split_line(line, separator) for line in lines]
     if separator == "," and _has_bare_decimal_commas(rows, lines):
@@ -50,6 +55,21 @@ def split_text(text: str) -> Grid:
             for row, line in zip(rows, lines, strict=True)
         ]
     return Grid(rows, lines, separator)
+
+
+def data_sets(grid: Grid) -> dict[str, Grid]:
+    """The data sets of Vernier's text format, each of which has its own header, by name."""
+    starts = [i for i, line in enumerate(grid.lines) if line.startswith("Vernier Format")]
+    if len(starts) < 2:
+        return {}
+    sets = {}
+    for number, (start, end) in enumerate(pairwise([*starts, len(grid.lines)]), 1):
+        name = "".join(grid.lines[start + 2 : start + 3]).strip()
+        # Blank rows in place of the sets above keep the numbers of the lines.
+        rows = [row if i >= start else [] for i, row in enumerate(grid.rows[:end])]
+        lines = [""] * start + grid.lines[start:end]
+        sets[f"{name} ({number})" if name in sets else name] = Grid(rows, lines, grid.separator)
+    return sets
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -79,8 +99,18 @@ def split_heading(line: str, separator: str, width: int) -> list[str]:
         [" in ".join(word.split("\0" * 4)).replace("\0", " ") for word in split_line(joined, " ")],
         re.split(r"(?<=[)\]])\s+", line.strip()),
         line.split(),
+        re.split(r"(?<=^time) |(?<=^t) ", line.strip(), flags=re.IGNORECASE),
     ]
     return next((cells for cells in choices if len(cells) == width), own)
+
+
+def _is_one_cell(line: str) -> bool:
+    return ONE_CELL.fullmatch(line) is not None and not is_number(_unquoted(line))
+
+
+def _unquoted(line: str) -> str:
+    match = ONE_CELL.fullmatch(line)
+    return match[1].replace('""', '"') if match else line
 
 
 def _merit(lines: list[str], separator: str) -> float:

@@ -1,14 +1,20 @@
 """One pendulum's swing, from whatever recorded it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from cradle_sym.checks import is_list, number, shown
+from cradle_sym.checks import is_list, listed, number, shown
 from cradle_sym.errors import InputError
 from cradle_sym.recordings import angles, positions
-from cradle_sym.recordings.choosing import Names, named_columns, swing_columns, time_column
+from cradle_sym.recordings.choosing import (
+    Names,
+    frame_column,
+    named_columns,
+    swing_columns,
+    time_column,
+)
 from cradle_sym.recordings.rows import in_order, merged, one_run, usable_rows
 from cradle_sym.recordings.sentence import Notes, Sentence
 from cradle_sym.recordings.sources import Sheet, read_table
@@ -56,12 +62,37 @@ def read_swing(
     table, run = read_table(data, decimal, sheet)
     options = _Options(unit, time_unit, fps, pivot, run, length)
     if columns is not None:
-        return _swing(table, *named_columns(table, columns), options, Notes())
+        return _swing(table, *named_columns(table, columns), options)
     chosen, points = swing_columns(table, rate=bool(unit and unit.kind == "rate"))
-    time = time_column(table, chosen[0])
-    if not points:
-        return _swing(table, time, chosen, options, Notes())
-    return _angle_or_points(table, time, chosen[0], points, options)
+    time = (fps is not None and frame_column(table)) or time_column(table, chosen[0])
+    swing = _swing(table, time, chosen, options)
+    if points and (traced := _if_it_disagrees(swing, table, time, points, options)):
+        label, chosen = chosen[0].label, points
+        warning = Sentence(
+            f"{label.en} disagrees with x and y, so it is not used: it may be measured about an "
+            "origin that is not the pivot, or be in another unit. --columns can choose it.",
+            f"{label.zh}与 x、y 坐标不符（原点可能不在悬点，或单位不同），未被采用。"
+            "可用 --columns 选用该列。",
+        )
+        swing = replace(traced, warnings=(*traced.warnings, warning))
+    return replace(swing, reading=swing.reading + _unused(table, chosen))
+
+
+def _unused(table: Table, chosen: list[Column]) -> tuple[Sentence, ...]:
+    labels = [
+        column.label
+        for column in table.columns
+        if column not in chosen and column.heading.kind in ("angle", "rate", "position")
+    ]
+    if not labels:
+        return ()
+    en, zh = zip(*labels[:8], strict=True)
+    return (
+        Sentence(
+            f"Not used, unless --columns says so: {listed(en)}.",
+            f"未采用{'、'.join(zh)}，可用 --columns 选用。",
+        ),
+    )
 
 
 def _pivot(pivot: Any) -> complex | None:
@@ -77,9 +108,7 @@ def _pivot(pivot: Any) -> complex | None:
     return complex(x, y)
 
 
-def _swing(
-    table: Table, time: Column, columns: list[Column], options: _Options, remarks: Notes
-) -> Swing:
+def _swing(table: Table, time: Column, columns: list[Column], options: _Options) -> Swing:
     notes = Notes()
     notes.extend(table.notes)
     rows = usable_rows(table, time, columns, notes, whole=True)
@@ -108,21 +137,24 @@ def _swing(
             "--pivot is not used: it is for x and y.", "--pivot 只用于 x、y 坐标，未被采用。"
         )
     t, values = merged(table, rows, t, values[:, None], notes)
-    notes.extend(remarks)
     said, warned = tuple(notes.reading), tuple(notes.warnings)
     return Swing(t, values[:, 0], kind == "rate", scale_error, said, warned)
 
 
 def _kind(table: Table, columns: list[Column], given: Unit | None) -> str:
+    """Whether the columns hold an angle, a position or a rate."""
     kinds = {column.heading.kind for column in columns}
     if len(columns) <= 3 and (kinds == {"rate"} or (given and given.kind == "rate")):
         return "rate"
     if len(columns) == 1:
-        if kinds == {"acceleration"} and not given:
+        unit = angles.stated_unit(columns[0], given, Notes()) if kinds <= {"", "other"} else None
+        if kinds & {"acceleration", "speed"} and not given:
             raise InputError(
-                f"{columns[0].label.en} is an acceleration, which does not give the angle of a "
-                "swing. Record with the gyroscope instead."
+                f"{columns[0].label.en} is a speed or an acceleration, which does not give the "
+                "angle of a swing. If it is a rate of turning, give --angle-unit rad/s or deg/s."
             )
+        if unit and unit.kind == "rate":
+            return "rate"
         return "position" if kinds == {"position"} and not given else "angle"
     if len(columns) == 2 and not kinds & {"angle", "rate", "acceleration", "speed"}:
         return "position"
@@ -132,32 +164,20 @@ def _kind(table: Table, columns: list[Column], given: Unit | None) -> str:
     )
 
 
-def _angle_or_points(
-    table: Table, time: Column, angle: Column, points: list[Column], options: _Options
-) -> Swing:
-    """The angle, unless x and y show that it is not the angle at the pivot."""
-    remarks = Notes()
-    remarks.say(
-        "The file also has x and y, which --columns can choose.",
-        "文件中还有 x、y 坐标，可用 --columns 选用。",
-    )
-    direct = _swing(table, time, [angle], options, remarks)
-    remarks = Notes()
-    remarks.warn(
-        f"{angle.label.en} disagrees with x and y, so it is not used: it may be measured about "
-        "an origin that is not the pivot, or be in another unit. --columns can choose it.",
-        f"{angle.label.zh}与 x、y 坐标不符（原点可能不在悬点，或单位不同），未被采用。"
-        "可用 --columns 选用该列。",
-    )
+def _if_it_disagrees(
+    direct: Swing, table: Table, time: Column, points: list[Column], options: _Options
+) -> Swing | None:
+    """The swing from x and y, if it shows that the file's angle is not the one at the pivot."""
     try:
-        traced = _swing(table, time, points, options, remarks)
+        traced = _swing(table, time, points, replace(options, angle_unit=None, length=None))
     except InputError:
-        return direct
+        return None
     _, here, there = np.intersect1d(direct.t, traced.t, return_indices=True)
     if len(here) < 3:
-        return direct
-    a, b = (each - np.median(each) for each in (direct.values[here], traced.values[there]))
-    miss = min(np.quantile(np.abs(a - sign * b), 0.8) for sign in (1, -1))
-    allowed = (0.005 + 3 * traced.scale_error) * np.quantile(np.abs(b), 0.8)
-    noise = np.median(np.abs(np.diff(np.abs(a) - np.abs(b))))
-    return direct if miss <= allowed + 2 * noise else traced
+        return None
+    a, b = (each - np.mean(each) for each in (direct.values[here], traced.values[there]))
+    misses = min(a - b, a + b, key=np.var)
+    misses -= np.median(misses)
+    noise = np.median(np.abs(np.diff(misses, 2)))
+    allowed = (0.005 + 3 * traced.scale_error) * np.quantile(np.abs(b), 0.8) + 1.5 * noise
+    return traced if np.quantile(np.abs(misses), 0.8) > allowed else None

@@ -1,5 +1,7 @@
 """Rows of cells as columns of numbers under their headings."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
@@ -10,7 +12,7 @@ from cradle_sym.checks import shown
 from cradle_sym.errors import InputError
 from cradle_sym.recordings import cells, layout
 from cradle_sym.recordings.headings import Heading, heading
-from cradle_sym.recordings.sentence import Notes, Sentence, counted
+from cradle_sym.recordings.sentence import Notes, Sentence
 from cradle_sym.recordings.splitting import SEPARATORS, Grid
 
 Array = NDArray[np.float64]
@@ -69,7 +71,8 @@ def tabulate(grid: Grid, source: str, decimal: str | None) -> Table:
     body = [i for i in range(start, len(grid.rows)) if any(grid.rows[i])]
     named = max((place + 1 for place, name in enumerate(names) if name), default=0)
     total = max(width, named)
-    rows = [_fitted(grid.rows[i], width, total, grid.separator) for i in body]
+    usual = Counter(len(grid.rows[i]) for i in body).most_common(1)[0][0]
+    rows = [_fitted(grid.rows[i], width, total, usual, grid.separator) for i in body]
     texts = [[row[place] for row in rows] for place in range(total)]
     marks = _decimal_marks(texts, source, decimal)
     columns = []
@@ -90,23 +93,21 @@ def _upright(grid: Grid) -> Grid:
     return Grid([list(row) for row in zip_longest(*long, fillvalue="")])
 
 
-def _fitted(row: list[str], width: int, total: int, separator: str) -> list[str]:
+def _fitted(row: list[str], width: int, total: int, usual: int, separator: str) -> list[str]:
     """A row of `total` cells, none of which can have slipped from another column."""
     if len(row) == width == total:
         return row
     if separator == " " and len(row) < width:
         return row[:1] + [""] * (total - 1)
-    if separator in (" ", ",") and len(row) > total and cells.is_number(row[total]):
+    if separator in (" ", ",") and len(row) > max(total, usual) and cells.is_number(row[total]):
         return [separator.join(row) + "?"] * total
     return row[:total] + [""] * (total - len(row))
 
 
 def _decimal_marks(texts: list[list[str]], source: str, decimal: str | None) -> list[set[str]]:
-    if decimal:
-        return [{decimal}] * len(texts)
     columns = ["\n".join(text) for text in texts]
     own = [cells.decimal_marks(column) for column in columns]
-    shared = set().union(*own)
+    shared = {decimal} if decimal else set().union(*own)
     if not shared:
         for cell in (cell for text in texts for cell in text if "," in cell and ":" not in cell):
             if cells.is_number(cell):
@@ -131,7 +132,6 @@ def _no_numbers(grid: Grid, source: str) -> InputError:
 
 def _described(grid: Grid, start: int, headed: bool, comma: bool) -> Notes:
     notes = Notes()
-    above = sum(bool(line.strip()) for line in grid.lines[:start])
     if grid.lines:
         between = SEPARATORS[grid.separator]
         notes.say(
@@ -140,15 +140,18 @@ def _described(grid: Grid, start: int, headed: bool, comma: bool) -> Notes:
             f"文本以{between.zh}分隔，小数点为{'逗号' if comma else '圆点'}，"
             f"{'有' if headed else '无'}表头，数据从第 {start + 1} 行开始。",
         )
-    if above and not headed and any(map(_names_a_unit, grid.lines[max(0, start - 2) : start])):
+    if not headed and start and grid.lines and _names_a_unit(grid.lines[start - 1]):
         notes.warn(
-            f"The {counted(above, 'line')} above the numbers could not be matched to the columns, "
-            "so units named there are not used. Give --time-unit and --angle-unit.",
-            f"数据上方的 {above} 行文字无法与各列对应，其中的单位未被采用。"
-            "请用 --time-unit 和 --angle-unit 指定。",
+            f"Line {start} does not match the columns below it, so it is not read as their "
+            "header. If it names their units, give --time-unit and --angle-unit.",
+            f"第 {start} 行无法与各列对应，未作为表头。"
+            "若其中注明了单位，请用 --time-unit 和 --angle-unit 指定。",
         )
     return notes
 
 
 def _names_a_unit(line: str) -> bool:
-    return any(heading(word).unit for word in line.split()[:50])
+    if re.search(r"\d", line):  # a setting, such as the angle of release
+        return False
+    headings = [heading(word) for word in line.split()[:50]]
+    return any(each.unit or each.kind in ("rate", "speed") for each in headings)

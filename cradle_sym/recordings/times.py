@@ -67,9 +67,9 @@ def _unit(table: Table, column: Column, t: Array) -> Unit:
         if UNIX_TIMES[0] < t[0] * UNITS[symbol].factor < UNIX_TIMES[1]:
             return UNITS[symbol]
     steps = np.diff(np.unique(t))
-    if len(steps) and (step := np.median(steps)) > 0.99:
+    if len(steps) and not 1e-5 < (step := np.median(steps)) < 0.99:
         raise InputError(
-            f"{where} has no unit, and its steps of {step:g} are long for seconds. Give its unit, "
+            f"{where} has no unit, and its steps of {step:g} are odd for seconds. Give its unit, "
             "as in --time-unit ms or --time-unit s, or give --fps if it counts frames."
         )
     return SECOND

@@ -27,6 +27,7 @@ _SPELLINGS = {
     Unit("time", "ns", 1e-9): "ns nanos nanosecond nanoseconds 纳秒",
     Unit("time", "min", 60.0): "min mins minute minutes 分 分钟",
     Unit("time", "h", 3600.0): "h hr hour hours 小时",
+    Unit("time", "d", 86_400.0): "day days",
     RADIAN: "rad rads radian radians radiant radianes 弧度 рад",
     DEGREE: "deg degs degree degrees ° grad grados graus gradi graden degré degrés 度 град",
     Unit("angle", "mrad", 1e-3): "mrad 毫弧度",
@@ -50,7 +51,10 @@ DERIVED = {
     ("angle", 2): "angular acceleration",
     ("length", 2): "acceleration",
 }
-BASES = {"time": "s", "angle": "rad", "rate": "rad/s", "length": "m", "speed": "m/s"}
+BASES = {
+    "time": "s", "angle": "rad", "rate": "rad/s", "length": "m", "speed": "m/s",
+    "acceleration": "m/s^2", "force": "N", "energy": "J",
+}  # fmt: skip
 
 
 def common_unit(text: str) -> Unit | None:
@@ -69,10 +73,10 @@ def common_unit(text: str) -> Unit | None:
 
 
 def rare_unit(text: str) -> Unit | None:
-    """A unit of the same kinds that only Pint knows, or one with a scale, such as "10^-2 s"."""
-    if scaled := re.fullmatch(r"[x×*]?\s*(?:10\^|1e)(-?\d)\s*\*?(.+)", text):
-        unit = common_unit(scaled[2])
-        return unit and Unit(unit.kind, text, unit.factor * 10.0 ** int(scaled[1]))
+    """A mechanical unit that only Pint knows, or one with a scale, such as "10^-2 s"."""
+    if scaled := re.fullmatch(r"[x×*]? ?(?:(?:10\^|1e)(-?\d)|(0\.0*1)) ?\*?(.+)", text):
+        unit, scale = common_unit(scaled[3]), float(scaled[2] or f"1e{scaled[1]}")
+        return unit and Unit(unit.kind, text, unit.factor * scale)
     for kind, base in BASES.items():
         try:
             return Unit(kind, text, quantity("", f"1 {text}", base))

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 import unicodedata
+from itertools import islice
 from pathlib import Path
 
 from cradle_sym.checks import near
@@ -85,7 +86,20 @@ def _decoded(data: bytes) -> str:
     try:
         return data.decode("utf-8")
     except UnicodeDecodeError:
-        western = data.decode("cp1252", errors="replace")
-    # Many Western byte pairs are also valid GBK, so judge by what stands outside comments.
-    signs = {sign for sign in re.sub("#[^\r\n]*", "", western) if not sign.isascii()}
-    return western if signs <= WESTERN_SIGNS else data.decode("gb18030", errors="replace")
+        return data.decode("gb18030" if _is_chinese(data) else "cp1252", errors="replace")
+
+
+def _is_chinese(data: bytes) -> bool:
+    """Many Western byte pairs are also valid GBK, so judge by how the high bytes stand.
+
+    Chinese comes in runs of pairs. Western accents and signs stand alone, or inside a Latin word.
+    """
+    votes = 0
+    for run in islice(re.finditer(rb"[\x80-\xff]+", data), 1000):
+        signs = run[0].decode("cp1252", errors="replace")
+        before = data[max(run.start() - 2, 0) : run.start()]
+        accents = len(signs) < 4 and signs.isalpha() and before.isalpha()
+        alone = len(signs) == 1 and (run[0] >= b"\xa0" or signs in "€…ŒœŠšŽž")
+        western = accents or alone or set(signs) <= WESTERN_SIGNS
+        votes += -1 if western else len(signs) + 1
+    return votes > 0
