@@ -115,7 +115,11 @@ def rates(
     """The rate about the axis of the swing in rad/s, from one, two or three axes."""
     stated = next(filter(None, units), None)
     values = values * [(unit or stated or RADIAN).factor for unit in units]
-    strengths, axes = np.linalg.eigh(np.atleast_2d(np.cov(values.T)))
+    # Capped, so that a moment of handling the phone does not choose the axis.
+    centred = values - np.median(values, axis=0)
+    sizes = np.linalg.norm(centred, axis=1, keepdims=True)
+    capped = centred / np.maximum(sizes, max(np.quantile(sizes, 0.8), 1e-100))
+    strengths, axes = np.linalg.eigh(capped.T @ capped)
     axis = axes[:, -1] * np.sign(axes[np.abs(axes[:, -1]).argmax(), -1])
     rate = values @ axis
     unit = stated or (RADIAN if _half_swing(t, rate) <= HALF_TURN else DEGREE)

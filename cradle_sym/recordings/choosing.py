@@ -66,13 +66,16 @@ def value_columns(table: Table) -> list[Column]:
         if column is not time
         and column.heading.kind not in ("time", "frame")
         and not column.clock
+        and not counts_rows(column)
         and len(column.known) > (0 if column.heading.kind else len(time.known) / 10)
     ]
     moving = [
         column
         for column in others
         if column.heading.kind in ("position", "rate")
-        or (np.ptp(column.known) > 0 and not counts_rows(column))
+        or (
+            np.ptp(column.known) > 0 and (column.heading.kind == "angle" or not _is_ordered(column))
+        )
     ]
     if not others:
         raise InputError(f"{table.source} has no numbers beside its times. {table.offer()}")
@@ -111,6 +114,12 @@ def swing_columns(table: Table, *, rate: bool) -> tuple[list[Column], list[Colum
         )
     if len(columns) == 1 and (unit := columns[0].heading.unit) and unit.kind == "angle":
         return columns, []
+    for column in table.columns:
+        if column.heading.kind in ("angle", "rate", "position") and not len(column.known):
+            raise InputError(
+                f"{column.label.en} of {table.source} has no numbers. Export it again, or name "
+                f"another column with --columns. {table.offer()}"
+            )
     if not unknown:
         raise InputError(
             f"{table.source} has no column that is headed as an angle, as x and y, or as a "

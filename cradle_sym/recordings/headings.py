@@ -9,7 +9,7 @@ from cradle_sym.scenario.text import plain
 BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 RUN_PREFIX = re.compile(r"^.*:\s*(?=\S)")  # Logger Pro's "Latest: " and "Run 1: "
 # Too like a name to be taken for a unit without brackets: "x in", "theta_h", "first turn".
-NOT_SUFFIXES = {"in", "h", "min", "turn", "second", "frame", "rev"}
+NOT_SUFFIXES = {"in", "h", "min", "turn", "second", "frame", "rev", "day", "days", "hour"}
 
 
 def _words(whole: str, parts: str = "") -> re.Pattern[str]:
@@ -86,6 +86,7 @@ def heading(text: str, unit_text: str = "") -> Heading:
 
 def _as_words(name: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|[_{}$\\]", " ", RUN_PREFIX.sub("", name))
+    spaced = re.sub(r"(?<=\S)\(t\)", "", spaced)  # θ(t) is no time
     return " ".join(spaced.lower().split())
 
 

@@ -8,6 +8,7 @@ from cradle_sym.recordings.headings import BRACKETS, heading
 from cradle_sym.recordings.splitting import Grid, sample, split_heading
 from cradle_sym.recordings.units import common_unit
 
+SETTING = re.compile(r"[=:] ?[+-]?\d| \d+[.,]\d")  # "L = 1 m", "length 0.8 m"
 MOST_HEADING_ROWS = 5
 FEWEST_IN_A_RUN = 10  # fewer rows of numbers above a header are settings, not a recording
 
@@ -71,7 +72,7 @@ def header(grid: Grid, start: int, places: list[int], width: int) -> tuple[list[
 
 def _aligned(row: list[str], places: list[int], width: int, separator: str) -> list[str]:
     words = [cell for cell in row if cell]
-    if separator == " " and len(row) > width:
+    if separator == " " and (len(row) > width or _is_title(words)):
         return [""] * width
     if len(row) < width and len(words) == len(places):  # doubled tabs leave empty columns
         at = dict(zip(places, words, strict=True))
@@ -79,12 +80,20 @@ def _aligned(row: list[str], places: list[int], width: int, separator: str) -> l
     return row + [""] * (width - len(row))
 
 
+def _is_title(words: list[str]) -> bool:
+    """Whether words such as "Pendulum angle data" match the columns in number only by chance."""
+    headings = [heading(word) for word in words]
+    timed = headings[0].kind in ("time", "frame", "index") or any(each.unit for each in headings)
+    prose = any(not each.kind and len(each.name) > 2 for each in headings)
+    return prose and not timed and any(each.kind for each in headings)
+
+
 def _is_heading(row: list[str], places: list[int]) -> bool:
     cells = [row[place] for place in places if row[place]]
-    if any(re.search(r"[=:] ?[+-]?\d", cell) for cell in cells):  # "angle = 40 deg"
-        return False
     if any(map(is_number, cells)):  # "t, 1, 2" is a header, and "Length, 0.8" is not
         return len(cells) > 2 and heading(cells[0]).kind == "time"
+    if settings := [cell for cell in cells if SETTING.search(cell)]:
+        return any(heading(cell).kind == "time" for cell in cells if cell not in settings)
     return len(cells) > 1 or (len(cells) == 1 and (not row[places[0]] or _is_units(row)))
 
 

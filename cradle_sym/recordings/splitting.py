@@ -43,6 +43,7 @@ def sample(items: list[T], count: int = 80) -> list[T]:
 
 def split_text(text: str) -> Grid:
     lines = plain(text).split("\n")
+    _join_wrapped_headings(lines)
     some = sample([line for line in lines if line.strip(' \t,;"')])
     # A spreadsheet that opened the file with the wrong separator keeps each line in one cell.
     if sum(map(_is_one_cell, some)) > len(some) / 2:
@@ -99,9 +100,17 @@ def split_heading(line: str, separator: str, width: int) -> list[str]:
         [" in ".join(word.split("\0" * 4)).replace("\0", " ") for word in split_line(joined, " ")],
         re.split(r"(?<=[)\]])\s+", line.strip()),
         line.split(),
-        re.split(r"(?<=^time) |(?<=^t) ", line.strip(), flags=re.IGNORECASE),
+        re.split(r"(?<=^time) |(?<=^t) |(?<=/s) ", line.strip(), flags=re.IGNORECASE),
     ]
     return next((cells for cells in choices if len(cells) == width), own)
+
+
+def _join_wrapped_headings(lines: list[str]) -> None:
+    """Moves a row whose quoted cells hold line breaks on to its last line."""
+    odd = [i for i, line in enumerate(lines[:30]) if line.count('"') % 2]
+    for first, last in zip(odd[::2], odd[1::2], strict=False):
+        if re.search(r'(^|[,;\t])"[^"\d][^"]*$', lines[first]):
+            lines[first : last + 1] = [""] * (last - first) + [" ".join(lines[first : last + 1])]
 
 
 def _is_one_cell(line: str) -> bool:

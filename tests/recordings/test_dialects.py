@@ -24,6 +24,11 @@ DIALECTS = {
     "titles": ("Lab 3, group 2\nLength,0.8,m\n\nt,theta\ns,deg\n", "{:.5f},{:.4f}", False),
     "settings": ("L,m\n0.8,0.1\nt,theta\n", "{:.5f},{:.4f}", False),
     "release angle": ("Release angle (rad),0.7\n", "{:.5f},{:.4f}", False),
+    "setting in a name": ("t,angle (L=0.8 m) [deg]\n", "{:.5f},{:.4f}", False),
+    "wrapped names": ('"Time\n(s)","Angle\n(deg)"\n', "{:.5f},{:.4f}", False),
+    "title only": ("Swing time\n", "{:.5f} {:.4f}", False),
+    "title with a comma": ("Pendulum, length 0.8 m\n", "{:.5f},{:.4f}", False),
+    "serial monitor": ("", "12:00:{0:09.6f} -> {0:.3f} {1:.4f}", False),
     "savetxt": ("# t [s], angle [deg]\n", "{:.18e} {:.18e}", False),
     "pandas": ("0,1\n", "{:.5f},{:.4f}", False),
     "units in cells": ("", "{:.5f} s\t{:.4f}°", False),
@@ -81,6 +86,13 @@ def test_minus_signs(minus, write, true):
 @pytest.mark.parametrize("head", [",t,theta\n", "No.,t,theta\n", "t,theta\n", ""])
 def test_row_numbers_are_not_times(head, write, true):
     assert_same(read_swing(write(head, "{},{},{}", range(240), true.t, true.deg)), true)
+
+
+@pytest.mark.parametrize("head", [",t,theta\n", "light,t,theta\n"])
+def test_no_other_column_stands_in_for_an_empty_angle(head, write, true):
+    first = true.x if head.startswith("light") else range(240)
+    with pytest.raises(InputError, match="has no numbers"):
+        read_swing(write(head, "{},{},", first, true.t))
 
 
 def test_quantities_in_rows(write, true):
@@ -148,6 +160,8 @@ def test_a_comma_that_could_be_either(write, true):
         ("时间 t/s", "time", "s"),
         ("θ/(°)", "angle", "deg"),
         ("angleDeg", "angle", "deg"),
+        ("theta(t)", "angle", None),
+        ("Time of day", "time", None),
         ("theta_m", "angle", None),
         ("θ_{r}", "angle", None),
         ("gyro angle", "angle", None),

@@ -160,6 +160,12 @@ def test_a_rate_without_a_unit_is_judged_by_the_angle_it_turns(size, true):
     assert "--angle-unit" in said(swing.warnings)
 
 
+def test_picking_the_phone_up_does_not_choose_the_axis(true):
+    jolt = np.where(true.t > 7.7, 15.0, 0)
+    swing = read_swing((true.t, true.omega, jolt), angle_unit="rad/s")
+    assert_allclose(swing.values[:230], true.omega[:230], atol=1e-3)
+
+
 def test_a_twisting_phone_is_warned_of(true):
     swing = read_swing((true.t, true.omega, np.sin(true.t)), angle_unit="rad/s")
     assert "twists" in said(swing.warnings)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
+import cradle_sym as cs
 from cradle_sym.errors import InputError
 from cradle_sym.recordings.series import read_series
 from cradle_sym.recordings.swing import read_swing
@@ -74,9 +75,12 @@ def test_units_become_si(true):
     assert_allclose(series.values, np.c_[true.x / 100, true.theta, 1e3 * true.y, true.deg])
 
 
-def test_the_layout_of_a_saved_run(write, true):
-    head = "t (s),theta_1 (rad),theta_2 (rad),omega_1 (rad/s),total (J)\n"
-    path = write(head, "{},{},{},{},1", true.t, true.theta, -true.theta, true.omega)
-    series = read_series(path, columns=["t", "theta_2", "θ1"], angles=True)
-    assert series.names == ("theta_2", "theta_1")
-    assert_allclose(series.values, np.c_[-true.theta, true.theta])
+def test_a_saved_run(tmp_path):
+    cradle = cs.Cradle(balls=3, gap=1e-4, restitution=0.98)
+    run = cs.simulate(cradle, cradle.lift(degrees=30), duration=1)
+    run.to_csv(tmp_path / "run.csv")
+    series = read_series(tmp_path / "run.csv", columns=["t", "angle_3", "Angle 1"], angles=True)
+    assert series.names == ("angle_3", "angle_1")
+    assert_allclose(series.t, run.t)
+    assert_allclose(series.values, run.q[:, [2, 0]])
+    assert not series.warnings
