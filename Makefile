@@ -33,6 +33,7 @@ benchmark: $(READY)
 	"$(BIN)/python" benchmarks/startup.py
 	"$(BIN)/python" benchmarks/contact.py
 	"$(BIN)/python" benchmarks/systems.py
+	"$(BIN)/python" benchmarks/fits.py
 
 images: $(READY)
 	"$(BIN)/python" docs/images/rebuild.py

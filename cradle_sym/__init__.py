@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cradle_sym.analysis.drum_correction import drum_correct
     from cradle_sym.analysis.drum_steady import drum_steady
     from cradle_sym.analysis.first_collision import first_collision
+    from cradle_sym.analysis.fits.fitting import fit
     from cradle_sym.analysis.integrators import compare_integrators
     from cradle_sym.analysis.oscillation import spectrum, swings
     from cradle_sym.analysis.sweeps.sweeping import sweep
@@ -43,6 +44,7 @@ _HOMES = {
     "drum_correct": "analysis.drum_correction",
     "drum_steady": "analysis.drum_steady",
     "first_collision": "analysis.first_collision",
+    "fit": "analysis.fits.fitting",
     "load": "scenario.loading",
     "plot": "figures.plotting",
     "report": "reporting.document",
@@ -69,6 +71,7 @@ __all__ = [
     "drum_correct",
     "drum_steady",
     "first_collision",
+    "fit",
     "load",
     "plot",
     "report",

@@ -9,13 +9,14 @@ from cradle_sym.cli.collide import collide
 from cradle_sym.cli.compare import compare
 from cradle_sym.cli.derive import derive
 from cradle_sym.cli.drum import drum
+from cradle_sym.cli.fit import fit
 from cradle_sym.cli.new import new
 from cradle_sym.cli.regenerate import regenerate
 from cradle_sym.cli.report import report
 from cradle_sym.cli.run import run
 from cradle_sym.cli.sweep import sweep
 
-COMMANDS = (run, compare, collide, sweep, animate, report, new, derive, regenerate)
+COMMANDS = (run, compare, collide, sweep, fit, animate, report, new, derive, regenerate)
 
 app = typer.Typer(
     add_completion=False,

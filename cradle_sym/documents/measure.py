@@ -11,7 +11,9 @@ _WIDTHS = {rf"\{name}": 0.0 for name in (*_INVISIBLE, "mathbf", "boldsymbol", "o
 _WIDTHS |= {r"\Bigl": 0.05, r"\Bigr": 0.05}
 _WIDTHS |= {rf"\{name}": 1.6 for name in ("sin", "cos", "tan", "log", "exp", "ln", "max", "min")}
 _WIDTHS |= {rf"\{name}": 3.0 for name in ("arcsin", "arccos", "arctan", "sinh", "cosh", "tanh")}
-_WIDTHS |= dict.fromkeys(["+", "-", "=", r"\approx", r"\times", "<", ">", r"\int", r"\sum"], 1.3)
+_WIDTHS |= dict.fromkeys(
+    ["+", "-", "=", r"\pm", r"\approx", r"\times", "<", ">", r"\int", r"\sum"], 1.3
+)
 _WIDTHS |= {"m": 0.9, "M": 1.1, "'": 0.3, ",": 0.45, r"\,": 0.17, r"\sqrt": 1.0, r"\quad": 1.0}
 
 

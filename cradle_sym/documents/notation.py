@@ -82,6 +82,12 @@ class WithUnit(sp.Expr):
     is_commutative = True
 
 
+class Uncertain(sp.Expr):
+    """Uncertain(Str(value), Str(error), power, bracketed) is (value ± error) × 10^power."""
+
+    is_commutative = True
+
+
 def rounded(value: float, digits: int = 5) -> sp.Expr:
     """A number that prints with at most `digits` significant digits."""
     text = f"{value:z.{digits}g}"

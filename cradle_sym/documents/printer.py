@@ -236,6 +236,12 @@ class TextbookPrinter(LatexPrinter):
         space = "" if unit.name in ("", "°") else r"\,"
         return f"{self._factor(value)}{space}{unit_latex(unit.name)}"
 
+    def _print_Uncertain(self, expr: Any) -> str:
+        value, error, power, bracketed = expr.args
+        both = rf"{value.name} \pm {error.name}".replace("inf", r"\infty")
+        both = f"({both})" if power or bracketed else both
+        return rf"{both} \times 10^{{{power}}}" if power else both
+
     def _print_Str(self, expr: Any) -> str:
         return unit_latex(expr.name)
 

@@ -66,6 +66,7 @@ _LETTERS = _GREEK | {"prime", "infty", "perp", "parallel", "star", "ast", "circ"
 _LETTERS |= {"max", "min", "nabla", "partial"}
 _ATOM = r"(?:@ ?)*[A-Za-z0-9,.+*()-]"
 _ATOMS = rf"(?: |{_ATOM}'*(?:_{_ATOM}(?:\^{_ATOM})?|\^{_ATOM}(?:_{_ATOM})?)?)+"
+_PIECE = re.compile(r'(?P<opening>(?<![^ (])"(?=\w))|(?P<dash>-(?=-))|.', re.DOTALL)
 _STEM = re.compile(r"\\?[A-Za-z]+(\{[^{}]*\})?(?=[_^'])")
 _SCRIPTS = re.compile(r"([^_^']+?)([0-9]*)((?:[_^][^_^']+)*)('*)")
 
@@ -82,10 +83,16 @@ def _greek(character: str) -> str | None:
 def escape(text: str) -> str:
     """LaTeX that prints `text` as it is, on one line."""
     text = unicodedata.normalize("NFC", text)
-    return "".join(
-        _SPECIAL.get(c) or (rf"\ensuremath{{{greek}}}" if (greek := _greek(c)) else c)
-        for c in one_line(text)
-    )
+    return "".join(map(_escaped, _PIECE.finditer(one_line(text))))
+
+
+def _escaped(piece: re.Match[str]) -> str:
+    if piece["opening"]:
+        return "``"
+    if piece["dash"]:
+        return "-{}"  # TeX would join two hyphens into one dash
+    c = piece[0]
+    return _SPECIAL.get(c) or (rf"\ensuremath{{{greek}}}" if (greek := _greek(c)) else c)
 
 
 def symbol_latex(name: str, accent: str = "") -> str:

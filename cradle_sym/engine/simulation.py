@@ -95,7 +95,7 @@ def _workspace(problem: Problem, schedule: Schedule) -> Workspace:
         setattr(model, name, getattr(problem, name))
     model.contacts_before = contacts_before
     model.unilateral = problem.contacts - problem.constraints
-    model.stops = _stops(problem, schedule)
+    model.stops = np.array(_stops(problem, schedule))
     model.ledgers = 2 if problem.driven else int(problem.damped)
     model.start = np.concatenate([problem.q0, problem.v0])
     model.start_time, model.duration = schedule.start_time, schedule.times[-1]

@@ -3,6 +3,7 @@
 from matplotlib.figure import Figure
 
 from cradle_sym.analysis.comparison import Comparison
+from cradle_sym.analysis.fits.results import ModelFit, PendulumFit
 from cradle_sym.analysis.integrators import IntegratorComparison
 from cradle_sym.analysis.sweeps.table import Sweep
 from cradle_sym.checks import choice
@@ -10,6 +11,7 @@ from cradle_sym.engine.run import Run
 from cradle_sym.errors import InputError
 from cradle_sym.figures import bodies, comparing, drumming, running
 from cradle_sym.figures.colliding import collision_figure
+from cradle_sym.figures.fitting import fit_figure
 from cradle_sym.figures.integrating import integrators_figure
 from cradle_sym.figures.lettering import font_language
 from cradle_sym.figures.naming import names_of
@@ -19,11 +21,11 @@ from cradle_sym.models.collision import Collision
 from cradle_sym.models.drum import Drum
 from cradle_sym.models.rigid_body import RigidBody
 
-Result = Run | Comparison | IntegratorComparison | Collision | Sweep
+Result = Run | Comparison | IntegratorComparison | Collision | Sweep | PendulumFit | ModelFit
 
 
 def plot(result: Result, /, kind: str = "overview", *, lang: str = "en") -> Figure:
-    """Draw the result of `simulate`, `compare`, `compare_integrators`, `collide` or `sweep`.
+    """Draw the result of `simulate`, `compare`, `compare_integrators`, `collide`, `sweep` or `fit`.
 
     Args:
         kind: For a run: overview, angles, energy, forces, phase, spectrum or peaks. For a
@@ -44,6 +46,8 @@ def plot(result: Result, /, kind: str = "overview", *, lang: str = "en") -> Figu
     kinds = list(bodies.KINDS) if of_body else kinds_of(type(result))
     kind = choice("kind", kind, kinds + ["coordinates"] * ("angles" in kinds))
     kind = "angles" if kind == "coordinates" else kind
+    if isinstance(result, PendulumFit | ModelFit):
+        return fit_figure(result, lang)
     labels = getattr(getattr(result, "nonlinear", result), "_labels", ())
     with figure_language(font_language(lang, (label.name for label in labels))):
         if isinstance(result, Run):
@@ -59,7 +63,7 @@ def kinds_of(result: type) -> list[str]:
     if not issubclass(result, Result):
         raise InputError(
             f"cannot plot a {result.__name__}. Give the result of simulate(), compare(), "
-            "compare_integrators(), collide() or sweep()."
+            "compare_integrators(), collide(), sweep() or fit()."
         )
     if issubclass(result, Run):
         return list(running.KINDS)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
 
@@ -109,6 +110,12 @@ class Cradle:
         from cradle_sym.models.cradle_pages import derivation
 
         return derivation(self, lang)
+
+    def _rewound(self) -> Cradle:
+        """With time running backward, so that damping and drag feed the swing. Not for impacts."""
+        rewound = copy(self)
+        vars(rewound).update(damping=-self.damping, drag=-self.drag)
+        return rewound
 
     def _each(self, name: str) -> NDArray[np.float64]:
         """A parameter as a new array: per pair for gap and restitution, else per ball."""

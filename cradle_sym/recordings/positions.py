@@ -132,7 +132,8 @@ def _describe(
 ) -> None:
     digits = max(0, 3 - math.floor(math.log10(radius)))
     x, y = (f"{round(part, digits) + 0:.{digits}f}" for part in (centre.real, centre.imag))
-    size = f"{radius:.{digits}f}{f' ± {radius * error:.{digits}f}' * fitted}{unit}"
+    doubt = f" ± {radius * error:.{digits}f}" if round(radius * error, digits) else ""
+    size = f"{radius:.{digits}f}{doubt * fitted}{unit}"
     notes.say(
         f"{'A fitted circle' if fitted else '--pivot'} puts the pivot at ({x}, {y}), with a radius "
         f"of {size}.",

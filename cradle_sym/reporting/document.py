@@ -1,9 +1,10 @@
-"""Writes the report of a scenario."""
+"""Writes the report of a scenario or of a fit."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from cradle_sym.analysis.fits.results import ModelFit, PendulumFit
 from cradle_sym.checks import shown
 from cradle_sym.documents.export import Document, preflight
 from cradle_sym.documents.steps import Derivation
@@ -16,6 +17,7 @@ from cradle_sym.reporting.balances import balances_page
 from cradle_sym.reporting.colliding import colliding_pages
 from cradle_sym.reporting.comparing import comparison_page
 from cradle_sym.reporting.drumming import drum_pages
+from cradle_sym.reporting.fitting import model_pages, pendulum_pages
 from cradle_sym.reporting.motion import motion_page
 from cradle_sym.reporting.setting import setting_page
 from cradle_sym.reporting.swinging import swinging_pages
@@ -47,6 +49,13 @@ def _drum_contents(scenario: Scenario, run: Run) -> Contents:
     return Contents(title, drum_pages(run))
 
 
+def _fit_contents(fit: PendulumFit | ModelFit) -> Contents:
+    if isinstance(fit, PendulumFit):
+        title = ("A pendulum fitted to a measured swing", "单摆实测摆动的拟合")
+        return Contents(title, pendulum_pages(fit))
+    return Contents(("A model fitted to a recording", "实测数据的模型拟合"), model_pages(fit))
+
+
 CONTENTS: dict[type, Callable[[Scenario, Run], Contents]] = {
     Cradle: _cradle_contents,
     Drum: _drum_contents,
@@ -54,12 +63,16 @@ CONTENTS: dict[type, Callable[[Scenario, Run], Contents]] = {
 
 
 def report(
-    scenario: Scenario, path: PathLike, *, lang: str = "en", title: str | None = None
+    scenario: Scenario | PendulumFit | ModelFit,
+    path: PathLike,
+    *,
+    lang: str = "en",
+    title: str | None = None,
 ) -> list[Path]:
     """Run a scenario, and write its parameters, derivations, results and figures as one document.
 
     Args:
-        scenario: What `load` returns.
+        scenario: What `load` returns. For what `fit` returns, it writes the method and results.
         path: Ends in .pdf, .tex, .md, .html or .docx.
         lang: "en" or "zh".
         title: Plain text, in place of the usual title.
@@ -67,7 +80,17 @@ def report(
     Returns:
         The files written: the document, then for .tex and .md the figures in a folder beside it.
     """
-    return write_report(scenario, path, lang, title)[0]
+    if not isinstance(scenario, PendulumFit | ModelFit):
+        return write_report(scenario, path, lang, title)[0]
+    _check_request(path, lang, title)
+    contents = _fit_contents(scenario)
+    return Document(contents.pages, title or contents.title).save(path, lang=lang)
+
+
+def _check_request(path: PathLike, lang: str, title: Any) -> None:
+    if not isinstance(title, str | None):
+        raise InputError(f"title is {shown(title)}, but must be text.")
+    preflight(path, lang, figures=True)
 
 
 def write_report(scenario: Any, path: PathLike, lang: str, title: Any) -> tuple[list[Path], Run]:
@@ -75,9 +98,7 @@ def write_report(scenario: Any, path: PathLike, lang: str, title: Any) -> tuple[
         raise InputError(
             f"scenario is {shown(scenario)}, but must be a scenario, as from load('desk.toml')."
         )
-    if not isinstance(title, str | None):
-        raise InputError(f"title is {shown(title)}, but must be text.")
-    preflight(path, lang, figures=True)
+    _check_request(path, lang, title)
     run = scenario.run()
     contents = CONTENTS[type(scenario.model)](scenario, run)
     return Document(contents.pages, title or contents.title).save(path, lang=lang), run

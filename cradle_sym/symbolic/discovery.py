@@ -11,7 +11,7 @@ from cradle_sym.symbolic.topic import Topic
 
 _PACKAGE = "cradle_sym.derivations"
 _COURSE = (
-    *("pendulum", "linear_pendulum", "period", "gap", "linear_gap"),
+    *("pendulum", "linear_pendulum", "period", "measured_swing", "gap", "linear_gap"),
     *("collision", "row", "spring", "hertz"),
     *("planar_motion", "inertia", "principal_axes", "euler_angles", "rigid_motion"),
     *("rotation_vector", "dalembert", "precession", "body_impact", "drum"),

@@ -6,7 +6,7 @@ import sympy as sp
 from scipy.integrate import DOP853, solve_ivp
 from sympy.physics import mechanics
 
-from cradle_sym.generated import dop853, linear_pendulum, pendulum, period
+from cradle_sym.generated import dop853, linear_pendulum, measured_swing, pendulum, period
 
 M, G, L, R, C, K = 0.1, 9.81, 0.3, 0.02, 0.07, 0.03
 SPHERE = M * (L**2 + 2 * R**2 / 5)
@@ -105,3 +105,11 @@ def test_tableau_is_scipys():
     pairs += [(getattr(dop853, name), getattr(DOP853, name)) for name in ("B", "E3", "E5", "D")]
     for ours, theirs in pairs:
         np.testing.assert_array_equal(ours, theirs)
+
+
+def test_what_a_measured_swing_tells_against_the_textbook():
+    assert measured_swing.gravity(2.0, 1.0) == pytest.approx(np.pi**2)
+    assert measured_swing.effective_length(2.0, np.pi**2) == pytest.approx(1.0)
+    assert measured_swing.decay_time(0.04) == pytest.approx(50.0)
+    assert measured_swing.mean_decay_time(np.e**4, 1.0, 10.0) == pytest.approx(5.0)
+    assert measured_swing.quality_factor(50.0, 2.0) == pytest.approx(np.pi / 0.04)

@@ -91,6 +91,16 @@ class CompiledSystem:
     def _inertias(self, t: float, q: Array) -> Array:
         return np.diag(values.mass_matrix(self.system._code, t, q, self._p))
 
+    def _symbol(self, name: str) -> Any:
+        return next(symbol for symbol in self.system.parameters if symbol.name == name)
+
+    def _state(self, q0: Any, v0: Any) -> tuple[Array, Array]:
+        code = self.system._code
+        return values.state_values(code, "q0", q0), values.state_values(code, "v0", v0)
+
+    def _rows(self, t: float, q: Array, v: Array) -> Array:
+        return values.rows(self.system._code, t, q, v, self._p)
+
     def _nearest_rest(self, t: float, near: Array) -> Rest | None:
         statics = Statics(self.system._equations)
         return RestSearch(self.system._code, statics, self._p, t, near).nearest()
@@ -109,8 +119,7 @@ class CompiledSystem:
 
     def _problem(self, q0: Any, v0: Any, start_time: float) -> Problem:
         code, p, constraints = self.system._code, self._p, len(self.system.constraints)
-        q, v = values.state_values(code, "q0", q0), values.state_values(code, "v0", v0)
-        q, v = settled(code, start_time, q, v, p)
+        q, v = settled(code, start_time, *self._state(q0, v0), p)
         sizes = values.check_start(code, start_time, q, v, p)
         return Problem(
             kernels=code.kernels,

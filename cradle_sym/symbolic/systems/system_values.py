@@ -79,6 +79,12 @@ def evaluate(code: SystemCode, name: str, t: float, q: Array, v: Array, p: Array
         return np.array(code.evaluate(name, np.float64(t), *q, *v, *p), dtype=float)
 
 
+def rows(code: SystemCode, t: float, q: Array, v: Array, p: Array) -> Array:
+    """For each contact and constraint: its gradient, its value, its rate at rest, and its bias."""
+    table = [evaluate(code, name, t, q, v, p) for name in code.row_names]
+    return np.array(table).reshape(-1, code.n + 3)
+
+
 def mass_matrix(code: SystemCode, t: float, q: Array, p: Array) -> Array:
     return evaluate(code, "mass_triangle", t, q, 0 * q, p)[code.mass_places]
 

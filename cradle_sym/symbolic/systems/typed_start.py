@@ -5,7 +5,7 @@ from decimal import Decimal
 import numpy as np
 
 from cradle_sym.symbolic.systems.system_code import SystemCode
-from cradle_sym.symbolic.systems.system_values import MISFIT, Array, evaluate
+from cradle_sym.symbolic.systems.system_values import MISFIT, Array, evaluate, rows
 
 FEWEST_DIGITS = 5  # a shorter number, such as 0.7, is meant exactly
 TURN = 1e-4  # by how much of itself so small a move can turn a velocity
@@ -23,18 +23,15 @@ def settled(code: SystemCode, t: float, q: Array, v: Array, p: Array) -> tuple[A
     if not code.row_names:
         return q, v
 
-    def rows(q: Array) -> Array:
-        return np.array([evaluate(code, name, t, q, v, p) for name in code.row_names])
-
     leeway, slack = np.array([*map(rounding, q)]), MISFIT * evaluate(code, "gap_sizes", t, q, v, p)
     held = np.arange(len(slack)) >= contacts
     touching = held.copy()
     for _ in range(3):
-        table = rows(q)
+        table = rows(code, t, q, v, p)
         touching |= table[:, -3] < -slack
         if np.any(np.abs(table[touching, -3]) > slack[touching]):
             q = q + _change(table[touching, :-3], table[touching, -3], leeway)
-    table = rows(q)[held]
+    table = rows(code, t, q, v, p)[held]
     leeway = np.array([*map(rounding, v)]) + TURN * np.abs(v) * np.any(q != typed)
     speeds = table[:, :-3] @ v + table[:, -2]
     if np.any(np.abs(speeds) > MISFIT * np.abs(table[:, :-3]) @ np.abs(v)):
