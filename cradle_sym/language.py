@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from cradle_sym.errors import CradleError, InputError
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 Language = Literal["en", "zh"]
 
@@ -66,15 +63,6 @@ def figure_language(lang: str) -> Iterator[None]:
         yield
     finally:
         rcParams["font.family"] = before
-
-
-def apply_fonts(figure: "Figure", lang: str) -> None:
-    """Give the language's fonts to all the text that a finished figure has."""
-    from matplotlib.text import Text
-
-    fonts = figure_fonts(lang)
-    for text in figure.findobj(Text):
-        text.set_fontfamily(fonts)
 
 
 def _known_chinese_font() -> str | None:

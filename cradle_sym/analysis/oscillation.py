@@ -59,7 +59,7 @@ def spectrum(run: Run, /, coordinate: Any = None) -> Spectrum:
     tops = _maxima(amplitude)
     tops = tops[frequency[tops] * len(q) * spacing >= FEWEST_CYCLES]
     tops = tops[amplitude[tops] > max(PROMINENT * amplitude.max(), 1e-12 * np.abs(q).max())]
-    if not len(tops) or not _resolved(run, coordinate):
+    if not len(tops) or not is_resolved(run, coordinate):
         return Spectrum(frequency, amplitude, None)
     top = tops[np.argmax(amplitude[tops])]
     left, middle, right = amplitude[top - 1 : top + 2]
@@ -82,14 +82,14 @@ def _maxima(values: Array) -> NDArray[np.intp]:
     return np.flatnonzero((values[1:-1] >= values[:-2]) & (values[1:-1] > values[2:])) + 1
 
 
-def _resolved(run: Run, coordinate: int) -> bool:
+def is_resolved(run: Run, coordinate: int) -> bool:
     seen = np.diff(run.q[:, coordinate]) / np.diff(run.t)
     return bool(np.mean(seen**2) >= RESOLVED**2 * np.mean(rates_of(run)[:, coordinate] ** 2))
 
 
 def _peaks(run: Run, coordinate: int, centre: float) -> tuple[Array, Array]:
     q = run.q[:, coordinate]
-    if not np.ptp(q) > 1e-12 * np.abs(q).max() or not _resolved(run, coordinate):
+    if not np.ptp(q) > 1e-12 * np.abs(q).max() or not is_resolved(run, coordinate):
         return np.empty(0), np.empty(0)
     motion = motion_of(run, coordinate)
     turns = motion.turning_times()

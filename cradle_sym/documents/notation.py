@@ -7,85 +7,63 @@ import sympy as sp
 from sympy.core.symbol import Str
 
 
-class Partial(sp.Expr):
+class _Notation(sp.Expr):
+    is_commutative = True
+
+
+class Partial(_Notation):
     """Partial(f, x) is the partial derivative of f by x, left unevaluated."""
 
-    is_commutative = True
 
-
-class Rate(sp.Expr):
+class Rate(_Notation):
     """Rate(f) is the time derivative of f, left unevaluated."""
 
-    is_commutative = True
 
-
-class Product(sp.Expr):
+class Product(_Notation):
     """Product(a, b, ...) keeps its factors apart and in order, also where they are matrices."""
 
-    is_commutative = True
 
-
-class OrderedSum(sp.Expr):
+class OrderedSum(_Notation):
     """OrderedSum(a, b, ...) keeps its terms in order."""
 
-    is_commutative = True
 
-
-class Applied(sp.Expr):
+class Applied(_Notation):
     """Applied(f, x) is f with its argument in brackets, as for a matrix that depends on x."""
 
-    is_commutative = True
 
-
-class Dotted(sp.Expr):
+class Dotted(_Notation):
     """Dotted(x) is the symbol x under a dot, and Dotted(x, 2) under two."""
 
     def __new__(cls, *args: Any) -> Any:
         return super().__new__(cls, *map(sp.S, args))
 
-    is_commutative = True
 
-
-class Transposed(sp.Expr):
+class Transposed(_Notation):
     """Transposed(a) is the transpose of a, left unevaluated."""
 
-    is_commutative = True
 
-
-class CrossMatrix(sp.Expr):
+class CrossMatrix(_Notation):
     """CrossMatrix(a) is the matrix that takes u to a × u."""
 
-    is_commutative = True
 
-
-class CrossProduct(sp.Expr):
+class CrossProduct(_Notation):
     """CrossProduct(a, b) is a × b, left unevaluated."""
 
-    is_commutative = True
 
-
-class DotProduct(sp.Expr):
+class DotProduct(_Notation):
     """DotProduct(a, b) is a · b, left unevaluated."""
 
-    is_commutative = True
 
-
-class Summed(sp.Expr):
+class Summed(_Notation):
     """Summed(term, i) is the sum of a term over every value of the index i."""
 
-    is_commutative = True
 
-
-class WithUnit(sp.Expr):
+class WithUnit(_Notation):
     """WithUnit(value, Str(unit)) is a value followed by an upright unit."""
 
-    is_commutative = True
 
-
-class Uncertain(sp.Expr):
+class Uncertain(_Notation):
     """Uncertain(Str(value), Str(error), power, bracketed) is (value ± error) × 10^power."""
-
-    is_commutative = True
 
 
 def rounded(value: float, digits: int = 5) -> sp.Expr:

@@ -71,7 +71,7 @@ def collect_run(model: Any, problem: Problem, w: Workspace) -> Run:
         forces=record.forces[:rows, :contacts],
         constraint_forces=record.forces[:rows, contacts:],
         min_gap=record.min_gap if contacts else None,
-        warnings=_warnings(problem, record) + _ledger_warning(record.energy[:rows]),
+        warnings=run_warnings(problem, record) + ledger_warning(record.energy[:rows]),
         tolerance=w.model.tolerance,
         _labels=problem.labels,
         _first_collision=_first_collision(record, len(problem.q0)),
@@ -101,7 +101,7 @@ def _first_collision(record: Record, nq: int) -> tuple[State, State] | None:
     return before, after
 
 
-def _warnings(problem: Problem, record: Record) -> list[str]:
+def run_warnings(problem: Problem, record: Record) -> list[str]:
     alarms = zip(problem.watches, record.alarms.tolist(), strict=True)
     warnings = [describe(t, int(body)) for describe, (t, body) in alarms if describe and t < np.inf]
     if record.gain_time < np.inf:
@@ -122,7 +122,7 @@ def _warnings(problem: Problem, record: Record) -> list[str]:
     return warnings
 
 
-def _ledger_warning(ledger: Table) -> list[str]:
+def ledger_warning(ledger: Table) -> list[str]:
     residual, size = abs(Energy(*ledger.T).residual).max(), abs(ledger).max()
     if not residual > LEDGER_TOLERANCE * size:
         return []

@@ -62,7 +62,7 @@ def solve(model: Any, problem: Problem, schedule: Schedule, *, until_parted: boo
     from cradle_sym.engine.compiling import compiled_engine  # imports Numba
 
     advance = compiled_engine()
-    w = _workspace(problem, schedule)
+    w = workspace_for(problem, schedule)
     w.model.until_parted = until_parted
     with Progress("Simulating", schedule.times[-1]) as progress:
         while w.status == RUNNING:
@@ -75,7 +75,7 @@ def solve(model: Any, problem: Problem, schedule: Schedule, *, until_parted: boo
     return run
 
 
-def _workspace(problem: Problem, schedule: Schedule) -> Workspace:
+def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
     contacts_before, bandwidth = _contact_layout(problem)
     sizes = Sizes(
         bodies=problem.bodies,

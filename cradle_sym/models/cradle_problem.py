@@ -38,7 +38,7 @@ def cradle_problem(cradle: Cradle, q: Floats, v: Floats) -> Problem:
         parameters=_parameters(cradle),
         q0=q,
         v0=v,
-        labels=_labels(cradle.balls),
+        labels=cradle_labels(cradle.balls),
         bodies=cradle.balls,
         reach=2,
         law=LAWS[cradle.contact],
@@ -87,7 +87,7 @@ def _kernels(equations: str) -> Kernels:
 
 
 @lru_cache(maxsize=16)
-def _labels(balls: int) -> tuple[Label, ...]:
+def cradle_labels(balls: int) -> tuple[Label, ...]:
     kinds = (("angle", "rad"), ("rate", "rad/s"))
     return tuple(Label(f"{name}_{i}", unit) for name, unit in kinds for i in range(1, balls + 1))
 

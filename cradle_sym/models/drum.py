@@ -13,6 +13,7 @@ from cradle_sym.errors import InputError
 from cradle_sym.models.drum_checks import BALL, PER_PLAYER, checked_parameters
 
 if TYPE_CHECKING:
+    from cradle_sym.documents.export import Document
     from cradle_sym.models.cradle import Values
 
 Array = NDArray[np.float64]
@@ -116,6 +117,13 @@ class Drum:
 
         turn = np.round(tilt_direction(*_axis(q)[:2]), 10) % (2 * np.pi)  # so -1e-16 is not 2π
         return np.where(self.tilt(q) > LEVEL, turn, np.nan)[()]
+
+    def derivation(self, lang: str = "en") -> Document:
+        """The worked derivation of the equations that run, in English or Chinese ("zh")."""
+        from cradle_sym.documents.export import Document
+        from cradle_sym.symbolic.discovery import load_topic
+
+        return Document([load_topic("drum")], lang=lang)
 
     def _each(self, name: str) -> Array:
         """`force`, `start` or `stop` for each player."""

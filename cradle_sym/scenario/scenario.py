@@ -129,7 +129,7 @@ def build(settings: Settings, changes: Mapping[str, Any], faults: Faults | None 
     kind = _kind(settings, changes)
     settings = dict(settings)
     for name, value in changes.items():
-        if address := faults.check(_address, kind, name):
+        if address := faults.check(key_address, kind, name):
             settings[address] = Setting(value)
     absent = set(kind.optional) - {table for table, _ in settings}
     tables = [table for table in kind.tables if table not in absent]
@@ -158,7 +158,7 @@ def build(settings: Settings, changes: Mapping[str, Any], faults: Faults | None 
     )  # fmt: skip
 
 
-def _address(kind: Kind, name: str) -> tuple[str, str]:
+def key_address(kind: Kind, name: str) -> tuple[str, str]:
     """The table and key that a bare key, or `table.key`, stands for."""
     known = flags_of(kind.tables)
     if name in known:

@@ -116,3 +116,8 @@ def test_a_changed_copy_follows_lists_and_gains_a_ball():
     assert (drum.players, drum.ball, drum.ball_mass) == (10, True, 0.27)
     assert drum.with_parameters(force=70).players == 10
     assert drum.with_parameters(force=[70] * 12).players == 12
+
+
+def test_a_drum_has_its_derivation_in_both_languages():
+    assert "holding_tension" in cs.Drum().derivation().formulas
+    assert "鼓" in cs.Drum().derivation("zh").markdown()

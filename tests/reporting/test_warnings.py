@@ -8,7 +8,7 @@ import pytest
 
 import cradle_sym as cs
 from cradle_sym.analysis.comparison import _fitted_start
-from cradle_sym.engine.results import _ledger_warning, _warnings
+from cradle_sym.engine.results import ledger_warning, run_warnings
 from cradle_sym.reporting.document import CONTENTS
 from cradle_sym.reporting.warnings import TRANSLATIONS, _chinese
 
@@ -26,7 +26,7 @@ def every_alarm(model, q0):
         contact_count=1,
         log_limit=1_000_000,
     )
-    return _warnings(problem, record)
+    return run_warnings(problem, record)
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def warnings():
     overlapping = np.array([0.01, 0.0])
     return [
         *(warning for kind in CONTENTS for warning in every_alarm(*STARTS[kind])),
-        *_ledger_warning(np.array([[1.0, 0, 0, 0, 0], [0.75, 0, 0, 0, 0]])),
+        *ledger_warning(np.array([[1.0, 0, 0, 0, 0], [0.75, 0, 0, 0, 0]])),
         *_fitted_start(cs.Cradle(2), overlapping, overlapping)[1],
     ]
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cradle_sym.analysis.motion import leading_coordinate
-from cradle_sym.analysis.oscillation import _resolved, swings
+from cradle_sym.analysis.oscillation import is_resolved, swings
 from cradle_sym.analysis.sweeps import cradle_outcomes
 from cradle_sym.analysis.sweeps.subjects import Case
 from cradle_sym.checks import choice, is_list, shown
@@ -111,7 +111,7 @@ def _sampled(case: Case) -> tuple[Run, bool]:
         turns = np.count_nonzero(np.diff(np.sign(np.diff(run.q[:, lead]))))
         q = run.q[:, lead]
         still = np.ptp(q) <= 1e-12 * np.abs(q).max() and not run.v.any()
-        if still or (_resolved(run, lead) and FEWEST_PER_SWING * turns < rows):
+        if still or (is_resolved(run, lead) and FEWEST_PER_SWING * turns < rows):
             return run, True
         rows = 8 * rows + 1  # no multiple, which would alias as before
         if rows * (2 * run.q.shape[1] + 5) > MOST_VALUES:

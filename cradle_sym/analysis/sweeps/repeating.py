@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.analysis.sweeps.subjects import Case
-from cradle_sym.engine.results import _ledger_warning, _warnings, collect_run
+from cradle_sym.engine.results import collect_run, ledger_warning, run_warnings
 from cradle_sym.engine.run import Run
 from cradle_sym.engine.schedule import checked_schedule
-from cradle_sym.engine.simulation import EFFORT_PER_CALL, _workspace
+from cradle_sym.engine.simulation import EFFORT_PER_CALL, workspace_for
 from cradle_sym.engine.workspace import FINISHED
 from cradle_sym.models.cradle import Cradle
 from cradle_sym.models.cradle_checks import ELASTIC_LAWS
@@ -32,7 +32,7 @@ class Repeater:
         schedule = checked_schedule(
             case.duration, case.start_time, case.duration, case.tolerance, 1
         )
-        self.w = w = _workspace(self.problem, schedule)
+        self.w = w = workspace_for(self.problem, schedule)
         logs = (w.record.impacts, w.record.states, w.record.contacts)  # written before being read
         arrays = [np.asarray(w.words), *(a for a in w.bound.values() if isinstance(a, np.ndarray))]
         self.fresh = [
@@ -54,7 +54,7 @@ class Repeater:
         if self.w.status != FINISHED:
             return None
         if self.ends_only and self.first:  # whose states are views of the workspace
-            warnings = _warnings(self.problem, self.record) + _ledger_warning(self.record.energy)
+            warnings = run_warnings(self.problem, self.record) + ledger_warning(self.record.energy)
             return replace(self.first, impact_count=self.record.impact_count, warnings=warnings)
         model = object.__new__(Cradle)
         vars(model).update(vars(self.model), restitution=restitution)

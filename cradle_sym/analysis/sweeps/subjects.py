@@ -15,7 +15,7 @@ from cradle_sym.models.cradle import Cradle
 from cradle_sym.models.cradle_checks import CHOICES
 from cradle_sym.models.drum import Drum
 from cradle_sym.scenario.keys import KEYS, Key, Setting, flag_name, flags_of
-from cradle_sym.scenario.scenario import CRADLE, DRUM, Scenario, _address
+from cradle_sym.scenario.scenario import CRADLE, DRUM, Scenario, key_address
 from cradle_sym.scenario.values import converted
 
 LEAVE_THE_START = frozenset(("restitution", "damping", "drag"))  # of a cradle
@@ -62,7 +62,7 @@ class ScenarioSubject:
 
     def axis(self, name: Any, given: Any) -> Axis:
         kind = DRUM if isinstance(self.model, Drum) else CRADLE
-        table, key = _address(kind, str(name).strip().lower().replace("-", "_"))
+        table, key = key_address(kind, str(name).strip().lower().replace("-", "_"))
         return _key_axis(KEYS[table, key]._replace(name=flag_name(table, key)), given)
 
     def identity(self, varied: set[str]) -> Any:

@@ -24,7 +24,7 @@ from cradle_sym.errors import CradleError, InputError
 from cradle_sym.files import PathLike
 from cradle_sym.models.cradle import Cradle
 from cradle_sym.models.cradle_checks import MAX_BALLS, PER_BALL, PER_PAIR
-from cradle_sym.models.cradle_problem import _labels as cradle_labels
+from cradle_sym.models.cradle_problem import cradle_labels
 from cradle_sym.models.drum import Drum
 from cradle_sym.models.drum_checks import BALL
 from cradle_sym.scenario.scenario import Scenario
