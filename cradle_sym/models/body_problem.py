@@ -18,6 +18,7 @@ from cradle_sym.models.body_loads import Load
 from cradle_sym.models.body_start import checked_start
 from cradle_sym.models.rigid_body import RigidBody
 
+STEPS_WITH_FUNCTIONS = 2000  # a function may hide a pulse, of which no step warns
 LABELS = (
     *(Label(axis, "m") for axis in "xyz"),
     *(Label(f"q{part}") for part in "wxyz"),
@@ -65,6 +66,7 @@ class BodyRun:
             gap_size=np.linalg.norm(rows[:, :3], axis=1) + abs(rows[:, 6]),
             constraints=len(rows) - points,
             switches=body.switch_times,
+            fewest_steps=STEPS_WITH_FUNCTIONS if self.loads else Problem.fewest_steps,
             q_scale=np.array([body._size] * 3 + [1.0] * 4),
             rough=bool(self.loads),  # nothing is known of a user's function
             driven=any(load is not None for load in loads),

@@ -54,6 +54,12 @@ def test_a_short_pulse_between_switch_times_is_not_missed():
     assert cs.simulate(kicked, *START, duration=100).v[-1, 0] == pytest.approx(0.5, rel=1e-6)
 
 
+@pytest.mark.parametrize("start", [1.234, 5.0, 8.765])
+def test_a_pulse_of_a_thousandth_of_the_run_needs_no_switch_times(start):
+    kicked = BODY.with_parameters(world_force=lambda t, q, v: [100 * (0 <= t - start < 0.01), 0, 0])
+    assert cs.simulate(kicked, *START, duration=10).v[-1, 0] == pytest.approx(0.5, rel=1e-6)
+
+
 def test_compiled_code_follows_a_changed_value(compiled_soon):
     push = np.zeros(1)
     body = BODY.with_parameters(world_force=lambda t, q, v: [push[0] * np.cos(t), 0, 0])

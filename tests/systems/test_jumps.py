@@ -21,6 +21,8 @@ def system(**parts):
 @pytest.mark.parametrize(
     ("parts", "message"),
     [
+        ({"forces": {x: sp.Piecewise((-k, x > 0))}}, r"End the Piecewise with \(value, True"),
+        ({"potential": sp.Piecewise((k * x**2, x > 0))}, "no value where none of its conditions"),
         ({"forces": {x: either(-k, v > 0, k)}}, "Piecewise.*dry friction"),
         ({"forces": {x: either(-k, (v > 0) & (x < 0))}}, "Piecewise.*dry friction"),
         ({"potential": either(k, x > 1)}, r"energy jumps where x\(t\) - 1 .*Contact"),

@@ -35,6 +35,12 @@ def check_continuous(equations: Equations) -> None:
             "a force holds DiracDelta, which cannot be simulated. Give a short pulse with "
             "Piecewise, or start a second run from the velocity after the blow."
         )
+    for part in sp.Tuple(e.lagrangian, *e.forcing, *(r.value for r in e.rows)).atoms(sp.Piecewise):
+        if part.args[-1].cond is not sp.true:
+            raise InputError(
+                f"{e.thaw(part)} has no value where none of its conditions holds. "
+                "End the Piecewise with (value, True)."
+            )
     for part in sp.Tuple(e.lagrangian, *(row.value for row in e.rows)).atoms(*SAWS):
         if part.has(e.t, *e.q, *e.v):
             raise InputError(
