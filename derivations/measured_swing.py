@@ -26,7 +26,7 @@ page.assume("The pendulum swings many times before it stops.", "摆在停止前�
 
 page.section("Gravity and length", "重力加速度与摆长")
 page.say("At small amplitude a point bob has the period", "质点摆的小振幅周期为")
-small = page.show("point_bob_period", T0, period.page["point_bob_period"])
+small = page.show("period_of_length", T0, period.page["point_bob_period"])
 page.say("If its length is known, this measures", "若已知摆长，即可测得")
 page.result("gravity", g, solve_for(small**2 / T0**2 * g - g, g))
 page.say(

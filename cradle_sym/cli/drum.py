@@ -98,7 +98,7 @@ def correct(
     lang: Lang = "en",
     **flags: Any,
 ) -> None:
-    """The forces and timing that send a stray ball straight up, by default to 0.6 m.
+    """The forces and timing that send a stray ball straight up; without a file, to 0.6 m.
 
     For example: cradle-sym drum correct --angle 2 --direction 30
     """

@@ -25,7 +25,7 @@ PLOTS = ("overview", "phase", "spectrum", "peaks")
 Plots = Annotated[
     str | None,
     plots_option(
-        "overview, angles, energy, phase, spectrum, peaks; for a drum, the first three and forces",
+        "overview, angles, energy, forces, phase, spectrum, peaks; for a drum, the first four",
         PLOTS,
     ),
 ]

@@ -29,8 +29,8 @@ Vary = Annotated[
     list[str] | None,
     typer.Option(
         metavar="KEY=VALUES",
-        help="A range FIRST:LAST:COUNT or a list X,X,... in the units of the key's flag. "
-        "Repeat it for a grid.",
+        help="A range FIRST:LAST:COUNT (add :log for equal ratios, or drop the count for whole "
+        "numbers) or a list X,X,... in the units of the key's flag. Repeat it for a grid.",
         show_default=False,
     ),
 ]
@@ -39,7 +39,8 @@ Outcomes = Annotated[
     typer.Option(
         metavar="WORD,...",
         help="What to keep of each run. For a cradle: first_peak, energy_share, energy_left, "
-        "impacts, period, time_together (the default), first_impact, final_energy, final.",
+        "impacts, period, time_together (the default), first_impact, final_energy, final. "
+        "A drum has tilt and tilt_direction.",
     ),
 ]
 Workers = Annotated[

@@ -21,8 +21,8 @@ def load_pages(path: Path, choose: Callable[[dict[str, Any], str], Any]) -> list
         item = item.derivation() if hasattr(item, "derivation") else item
         if not isinstance(item, Derivation | Document):
             raise InputError(
-                f"{path} sets `page` to no derivation. Add a line such as "
-                "`page = cs.Cradle().derivation()`, or define `system = cs.System(...)` outside "
+                f"{path} has no derivation to print. Set `page` to a model, as in "
+                "`page = cs.Cradle()`, or define `system = cs.System(...)`, outside "
                 "any function and above `if __name__ == '__main__':`."
             )
         pages += item._pages if isinstance(item, Document) else [item]

@@ -96,7 +96,8 @@ def _check_request(path: PathLike, lang: str, title: Any) -> None:
 def write_report(scenario: Any, path: PathLike, lang: str, title: Any) -> tuple[list[Path], Run]:
     if not isinstance(scenario, Scenario):
         raise InputError(
-            f"scenario is {shown(scenario)}, but must be a scenario, as from load('desk.toml')."
+            f"scenario is {shown(scenario)}, but must be a scenario, as from load('desk.toml'), "
+            "or the result of fit()."
         )
     _check_request(path, lang, title)
     run = scenario.run()
