@@ -11,6 +11,8 @@ from cradle_sym.recordings.table import Array, Column
 from cradle_sym.recordings.units import DEGREE, RADIAN, Unit, flag_unit, rare_unit
 
 HALF_TURN = 3.142  # π, as a file may round it
+STRETCHES, FEWEST_IN_STRETCH = 30, 20
+MOST_TWIST = 0.3  # of the rate about the swing's axis
 NAMES = {"rad": Sentence("radians", "弧度"), "deg": Sentence("degrees", "度")}
 
 
@@ -22,7 +24,10 @@ def stated_unit(column: Column, given: Unit | None, notes: Notes) -> Unit | None
     """The unit from --angle-unit or else from the heading."""
     head, label = column.heading, column.label
     if given:
-        if head.unit and not math.isclose(head.unit.factor, given.factor):
+        if head.unit and (
+            not math.isclose(head.unit.factor, given.factor)
+            or head.unit.kind not in (given.kind, "rate")  # a plain "deg" may stand for deg/s
+        ):
             notes.warn(
                 f"{label.en} is read in {given.symbol}, as --angle-unit says, against its heading.",
                 f"{label.zh}按 --angle-unit 以 {given.symbol} 为单位读取，与表头不符。",
@@ -115,12 +120,7 @@ def rates(
     """The rate about the axis of the swing in rad/s, from one, two or three axes."""
     stated = next(filter(None, units), None)
     values = values * [(unit or stated or RADIAN).factor for unit in units]
-    # Capped, so that a moment of handling the phone does not choose the axis.
-    centred = values - np.median(values, axis=0)
-    sizes = np.linalg.norm(centred, axis=1, keepdims=True)
-    capped = centred / np.maximum(sizes, max(np.quantile(sizes, 0.8), 1e-100))
-    strengths, axes = np.linalg.eigh(capped.T @ capped)
-    axis = axes[:, -1] * np.sign(axes[np.abs(axes[:, -1]).argmax(), -1])
+    axis, twist = _swing_axis(values)
     rate = values @ axis
     unit = stated or (RADIAN if _half_swing(t, rate) <= HALF_TURN else DEGREE)
     symbol = unit.symbol if unit.kind == "rate" else f"{unit.symbol}/s"
@@ -135,8 +135,8 @@ def rates(
     if len(columns) > 1:
         direction = ", ".join(f"{part + 0:.3f}" for part in axis.round(3))
         notes.say(f"The swing is about the axis ({direction}).", f"摆动的转轴为 ({direction})。")
-        if strengths[-2] > 0.3**2 * strengths[-1]:
-            share = f"{math.sqrt(strengths[-2] / strengths[-1]):.0%}"
+        if twist > MOST_TWIST:
+            share = f"{twist:.0%}"
             notes.warn(
                 f"The gyroscope also turns about another axis, {share} as fast: it twists, or "
                 "leaves the plane. --columns can name a single axis.",
@@ -144,6 +144,26 @@ def rates(
                 "可用 --columns 只选一个轴。",
             )
     return rate if stated else rate * unit.factor
+
+
+def _swing_axis(values: Array) -> tuple[Array, float]:
+    """The axis that most stretches of the recording turn about, and the usual share of the others.
+
+    Handling the phone is often faster than the swing, so a stretch that moves has one vote only.
+    """
+    centred = values - np.median(values, axis=0)
+    parts = np.array_split(centred, np.clip(len(values) // FEWEST_IN_STRETCH, 1, STRETCHES))
+    spreads = np.array([part.T @ part for part in parts])
+    powers = np.trace(spreads, axis1=1, axis2=2) + 1e-200
+    rough = np.array([np.sum(np.diff(part, axis=0) ** 2) for part in parts]) > powers
+    still = (powers < 1e-3 * np.quantile(powers, 0.8)) | (rough & (powers < 0.01 * powers.max()))
+    usual = votes = (spreads / powers[:, None, None])[~still]
+    for _ in range(3):
+        axis = np.linalg.eigh(usual.sum(axis=0))[1][:, -1]
+        along = np.clip(votes @ axis @ axis, 1e-12, 1)
+        twists = np.sqrt(1 / along - 1)
+        usual = votes[twists <= 2 * np.median(twists)]
+    return axis * np.sign(axis[np.abs(axis).argmax()]), float(np.median(twists))
 
 
 def _half_swing(t: Array, rate: Array) -> float:

@@ -1,16 +1,20 @@
 """The circle nearest to points, some of which may be far off it."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+from scipy.ndimage import median_filter
+from scipy.signal import fftconvolve
 
 Points = NDArray[np.complex128]
 
 TRIALS = 60
 STRAY = 6.0  # standard deviations
+STRETCHES, NEIGHBOURS = 8, 121
 
 
 class Circle(NamedTuple):
@@ -61,10 +65,12 @@ def fit_circle(points: Points) -> Circle | None:
     scatter = math.sqrt(misses @ misses / max(len(misses) - 3, 1))
     outward = (z[kept] - centre) / distances
     slopes = np.column_stack([outward.real, outward.imag, np.ones(len(outward))])
-    error = scatter * np.linalg.norm(np.linalg.pinv(slopes, rcond=0)[2]) / radius
-    # Misses that persist from frame to frame, as perspective makes them, average out less.
-    likeness = np.clip(misses[1:] @ misses[:-1] / (misses @ misses + 1e-300), 0, 0.99)
-    error *= math.sqrt((1 + likeness) / (1 - likeness))
+    weights = np.linalg.pinv(slopes, rcond=0)[2]
+    # Misses that persist average out less than noise does. But those of a slightly conical swing,
+    # outside on the way there and inside on the way back, cancel within each stretch.
+    stretch = max(1, len(misses) // STRETCHES)
+    pulls = fftconvolve(weights * misses, np.ones(stretch)) / math.sqrt(stretch)
+    error = max(scatter * np.linalg.norm(weights), np.linalg.norm(pulls)) / radius
     return Circle(middle + centre * size, radius * size, float(error), scatter * size, kept)
 
 
@@ -72,7 +78,12 @@ def on_circle(points: Points, centre: complex, size: float) -> NDArray[np.bool_]
     """Which points lie about as far from the centre as most do. `size` is that of the swing."""
     distances = np.abs(points - centre)
     misses = np.abs(distances - np.median(distances))
-    return misses <= max(STRAY * np.quantile(misses, 0.8) / 1.28, 0.01 * size)
+    # The first, wide swings of a long film scatter more than the rest, and belong to it still.
+    # A tracker that has slipped is off by the same for a while, which is no scatter.
+    usual = partial(median_filter, size=min(NEIGHBOURS, len(misses)), mode="mirror")
+    nearby = usual(np.abs(distances - usual(distances))) / 0.6745
+    least = np.clip(STRAY * nearby, 0.01 * size, 0.1 * size)
+    return np.asarray(misses <= np.maximum(STRAY * np.quantile(misses, 0.8) / 1.28, least))
 
 
 def _start(z: Points) -> complex | None:

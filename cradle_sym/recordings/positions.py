@@ -57,8 +57,8 @@ def from_points(
     if scatter >= min(ROUGH_CIRCLE * radius, size / 5) or (guessed and np.ptp(angles) > 6):
         raise InputError(
             f"{x.en} and {y.en} do not follow an arc{' about --pivot' * (pivot is not None)}, as "
-            "the x and y of a swinging bob do. Name the time and the angle, or the time, x and y, "
-            "with --columns."
+            f"the x and y of a swinging bob do. {'Check --pivot. ' * (pivot is not None)}Name the "
+            "time and the angle, or the time, x and y, with --columns."
         )
     _describe(centre, radius, error, f" {unit.symbol}" if unit else "", pivot is None, notes)
     return _among(tracked, Angles(angles, kept, error), notes)
@@ -141,7 +141,8 @@ def _describe(
     )
     if error > WEAK_RADIUS:
         notes.warn(
-            f"The arc is so flat that its radius, and so the size of the angles, is uncertain by "
-            f"{error:.0%}. Give the pivot with --pivot X,Y.",
-            f"圆弧过于平直，半径及角度大小的不确定度达 {error:.0%}。请用 --pivot X,Y 给出悬点。",
+            f"The arc is so flat or so rough that its radius, and so the size of the angles, is "
+            f"uncertain by {error:.0%}. Give the pivot with --pivot X,Y.",
+            f"圆弧过于平直或轨迹过于分散，半径及角度大小的不确定度达 {error:.0%}。"
+            "请用 --pivot X,Y 给出悬点。",
         )

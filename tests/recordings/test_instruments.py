@@ -166,6 +166,23 @@ def test_picking_the_phone_up_does_not_choose_the_axis(true):
     assert_allclose(swing.values[:230], true.omega[:230], atol=1e-3)
 
 
+@pytest.mark.parametrize(("handled", "resting"), [(100, 0), (100, 300), (0, 2000)])
+def test_handling_and_rest_are_no_twist(handled, resting, true):
+    random = np.random.default_rng(0)
+    hand = 9 * np.sin(np.outer(np.arange(handled), [0.11, 0.23, 0.37]))
+    rates = np.vstack([hand, np.outer(true.omega, [0.6, 0.8, 0]), np.zeros((resting, 3))])
+    rates += random.normal(0, 0.003, rates.shape)
+    swing = read_swing((np.arange(len(rates)) / 30, *rates.T), angle_unit="rad/s")
+    assert_allclose(swing.values[handled:][:240], true.omega, atol=0.015)
+    assert not swing.warnings
+
+
+def test_an_angle_that_is_read_as_a_rate_is_warned_of(true):
+    swing = read_swing({"t": true.t, "angle (deg)": true.deg}, angle_unit="deg/s")
+    assert "against its heading" in said(swing.warnings)
+    assert not read_swing({"t": true.t, "rate (deg/s)": true.deg}, angle_unit="deg").warnings
+
+
 def test_a_twisting_phone_is_warned_of(true):
     swing = read_swing((true.t, true.omega, np.sin(true.t)), angle_unit="rad/s")
     assert "twists" in said(swing.warnings)

@@ -92,6 +92,26 @@ def test_a_weak_radius_is_warned_of():
     assert "--pivot" in swing.warnings[0].en
 
 
+def test_a_slightly_conical_swing_still_shows_its_pivot():
+    theta, x, y = filmed(25, 0.0005)
+    y += 0.003 * np.gradient(theta, T) * np.cos(theta)  # higher on the way there than back
+    swing = read_swing({"t": T, "x": x, "y": y})
+    miss = np.polyfit(theta, swing.values, 1)[0] - 1
+    assert abs(miss) < 3 * swing.scale_error and not swing.warnings
+
+
+def test_the_wide_swings_of_a_long_film_are_no_strays():
+    theta, x, y = filmed(35, 0.0002, damping=0.25)
+    y += 0.005 * np.gradient(theta, T) * np.abs(theta)
+    assert len(read_swing({"t": T, "x": x, "y": y}).t) == len(T)
+
+
+def test_a_tracker_that_slips_for_seconds():
+    _, x, y = filmed(30, 0.0002)
+    y[200:280] += 0.02
+    assert_allclose(read_swing((T, x, y)).t, np.delete(T, range(200, 280)))
+
+
 def test_one_position_needs_the_length():
     theta, x, _ = filmed(20, 0)
     data = {"Time (s)": T, "Position (cm)": 100 * x}
