@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cradle_sym.analysis.fits.results import ModelFit, PendulumFit
+from cradle_sym.analysis.fits.solving import motion_at
 from cradle_sym.engine.run import Array
 from cradle_sym.figures import style
 from cradle_sym.figures.lettering import as_symbols, font_language
@@ -16,7 +17,7 @@ from cradle_sym.language import choose, figure_language
 CLOSE_UP, CROWDED = 2.5, 8  # swings: in a close-up, and in a recording that gets close-ups
 POINTS_PER_SWING, MOST_POINTS = 48, 100_000
 MANY_ROWS = 3000  # more are drawn as an image, which keeps a PDF small
-MOST_PANELS = 6
+MOST_PANELS, MODEL_POINTS = 6, 2000
 POINTS = "0.45"
 
 
@@ -40,7 +41,9 @@ def _pendulum_figure(fit: PendulumFit, lang: str) -> Figure:
     panels = figure.subplot_mosaic(rows, height_ratios=heights)
     _draw_swings(panels["all"], fit, first, last, lang)
     style.finish(panels["all"], quantity, legend=False)
-    figure.legend(loc="outside upper center", ncols=3, frameon=False, markerscale=2)
+    legend = figure.legend(loc="outside upper center", ncols=3, frameon=False)
+    for sample in legend.get_lines():  # those of a long recording are too fine to tell apart
+        sample.set(linewidth=1.4, markersize=7)
     if crowded:
         span = CLOSE_UP * fit.period.value
         for name, start, title in (
@@ -93,10 +96,12 @@ def _model_figure(fit: ModelFit, lang: str) -> Figure:
     if in_degrees:
         balls = (label.name.rpartition("_")[2] for label in fit._labels)
         names = [say(f"ball {ball}", f"球 {ball}") for ball in balls]
+    t = np.union1d(fit.t, np.linspace(fit.t[0], fit.t[-1], MODEL_POINTS))  # to show each impact
+    fitted = motion_at(fit.model, fit.q0, fit.v0, t[0], t)[0][:, fit._recorded]
 
     def motion(axes: Axes, i: int) -> None:
         _draw_points(axes, fit.t, factor * fit.measured[:, i], POINTS, say("measured", "实测"))
-        axes.plot(fit.t, factor * fit.fitted[:, i], color=style.BLUE, label=say("fit", "拟合"))
+        axes.plot(t, factor * fitted[:, i], color=style.BLUE, label=say("fit", "拟合"))
         style.finish(axes, names[i] + unit, legend=i == 0)
 
     def residuals(axes: Axes) -> None:

@@ -44,6 +44,12 @@ def test_a_bouncing_ball_from_a_far_guess(restitution, start, guess):
     assert fit.model.parameters["e"] == fit.parameters["e"].value and not fit.warnings
 
 
+def test_the_figure_draws_the_bounce_between_two_rows():
+    fit = cs.fit(bouncing(0.8), BALL.compile({m: 1, g: 9.81, e: 0.5}), free=e)
+    t, height = cs.plot(fit).axes[0].lines[1].get_data()
+    assert height[t < 0.6].min() < 0.005 < fit.fitted[T < 0.6].min()
+
+
 def test_a_parameter_with_no_effect_is_named():
     fit = cs.fit(bouncing(0.8), BALL.compile({m: 1, g: 9.81, e: 0.5}), free="m, e")
     assert_near(fit, e=0.8)

@@ -170,6 +170,14 @@ def test_without_decay_there_is_no_q():
     assert fit.damping.error < 2e-4
 
 
+@pytest.mark.parametrize("friction", [0, 0.015])
+def test_dry_friction_is_named(friction):
+    size = 0.2 * np.exp(-0.01 * T) - friction * T / 3.5  # it takes the same from every swing
+    errors = noise(np.random.default_rng(0), len(T), 2e-4, 0.8)
+    fit = cs.fit((T, size * np.cos(3.5 * (T - np.cumsum(size**2) / 16 / 30)) + errors))
+    assert warned(fit, "dry friction") == bool(friction)
+
+
 def test_a_few_degrees_taken_for_radians_are_noticed():
     fit = cs.fit((T, np.degrees(noisy(swing(T, angle=0.04)[0], 2e-4))))
     assert warned(fit, "The linear model fits better")

@@ -10,6 +10,7 @@ from cradle_sym.engine.run import Array
 from cradle_sym.errors import InputError
 from cradle_sym.models.cradle import Cradle
 from cradle_sym.models.cradle_checks import BOUNDS
+from cradle_sym.recordings.sentence import counted
 from cradle_sym.recordings.series import Series
 
 MOST_FREE = 50
@@ -85,9 +86,10 @@ def recorded_coordinates(names: list[str], columns: tuple[str, ...], given: Any)
             return list(range(len(names)))
         else:
             raise InputError(
-                f"the data have {len(columns)} columns beside the time ({listed(columns[:9])}), "
-                f"but the model has {len(names)} coordinates. Choose columns with columns=, and "
-                "say which coordinates they hold with coordinates=, as in [0, 4]."
+                f"the data have {counted(len(columns), 'column')} beside the time "
+                f"({listed(columns[:9])}), but the model has {counted(len(names), 'coordinate')}. "
+                "Choose columns with columns=, and say which coordinates they hold with "
+                "coordinates=, as in [0, 4]."
             )
     indices = [_index(names, _name(item)) for item in _items(given)]
     if len(set(indices)) != len(columns) or len(indices) != len(columns):

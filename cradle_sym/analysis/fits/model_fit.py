@@ -48,9 +48,8 @@ def fit_model(
     _judge(y, fitted, parameters, notes)
     model, q0, v0 = curve.case(x)
     labels = model._problem(q0, v0, t[0]).labels
-    return ModelFit(
-        t, y, fitted, notes, parameters, model, q0, v0, tuple(labels[i] for i in recorded)
-    )
+    shown = tuple(labels[i] for i in recorded)
+    return ModelFit(t, y, fitted, notes, parameters, model, q0, v0, shown, recorded)
 
 
 def _start(model: Any, series: Series, recorded: list[int], q0: Any, v0: Any) -> Start:

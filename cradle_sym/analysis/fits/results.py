@@ -158,6 +158,7 @@ class ModelFit(_Fit):
     q0: Array
     v0: Array
     _labels: tuple[Label, ...]
+    _recorded: list[int]  # the coordinate in each column
 
     @property
     def rms(self) -> float:

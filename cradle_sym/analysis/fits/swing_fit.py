@@ -66,7 +66,7 @@ def fit_swing(
         _curves=(curve, linear.curve),
         _length=length,
     )
-    verdicts.judge_swing(fit, mean_rate, notes)
+    verdicts.judge_swing(fit, mean_rate, nonlinear.jacobian, notes)
     return fit
 
 
@@ -76,7 +76,7 @@ class _Measured:
     def __init__(self, curve: SwingCurve, t: Array, y: Array, scale_error: float) -> None:
         self.curve, self.space = curve, curve.space(t[-1])
         fitted = curve(t)
-        jacobian = slopes(lambda x: curve.with_unknowns(x)(t), curve.x, self.space)
+        self.jacobian = jacobian = slopes(lambda x: curve.with_unknowns(x)(t), curve.x, self.space)
         if curve.equations == "linear":
             jacobian[:, DRAG] = 0.0
         rows_per_swing = curve.period / float(np.median(np.diff(t)))

@@ -6,6 +6,8 @@ from scipy.signal import correlate
 
 from cradle_sym.analysis.fits.estimate import Estimate
 from cradle_sym.analysis.fits.results import PendulumFit
+from cradle_sym.analysis.fits.swing_curve import DRAG
+from cradle_sym.analysis.fits.uncertainty import influence
 from cradle_sym.engine.run import Array
 from cradle_sym.recordings.sentence import Notes, counted
 
@@ -13,6 +15,7 @@ POOR, HOPELESS = 0.05, 0.5  # residuals over the signal: if they have a pattern,
 PATTERNED = 0.35  # a correlation
 SMOOTH = 4.0  # residuals over their part that changes from row to row
 MIXED, MIXED_NEAR_ZERO = 0.25, 0.1  # of the loss: the 95% interval of damping's share, each way
+DRY, SWINGS_FOR_DRY = 0.2, 8  # of the squared residuals, which a negative drag would remove
 LONG_LEAD_IN = 0.5  # of the rows
 USUAL_PERIODS = (0.1, 20.0)  # s
 USUAL_GRAVITY = (9.3, 10.3)  # m/s²
@@ -23,7 +26,7 @@ def note_rows_left_out(t: Array, rows: slice, kept: NDArray[np.bool_], notes: No
         at = f"{t[before]:.6g}"
         (notes.warn if before > LONG_LEAD_IN * len(t) else notes.say)(
             f"The free swing begins at t = {at} s. The fit is poor before that, as when the bob is "
-            f"held, so {counted(before, 'row')} are left out. --start overrides this.",
+            f"held, so it leaves out {counted(before, 'row')}. --start overrides this.",
             f"自由摆动从 t = {at} s 开始。此前的 {before} 行与模型不符（例如摆球尚未释放），"
             "未参与拟合。可用 --start 另行指定。",
         )
@@ -31,7 +34,7 @@ def note_rows_left_out(t: Array, rows: slice, kept: NDArray[np.bool_], notes: No
         at = f"{t[rows.stop - 1]:.6g}"
         notes.warn(
             f"The fit is poor after t = {at} s, as when the bob is caught or sticks, so "
-            f"{counted(after, 'row')} are left out. --end overrides this.",
+            f"it leaves out {counted(after, 'row')}. --end overrides this.",
             f"t = {at} s 之后的 {after} 行与模型不符（例如摆球被抓住或卡住），未参与拟合。"
             "可用 --end 另行指定。",
         )
@@ -63,7 +66,7 @@ def poor_share(measured: Array, fitted: Array, rows_per_swing: float) -> float |
     return float(rms / signal) if rms > (POOR if patterned else HOPELESS) * signal else None
 
 
-def judge_swing(fit: PendulumFit, loss: Estimate, notes: Notes) -> None:
+def judge_swing(fit: PendulumFit, loss: Estimate, jacobian: Array, notes: Notes) -> None:
     """`loss` is the damping that alone would give the recording's decay."""
     rows_per_swing = fit.period.value / float(np.median(np.diff(fit.t)))
     if share := poor_share(fit.measured[:, None], fit.fitted[:, None], rows_per_swing):
@@ -77,13 +80,31 @@ def judge_swing(fit: PendulumFit, loss: Estimate, notes: Notes) -> None:
     if fit.rms["linear"] < 0.8 * fit.rms["nonlinear"]:
         notes.warn(
             "The linear model fits better than the nonlinear, so the real swing may be narrower "
-            "than it was read. If the file is in degrees, add --angle-unit deg.",
+            "than it was read. If the file is in degrees, add --angle-unit deg. If it has x and "
+            "y, check that they share one scale, or give --pivot.",
             "线性模型比非线性模型拟合得更好，实际摆幅可能小于读入的数值。"
-            "若文件以度为单位，请加上 --angle-unit deg。",
+            "若文件以度为单位，请加上 --angle-unit deg；若是 x、y 坐标，请检查两者的比例是否相同，"
+            "或给出 --pivot。",
         )
+    _judge_friction(fit, jacobian, notes)
     _judge_losses(fit, loss, notes)
     _judge_times(fit, notes)
     _judge_gravity(fit, notes)
+
+
+def _judge_friction(fit: PendulumFit, jacobian: Array, notes: Notes) -> None:
+    """Dry friction bends the decay the other way from drag, so the fit presses drag below zero."""
+    if fit.mean_decay_time is None or np.ptp(fit.t) < SWINGS_FOR_DRY * fit.period.value:
+        return
+    step = influence(jacobian) @ fit.residuals
+    if step[DRAG] < 0 and np.sum((jacobian @ step) ** 2) > DRY * np.sum(fit.residuals**2):
+        notes.warn(
+            "The fit to the decay is poor: the swing dies faster at its end than damping and drag "
+            "allow, as with dry friction at the pivot. That makes the damping too large and the "
+            "drag too small.",
+            "对衰减的拟合效果差：摆动后期的衰减快于线性阻尼和二次阻力所能解释的程度，"
+            "悬点处可能有干摩擦。这会使线性阻尼系数偏大、二次阻力系数偏小。",
+        )
 
 
 def _judge_losses(fit: PendulumFit, loss: Estimate, notes: Notes) -> None:
