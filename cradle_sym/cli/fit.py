@@ -70,7 +70,7 @@ def fit(
     start: Annotated[Text, _setting("Fit from this time, in s. (default: the release)")] = None,
     end: Annotated[Text, _setting("Fit up to this time, in s.")] = None,
     columns: Annotated[Text, _flag("T,A[,B]", "By name, or by number from 1. Time first.")] = None,
-    angle_unit: Annotated[Text, _flag("UNIT", "deg or rad; for a rate, deg/s or rad/s.")] = None,
+    angle_unit: Annotated[Text, _flag("UNIT", "deg, rad or rev; add /s for a rate.")] = None,
     time_unit: Annotated[Text, _flag("UNIT", "Such as s or ms.")] = None,
     fps: Annotated[Text, _flag("X", "Frames in a second, if the time is a frame's number.")] = None,
     pivot: Annotated[Text, _flag("X,Y", "For x and y on an arc too flat to show it.")] = None,
