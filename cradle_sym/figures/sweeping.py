@@ -123,7 +123,7 @@ def _scale(axis: Axis, lang: str) -> Scale:
         names = [
             as_text(value)
             if isinstance(value, str)
-            else fill(", ".join(f"{x:.3g}" for x in np.atleast_1d(_shown(value, axis.unit))), 16)
+            else fill(", ".join(f"{x:.3g}" for x in np.ravel(_shown(value, axis.unit))), 16)
             for value in axis.values
         ]
         return Scale(label, np.arange(len(names)), np.arange(len(names)), names)
@@ -174,6 +174,8 @@ def _draw_line(panel: Axes, values: Any, log: bool, x: Scale) -> None:
 def _level(values: Any) -> tuple[float, float] | None:
     """Limits for values that differ only by numerical error, which must not look like a trend."""
     low, high = np.nanmin(values), np.nanmax(values)
+    if low == high == 0:
+        return -1.0, 1.0
     return (low - abs(low) / 20, low + abs(low) / 20) if high - low < 1e-7 * abs(low) else None
 
 
@@ -187,7 +189,12 @@ def _draw_map(panel: Axes, values: Any, log: bool, x: Scale, y: Scale) -> None:
     if np.isfinite(values).any():
         if level := _level(values):
             mesh.set_clim(level)
-        panel.figure.colorbar(mesh, ax=panel, format=None if log else ScalarFormatter(False))
+        panel.figure.colorbar(
+            mesh,
+            ax=panel,
+            ticks=[np.nanmin(values)] if level else None,
+            format=None if log else ScalarFormatter(False),
+        )
 
 
 def _edges(scale: Scale) -> Any:

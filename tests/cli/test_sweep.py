@@ -24,3 +24,8 @@ def test_a_key_of_a_drum_makes_it_a_drum(cli):
 def test_mistakes_and_failures_have_their_status(cli):
     assert cli("sweep").status == cli("sweep --vary bals=2:3").status == 2
     assert cli("sweep --vary restitution=2,3").status == 1
+
+
+def test_a_row_does_not_depend_on_the_values_before_it(cli):
+    runs = json.loads(cli("sweep --duration 1 --vary restitution=[0.9,0.8],0.5 --json").out)["runs"]
+    assert [len(run["final"]["q"]) for run in runs] == [3, 5]

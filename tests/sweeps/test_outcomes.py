@@ -102,3 +102,36 @@ def test_figures_hold_the_values_in_order_and_in_degrees():
     grid = cs.sweep(DESK, {"balls": "2:4", "contact": "sequential,simultaneous"})
     mesh = cs.plot(grid, "impacts").axes[0].collections[0]
     assert mesh.get_array().tolist() == grid["impacts"].reshape(grid.shape).T.tolist()
+
+
+def test_a_resting_drum_starts_where_its_parameters_put_the_ball():
+    drum = cs.Drum(force=cs.Drum().holding_tension)
+    vary = {"ball_height": [0.1, 0.4], "height": [0.2, 0.5]}
+    sweep = cs.sweep(drum, vary, q0=drum.rest(), duration=0.3, outcomes=["first_impact", "final"])
+    assert sweep["first_impact"] == pytest.approx(np.sqrt(2 * sweep["ball_height"] / 9.8))
+    drum = cs.Drum(ball=True)
+    with pytest.raises(cs.InputError, match="ball_height has no effect"):
+        cs.sweep(drum, vary, q0=[*drum.rest()[:-1], 1], duration=0.3)
+
+
+def test_a_body_has_a_period_if_it_swings_and_none_if_it_turns_round():
+    body = cs.RigidBody(1, [1, 2, 3], gravity=0, body_torque=lambda t, q, v: [0, 0, -6 * q[6]])
+    vary = {"v0": [[0, 0, 0, 0, 0, 0.01], [0, 0, 0, 0, 0, 2], [0, 0, 0, 0, 0, 9]]}
+    small, wide, turning = cs.sweep(body, vary, q0=body.state()[0], duration=30)["period"]
+    assert small == pytest.approx(2 * np.pi, rel=1e-4)
+    assert wide == pytest.approx(4 * ellipk(0.25), rel=1e-4)
+    assert np.isnan(turning)
+
+
+def test_a_matrix_of_inertia_varies(tmp_path):
+    body, vary = cs.RigidBody(1, [1, 2, 3], gravity=0), {"inertia": [np.eye(3), 2 * np.eye(3)]}
+    run = cs.simulate(body, *body.state(angular_velocity=[2, 0, 0]), duration=1)
+    for _ in ("written", "resumed"):
+        sweep = cs.sweep(run, vary, path=tmp_path / "sweep.csv")
+        assert sweep["final_energy"] == pytest.approx([2, 4])
+    assert cs.plot(sweep).axes
+
+
+def test_a_map_of_one_value_shows_no_other():
+    sweep = cs.sweep(DESK, {"mass": [1, 2], "duration": [0.01, 0.02]})
+    assert list(cs.plot(sweep, "impacts").axes[1].get_yticks()) == [0]

@@ -15,6 +15,7 @@ from cradle_sym.engine.run import Run
 from cradle_sym.errors import InputError
 from cradle_sym.models.cradle import Cradle
 from cradle_sym.models.drum import Drum
+from cradle_sym.models.rigid_body import RigidBody
 from cradle_sym.models.simulating import simulate
 
 FINAL = "final"  # a column for each coordinate and velocity
@@ -39,7 +40,15 @@ def _period(run: Run) -> float:
         swing = cradle_outcomes.swing_times(run.model)[leading_coordinate(run)]
         if run.t[-1] - run.t[0] < 2 * swing:
             return math.nan
+    if isinstance(run.model, RigidBody) and _turns_round(run):
+        return math.nan
     return swings(run).period or math.nan
+
+
+def _turns_round(run: Run) -> bool:
+    """A quaternion that changes its sign has peaks, but they are not those of a swing."""
+    turn = run.q[:, 3:]
+    return leading_coordinate(run) >= 3 and bool((turn @ turn.mean(axis=0)).min() <= 0)
 
 
 OUTCOMES = {

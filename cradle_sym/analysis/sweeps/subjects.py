@@ -53,7 +53,9 @@ class ScenarioSubject:
 
     def case(self, changes: Mapping[str, Any]) -> Case:
         s = self.scenario
-        if isinstance(s.model, Cradle) and changes.keys() <= LEAVE_THE_START:
+        # A list of restitutions can set the number of balls.
+        lists = is_list(s.model.restitution) or is_list(changes.get("restitution"))
+        if isinstance(s.model, Cradle) and changes.keys() <= LEAVE_THE_START and not lists:
             model = s.model.with_parameters(**changes)
         else:
             s = s._with_keys(changes)
@@ -94,7 +96,15 @@ class ModelSubject:
     def case(self, changes: Mapping[str, Any]) -> Case:
         own = self.parameters()
         model = self.model.with_parameters(**{k: v for k, v in changes.items() if k in own})
-        return self.base._replace(model=model, **{k: v for k, v in changes.items() if k not in own})
+        case = self.base._replace(model=model)
+        if self._resting_drum():
+            case = case._replace(q0=model.rest(), v0=None)
+        return case._replace(**{k: v for k, v in changes.items() if k not in own})
+
+    def _resting_drum(self) -> bool:
+        """Its start follows its parameters, which place the ball."""
+        drum, q0, v0 = self.base[:3]
+        return isinstance(drum, Drum) and np.array_equal(q0, drum.rest()) and not np.any(v0)
 
     def axis(self, name: Any, given: Any) -> Axis:
         name, own = str(getattr(name, "name", name)), self.parameters()
@@ -105,6 +115,11 @@ class ModelSubject:
         if name not in own:
             form: Any = "list" if name in ("q0", "v0") else "number"
             return _key_axis(Key(name, form, OF_THE_RUN[name], ""), given)
+        if name == "ball_height" and isinstance(self.model, Drum) and not self._resting_drum():
+            raise InputError(
+                "ball_height has no effect, since this start places the ball itself. "
+                "Vary q0, or start from drum.rest()."
+            )
         if isinstance(self.model, Cradle | Drum):
             keys = flags_of((DRUM if isinstance(self.model, Drum) else CRADLE).tables)
             if name in keys:
@@ -176,6 +191,8 @@ def _value(key: Key, given: Any) -> tuple[Any, Any]:
     value: Any
     if key.form == "number" or not is_list(given):
         value = number(key.name, given)
+    elif key.form == "each" and not key.meaning and any(map(is_list, given)):  # a body's matrix
+        value = tuple(tuple(numbers(key.name, row).tolist()) for row in given)
     else:
         value = tuple(numbers(key.name, given).tolist())
     if key.unit == "deg" and np.max(np.abs(value), initial=0) > math.pi:
