@@ -85,7 +85,9 @@ def drum_correct(
     }
     plans = [plan for length in pulls if (plan := _straightening(stray, length))]
     if not plans:
-        raise design.no_answer(drum)
+        if drum.players == 2 and angle:
+            raise InputError("players is 2, who tilt the drum about one axis only. Use 3 or more.")
+        raise design.no_answer(drum, pulls)
     playing, strike = min(plans, key=lambda plan: plan[0]._each("force").max())
     run = stray.fly(playing, until=strike + stray.flight / 2, sample=stray.flight / 400)
     at_strike, (angle_after, height) = run.impact_states[0], _outcome(run)

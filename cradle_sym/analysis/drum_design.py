@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from cradle_sym.checks import number, shown
+from cradle_sym.checks import listed, number, shown
 from cradle_sym.engine.run import Array, Run
 from cradle_sym.errors import InputError
 from cradle_sym.generated import drum as formulas
@@ -21,7 +21,10 @@ CORRECTION: dict[str, Any] = {"players": 10, "rope": 2.0, "ball_height": 0.6}  #
 def drum_with_ball(drum: Any) -> Drum:
     """The drum with its ball, and with the players' own pulls taken away."""
     if not isinstance(drum, Drum):
-        raise InputError(f"drum is {shown(drum)}, but must be a Drum, such as Drum(players=8).")
+        raise InputError(
+            f"drum is {shown(drum)}, but must be a Drum, such as Drum(players=8) or "
+            'load("drum.toml").model.'
+        )
     number("ball_height", drum.ball_height, at_least=1e-3, at_most=100, unit="m")
     idle = {"force": drum.holding_tension, "start": 0.0, "stop": None, "period": None}
     return drum.with_parameters(players=drum.players, ball=True, **idle)
@@ -55,9 +58,10 @@ def solve(miss: Callable[[Array], Array], guess: Sequence[float], bounds: Any) -
     return found.x if abs(found.fun).max() < SOLVED else None
 
 
-def no_answer(drum: Drum) -> InputError:
+def no_answer(drum: Drum, pulls: Sequence[float]) -> InputError:
+    lengths = listed((f"{pull:.3g}" for pull in sorted(pulls)), "or")
     return InputError(
-        f"no pull was found that returns the ball to {drum.ball_height:g} m at a "
+        f"no pull of {lengths} s was found that returns the ball to {drum.ball_height:g} m at a "
         f"restitution of {drum.restitution:g}. Try another length of pull, more sag, a higher "
         "restitution or a lower height."
     )

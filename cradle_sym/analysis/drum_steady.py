@@ -144,7 +144,7 @@ def _best_cycle(drum: Drum, pulls: list[float], cycle: _Cycle) -> tuple[Drum, fl
             return found
         first = first or found
     if first is None:
-        raise design.no_answer(drum)
+        raise design.no_answer(drum, pulls)
     return first
 
 
@@ -167,6 +167,6 @@ def _disagreement(heights: Array, wanted: float) -> list[str]:
     if len(heights) == STRIKES and error <= AGREEMENT * wanted:
         return []
     return [
-        f"The check does not confirm this play: it has {len(heights)} strikes for {STRIKES}, and "
+        f"The check does not confirm this play: in {STRIKES} flights and {len(heights)} strikes, "
         f"the ball misses its height by up to {error:.2g} m. Try another length of pull."
     ]

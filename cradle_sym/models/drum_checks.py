@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.checks import Faults, is_list, number, numbers, shown, whole_number
+from cradle_sym.errors import InputError
 
 PER_PLAYER = ("force", "start", "stop")
 BALL = {"ball_mass": 0.27, "ball_height": 0.4, "restitution": 0.8}
@@ -57,6 +58,8 @@ def _has_ball(given: dict[str, Any], faults: Faults) -> Any:
 def _value(name: str, value: Any) -> float | tuple[float, ...]:
     if name in PER_PLAYER and is_list(value):
         each = tuple(numbers(name, value, **BOUNDS[name]).tolist())
+        if not each:
+            raise InputError(f"{name} is an empty list. Give one value for all, or one per player.")
         return each[0] if len(each) == 1 else each
     return number(name, value, **BOUNDS[name])
 

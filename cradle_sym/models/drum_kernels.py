@@ -105,6 +105,7 @@ def probe(
 ) -> None:
     watches[0], watches[1] = 0.5 - p[at.TOO_FEW], 0.5 - p[at.TOO_CLOSE]
     watches[2], watches[3] = p[at.SAG] - q[2], 1.0
+    watches[4] = 0.5 - p[at.TOO_LATE]
     if p[at.BALL_MASS]:
         d, w = ball_from_drum(q, v)
         gaps[0], rates[0] = drum.gap(d[2], p[at.HEIGHT]), drum.gap_rate(*(d + w + three(v, 3)))

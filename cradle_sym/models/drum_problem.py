@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -32,9 +32,13 @@ def drum_problem(drum: Drum, q0: ArrayLike, v0: ArrayLike | None, start_time: fl
     contacts = int(drum.ball)
     scale = np.full(len(q), drum.sag)
     scale[3 : at.BALL_Q] = 1.0
+    parameters, earliest = _parameters(drum), float(drum._each("start").min())
+    resting = np.array_equal(q[: at.BALL_Q], drum.rest()[: at.BALL_Q]) and not v[: at.BALL_V].any()
+    parameters[at.TOO_LATE] = resting and drum.period is None and earliest < start_time
+    late = partial(_begins_late, earliest) if parameters[at.TOO_LATE] else None
     return Problem(
         kernels=_kernels,
-        parameters=_parameters(drum),
+        parameters=parameters,
         q0=q,
         v0=v,
         labels=_labels(drum.ball),
@@ -43,7 +47,7 @@ def drum_problem(drum: Drum, q0: ArrayLike, v0: ArrayLike | None, start_time: fl
         gap_size=np.full(contacts, drum.height),
         switches=_switches(drum, start_time),
         q_scale=scale,
-        watches=(*_rules(drum), _past_the_hands, _ball_misses),
+        watches=(*_rules(drum), _past_the_hands, _ball_misses, late),
         driven=True,
     )
 
@@ -127,6 +131,13 @@ def _rules(drum: Drum) -> tuple[Callable[[float, int], str], ...]:
             f"The players stand {spacing(drum):.4g} m apart, but the contest's rule asks for at "
             f"least {LEAST_SPACING} m. Use longer ropes or fewer players."
         ),
+    )
+
+
+def _begins_late(earliest: float, t: float, body: int) -> str:
+    return (
+        f"A player starts at {earliest:g} s, but the run begins from rest at {t:g} s and lacks the "
+        f"pull until then. Give simulate start_time={earliest:g}, and count duration from there."
     )
 
 

@@ -47,3 +47,7 @@ def test_what_cannot_be_played_is_refused():
         cs.drum_steady(pull=0.6)
     with pytest.raises(cs.InputError, match="must be a Drum"):
         cs.drum_steady(cs.Cradle())
+    with pytest.raises(cs.InputError, match=r"no pull of 0\.3 s"):
+        cs.drum_correct(pull=0.3)
+    with pytest.raises(cs.InputError, match="players is 2"):
+        cs.drum_correct(cs.Drum(players=2), pull=0.1)

@@ -75,6 +75,7 @@ def test_a_dead_ball_rides_on_a_tilting_head():
     [
         ({"players": 7}, "contest's rule asks for at least 8"),
         ({"players": 20, "force": 30}, "contest's rule asks for at least 0.6 m"),
+        ({"start": -0.1}, "start_time=-0.1"),
         ({"force": 200}, "rises past the hands"),
         ({"force": [90] + [80] * 7, "ball": True}, "misses the drum's head"),
     ],
@@ -88,6 +89,7 @@ def test_a_run_warns(parameters, words):
     ("parameters", "words"),
     [
         ({"players": 8, "force": [80, 90]}, "force has 2 values"),
+        ({"force": []}, "force is an empty list"),
         ({"force": -1}, "force is -1"),
         ({"sag": 2}, "less than the rope"),
         ({"start": 1, "stop": 0.5}, "later than start"),
