@@ -15,6 +15,7 @@ from cradle_sym.figures.naming import Names
 AXIS_COLOURS = (style.VERMILION, style.GREEN, style.BLUE)  # x, y and z
 LINES = ((style.BLACK, "-"), *zip(AXIS_COLOURS, ("-", "--", "-"), strict=True))
 ROUNDING = 1e-9  # of a vector's natural size: less is drawn as no change
+STEADY = 1e-4  # of the angular velocity: a shorter path is drawn as a point
 
 
 def _vector(t: Array, values: Array, label: str, size: float = 0.0) -> style.Panel:
@@ -93,13 +94,15 @@ def _forces(run: Run, names: Names) -> Figure:
 def _polhode(run: Run, names: Names) -> Figure:
     """The path of the angular velocity through the body, seen along each axis."""
     spin, figure = _with_impacts(run)[2][:, 3:], style.new_figure(style.WIDTH, 3.5)
-    reach = 1.1 * abs(spin).max() or 1.0
+    middle, span = (spin.min(axis=0) + spin.max(axis=0)) / 2, np.ptp(spin, axis=0).max()
+    reach = 0.55 * span if span > STEADY * abs(spin).max() else abs(spin).max() or 1.0
     for axes, pair in zip(figure.subplots(1, 3), ([0, 1], [0, 2], [1, 2]), strict=True):
         across, up = (rf"$\omega_{'xyz'[i]}$ (rad/s)" for i in pair)
         axes.plot(*spin[:, pair].T, color=style.BLUE, linewidth=0.9)
         axes.plot(*spin[0, pair], "o", color=style.BLACK, label=names.say("Start", "起点"))
         style.finish(axes, up, legend=False)
-        axes.set(xlabel=across, xlim=(-reach, reach), ylim=(-reach, reach), aspect="equal")
+        xlim, ylim = ((middle[i] - reach, middle[i] + reach) for i in pair)
+        axes.set(xlabel=across, xlim=xlim, ylim=ylim, aspect="equal")
     figure.suptitle(names.say("Angular velocity in body axes", "体坐标系中的角速度"))
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", frameon=False)
     return figure

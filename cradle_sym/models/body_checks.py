@@ -113,6 +113,8 @@ def checked_parameters(given: dict[str, Any]) -> dict[str, Any]:
             values[name] = faults.check(CHECKS[name], name, value)
         elif name in ("force", "torque"):
             faults.add(f"{name} needs its axes named. Use world_{name} or body_{name}.")
+        elif "friction" in name:
+            faults.add(f"{name} is given, but a body's plane has no friction. Leave it out.")
         else:
             hint = near(name, CHECKS) or f" Its parameters are {listed(CHECKS)}."
             faults.add(f"a RigidBody has no parameter {name!r}.{hint}")

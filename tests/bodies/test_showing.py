@@ -66,3 +66,10 @@ def test_a_quaternion_is_interpolated_by_its_own_rate():
 
 def test_a_body_gives_its_derivation():
     assert "欧拉方程" in example("heavy_top").model.derivation("zh").markdown()
+
+
+def test_a_small_wobble_of_a_fast_top_fills_its_panel():
+    body = cs.RigidBody(1, [1, 1, 2], gravity=0)
+    run = cs.simulate(body, *body.state(angular_velocity=[1, 0, 100]), duration=0.2)
+    side = cs.plot(run, "phase").axes[1]
+    assert (*side.get_xlim(), *side.get_ylim()) == pytest.approx((-1.1, 1.1, 98.9, 101.1), abs=0.01)
