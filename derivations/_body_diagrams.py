@@ -76,3 +76,31 @@ def contact(masses: list[Any], arms: list[Any], normal: Any) -> Sketch:
         side = math.copysign(0.35, centre[0] - point[0])
         sketch.label(((centre[0] + point[0]) / 2 + side, (centre[1] + point[1]) / 2 + 0.1), arm)
     return sketch
+
+
+def drum(
+    radius: Any, height: Any, rope: Any, sag: Any, circle: Any, tension: Any, weight: Any
+) -> Sketch:
+    sketch = Sketch(12.0, 4.4)
+    x, y, hands = 6.0, 1.8, 3.6
+    _slab(sketch, (x, y), 2.8, 1.6, 0)
+    sketch.line((x - 5.4, hands), (x + 5.4, hands), dashed=True)
+    sketch.line((x, y), (x, hands), dashed=True)
+    sketch.line((x, y), (x + 1.4, y), dashed=True)
+    for side in (-1, 1):
+        sketch.line((x + 1.4 * side, y), (x + 5.4 * side, hands))
+        sketch.arc((x + 5.4 * side, hands), 0.07)
+        sketch.label((x + 5.4 * side, hands + 0.35), ("hand", "手"))
+    sketch.arrow((x - 1.4, y), (x - 3.0, y + 0.72))
+    sketch.arc((x, y), 0.05)
+    sketch.arrow((x, y), (x, 0.2))
+    sketch.label((x - 2.9, y + 0.3), tension)
+    sketch.label((x + 0.15, 0.4), weight, "left")
+    sketch.label((x + 0.7, y + 0.2), radius)
+    sketch.label((x + 3.6, y + 0.65), rope)
+    sketch.label((x + 2.7, hands + 0.25), circle)
+    sketch.label((x - 0.15, hands - 0.6), sag, "right")
+    for end in (-0.8, 0.8):
+        sketch.arrow((x - 1.1, y), (x - 1.1, y + end))
+    sketch.label((x - 0.95, y), height, "left")
+    return sketch

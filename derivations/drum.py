@@ -5,7 +5,7 @@ import sympy as sp
 from cradle_sym.documents.notation import Product, Rate
 from cradle_sym.symbolic.topic import Topic
 
-from . import collision
+from . import _body_diagrams, collision, rigid_motion
 
 page = Topic("The concentric drum", "同心鼓")
 components: dict[sp.Symbol, tuple[str, str, str]] = {}
@@ -35,7 +35,7 @@ m = page.symbol("m", "mass of the ball", "球的质量", "kg")
 H = page.symbol("H", "height of the ball's flight", "球的弹起高度", "m")
 u = page.symbol("u", "vertical speed of the ball at the drum", "球在鼓面处的竖直速率", "m/s")
 V = page.symbol("V", "speed of the drum before the strike", "碰前鼓的速度", "m/s")
-u_after = page.symbol("u'", "its speed after the strike", "碰后球的速率", "m/s", "u_after")
+u_after = page.symbol("u'", "speed of the ball after the strike", "碰后球的速率", "m/s", "u_after")
 alpha = page.symbol("alpha", "angle of a stray ball from the vertical", "球的偏斜角", "rad")
 z = page.symbol(sp.Symbol("z", real=True), "height", "竖直坐标", "m")
 I1 = page.symbol("I_1", "moment of inertia about a diameter", "绕直径的转动惯量", "kg m²")
@@ -88,6 +88,11 @@ for name, symbol, squared in (
 
 page.section("The ropes", "绳的拉力")
 R, ell = sp.Symbol("R", positive=True), sp.Symbol(r"\ell", positive=True)
+page.figure(
+    _body_diagrams.drum(r, h, L, s, R, T, M * g),
+    "The drum at rest, with the ropes of two opposite players. Not to scale.",
+    "静止的鼓与相对两名队员的绳（未按比例）。",
+)
 page.say("The hands lie on a circle of radius", "各队员的手位于同一个圆上，其半径为")
 page.define(R, r + sp.sqrt(L**2 - s**2))
 page.say(
@@ -119,10 +124,17 @@ page.result("holding_tension", sp.Symbol("T_0"), sp.solve(n * upward - M * g, T)
 
 page.section("The motion", "运动方程")
 page.say(
-    "The sums {F_vector} and {tau_vector} over all ropes drive the drum. The torque enters "
-    "Euler's equations. The centre follows Newton's law, in the axes of the world:",
-    "各绳的合力 {F_vector} 与合力矩 {tau_vector} 驱动鼓运动。力矩代入欧拉方程；"
-    "鼓心的运动在固定系中服从牛顿定律：",
+    "The sums {F_vector} and {tau_vector} over all ropes drive the drum. It turns by Euler's "
+    "equations, in its own axes and with two equal moments:",
+    "各绳的合力 {F_vector} 与合力矩 {tau_vector} 驱动鼓运动。鼓有两个主转动惯量相等，"
+    "它的转动在随体坐标系中服从欧拉方程：",
+)
+symmetric = dict(zip(rigid_motion.moments, (I1, I1, I3), strict=True))
+for axis, side, component in zip("xyz", rigid_motion.euler, tau, strict=True):
+    page.result(f"rocking_{axis}", side.xreplace(symmetric), component)
+page.say(
+    "The centre follows Newton's law, with the force turned into the axes of the world:",
+    "把合力变换到固定系，鼓心的运动服从牛顿定律：",
 )
 down = sp.Matrix([0, 0, -g])
 page.show("acceleration", Rate(sp.Symbol(r"\mathbf{v}")), tuple(F / M + down))
@@ -170,12 +182,15 @@ page.show("gap_bias", sp.Symbol("b"), turning_rate(opening))
 
 page.section("Steady play", "稳定颠球")
 page.say(
-    "A ball that rises {H} leaves and returns at one speed, and flies for the time",
-    "弹起高度为 {H} 的球以相同的速率离开和返回，该速率和飞行时间为",
+    "A ball that leaves the head at the speed {u} rises by", "以速率 {u} 离开鼓面的球，上升高度为"
+)
+page.show("rise", H, u**2 / (2 * g))
+page.say(
+    "It returns at the same speed. For a given height, that speed and the time of flight are",
+    "它以相同的速率返回。给定高度时，该速率和飞行时间为",
 )
 page.define(u, sp.sqrt(2 * g * H), name="ball_speed")
 page.show("flight_time", sp.Symbol("t_f"), 2 * u / g)
-page.show("rise", H, u**2 / (2 * g))
 page.say("The collision matrix must turn the ball round:", "碰撞矩阵必须使球以原速率反向：")
 matrix = collision.matrix.subs({collision.m1: m, collision.m2: M}).as_immutable()
 V_after, before = sp.Symbol("V'"), sp.ImmutableMatrix([-u, V])

@@ -338,7 +338,7 @@ def correcting_tilt(u, u_after, alpha):
     """The tilt that sends it straight up, in rad.
 
     u: vertical speed of the ball at the drum [m/s]
-    u_after: its speed after the strike [m/s]
+    u_after: speed of the ball after the strike [m/s]
     alpha: angle of a stray ball from the vertical [rad]
     """
     return arctan(u * tan(alpha) / (u + u_after))
