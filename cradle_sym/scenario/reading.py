@@ -63,6 +63,8 @@ def _table_problem(table: str, entries: Any, tables: tuple[str, ...]) -> str | N
 
 def _stray_key(key: str, table: str | None, tables: tuple[str, ...]) -> str:
     name = _standard(key)
+    if (table, name) == ("ball", "radius"):  # moved to [drum], it would resize the drum
+        return f"[ball] has no key {shown(key)}, since the ball is a point. Remove it."
     keys = [(home, known) for home, known in KEYS if home in tables]
     if homes := [f"[{home}]" for home, known in keys if known == name]:
         here = f"in [{table}]" if table else "above the first table"

@@ -74,3 +74,9 @@ def test_a_report_has_the_numbers_and_the_warnings(cli, lang, words):
     text = Path("r.md").read_text("utf-8")
     assert words in text
     assert "90.873" in text  # the holding tension, 3.6 * 9.8 * 1.7 / (6 * 0.11)
+
+
+def test_a_radius_for_the_ball_is_not_sent_to_the_drum(cli, tmp_path):
+    (tmp_path / "drum.toml").write_text("[drum]\n[ball]\nradius = 0.1\n")
+    status, _, err = cli("run drum.toml")
+    assert status == 2 and "the ball is a point" in err

@@ -158,7 +158,7 @@ def _judge_gravity(fit: PendulumFit, notes: Notes) -> None:
     if not fit._length.error:
         change = f"{1e-3 * fit.gravity.value / fit._length.value:.2g}"
         notes.warn(
-            f"The error of g takes the length as exact, though 1 mm changes g by {change} m/s^2. "
+            f"The error of g takes the length as exact, though 1 mm changes g by {change} m/s². "
             "Give --length-error.",
             f"g 的不确定度未计入摆长的误差，而摆长每差 1 mm，g 就相差 {change} m/s²。"
             "请给出 --length-error。",
