@@ -137,10 +137,19 @@ def choice(name: str, value: Any, options: Sequence[str]) -> str:
     )
 
 
+def refuse_uncompiled(model: object) -> None:
+    if hasattr(model, "compile") and not isinstance(model, type):
+        raise InputError("model is a System without numbers. Pass system.compile({m: 1.0, ...}).")
+
+
 def listed(words: Iterable[str], last: str = "and") -> str:
     """Words as a sentence lists them: "a, b and c"."""
     *first, final = words
     return f"{', '.join(first)} {last} {final}" if first else final
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def near(word: object, options: Iterable[str]) -> str:

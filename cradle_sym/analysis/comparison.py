@@ -22,7 +22,7 @@ from cradle_sym.analysis.oscillation import swings
 from cradle_sym.analysis.periods import PeriodRow, checked_amplitudes, period_table
 from cradle_sym.analysis.system_comparison import checked_apart, default_apart, system_runs
 from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.checks import number, numbers
+from cradle_sym.checks import number, numbers, refuse_uncompiled
 from cradle_sym.engine.run import Array, Run
 from cradle_sym.engine.simulation import simulate
 from cradle_sym.errors import InputError, SimulationError
@@ -134,8 +134,7 @@ def compare(
         linear, nonlinear, equilibrium = system_runs(model, q0, v0, at, settings)
         limits = default_apart(linear, nonlinear) if apart is None else checked_apart(apart, linear)
         return Comparison(linear, nonlinear, (), limits, equilibrium)
-    if hasattr(model, "compile"):
-        raise InputError("model is a System without numbers. Pass system.compile({m: 1.0, ...}).")
+    refuse_uncompiled(model)
     if not isinstance(model, Cradle):
         raise InputError(
             f"model: compare takes a Cradle or a compiled System, not a {type(model).__name__}."

@@ -61,10 +61,6 @@ def _decimals(values: Sequence[float], largest: float) -> list[str]:
     return [f"{value:z.{places}f}" for value in values]
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def expanded(path: Path) -> Path:
     """The path with ~ for the home folder, which not every shell expands."""
     try:

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from cradle_sym.checks import counted
 from cradle_sym.cli.options import Json
-from cradle_sym.cli.output import counted, print_json, print_warnings
+from cradle_sym.cli.output import print_json, print_warnings
 from cradle_sym.errors import CradleError
 
 

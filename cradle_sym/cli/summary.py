@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import cradle_sym
-from cradle_sym.cli.output import ball_table, counted
+from cradle_sym.checks import counted
+from cradle_sym.cli.output import ball_table
 
 if TYPE_CHECKING:
     from cradle_sym.engine.run import Run

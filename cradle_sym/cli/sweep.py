@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
+from cradle_sym.checks import counted
 from cradle_sym.cli.drawing import Format, Lang, checked_drawing
 from cradle_sym.cli.options import ALL_TABLES, Json, Out, given, scenario_flags
-from cradle_sym.cli.output import counted, print_warnings, print_written
+from cradle_sym.cli.output import print_warnings, print_written
 from cradle_sym.engine.run import Run
 from cradle_sym.errors import CradleError, InputError
 from cradle_sym.scenario.loading import load_with_flags

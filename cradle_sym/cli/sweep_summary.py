@@ -10,6 +10,7 @@ import numpy as np
 
 from cradle_sym.analysis.sweeps.batches import Rows
 from cradle_sym.analysis.sweeps.table import Sweep
+from cradle_sym.checks import counted
 from cradle_sym.cli import output
 from cradle_sym.cli.drum_summary import drum_json
 from cradle_sym.cli.summary import run_json
@@ -88,7 +89,7 @@ def sweep_summary(sweep: Sweep) -> str:
     header = [name + f" ({_unit(unit)})" * bool(unit) for name, unit in labels]
     cut = count > MOST_ROWS or len(sweep._outcomes) > MOST_OUTCOMES
     more = " The whole table is what --out writes." * cut
-    return f"{output.table(header, rows)}\n\n{output.counted(count, 'run')}.{more}"
+    return f"{output.table(header, rows)}\n\n{counted(count, 'run')}.{more}"
 
 
 def _unit(unit: str) -> str:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cradle_sym.checks import number, shown
+from cradle_sym.checks import number, refuse_uncompiled, shown
 from cradle_sym.engine.problem import Problem
 from cradle_sym.engine.progress import Progress
 from cradle_sym.engine.results import collect_run, failure_message
@@ -42,8 +42,7 @@ def simulate(
         InputError: For a value or a start that cannot be used.
         SimulationError: If the run cannot reach its end. Its `run` holds the part before that.
     """
-    if hasattr(model, "compile") and not isinstance(model, type):
-        raise InputError("model is a System without numbers. Pass system.compile({m: 1.0, ...}).")
+    refuse_uncompiled(model)
     if isinstance(model, type) or not hasattr(model, "_problem"):
         raise InputError(f"model is {shown(model)}, but must be a model, such as Cradle(balls=5).")
     problem = model._problem(q0, v0, number("start_time", start_time))

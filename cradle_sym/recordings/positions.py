@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cradle_sym.checks import counted
 from cradle_sym.errors import InputError
 from cradle_sym.recordings.angles import recentred
 from cradle_sym.recordings.circle import Points, fit_circle, on_circle, wild_points
-from cradle_sym.recordings.sentence import Notes, counted
+from cradle_sym.recordings.sentence import Notes
 from cradle_sym.recordings.table import Array, Column
 from cradle_sym.recordings.units import METRE, Unit
 

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cradle_sym.checks import listed, shown
+from cradle_sym.checks import counted, listed, shown
 from cradle_sym.errors import InputError
 from cradle_sym.recordings.headings import heading
-from cradle_sym.recordings.sentence import Notes, counted
+from cradle_sym.recordings.sentence import Notes
 from cradle_sym.recordings.table import Array, Column, Table
 
 Rows = NDArray[np.intp]

@@ -25,7 +25,3 @@ class Notes:
     def extend(self, other: "Notes") -> None:
         self.reading += other.reading
         self.warnings += other.warnings
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -11,7 +11,7 @@ from cradle_sym.analysis.fits.model_fit import fit_model
 from cradle_sym.analysis.fits.swing_curve import GRAVITY
 from cradle_sym.analysis.fits.swing_fit import fit_swing
 from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.checks import number, shown
+from cradle_sym.checks import number, refuse_uncompiled, shown
 from cradle_sym.errors import InputError
 from cradle_sym.models.cradle import Cradle
 from cradle_sym.recordings.sentence import Notes
@@ -84,8 +84,7 @@ def _refuse(reason: str, **arguments: Any) -> None:
 
 
 def _check_model(model: Any) -> None:
-    if hasattr(model, "compile") and not isinstance(model, type):
-        raise InputError("model is a System without numbers. Pass system.compile({m: 1.0, ...}).")
+    refuse_uncompiled(model)
     if isinstance(model, type) or not isinstance(model, Cradle | UserSystem):
         raise InputError(f"model is {shown(model)}, but must be a Cradle or a compiled System.")
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
-from cradle_sym.analysis.fits.guessing import likely_waves
+from cradle_sym.analysis.fits.guessing import likely_waves, rows_in
 from cradle_sym.analysis.fits.swing_curve import OFFSET, SwingCurve
 from cradle_sym.analysis.fits.verdicts import has_pattern
 from cradle_sym.engine.run import Array
@@ -42,13 +42,12 @@ def follow(t: Array, y: Array, of_rate: bool, trim: tuple[bool, bool]) -> Follow
         search.spread(trim)
         if any(trim) and not search.may_disown():
             search.spread((False, False))
-        # What the curve leaves unexplained of the whole recording.
-        left = np.sum((y - np.median(y)) ** 2) - np.sum(search.signal() ** 2 - search.misses**2)
+        explained = np.sum(search.signal() ** 2 - search.misses**2)
         convincing = search.is_close() and search.swings > FEWEST_SWINGS
-        found.append((not convincing, left, search))
+        found.append((convincing, explained, search))
         if convincing and search.last - search.first > len(t) / 2:
             break
-    search = min(found, key=lambda each: each[:2])[2]
+    search = max(found, key=lambda each: each[:2])[2]
     if search.is_close():
         search.sharpen(trim)
     return search.finished()
@@ -71,7 +70,7 @@ class _Search:
     @property
     def half_swing(self) -> int:
         """In rows, and enough of them for a median."""
-        return max(5, round(self.curve.period / 2 / np.median(np.diff(self.t))))
+        return max(5, round(rows_in(self.curve.period, self.t) / 2))
 
     @property
     def swings(self) -> float:

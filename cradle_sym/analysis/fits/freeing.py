@@ -5,12 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cradle_sym.checks import is_list, listed, near, shown, whole_number
+from cradle_sym.checks import counted, is_list, listed, near, shown, whole_number
 from cradle_sym.engine.run import Array
 from cradle_sym.errors import InputError
 from cradle_sym.models.cradle import Cradle
 from cradle_sym.models.cradle_checks import BOUNDS
-from cradle_sym.recordings.sentence import counted
 from cradle_sym.recordings.series import Series
 
 MOST_FREE = 50

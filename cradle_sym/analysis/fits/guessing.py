@@ -24,6 +24,11 @@ class Wave(NamedTuple):
     explained: float  # its share of the variance
 
 
+def rows_in(period: float, t: Array) -> float:
+    """How many rows a swing takes where none is lost."""
+    return period / float(np.median(np.diff(t)))
+
+
 def periodogram(t: Array, y: Array) -> tuple[Array, Array]:
     """Frequencies and amplitudes. Rows go into the cells of an even grid; lost ones stay empty."""
     spacing = max(float(np.median(np.diff(t))), (t[-1] - t[0]) / MOST_CELLS)
@@ -56,8 +61,7 @@ def _likely_periods(t: Array, y: Array) -> list[float]:
 
 def _clear_wave(t: Array, y: Array, period: float) -> Wave:
     """The first stretch of about two swings that is both wide and like a sine."""
-    rows_per_swing = period / float(np.median(np.diff(t)))
-    count = min(len(t), max(ROWS_IN_STRETCH, round(SWINGS_IN_STRETCH * rows_per_swing)))
+    count = min(len(t), max(ROWS_IN_STRETCH, round(SWINGS_IN_STRETCH * rows_in(period, t))))
     room = len(t) - count
     firsts = np.linspace(0, room, min(MOST_STRETCHES, 1 + 4 * room // count)).astype(int)
     waves = [_wave(t, y, slice(first, first + count), period) for first in firsts]

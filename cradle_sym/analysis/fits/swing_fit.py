@@ -9,7 +9,7 @@ import numpy as np
 from cradle_sym.analysis.fits import verdicts
 from cradle_sym.analysis.fits.estimate import Estimate
 from cradle_sym.analysis.fits.following import follow
-from cradle_sym.analysis.fits.guessing import periodogram
+from cradle_sym.analysis.fits.guessing import periodogram, rows_in
 from cradle_sym.analysis.fits.results import Linear, PendulumFit
 from cradle_sym.analysis.fits.solving import slopes
 from cradle_sym.analysis.fits.swing_curve import (
@@ -43,13 +43,12 @@ def fit_swing(
         raise InputError("the values change only in a few stray rows. Check --columns.")
     curve = curve.starting_at(t[0])
     nonlinear, decay = _Measured(curve, t, y, swing.scale_error), _Decay(curve, t)
-    mean_rate = nonlinear.estimate(decay.rate)
+    shares = nonlinear.gradient(decay.rate)
+    mean_rate = Estimate(decay.rate(curve), nonlinear.error_along(shares))
     linear = _Measured(_linear_curve(curve, t, y, mean_rate.value), t, y, swing.scale_error)
     values: dict[str, Any] = nonlinear.unknowns()
-    for name, share in zip(
-        ("damping", "drag"), nonlinear.gradient(decay.rate)[[DAMPING, DRAG]], strict=True
-    ):
-        values[name] = _within_loss(values[name], share, mean_rate)
+    values["damping"] = _within_loss(values["damping"], shares[DAMPING], mean_rate)
+    values["drag"] = _within_loss(values["drag"], shares[DRAG], mean_rate)
     values |= _length_or_gravity(nonlinear, length, gravity)
     values |= _decay(nonlinear, "", values["damping"], _small_decay_time)
     values |= _decay(nonlinear, "mean_", mean_rate, decay.time)
@@ -57,10 +56,10 @@ def fit_swing(
     fit = PendulumFit(
         t=t,
         measured=y,
-        fitted=curve(t),
+        fitted=nonlinear.fitted,
         _notes=notes,
         **values,
-        linear=Linear(**without_drag, fitted=linear.curve(t)),
+        linear=Linear(**without_drag, fitted=linear.fitted),
         gyroscope=swing.rate,
         model=curve.model(values["gravity"].value if length else gravity),
         _curves=(curve, linear.curve),
@@ -75,11 +74,11 @@ class _Measured:
 
     def __init__(self, curve: SwingCurve, t: Array, y: Array, scale_error: float) -> None:
         self.curve, self.space = curve, curve.space(t[-1])
-        fitted = curve(t)
+        self.fitted = fitted = curve(t)
         self.jacobian = jacobian = slopes(lambda x: curve.with_unknowns(x)(t), curve.x, self.space)
         if curve.equations == "linear":
             jacobian[:, DRAG] = 0.0
-        rows_per_swing = curve.period / float(np.median(np.diff(t)))
+        rows_per_swing = rows_in(curve.period, t)
         columns = jacobian[:, None], (y - fitted)[:, None], fitted[:, None]
         # An error in the circle's radius stretches every angle alike, and leaves no residual.
         stretch = scale_error * influence(jacobian) @ (fitted - curve.x[OFFSET])
@@ -97,10 +96,11 @@ class _Measured:
 
         return slopes(of, self.curve.x, self.space)[0]
 
+    def error_along(self, gradient: Array) -> float:
+        return float(np.sqrt(abs(gradient @ self.covariance @ gradient)))
+
     def estimate(self, quantity: Callable[[SwingCurve], float]) -> Estimate:
-        gradient = self.gradient(quantity)
-        error = np.sqrt(abs(gradient @ self.covariance @ gradient))
-        return Estimate(float(quantity(self.curve)), float(error))
+        return Estimate(float(quantity(self.curve)), self.error_along(self.gradient(quantity)))
 
 
 class _Decay:

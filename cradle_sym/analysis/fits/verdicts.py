@@ -5,11 +5,13 @@ from numpy.typing import NDArray
 from scipy.signal import correlate
 
 from cradle_sym.analysis.fits.estimate import Estimate
+from cradle_sym.analysis.fits.guessing import rows_in
 from cradle_sym.analysis.fits.results import PendulumFit
 from cradle_sym.analysis.fits.swing_curve import DRAG
 from cradle_sym.analysis.fits.uncertainty import influence
+from cradle_sym.checks import counted
 from cradle_sym.engine.run import Array
-from cradle_sym.recordings.sentence import Notes, counted
+from cradle_sym.recordings.sentence import Notes
 
 POOR, HOPELESS = 0.05, 0.5  # residuals over the signal: if they have a pattern, and in any case
 PATTERNED = 0.35  # a correlation
@@ -68,7 +70,7 @@ def poor_share(measured: Array, fitted: Array, rows_per_swing: float) -> float |
 
 def judge_swing(fit: PendulumFit, loss: Estimate, jacobian: Array, notes: Notes) -> None:
     """`loss` is the damping that alone would give the recording's decay."""
-    rows_per_swing = fit.period.value / float(np.median(np.diff(fit.t)))
+    rows_per_swing = rows_in(fit.period.value, fit.t)
     if share := poor_share(fit.measured[:, None], fit.fitted[:, None], rows_per_swing):
         notes.warn(
             f"The fit is poor: its residuals are {share:.0%} of the swing, so do not rely on the "
@@ -144,7 +146,7 @@ def _judge_times(fit: PendulumFit, notes: Notes) -> None:
             "The recording holds less than one swing, so the values are poorly fixed.",
             "记录不足一个周期，各数值难以确定。",
         )
-    if period < 3 * np.median(np.diff(fit.t)):
+    if rows_in(period, fit.t) < 3:
         notes.warn(
             "There are under three rows to a swing, so a shorter period may fit as well. "
             "Record at a higher rate.",
