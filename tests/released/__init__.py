@@ -1,0 +1,1 @@
+"""What releases promised to programs and to stored files."""
