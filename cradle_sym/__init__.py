@@ -11,46 +11,46 @@ from cradle_sym.errors import CradleError, InputError, SimulationError
 
 if TYPE_CHECKING:
     from cradle_sym.analysis.comparison import compare
-    from cradle_sym.analysis.drum_correction import drum_correct
-    from cradle_sym.analysis.drum_steady import drum_steady
-    from cradle_sym.analysis.first_collision import first_collision
-    from cradle_sym.analysis.fits.fitting import fit
-    from cradle_sym.analysis.integrators import compare_integrators
     from cradle_sym.analysis.oscillation import spectrum, swings
-    from cradle_sym.analysis.sweeps.sweeping import sweep
-    from cradle_sym.engine.run import Run
     from cradle_sym.figures.animation.player import animate
-    from cradle_sym.figures.plotting import plot
-    from cradle_sym.models.collision import collide
-    from cradle_sym.models.cradle import Cradle
-    from cradle_sym.models.drum import Drum
-    from cradle_sym.models.rigid_body import RigidBody
-    from cradle_sym.models.simulating import simulate
+    from cradle_sym.figures.plot import plot
+    from cradle_sym.fits.fit import fit
+    from cradle_sym.models.body.model import RigidBody
+    from cradle_sym.models.cradle.analysis.collision import collide
+    from cradle_sym.models.cradle.analysis.first_collision import first_collision
+    from cradle_sym.models.cradle.analysis.integrators import compare_integrators
+    from cradle_sym.models.cradle.model import Cradle
+    from cradle_sym.models.drum.correction import drum_correct
+    from cradle_sym.models.drum.model import Drum
+    from cradle_sym.models.drum.steady_play import drum_steady
+    from cradle_sym.models.system.system import Contact, System
     from cradle_sym.reporting.document import report
-    from cradle_sym.scenario.loading import load
-    from cradle_sym.symbolic.systems.system import Contact, System
+    from cradle_sym.run import Run
+    from cradle_sym.scenario.loader import load
+    from cradle_sym.simulation import simulate
+    from cradle_sym.sweeps.sweep import sweep
 
 _HOMES = {
-    "Contact": "symbolic.systems.system",
-    "Cradle": "models.cradle",
-    "Drum": "models.drum",
-    "RigidBody": "models.rigid_body",
-    "Run": "engine.run",
-    "System": "symbolic.systems.system",
+    "Contact": "models.system.system",
+    "Cradle": "models.cradle.model",
+    "Drum": "models.drum.model",
+    "RigidBody": "models.body.model",
+    "Run": "run",
+    "System": "models.system.system",
     "animate": "figures.animation.player",
-    "collide": "models.collision",
+    "collide": "models.cradle.analysis.collision",
     "compare": "analysis.comparison",
-    "compare_integrators": "analysis.integrators",
-    "drum_correct": "analysis.drum_correction",
-    "drum_steady": "analysis.drum_steady",
-    "first_collision": "analysis.first_collision",
-    "fit": "analysis.fits.fitting",
-    "load": "scenario.loading",
-    "plot": "figures.plotting",
+    "compare_integrators": "models.cradle.analysis.integrators",
+    "drum_correct": "models.drum.correction",
+    "drum_steady": "models.drum.steady_play",
+    "first_collision": "models.cradle.analysis.first_collision",
+    "fit": "fits.fit",
+    "load": "scenario.loader",
+    "plot": "figures.plot",
     "report": "reporting.document",
-    "simulate": "models.simulating",
+    "simulate": "simulation",
     "spectrum": "analysis.oscillation",
-    "sweep": "analysis.sweeps.sweeping",
+    "sweep": "sweeps.sweep",
     "swings": "analysis.oscillation",
 }
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from cradle_sym.analysis.motion import motion_of
 from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.engine.run import Array, Run
-from cradle_sym.models.rigid_body import RigidBody
+from cradle_sym.models.body.model import RigidBody
+from cradle_sym.run import Array, Run
 
 REACHED = 0.05  # of the range: samples may miss an equilibrium at the very end of a swing
 STILL = 1e-9  # of the range, or of the greatest speed

@@ -19,16 +19,16 @@ from cradle_sym.analysis.differences import (
 from cradle_sym.analysis.impact_times import ImpactRow, impact_table
 from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.analysis.oscillation import swings
-from cradle_sym.analysis.periods import PeriodRow, checked_amplitudes, period_table
 from cradle_sym.analysis.system_comparison import checked_apart, default_apart, system_runs
 from cradle_sym.analysis.user_system import UserSystem
 from cradle_sym.checks import number, numbers, refuse_uncompiled
-from cradle_sym.engine.run import Array, Run
-from cradle_sym.engine.simulation import simulate
+from cradle_sym.engine.driver import simulate
 from cradle_sym.errors import InputError, SimulationError
-from cradle_sym.models.cradle import Cradle
-from cradle_sym.models.cradle_rest import Row, held_angle
-from cradle_sym.models.cradle_start import checked_start
+from cradle_sym.models.cradle.analysis.periods import PeriodRow, checked_amplitudes, period_table
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.models.cradle.rest import Row, held_angle
+from cradle_sym.models.cradle.start import checked_start
+from cradle_sym.run import Array, Run
 
 DEFAULT_APART = math.radians(1)
 

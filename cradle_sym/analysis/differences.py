@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cradle_sym.analysis.motion import Motion, motions
-from cradle_sym.engine.run import Array, Run
-from cradle_sym.engine.schedule import DEFAULT_SAMPLE, MOST_DEFAULT_ROWS, TOLERANCES
 from cradle_sym.errors import InputError
-from cradle_sym.models.simulating import simulate
+from cradle_sym.run import Array, Run
+from cradle_sym.schedule import DEFAULT_SAMPLE, MOST_DEFAULT_ROWS, TOLERANCES
+from cradle_sym.simulation import simulate
 
 TIGHTEST_TOLERANCE = TOLERANCES["at_least"]
 TIGHTER = 1000

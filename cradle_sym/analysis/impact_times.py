@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cradle_sym.engine.run import Run
+from cradle_sym.run import Run
 
 MAIN_IMPACT = 0.2  # of the speed of its neighbours in time
 FAINTEST = 1e-3  # of the greatest speed

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from cradle_sym.analysis.user_system import UserSystem
 from cradle_sym.checks import listed, near, shown, whole_number
-from cradle_sym.engine.run import Array, Run
 from cradle_sym.errors import InputError
-from cradle_sym.models.rigid_body import RigidBody
+from cradle_sym.models.body.model import RigidBody
+from cradle_sym.run import Array, Run
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cradle_sym.analysis.centres import centre_of
 from cradle_sym.analysis.motion import checked_coordinate, motion_of, rates_of
-from cradle_sym.engine.run import Array, Run
+from cradle_sym.run import Array, Run
 
 PADDING = 16  # zeros after the signal draw the spectrum finely between its own frequencies
 MOST_PADDED = 2**22

@@ -7,10 +7,10 @@ import numpy as np
 
 from cradle_sym.analysis.user_system import UserSystem
 from cradle_sym.checks import numbers
-from cradle_sym.engine.run import Array, Run
-from cradle_sym.engine.schedule import checked_schedule
-from cradle_sym.engine.simulation import simulate
+from cradle_sym.engine.driver import simulate
 from cradle_sym.errors import InputError, SimulationError
+from cradle_sym.run import Array, Run
+from cradle_sym.schedule import checked_schedule
 
 APART = 0.05  # of a coordinate's amplitude
 

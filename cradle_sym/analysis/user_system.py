@@ -2,7 +2,7 @@
 
 from typing import Any, Protocol, runtime_checkable
 
-from cradle_sym.engine.run import Array
+from cradle_sym.run import Array
 
 
 @runtime_checkable

@@ -8,7 +8,7 @@ import typer
 from cradle_sym.cli.options import File, given, scenario_flags
 from cradle_sym.cli.output import expanded, output_folder, print_warnings, print_written
 from cradle_sym.language import figure_fonts
-from cradle_sym.scenario.loading import load_cradle
+from cradle_sym.scenario.loader import load_cradle
 
 # The energy trace: its spacing in s, its fewest points, and its most points times coordinates.
 TRACE_STEP, FEWEST_POINTS, MOST_VALUES = 0.02, 1500, 500_000

@@ -5,16 +5,16 @@ from typing import Annotated
 import typer
 
 from cradle_sym.cli.animate import animate
-from cradle_sym.cli.collide import collide
 from cradle_sym.cli.compare import compare
 from cradle_sym.cli.derive import derive
-from cradle_sym.cli.drum import drum
-from cradle_sym.cli.fit import fit
 from cradle_sym.cli.new import new
 from cradle_sym.cli.regenerate import regenerate
 from cradle_sym.cli.report import report
 from cradle_sym.cli.run import run
 from cradle_sym.cli.sweep import sweep
+from cradle_sym.models.cradle.commands.collide import collide
+from cradle_sym.models.cradle.commands.fit import fit
+from cradle_sym.models.drum.commands import drum
 
 COMMANDS = (run, compare, collide, sweep, fit, animate, report, new, derive, regenerate)
 

@@ -9,7 +9,7 @@ import typer
 
 from cradle_sym.checks import number
 from cradle_sym.cli import output
-from cradle_sym.cli.drawing import (
+from cradle_sym.cli.figure_flags import (
     Drawing,
     Format,
     Lang,
@@ -19,12 +19,12 @@ from cradle_sym.cli.drawing import (
 )
 from cradle_sym.cli.options import File, Json, Out, given, scenario_flags
 from cradle_sym.cli.summary import run_json
-from cradle_sym.engine.tables import write_csv
+from cradle_sym.csv_tables import write_csv
 from cradle_sym.errors import InputError
 from cradle_sym.scenario.keys import Key
-from cradle_sym.scenario.loading import load_cradle
+from cradle_sym.scenario.loader import load_cradle
 from cradle_sym.scenario.scenario import Scenario
-from cradle_sym.scenario.values import converted
+from cradle_sym.text.values import converted
 
 if TYPE_CHECKING:
     from cradle_sym.analysis.comparison import Comparison
@@ -67,7 +67,7 @@ def compare(
         _refuse("is only for --integrators", step=step)
     drawing = checked_drawing(out, lang, formats, plots)
     if integrators:
-        from cradle_sym.cli.integrators import compare_integrators
+        from cradle_sym.models.cradle.commands.integrators import compare_integrators
 
         compare_integrators(
             scenario, None if step is None else converted(STEP, step), drawing, json

@@ -6,7 +6,7 @@ from cradle_sym.analysis.comparison import Comparison
 from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.cli.output import MOST_ROWS, table
 from cradle_sym.cli.summary import cradle_heading
-from cradle_sym.engine.run import Run
+from cradle_sym.run import Run
 
 CLEAR = 10  # times the integrator's error: a smaller difference may be the integrator's doing
 

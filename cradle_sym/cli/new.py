@@ -11,7 +11,7 @@ from cradle_sym.cli.options import ALL_TABLES, given, scenario_flags
 from cradle_sym.cli.output import expanded
 from cradle_sym.errors import InputError
 from cradle_sym.files import write_text
-from cradle_sym.scenario.loading import load_with_flags
+from cradle_sym.scenario.loader import load_with_flags
 from cradle_sym.scenario.template import template
 
 

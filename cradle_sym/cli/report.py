@@ -8,7 +8,7 @@ import typer
 
 from cradle_sym.cli.options import ALL_TABLES, File, Json, given, scenario_flags
 from cradle_sym.cli.output import expanded, output_folder, print_json, print_warnings, print_written
-from cradle_sym.scenario.loading import load_with_flags
+from cradle_sym.scenario.loader import load_with_flags
 
 Out = Annotated[
     Path,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from cradle_sym.cli.drawing import (
+from cradle_sym.cli.figure_flags import (
     Drawing,
     Format,
     Lang,
@@ -12,14 +12,14 @@ from cradle_sym.cli.drawing import (
     chosen_kinds,
     plots_option,
 )
-from cradle_sym.cli.drum_summary import drum_json, drum_summary, write_drum_csv
 from cradle_sym.cli.options import ALL_TABLES, File, Json, Out, given, scenario_flags
 from cradle_sym.cli.output import print_json, print_warnings, print_written
 from cradle_sym.cli.summary import run_json, run_summary
-from cradle_sym.engine.run import Run
 from cradle_sym.errors import SimulationError
-from cradle_sym.models.drum import Drum
-from cradle_sym.scenario.loading import load_with_flags
+from cradle_sym.models.drum.model import Drum
+from cradle_sym.models.drum.summary import drum_json, drum_summary, write_drum_csv
+from cradle_sym.run import Run
+from cradle_sym.scenario.loader import load_with_flags
 
 PLOTS = ("overview", "phase", "spectrum", "peaks")
 Plots = Annotated[
@@ -68,7 +68,7 @@ def _drum_kinds(plots: str | None) -> Sequence[str]:
     if plots is None:
         return ["overview"]
 
-    from cradle_sym.figures.drumming import KINDS
+    from cradle_sym.models.drum.figures import KINDS
 
     return chosen_kinds(plots, list(KINDS))
 

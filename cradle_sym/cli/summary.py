@@ -11,8 +11,8 @@ from cradle_sym.checks import counted
 from cradle_sym.cli.output import ball_table
 
 if TYPE_CHECKING:
-    from cradle_sym.engine.run import Run
-    from cradle_sym.models.cradle import Cradle
+    from cradle_sym.models.cradle.model import Cradle
+    from cradle_sym.run import Run
 
 MOST_PAIRS = 4  # that get a line each
 NO_FORCE = 1e-9  # of the lightest ball's weight

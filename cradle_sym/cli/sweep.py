@@ -9,13 +9,13 @@ from typing import Annotated, Any
 import typer
 
 from cradle_sym.checks import counted
-from cradle_sym.cli.drawing import Format, Lang, checked_drawing
+from cradle_sym.cli.figure_flags import Format, Lang, checked_drawing
 from cradle_sym.cli.options import ALL_TABLES, Json, Out, given, scenario_flags
 from cradle_sym.cli.output import print_warnings, print_written
-from cradle_sym.engine.run import Run
 from cradle_sym.errors import CradleError, InputError
-from cradle_sym.scenario.loading import load_with_flags
-from cradle_sym.scenario.text import plain
+from cradle_sym.run import Run
+from cradle_sym.scenario.loader import load_with_flags
+from cradle_sym.text.encoding import plain
 
 Subject = Annotated[
     Path | None,
@@ -69,8 +69,8 @@ def sweep(
 
     For example: cradle-sym sweep --vary restitution=0.8:1:21 --vary balls=2:7 --out results
     """
-    from cradle_sym.analysis.sweeps.sweeping import carried_out, planned
     from cradle_sym.cli.sweep_summary import JsonRuns, describe_run, sweep_summary, troubles
+    from cradle_sym.sweeps.sweep import carried_out, planned
 
     values = _varied(vary or [])
     job, table = planned(_subject(file, given(flags), values), values, outcomes, {})

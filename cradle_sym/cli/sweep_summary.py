@@ -8,15 +8,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from cradle_sym.analysis.sweeps.batches import Rows
-from cradle_sym.analysis.sweeps.table import Sweep
 from cradle_sym.checks import counted
 from cradle_sym.cli import output
-from cradle_sym.cli.drum_summary import drum_json
 from cradle_sym.cli.summary import run_json
-from cradle_sym.engine.run import Run
-from cradle_sym.models.cradle import Cradle
-from cradle_sym.models.drum import Drum
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.models.drum.model import Drum
+from cradle_sym.models.drum.summary import drum_json
+from cradle_sym.run import Run
+from cradle_sym.sweeps.batches import Rows
+from cradle_sym.sweeps.table import Sweep
 
 MOST_ROWS, MOST_OUTCOMES = 50, 12
 OF_A_FAILURE: dict[str, Any] = dict.fromkeys(("final", "impacts", "energy", "min_gap"))

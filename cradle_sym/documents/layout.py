@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import sympy as sp
 
-from cradle_sym.documents.abbreviating import Abbreviations
+from cradle_sym.documents.abbreviations import Abbreviations
 from cradle_sym.documents.measure import tokens, width
 from cradle_sym.documents.printer import TextbookPrinter, latex
 from cradle_sym.documents.steps import Equation

@@ -8,7 +8,7 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.printing.latex import LatexPrinter
 
-from cradle_sym.documents.gathering import (
+from cradle_sym.documents.factors import (
     common_denominator,
     common_factor,
     fraction_sides,
@@ -16,7 +16,7 @@ from cradle_sym.documents.gathering import (
 )
 from cradle_sym.documents.measure import width
 from cradle_sym.documents.notation import CrossProduct, DotProduct, OrderedSum
-from cradle_sym.documents.ordering import Rank, is_negative, ordered_terms, rank, signed_factors
+from cradle_sym.documents.order import Rank, is_negative, ordered_terms, rank, signed_factors
 from cradle_sym.documents.text import symbol_latex, unit_latex
 
 _LONGEST_EXPONENT = 8.0  # em

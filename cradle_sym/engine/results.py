@@ -6,9 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cradle_sym.engine.problem import Problem
-from cradle_sym.engine.run import Energy, Run, State
-from cradle_sym.engine.structs import Table
 from cradle_sym.engine.workspace import (
     DIVERGED,
     ENDLESS,
@@ -19,6 +16,9 @@ from cradle_sym.engine.workspace import (
     Record,
     Workspace,
 )
+from cradle_sym.problem import Problem
+from cradle_sym.run import Energy, Run, State
+from cradle_sym.runtime.structs import Table
 
 IMPACT = np.dtype(
     [("t", "f8"), ("contact", "i8"), ("speed", "f8"), ("impulse", "f8"), ("energy_lost", "f8")]

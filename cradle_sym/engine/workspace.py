@@ -7,7 +7,7 @@ entries for each contact that carries force. Times are local: they count from th
 
 from typing import NamedTuple
 
-from cradle_sym.engine.structs import Floats, Ints, Struct, Table, scratch
+from cradle_sym.runtime.structs import Floats, Ints, Struct, Table, scratch
 
 SEQUENTIAL, SIMULTANEOUS, COMPLIANT = range(3)  # how contacts act
 OPEN, CLOSED = range(2)  # a closed contact carries force: lasting if rigid, compressed if compliant

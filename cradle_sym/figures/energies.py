@@ -3,10 +3,10 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from cradle_sym.engine.run import Run
 from cradle_sym.figures import style
-from cradle_sym.figures.naming import Names
+from cradle_sym.figures.names import Names
 from cradle_sym.figures.traces import energy_trace
+from cradle_sym.run import Run
 
 ROUNDING = 1e-14  # of the energy
 

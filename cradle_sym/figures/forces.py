@@ -7,10 +7,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cradle_sym.engine.run import Array, Run
 from cradle_sym.figures import style
-from cradle_sym.figures.angles import INNER_LINES, MOST_LINES
-from cradle_sym.figures.naming import Names
+from cradle_sym.figures.coordinates import INNER_LINES, MOST_LINES
+from cradle_sym.figures.names import Names
+from cradle_sym.run import Array, Run
 
 LINES = ((style.BLUE, "-"), (style.VERMILION, "-"), *INNER_LINES)
 

@@ -6,9 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cradle_sym.analysis.motion import motion_of
-from cradle_sym.engine.run import Run
 from cradle_sym.figures import style
-from cradle_sym.figures.naming import Names
+from cradle_sym.figures.names import Names
+from cradle_sym.run import Run
 
 LINES = ((style.BLUE, "-"), (style.ORANGE, "--"))
 

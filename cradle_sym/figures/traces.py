@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cradle_sym.engine.run import Array, Run
+from cradle_sym.run import Array, Run
 
 
 class EnergyTrace(NamedTuple):

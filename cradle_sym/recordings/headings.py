@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from cradle_sym.recordings.units import Unit, common_unit
-from cradle_sym.scenario.text import plain
+from cradle_sym.text.encoding import plain
 
 BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 RUN_PREFIX = re.compile(r"^.*:\s*(?=\S)")  # Logger Pro's "Latest: " and "Run 1: "

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from cradle_sym.recordings.cells import is_lost, is_number
+from cradle_sym.recordings.delimiters import Grid, sample, split_heading
 from cradle_sym.recordings.headings import BRACKETS, heading
-from cradle_sym.recordings.splitting import Grid, sample, split_heading
 from cradle_sym.recordings.units import common_unit
 
 SETTING = re.compile(r"[=:] ?[+-]?\d| \d+[.,]\d")  # "L = 1 m", "length 0.8 m"

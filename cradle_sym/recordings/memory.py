@@ -11,7 +11,7 @@ from cradle_sym.recordings import cells
 from cradle_sym.recordings.headings import heading
 from cradle_sym.recordings.sentence import Notes
 from cradle_sym.recordings.table import MOST_COLUMNS, Column, Table
-from cradle_sym.scenario.text import plain
+from cradle_sym.text.encoding import plain
 
 
 def table_from_memory(data: Any) -> Table:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cradle_sym.checks import listed
 from cradle_sym.recordings.angles import given_unit, stated_unit, unit_by_size, unwrapped, why
-from cradle_sym.recordings.choosing import (
+from cradle_sym.recordings.columns import (
     Names,
     counts_rows,
     frame_column,

@@ -10,10 +10,10 @@ from typing import Any
 from cradle_sym.checks import choice, listed, shown
 from cradle_sym.errors import InputError
 from cradle_sym.recordings import cells
+from cradle_sym.recordings.delimiters import Grid, data_sets, split_text
 from cradle_sym.recordings.memory import table_from_memory
-from cradle_sym.recordings.splitting import Grid, data_sets, split_text
 from cradle_sym.recordings.table import Table, tabulate
-from cradle_sym.scenario.text import as_text, plain, read_bytes
+from cradle_sym.text.encoding import as_text, plain, read_bytes
 
 MOST_BYTES = 50_000_000
 MOST_BYTES_IN_A_WORKBOOK = 200_000_000  # its XML is several times as long as a CSV

@@ -8,7 +8,7 @@ import numpy as np
 from cradle_sym.checks import is_list, listed, number, shown
 from cradle_sym.errors import InputError
 from cradle_sym.recordings import angles, positions
-from cradle_sym.recordings.choosing import (
+from cradle_sym.recordings.columns import (
     Names,
     frame_column,
     named_columns,
@@ -21,7 +21,7 @@ from cradle_sym.recordings.sources import Sheet, read_table
 from cradle_sym.recordings.table import Array, Column, Table
 from cradle_sym.recordings.times import seconds
 from cradle_sym.recordings.units import Unit
-from cradle_sym.scenario.text import plain
+from cradle_sym.text.encoding import plain
 
 
 @dataclass(frozen=True, eq=False)

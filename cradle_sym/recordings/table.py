@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from cradle_sym.checks import shown
 from cradle_sym.errors import InputError
 from cradle_sym.recordings import cells, layout
+from cradle_sym.recordings.delimiters import SEPARATORS, Grid
 from cradle_sym.recordings.headings import Heading, heading
 from cradle_sym.recordings.sentence import Notes, Sentence
-from cradle_sym.recordings.splitting import SEPARATORS, Grid
 
 Array = NDArray[np.float64]
 

@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from cradle_sym.errors import InputError
-from cradle_sym.scenario.text import plain
-from cradle_sym.scenario.units import quantity
+from cradle_sym.text.encoding import plain
+from cradle_sym.text.units import quantity
 
 
 class Unit(NamedTuple):

@@ -4,23 +4,23 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cradle_sym.analysis.fits.results import ModelFit, PendulumFit
 from cradle_sym.checks import shown
 from cradle_sym.documents.export import Document, preflight
 from cradle_sym.documents.steps import Derivation
-from cradle_sym.engine.run import Run
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike
-from cradle_sym.models.cradle import Cradle
-from cradle_sym.models.drum import Drum
-from cradle_sym.reporting.balances import balances_page
-from cradle_sym.reporting.colliding import colliding_pages
-from cradle_sym.reporting.comparing import comparison_page
-from cradle_sym.reporting.drumming import drum_pages
-from cradle_sym.reporting.fitting import model_pages, pendulum_pages
+from cradle_sym.fits.results import ModelFit, PendulumFit
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.models.cradle.report.balances import balances_page
+from cradle_sym.models.cradle.report.collisions import colliding_pages
+from cradle_sym.models.cradle.report.setting import setting_page
+from cradle_sym.models.cradle.report.swings import swinging_pages
+from cradle_sym.models.drum.model import Drum
+from cradle_sym.models.drum.report import drum_pages
+from cradle_sym.reporting.comparison import comparison_page
+from cradle_sym.reporting.fits import model_pages, pendulum_pages
 from cradle_sym.reporting.motion import motion_page
-from cradle_sym.reporting.setting import setting_page
-from cradle_sym.reporting.swinging import swinging_pages
+from cradle_sym.run import Run
 from cradle_sym.scenario.scenario import Scenario
 
 

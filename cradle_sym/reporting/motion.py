@@ -8,8 +8,8 @@ from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.analysis.oscillation import spectrum, swings
 from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation
-from cradle_sym.engine.run import Run
-from cradle_sym.figures.plotting import Result, plot
+from cradle_sym.figures.plot import Result, plot
+from cradle_sym.run import Run
 
 
 def drawing(result: Result, kind: str) -> Callable[[str], Figure]:

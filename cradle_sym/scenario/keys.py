@@ -2,8 +2,8 @@
 
 from typing import Any, Literal, NamedTuple
 
-from cradle_sym.models.cradle import Cradle
-from cradle_sym.models.drum import Drum
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.models.drum.model import Drum
 
 
 class Key(NamedTuple):

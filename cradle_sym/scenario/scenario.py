@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from cradle_sym.checks import Faults, listed, near, number
 from cradle_sym.errors import InputError
-from cradle_sym.models.cradle import Cradle
-from cradle_sym.models.drum import Drum
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.models.drum.model import Drum
 from cradle_sym.scenario.keys import (
     CRADLE_TABLES,
     DRUM_TABLES,
@@ -25,10 +25,10 @@ from cradle_sym.scenario.keys import (
     flag_name,
     flags_of,
 )
-from cradle_sym.scenario.values import converted
+from cradle_sym.text.values import converted
 
 if TYPE_CHECKING:
-    from cradle_sym.engine.run import Run
+    from cradle_sym.run import Run
 
 Array = NDArray[np.float64]
 Values = dict[str, dict[str, Any]]  # by table, then key
@@ -53,7 +53,7 @@ class Scenario:
 
     def run(self) -> Run:
         """Simulate the scenario."""
-        from cradle_sym.engine.simulation import simulate
+        from cradle_sym.engine.driver import simulate
 
         span = {"start_time": self.start_time, "duration": self.duration - self.start_time}
         with _placing_faults(self._settings):
@@ -86,7 +86,7 @@ class Kind(NamedTuple):
 
 
 def _cradle_setup(values: Values) -> Setup:
-    from cradle_sym.models.cradle_start import checked_start, start_angles
+    from cradle_sym.models.cradle.start import checked_start, start_angles
 
     cradle, start = Cradle(**values["cradle"]), values["start"]
     given = start_angles(cradle, np.radians(start["angles"]), start["lift"])

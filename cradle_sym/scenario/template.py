@@ -3,10 +3,10 @@
 import json
 from typing import Any
 
-from cradle_sym.models.drum import Drum
+from cradle_sym.models.drum.model import Drum
 from cradle_sym.scenario.keys import CRADLE_TABLES, DRUM_TABLES, TABLES, Key
 from cradle_sym.scenario.scenario import Scenario
-from cradle_sym.scenario.values import converted
+from cradle_sym.text.values import converted
 
 HEADING = """\
 # {what}. Simulate it with `cradle-sym run FILE`.

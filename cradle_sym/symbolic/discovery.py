@@ -60,9 +60,9 @@ def subject(variables: dict[str, Any], file: str) -> Any:
     if variables.get("page") is not None:
         return variables["page"]
 
-    from cradle_sym.symbolic.systems.compiled_system import CompiledSystem
-    from cradle_sym.symbolic.systems.linear_system import LinearSystem
-    from cradle_sym.symbolic.systems.system import System
+    from cradle_sym.models.system.model import CompiledSystem
+    from cradle_sym.models.system.small_motions import LinearSystem
+    from cradle_sym.models.system.system import System
 
     found = {name: x for name, x in variables.items() if isinstance(x, System | CompiledSystem)}
     if "system" in found:
@@ -89,9 +89,9 @@ def subject(variables: dict[str, Any], file: str) -> Any:
 
 def _system_topic(model: Any, name: str) -> Topic | None:
     """A system's page, with the functions that `compile` would run."""
-    from cradle_sym.symbolic.pages.system_page import system_page
-    from cradle_sym.symbolic.systems.compiled_system import CompiledSystem
-    from cradle_sym.symbolic.systems.system import System
+    from cradle_sym.models.system.model import CompiledSystem
+    from cradle_sym.models.system.pages.page import system_page
+    from cradle_sym.models.system.system import System
 
     system, values = (
         (model.system, model.parameters) if isinstance(model, CompiledSystem) else (model, None)

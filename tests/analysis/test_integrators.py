@@ -6,7 +6,7 @@ import pytest
 from references.exact_swing import OMEGA, nonlinear_angle, nonlinear_rate
 
 import cradle_sym as cs
-from cradle_sym.analysis.fixed_step import march, rk4
+from cradle_sym.models.cradle.analysis.fixed_step import march, rk4
 
 ORDERS = {"explicit_euler": 1, "semi_implicit_euler": 1, "velocity_verlet": 2, "rk4": 4}
 

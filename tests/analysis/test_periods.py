@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.analysis.periods import checked_amplitudes, period_table
+from cradle_sym.models.cradle.analysis.periods import checked_amplitudes, period_table
 
 CRADLE = cs.Cradle()
 

@@ -7,7 +7,7 @@ from scipy.special import ellipk
 from sympy.physics.mechanics import dynamicsymbols
 
 import cradle_sym as cs
-from cradle_sym.symbolic.systems.compiled_system import CompiledSystem
+from cradle_sym.models.system.model import CompiledSystem
 
 x, y, theta = dynamicsymbols("x y theta")
 spin, k, c = sp.symbols("spin k c")

@@ -8,9 +8,9 @@ from scipy.integrate import solve_ivp
 from scipy.spatial.transform import Rotation
 
 import cradle_sym as cs
-from cradle_sym.models import body_loads
-from cradle_sym.models.body_layout import COMPILED
-from cradle_sym.models.body_problem import BodyRun
+from cradle_sym.models.body import loads as body_loads
+from cradle_sym.models.body.layout import COMPILED
+from cradle_sym.models.body.problem import BodyRun
 
 BODY = cs.RigidBody(2, [1, 2, 3], gravity=0)
 START = BODY.state()

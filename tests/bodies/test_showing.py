@@ -11,8 +11,8 @@ from PIL import Image
 
 import cradle_sym as cs
 from cradle_sym.analysis.motion import motion_of
-from cradle_sym.figures.animation.solid import solid_of
-from cradle_sym.figures.bodies import KINDS
+from cradle_sym.models.body.figures import KINDS
+from cradle_sym.models.body.solid import solid_of
 
 EXAMPLES = Path(__file__).parents[2] / "examples/bodies"
 each_example = pytest.mark.parametrize("name", sorted(p.stem for p in EXAMPLES.glob("*.py")))

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.engine.compiling import compile_kernels
-from cradle_sym.engine.problem import Problem
-from cradle_sym.engine.run import Label
+from cradle_sym.engine.machine_code import compile_kernels
+from cradle_sym.problem import Problem
+from cradle_sym.run import Label
 
 AXIS = ("force", "ramp", "shake", "pace", "drag")
 GAP = ("nx", "ny", "offset", "wave", "number", "lift", "beat", "round", "cx")

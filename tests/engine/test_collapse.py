@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import cradle_sym as cs
-from cradle_sym.engine import simulation
+from cradle_sym.engine import driver as simulation
 
 
 def struck(balls):

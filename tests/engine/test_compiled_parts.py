@@ -6,9 +6,10 @@ import pytest
 from pytest import approx
 
 import cradle_sym as cs
-from cradle_sym.engine import cache, simulation
-from cradle_sym.engine.compiled.scalars import cos, sin
+from cradle_sym.engine import driver as simulation
 from cradle_sym.generated import collision
+from cradle_sym.runtime import cache
+from cradle_sym.runtime.scalars import cos, sin
 
 
 def test_the_inlined_sine_and_cosine_match_numpy():

@@ -6,7 +6,8 @@ from pytest import approx
 from scipy.integrate import solve_ivp
 
 import cradle_sym as cs
-from cradle_sym.engine import progress, simulation
+from cradle_sym import progress
+from cradle_sym.engine import driver as simulation
 
 PENDULUM = cs.Cradle(1)
 

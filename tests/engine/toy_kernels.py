@@ -7,8 +7,8 @@ and then, for each contact, those of its gap:
 
 from math import cos, hypot, sin
 
-from cradle_sym.engine.compiled.linking import kernel
-from cradle_sym.engine.compiled.native import tail
+from cradle_sym.runtime.intrinsics import tail
+from cradle_sym.runtime.linking import kernel
 
 AXIS, CONTACT, CONTACTS_START = 5, 9, 11
 

@@ -12,7 +12,7 @@ from PIL import Image, ImageSequence
 from scipy.special import ellipj, ellipk
 
 import cradle_sym as cs
-from cradle_sym.engine import simulation
+from cradle_sym.engine import driver as simulation
 from cradle_sym.figures.animation import window
 
 

@@ -9,8 +9,8 @@ from matplotlib.text import Text
 
 import cradle_sym as cs
 from cradle_sym import language
-from cradle_sym.engine.run import Label
-from cradle_sym.figures.plotting import kinds_of
+from cradle_sym.figures.plot import kinds_of
+from cradle_sym.run import Label
 
 NOT_ENGLISH = {"Hz", "ms", "µs", "exp", "Verlet"}
 

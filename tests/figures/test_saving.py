@@ -2,7 +2,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import cradle_sym as cs
-from cradle_sym.figures.saving import save_figure
+from cradle_sym.figures.image_files import save_figure
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ from sympy.physics.mechanics import dynamicsymbols
 
 import cradle_sym as cs
 from cradle_sym import language
-from cradle_sym.figures.animation.point_scene import PointScene
-from cradle_sym.figures.animation.walls import walls_of
-from cradle_sym.figures.lettering import as_symbols, font_language
-from cradle_sym.figures.plotting import kinds_of
+from cradle_sym.figures.animation.plane_scene import PointScene
+from cradle_sym.figures.letters import as_symbols, font_language
+from cradle_sym.figures.plot import kinds_of
+from cradle_sym.models.system.walls import walls_of
 
 x, theta, t = *dynamicsymbols("_x theta1"), dynamicsymbols._t
 TIP = (x + sp.sin(theta), -sp.cos(theta))

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from references.swings import noise
 
-from cradle_sym.analysis.fits.estimate import Estimate
-from cradle_sym.analysis.fits.uncertainty import covariance
+from cradle_sym.fits.estimate import Estimate
+from cradle_sym.fits.uncertainty import covariance
 
 T = np.arange(600) / 30
 CURVE = np.exp(-0.05 * T) * np.cos(3.5 * T)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.models.cradle import KEYS
+from cradle_sym.models.cradle.model import KEYS
 
 
 def test_defaults_are_a_desk_cradle():

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.models.cradle_start import checked_start
+from cradle_sym.models.cradle.start import checked_start
 
 
 def gaps_and_forces(cradle, q):

@@ -15,7 +15,7 @@ from cradle_sym.cli import main
 from cradle_sym.documents.export import Document, preflight
 from cradle_sym.documents.steps import Table
 from cradle_sym.reporting.document import CONTENTS
-from cradle_sym.scenario.loading import load_with_flags
+from cradle_sym.scenario.loader import load_with_flags
 
 SPEED = math.sqrt(2 * 9.81 * 0.3 * (1 - math.cos(math.radians(30))))
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.scenario.loading import load_with_flags
+from cradle_sym.scenario.loader import load_with_flags
 
 CLEAN = """\
 [cradle]

@@ -4,7 +4,7 @@ import pytest
 
 import cradle_sym as cs
 from cradle_sym.scenario.keys import CRADLE_TABLES, KEYS
-from cradle_sym.scenario.values import converted
+from cradle_sym.text.values import converted
 
 KEY = {name: key for (table, name), key in KEYS.items() if table in CRADLE_TABLES}
 

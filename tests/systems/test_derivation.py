@@ -10,7 +10,7 @@ import cradle_sym as cs
 from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.printer import latex
 from cradle_sym.errors import InputError
-from cradle_sym.symbolic.pages.system_page import system_page
+from cradle_sym.models.system.pages.page import system_page
 
 t = dynamicsymbols._t
 x, y, r, theta, phi = dynamicsymbols("x y r theta phi")

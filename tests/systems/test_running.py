@@ -10,7 +10,8 @@ from scipy.integrate import solve_ivp
 from sympy.physics.mechanics import dynamicsymbols
 
 import cradle_sym as cs
-from cradle_sym.engine import compiling, simulation
+from cradle_sym.engine import driver as simulation
+from cradle_sym.engine import machine_code as compiling
 
 t = dynamicsymbols._t
 x, y, z, theta = dynamicsymbols("x y z theta")

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.figure import Figure
 
-from cradle_sym.engine.run import Array
 from cradle_sym.figures import style
 from cradle_sym.figures.animation.scale_bar import draw_scale_bar
-from cradle_sym.models.cradle import Cradle
-from cradle_sym.models.cradle_geometry import centres, pivots
+from cradle_sym.models.cradle.geometry import centres, pivots
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.run import Array
 
 FRAME, STRING, STEEL = "#4D4D4D", "#777777", "#9FB0BF"
 MARGIN = 0.04  # of the greater side

@@ -8,8 +8,6 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from cradle_sym.engine.progress import Progress
-from cradle_sym.engine.run import Run
 from cradle_sym.errors import InputError
 from cradle_sym.figures.animation import window
 from cradle_sym.figures.animation.gif import write_gif
@@ -20,6 +18,8 @@ from cradle_sym.figures.animation.video import find_ffmpeg, write_mp4
 from cradle_sym.figures.animation.web import web_page
 from cradle_sym.files import PathLike, atomic_path
 from cradle_sym.language import checked_language, figure_fonts, figure_language
+from cradle_sym.progress import Progress
+from cradle_sym.run import Run
 
 MOST_NOTEBOOK_FRAMES = 3_000  # some 10 MB in the notebook's file
 CONTROLS_HEIGHT = 44  # pixels

@@ -7,13 +7,13 @@ from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
 from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.engine.run import Array
 from cradle_sym.errors import InputError
-from cradle_sym.figures.animation.body_scene import BodyScene
 from cradle_sym.figures.animation.cradle_scene import CradleScene
-from cradle_sym.figures.animation.point_scene import PointScene
-from cradle_sym.models.cradle import Cradle
-from cradle_sym.models.rigid_body import RigidBody
+from cradle_sym.figures.animation.plane_scene import PointScene
+from cradle_sym.figures.animation.space_scene import BodyScene
+from cradle_sym.models.body.model import RigidBody
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.run import Array
 
 
 class Scene(Protocol):

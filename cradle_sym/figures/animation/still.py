@@ -2,8 +2,8 @@
 
 from matplotlib.figure import Figure
 
-from cradle_sym.engine.run import Run
 from cradle_sym.figures.animation.scene import scene_maker
+from cradle_sym.run import Run
 
 WIDTH, LOWEST, TALLEST, FOOT = 7.2, 0.8, 2.6, 0.15  # inches
 

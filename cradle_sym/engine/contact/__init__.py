@@ -1,0 +1,1 @@
+"""Impulses and forces at contacts and constraints."""

@@ -1,0 +1,51 @@
+"""The start and the end of a compliant contact. One compression is one impact."""
+
+from cradle_sym.engine.contact.jacobians import gap_rate, velocities
+from cradle_sym.engine.output import log_impact, log_state, set_contact
+from cradle_sym.engine.stepping.interpolant import carried_at
+from cradle_sym.engine.thresholds import still_speed, touch_distance
+from cradle_sym.engine.workspace import OPEN, Workspace
+from cradle_sym.runtime.linking import kernel
+
+
+@kernel
+def complete_log(w: Workspace, k: int) -> None:
+    """Put the impulse and the loss of a compression, so far, in its row of the log."""
+    record = w.record
+    if 0 < record.impact_row[k] <= record.log_limit:
+        row = record.impacts[record.impact_row[k] - 1]
+        row[3], row[4] = carried_at(w, k, 0, w.window.now), carried_at(w, k, 1, w.window.now)
+
+
+@kernel
+def begin_impact(w: Workspace, k: int, speed: float) -> None:
+    log_impact(w, k, speed, 0.0, 0.0)
+    w.record.impact_row[k] = w.record.impact_count
+    w.record.compressions += 1
+
+
+@kernel
+def release(w: Workspace, k: int) -> None:
+    complete_log(w, k)
+    w.record.lost += carried_at(w, k, 1, w.window.now)
+    w.record.compressions -= w.record.impact_row[k] > 0
+    w.record.impact_row[k] = 0
+
+
+@kernel
+def switch_compressions(w: Workspace) -> None:
+    group, contacts = w.group, w.contacts
+    for i in range(group.touching_count):
+        k = group.touching[i]
+        gap, touch = contacts.gap[k], touch_distance(w, k)
+        rate, raised = gap_rate(w, k, velocities(w, group.y)), k == w.event.trigger
+        was_open = contacts.state[k] == OPEN
+        if was_open and (raised or (gap <= touch and rate < -still_speed(w, k))):
+            begin_impact(w, k, -rate)
+        elif not was_open and (raised or (gap > touch and rate > 0.0)):
+            release(w, k)
+        elif not (was_open and gap < -touch):  # else it leans from the start: that is no impact
+            continue
+        set_contact(w, k, was_open)
+        for body in range(w.model.reach):
+            log_state(w, w.model.first_body[k] + body)

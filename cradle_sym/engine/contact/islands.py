@@ -1,0 +1,55 @@
+"""The start of an event: which bodies it involves, and which of their contacts touch."""
+
+from cradle_sym.engine.contact.jacobians import contacts_within, gap_rate, update_rows, velocities
+from cradle_sym.engine.events.signals import gap_at
+from cradle_sym.engine.output import copy
+from cradle_sym.engine.stepping.interpolant import model_time
+from cradle_sym.engine.thresholds import cascade_distance, is_torn
+from cradle_sym.engine.workspace import OPEN, TORN, Workspace
+from cradle_sym.runtime.linking import kernel
+
+
+@kernel
+def any_joins(w: Workspace, start: int, stop: int) -> bool:
+    """Whether a contact that starts on one of these bodies is closed or touching."""
+    before = w.model.contacts_before
+    for k in range(before[max(0, start)], before[stop]):
+        if w.contacts.state[k] != OPEN:
+            return True
+        _, gap, rate = gap_at(w, k, w.window.now)
+        if gap <= cascade_distance(w, k, rate):
+            return True
+    return False
+
+
+@kernel
+def bodies_joined_to(w: Workspace, k: int) -> tuple[int, int]:
+    """The first and the count of the bodies that an event at this contact can disturb at once."""
+    reach = w.model.reach
+    first = w.model.first_body[k]
+    stop = first + reach
+    while any_joins(w, first - reach + 1, first):
+        first -= 1
+    while any_joins(w, stop - reach + 1, stop):
+        stop += 1
+    return first, stop - first
+
+
+@kernel
+def find_touching(w: Workspace) -> None:
+    group, contacts = w.group, w.contacts
+    low, high = contacts_within(w, group.first, group.count)
+    for k in range(low, high):
+        group.touching[k - low] = k
+    update_rows(w, model_time(w, w.window.now), group.y, group.touching, high - low)
+    count = 0
+    for k in range(low, high):
+        w.scales.wall[k] = max(w.scales.wall[k], abs(contacts.wall_rate[k]))
+        near = contacts.gap[k] <= cascade_distance(w, k, gap_rate(w, k, velocities(w, group.y)))
+        if near or contacts.state[k] != OPEN or k == w.event.trigger:
+            group.touching[count] = k
+            count += 1
+        if k >= w.model.unilateral and is_torn(w, k):
+            w.status = TORN
+    group.touching_count = count
+    copy(velocities(w, group.y), group.before, group.count * w.model.nv)

@@ -1,0 +1,153 @@
+"""Runs any model on the compiled engine."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cradle_sym.checks import number, refuse_uncompiled, shown
+from cradle_sym.engine.results import collect_run, failure_message
+from cradle_sym.engine.workspace import FINISHED, RUNNING, Record, Sizes, Workspace
+from cradle_sym.errors import InputError, SimulationError
+from cradle_sym.problem import Problem
+from cradle_sym.progress import Progress
+from cradle_sym.run import Run
+from cradle_sym.runtime.structs import Ints
+from cradle_sym.schedule import DEFAULT_TOLERANCE, Schedule, checked_schedule
+
+FIRST_LOG, LOG_LIMIT = 1_500, 1_000_000  # rows of each log
+EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds; Ctrl-C acts between calls
+
+
+def simulate(
+    model: Any,
+    q0: ArrayLike,
+    v0: ArrayLike | None = None,
+    *,
+    duration: float,
+    start_time: float = 0.0,
+    sample: float | None = None,
+    tolerance: float = DEFAULT_TOLERANCE,
+) -> Run:
+    """Simulate a model from the coordinates q0 and the velocities v0, which default to zero.
+
+    Args:
+        duration, start_time: In seconds.
+        sample: The spacing of the output, which has no effect on the motion. By default 0.005 s,
+            or what keeps the run between 200 and 200,000 rows.
+        tolerance: The error allowed in a step, relative to the size of the motion.
+
+    Raises:
+        InputError: For a value or a start that cannot be used.
+        SimulationError: If the run cannot reach its end. Its `run` holds the part before that.
+    """
+    refuse_uncompiled(model)
+    if isinstance(model, type) or not hasattr(model, "_problem"):
+        raise InputError(f"model is {shown(model)}, but must be a model, such as Cradle(balls=5).")
+    problem = model._problem(q0, v0, number("start_time", start_time))
+    columns = len(problem.q0) + len(problem.v0) + problem.contacts
+    schedule = checked_schedule(duration, start_time, sample, tolerance, columns)
+    if schedule.times[-1] > problem.longest_run:
+        raise InputError(
+            f"duration is {schedule.times[-1]:g} s, but the limit for this model is "
+            f"{problem.longest_run:.3g} s, which already takes a billion steps. Shorten it."
+        )
+    return solve(model, problem, schedule)
+
+
+def solve(model: Any, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run:
+    """`until_parted` ends the run as soon as no contact overlaps or closes."""
+    from cradle_sym.engine.machine_code import compiled_engine  # imports Numba
+
+    advance = compiled_engine()
+    w = workspace_for(problem, schedule)
+    w.model.until_parted = until_parted
+    with Progress("Simulating", schedule.times[-1]) as progress:
+        while w.status == RUNNING:
+            advance(w.address, EFFORT_PER_CALL)
+            _grow_logs(w.record)
+            progress.show(w.window.origin + w.window.now)
+    run = collect_run(model, problem, w)
+    if w.status != FINISHED:
+        raise SimulationError(failure_message(w.status, run.t[-1]), run)
+    return run
+
+
+def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
+    contacts_before, bandwidth = _contact_layout(problem)
+    sizes = Sizes(
+        bodies=problem.bodies,
+        nq=problem.nq,
+        nv=problem.nv,
+        contacts=problem.contacts,
+        reach=problem.reach,
+        bandwidth=bandwidth,
+        watches=len(problem.watches),
+    )
+    w = Workspace.allocate(sizes)
+    model, kernels = w.model, problem.kernels()._asdict()
+    del kernels["owners"]
+    for name, value in (sizes._asdict() | kernels).items():
+        setattr(model, name, value)
+    for name in ("parameters", "law", "rough", "cornered", "first_body", "restitution", "gap_size"):
+        setattr(model, name, getattr(problem, name))
+    model.contacts_before = contacts_before
+    model.unilateral = problem.contacts - problem.constraints
+    model.stops = np.array(_stops(problem, schedule))
+    model.ledgers = 2 if problem.driven else int(problem.damped)
+    model.start = np.concatenate([problem.q0, problem.v0])
+    model.start_time, model.duration = schedule.start_time, schedule.times[-1]
+    model.longest_step = schedule.times[-1] / problem.fewest_steps
+    model.tolerance = schedule.tolerance
+    w.scales.q = np.zeros(problem.nq) + problem.q_scale
+    _provide_output(w, problem, schedule)
+    return w
+
+
+def _contact_layout(problem: Problem) -> tuple[Ints, int]:
+    """How many contacts start before each body, and how many later ones a contact can affect."""
+    if not problem.contacts:
+        return np.zeros(problem.bodies + 1, np.int64), 0
+    before = problem.first_body.searchsorted(np.arange(problem.bodies + 1))
+    sharing = before[problem.first_body + problem.reach] - np.arange(problem.contacts)
+    return before, int(sharing.max()) - 1
+
+
+def _stops(problem: Problem, schedule: Schedule) -> list[float]:
+    duration = schedule.times[-1]
+    if not problem.switches:
+        return [duration]
+    elapsed = (time - schedule.start_time for time in problem.switches)
+    inside = sorted({time for time in elapsed if 0 < time < duration})
+    return [*((early + late) / 2 for early, late in pairwise(inside)), duration]
+
+
+def _provide_output(w: Workspace, problem: Problem, schedule: Schedule) -> None:
+    record, rows = w.record, len(schedule.times)
+    record.times = schedule.times
+    record.q, record.v = np.empty((rows, len(problem.q0))), np.empty((rows, len(problem.v0)))
+    record.energy = np.empty((rows, 5))
+    record.forces = np.zeros((rows, problem.contacts))
+    margin = (problem.reach + 1) * problem.contacts + problem.bodies  # what one event can add
+    record.log_limit = limit = min(LOG_LIMIT, FIRST_LOG + 2 * margin)
+    record.log_margin = margin if limit < LOG_LIMIT else 0
+    record.impacts, record.contacts = np.empty((limit, 5)), np.empty((limit, 3))
+    record.states = np.empty((limit, 2 + problem.nq + 2 * problem.nv))
+    record.first_collision = np.empty((2, 1 + len(problem.q0) + len(problem.v0)))
+    record.alarms = np.zeros((len(problem.watches), 2)) + np.inf
+    record.min_gap = record.gain_time = np.inf
+
+
+def _grow_logs(record: Record) -> None:
+    longest = max(record.impact_count, record.state_count, record.contact_count)
+    if not record.log_margin or longest + record.log_margin <= record.log_limit:
+        return
+    record.log_limit = limit = min(LOG_LIMIT, 4 * record.log_limit)
+    if limit == LOG_LIMIT:
+        record.log_margin = 0
+    for name in ("impacts", "states", "contacts"):
+        log = getattr(record, name)
+        larger = np.empty((limit, log.shape[1]))
+        larger[: len(log)] = log
+        setattr(record, name, larger)

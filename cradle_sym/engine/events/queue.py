@@ -1,0 +1,40 @@
+"""A tournament tree: the least of n keys, each of which can change, in O(log n)."""
+
+from math import inf
+
+from cradle_sym.engine.workspace import Queue
+from cradle_sym.runtime.linking import kernel
+
+
+@kernel
+def clear(queue: Queue, count: int) -> None:
+    leaves = 1
+    while leaves < count:
+        leaves *= 2
+    queue.leaves = leaves
+    for node in range(2 * leaves):
+        queue.keys[node] = inf
+
+
+@kernel
+def put(queue: Queue, item: int, key: float) -> None:
+    keys = queue.keys
+    node = queue.leaves + item
+    while node >= 1 and keys[node] != key:
+        keys[node] = key
+        key = min(key, keys[node ^ 1])
+        node >>= 1
+
+
+@kernel
+def least_key(queue: Queue) -> float:
+    return queue.keys[1]
+
+
+@kernel
+def least_item(queue: Queue) -> int:
+    keys, leaves = queue.keys, queue.leaves
+    node = 1
+    while node < leaves:
+        node = 2 * node + (keys[2 * node + 1] < keys[2 * node])
+    return node - leaves

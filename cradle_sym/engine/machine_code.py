@@ -1,0 +1,83 @@
+"""Turns the engine and a model's functions into machine code."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+from pathlib import Path
+from types import FunctionType, ModuleType
+
+from numba import cfunc, njit, types
+
+from cradle_sym.generated import dop853
+from cradle_sym.problem import Kernels
+from cradle_sym.runtime.cache import build_cached, fingerprint
+from cradle_sym.runtime.linking import OPTIONS, kernel
+from cradle_sym.runtime.scalars import STAND_INS
+
+_HERE = Path(__file__).parent
+_REAL, _INDEX, _ARRAY = types.float64, types.int64, types.CPointer(types.float64)
+_AT_STATE = (_REAL, _ARRAY, _ARRAY, _ARRAY)  # t, q, v, p
+
+SIGNATURES = {
+    "motion": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY, _ARRAY),
+    "probe": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY),
+    "row": types.void(*_AT_STATE, _INDEX, _ARRAY, _ARRAY),
+    "mass": types.void(_REAL, _ARRAY, _ARRAY, _INDEX, _INDEX, _ARRAY),
+    "energy": types.void(*_AT_STATE, _ARRAY),
+    "push": types.void(_REAL, _REAL, _ARRAY, _INDEX, _ARRAY),
+}
+
+
+@cache
+def _engine_sources() -> tuple[bytes, ...]:
+    return tuple(file.read_bytes() for file in [*sorted(_HERE.rglob("*.py")), *_runtime_files()])
+
+
+def _runtime_files() -> list[Path]:
+    return sorted(_HERE.with_name("runtime").rglob("*.py"))
+
+
+@cache
+def compiled_engine() -> Callable[[int, int], None]:
+    """`loop.advance`. It releases the GIL."""
+
+    def build(module: ModuleType) -> Callable[[int, int], None]:
+        compiler = njit(types.void(_INDEX, _INDEX), cache=True, nogil=True, **OPTIONS)
+        return compiler(module.advance)
+
+    source = (_HERE / "loop.py").read_text(encoding="utf-8")
+    return build_cached("engine", source, [*_engine_sources(), fingerprint(dop853)], build)
+
+
+@cache
+def _for_compiled_callers(module: ModuleType) -> ModuleType:
+    """A copy of a generated module whose functions are kernels."""
+    copy = ModuleType(module.__name__)
+    vars(copy).update(vars(module) | STAND_INS)
+    for name, function in vars(module).items():
+        if isinstance(function, FunctionType):
+            setattr(copy, name, kernel(FunctionType(function.__code__, vars(copy))))
+    return copy
+
+
+def compile_kernels(
+    name: str, source: str, formulas: dict[str, ModuleType], depends_on: Iterable[bytes] = ()
+) -> Kernels:
+    """Compile the functions of `Kernels` that `source` defines.
+
+    `formulas` are generated modules, by the names under which the source calls them.
+    """
+
+    def build(module: ModuleType) -> Kernels:
+        vars(module).update({key: _for_compiled_callers(value) for key, value in formulas.items()})
+        # The formulas inherit forceinline, and so share their sines with each other.
+        functions = {
+            role: cfunc(signature, cache=True, forceinline=True, **OPTIONS)(getattr(module, role))
+            for role, signature in SIGNATURES.items()
+            if hasattr(module, role)
+        }
+        addresses = {role: function.address for role, function in functions.items()}
+        return Kernels(**addresses, owners=tuple(functions.values()))
+
+    shared = [Path(__file__), *_runtime_files()]
+    prints = [key.encode() + fingerprint(module) for key, module in formulas.items()]
+    return build_cached(name, source, [*map(Path.read_bytes, shared), *prints, *depends_on], build)

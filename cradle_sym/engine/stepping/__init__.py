@@ -1,0 +1,1 @@
+"""Steps through time between events."""

@@ -1,0 +1,171 @@
+"""A rigid body in three dimensions, in parallel projection and so to scale."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.colors import to_rgb, to_rgba
+from matplotlib.figure import Figure
+from scipy.spatial.transform import Rotation
+
+from cradle_sym.figures import style
+from cradle_sym.figures.animation.scale_bar import draw_scale_bar
+from cradle_sym.models.body.figures import AXIS_COLOURS
+from cradle_sym.models.body.model import RigidBody
+from cradle_sym.models.body.solid import solid_of
+from cradle_sym.run import Array
+
+# Rows: toward the viewer, to the right, and up.
+VIEW = Rotation.from_euler("ZY", [30, -22], degrees=True).as_matrix().T
+EYE, SCREEN = VIEW[0], VIEW[1:].T
+LIGHT = np.array([0.36, 0.0, 0.933])
+PAINTS = np.array([to_rgb(colour) for colour in AXIS_COLOURS])
+FRAME = "#4D4D4D"
+FARTHEST = 16  # radii: the view follows a body that travels farther
+GRID = 4  # lines to each side of the middle
+TRAIL = 100  # frames
+FOOT = 0.02  # of the figure, kept clear for the scale bar
+
+
+class BodyScene:
+    aspect = 0.6
+
+    def __init__(self, model: RigidBody, t: Array, q: Array) -> None:
+        self.model, self.solid = model, solid_of(model)
+        self.turns, self.centres = model.orientation(q).as_matrix(), q[:, :3]
+        bulk = np.linalg.norm(self.solid.corners, axis=1).max()
+        self.radius = max(bulk, model._size)
+        self.roots = np.diag(self._surface())
+        self.tips = self.roots + 0.45 * bulk * np.eye(3)
+        self.pivot = np.array([model.pivot or ()]).reshape(-1, 3)
+        self.points = np.array(model.contact_points).reshape(-1, 3)
+        travel = np.ptp(self.centres, axis=0).max()
+        self.follows = travel > FARTHEST * self.radius
+        self.origins = self.centres * self.follows
+        self.pitch = max(self.radius, 0 if self.follows else travel / GRID) / 2
+        self.traced = self.centres + self.turns @ self._traced_point()
+
+    def draw(self, figure: Figure, box: tuple[float, float, float, float]) -> Sequence[Artist]:
+        axes = figure.add_axes((box[0], box[1] + FOOT, box[2], box[3] - FOOT), aspect="equal")
+        self._frame(axes, box[2] * figure.get_figwidth() / (box[3] * figure.get_figheight()))
+        draw_scale_bar(axes, box)
+        _draw_compass(axes)
+        self.grid = LineCollection([], colors="0.75", linewidths=0.7)
+        self.shadow = PolyCollection([], facecolors="0.86", edgecolors="0.86")
+        self.faces = PolyCollection([], edgecolors=FRAME, linewidths=0.6, joinstyle="round")
+        self.behind, self.before = (LineCollection([], linewidths=2.2) for _ in range(2))
+        self.trail = LineCollection([], linewidths=1.1)
+        self.trail.set_color([to_rgba(style.PURPLE, a) for a in np.linspace(0.9, 0, TRAIL)])
+        layers = [self.shadow, self.grid, self.behind, self.faces, self.before, self.trail]
+        for layer in layers:
+            layer.set_zorder(1)
+            axes.add_collection(layer, autolim=False)
+        (self.dots,) = axes.plot([], [], "o", color=FRAME, markersize=4)
+        self.letters = [
+            axes.text(0, 0, name, size=10, ha="center", va="center", style="italic")
+            for name in "xyz"
+        ]
+        return [*layers, self.dots, *self.letters]
+
+    def move(self, frame: int) -> None:
+        def seen(points: Array) -> Array:
+            return (self._placed(points, frame) - self.origins[frame]) @ SCREEN
+
+        normals = self.solid.normals @ self.turns[frame].T
+        front = np.flatnonzero(normals @ EYE > 0)
+        paint = PAINTS[abs(self.solid.normals[front]).argmax(axis=1)]
+        pale = np.where(self.solid.normals[front].sum(axis=1) > 0, 0.35, 0.7)[:, np.newaxis]
+        light = 0.85 + 0.15 * normals[front] @ LIGHT
+        self.faces.set_verts([seen(self.solid.faces[i]) for i in front])
+        self.faces.set_facecolor(((pale + (1 - pale) * paint) * light[:, np.newaxis]).tolist())
+        # A stick leaves the solid through one face, and is in front just when that face is.
+        ends = np.vstack((self.tips, self.pivot))
+        exits = [self._exit(end) for end in ends]
+        for layer, side in ((self.before, True), (self.behind, False)):
+            own = [i for i, (_, face) in enumerate(exits) if (face in front) == side]
+            layer.set_segments(
+                [seen(np.array([min(exits[i][0], 1) * ends[i], ends[i]])) for i in own]
+            )
+            layer.set_color([(*AXIS_COLOURS, FRAME)[i] for i in own])
+        eye = EYE @ self.turns[frame]
+        for letter, place in zip(self.letters, 1.14 * self.tips, strict=True):
+            letter.set(position=tuple(seen(place)), visible=not self._hidden(place, eye))
+        marked = np.vstack((self.pivot, self.points))
+        clear = [not self._hidden(point, eye) for point in marked]
+        self.dots.set_data(*seen(marked[clear]).T)
+        back = (self.traced[max(0, frame - TRAIL) : frame + 1][::-1] - self.origins[frame]) @ SCREEN
+        self.trail.set_segments(list(np.stack((back[:-1], back[1:]), axis=1)))
+        if len(self.points):
+            shadows = (self._on_plane(self._placed(face, frame)) for face in self.solid.faces)
+            self.shadow.set_verts([(face - self.origins[frame]) @ SCREEN for face in shadows])
+            self.grid.set_segments(list((self._grid(frame) - self.origins[frame]) @ SCREEN))
+
+    def _placed(self, points: Array, frame: int) -> Array:
+        return self.centres[frame] + points @ self.turns[frame].T
+
+    def _heights(self) -> Array:
+        """Each face's distance from the centre."""
+        return (self.solid.corners @ self.solid.normals.T).max(axis=0)
+
+    def _exit(self, toward: Array) -> tuple[float, int]:
+        """At what multiple of a vector from the centre the solid ends, and in which face."""
+        nearness = self.solid.normals @ toward / self._heights()
+        return 1 / max(nearness.max(), 1e-9), int(nearness.argmax())
+
+    def _surface(self) -> list[float]:
+        return [self._exit(axis)[0] for axis in np.eye(3)]
+
+    def _hidden(self, point: Array, eye: Array) -> bool:
+        """Whether the line from a point to the viewer passes through the solid."""
+        room = self._heights() - self.solid.normals @ point - 1e-6 * self.radius
+        slope = self.solid.normals @ eye
+        reach = room / np.where(slope == 0, 1e-12, slope)
+        return bool(reach[slope >= 0].min() > reach[slope < 0].max(initial=0))
+
+    def _traced_point(self) -> Array:
+        """The centre of a bouncing body; else the tip of the axis that turns least at first."""
+        if len(self.points) and not len(self.pivot):
+            return np.zeros(3)
+        if self.pivot.any():
+            return self.tips[abs(self.pivot[0]).argmax()]
+        return self.tips[np.linalg.norm(np.diff(self.turns[:5], axis=0), axis=1).sum(0).argmin()]
+
+    def _on_plane(self, points: Array) -> Array:
+        normal, offset = self.model._plane
+        return points - np.multiply.outer(points @ normal - offset, normal)
+
+    def _grid(self, frame: int) -> Array:
+        """Lines fixed in the plane, under the middle of the view."""
+        normal = self.model._plane[0]
+        along = np.cross(normal, np.eye(3)[abs(normal).argmin()])
+        sides = np.array([along, np.cross(normal, along)]) * self.pitch / np.linalg.norm(along)
+        middle = (self.centres.min(axis=0) + self.centres.max(axis=0)) / 2
+        if self.follows:
+            middle = np.round(sides @ self.centres[frame] / self.pitch**2) @ sides
+        lines = np.array([[(k, -GRID), (k, GRID)] for k in range(-GRID, GRID + 1)])
+        return self._on_plane(middle + np.vstack((lines, lines[..., ::-1])) @ sides)
+
+    def _frame(self, axes: Axes, wide: float) -> None:
+        outline = np.vstack((self.solid.corners, 1.25 * self.tips, self.pivot, self.points))
+        centres = (self.centres - self.origins)[:, np.newaxis]
+        seen = ((centres + outline @ self.turns.transpose(0, 2, 1)) @ SCREEN).reshape(-1, 2)
+        if self.follows:
+            seen = 2 * seen
+        elif len(self.points):
+            seen = np.vstack((seen, (self._grid(0) @ SCREEN).reshape(-1, 2)))
+        middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
+        half = 0.52 * (np.ptp(seen, axis=0) / (wide, 1)).max() * np.array([wide, 1])
+        low, high = middle - half, middle + half
+        axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+        axes.set_axis_off()
+
+
+def _draw_compass(axes: Axes) -> None:
+    """The world's axes, in a corner."""
+    corner = axes.inset_axes((0, 0, 0.12, 0.25), xlim=(-1.3, 1.3), ylim=(-1, 1.4), aspect="equal")
+    corner.set_axis_off()
+    for name, (x, y) in zip("XYZ", SCREEN, strict=True):
+        corner.plot([0, x], [0, y], color="0.5", linewidth=1)
+        corner.text(1.35 * x, 1.35 * y, name, color="0.4", size=8, ha="center", va="center")

@@ -1,0 +1,205 @@
+"""A sweep's outcomes: lines over one parameter, heat maps over two."""
+
+import math
+from textwrap import fill
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
+
+from cradle_sym.checks import listed, near, shown
+from cradle_sym.errors import InputError
+from cradle_sym.figures import style
+from cradle_sym.figures.letters import as_text, font_language
+from cradle_sym.language import choose, figure_language
+from cradle_sym.run import Label
+from cradle_sym.sweeps.grid import Axis
+from cradle_sym.sweeps.table import Sweep
+
+MOST_PANELS, MOST_MARKERS, MOST_TICKS = 8, 60, 12
+WIDE_RANGE = 1000  # counts that span more get a logarithmic scale
+OUTCOMES = {
+    "first_peak": ("Last ball's first peak", "末球的首次峰值"),
+    "energy_share": ("Last ball's share of the energy", "末球所得能量的比例"),
+    "energy_left": ("Share of the energy left", "剩余能量的比例"),
+    "impacts": ("Impacts", "碰撞次数"),
+    "period": ("Period", "周期"),
+    "time_together": ("Time until they swing together", "达到同步摆动的时间"),
+    "tilt": ("Tilt at the end", "末时刻的倾角"),
+    "tilt_direction": ("Direction of the tilt", "倾斜的方位"),
+    "final_energy": ("Energy at the end", "末时刻的能量"),
+    "first_impact": ("Time of the first impact", "首次碰撞的时刻"),
+}
+KEYS_IN_CHINESE = {
+    "balls": "球数", "mass": "质量", "radius": "半径", "length": "摆长", "gap": "间隙",
+    "restitution": "恢复系数", "gravity": "重力加速度", "damping": "线性阻尼", "drag": "二次阻力",
+    "bob": "摆球模型", "equations": "方程", "contact": "接触定律", "youngs_modulus": "杨氏模量",
+    "poisson": "泊松比", "stiffness": "刚度", "angles": "释放角度", "rates": "初角速度",
+    "lift": "提起的球数", "duration": "时长", "sample": "采样间隔", "tolerance": "容差",
+    "players": "人数", "height": "鼓高", "rope": "绳长", "sag": "下垂量", "force": "拉力",
+    "start": "发力时刻", "stop": "停止时刻", "period": "周期", "ball_mass": "球的质量",
+    "ball_height": "球的高度",
+}  # fmt: skip
+
+
+class Scale(NamedTuple):
+    """A parameter along one side of a panel. `names` are those of values that are no numbers."""
+
+    label: str
+    places: Any
+    order: Any
+    names: list[str] | None = None
+    log: bool = False
+
+
+def sweep_figure(sweep: Sweep, kind: str, lang: str) -> Figure:
+    axes = [axis for axis in sweep._axes if len(axis.values) > 1] or [sweep._axes[0]]
+    if len(axes) > 2:
+        raise InputError(
+            f"the sweep varies {listed(axis.name for axis in axes)}, but a figure shows one or "
+            "two parameters. Sweep fewer, or draw from its to_pandas()."
+        )
+    outcomes = _chosen(sweep, kind)
+    with figure_language(font_language(lang, sweep.columns)):
+        columns = min(2, len(outcomes))
+        rows = -(-len(outcomes) // columns)
+        figure = style.new_figure(3 + 3.5 * columns, 0.4 + (2.6 * rows if columns > 1 else 4))
+        scales = [_scale(axis, lang) for axis in axes]
+        for i, label in enumerate(outcomes, 1):
+            panel = figure.add_subplot(rows, columns, i)
+            values = _shown(sweep[label.name], label.unit).reshape([len(a.values) for a in axes])
+            values = values[np.ix_(*(scale.order for scale in scales))]
+            draw = _draw_line if len(axes) == 1 else _draw_map
+            draw(panel, values, _wide(label, values), *scales)
+            panel.set_title(_outcome_title(label, lang), loc="left", fontsize="medium")
+            if np.isnan(values).all():
+                style.note(panel, choose(lang, "None in any run", "各次运行中均未出现"))
+        figure.suptitle(_title(sweep, lang), x=0.01, ha="left")
+    return figure
+
+
+def _chosen(sweep: Sweep, kind: str) -> list[Label]:
+    if kind == "overview":
+        return list(sweep._outcomes[:MOST_PANELS])
+    labels = {label.name: label for label in sweep._outcomes}
+    if not isinstance(kind, str) or kind not in labels:
+        hint = near(kind, labels) or f" Give overview, {listed(list(labels)[:20], 'or')}."
+        raise InputError(f"kind is {shown(kind)}, but the sweep has no such outcome.{hint}")
+    return [labels[kind]]
+
+
+def _title(sweep: Sweep, lang: str) -> str:
+    count, failed = len(sweep), len(sweep._errors)
+    english = f"{count:,} run{'s' * (count != 1)}" + f", of which {failed:,} failed" * bool(failed)
+    return choose(lang, english, f"{count:,} 次运行" + f"，其中 {failed:,} 次失败" * bool(failed))
+
+
+def _outcome_title(label: Label, lang: str) -> str:
+    own = as_text(label.name.removeprefix("final_"))
+    words = OUTCOMES.get(label.name, (f"{own} at the end", f"末时刻的 {own}"))
+    return _with_unit(choose(lang, *words), label.unit)
+
+
+def _with_unit(name: str, unit: str) -> str:
+    return str(Label(name, unit.replace("rad", "°") if unit.startswith("rad") else unit))
+
+
+def _shown(values: Any, unit: str) -> Any:
+    return np.degrees(values) if unit.startswith("rad") else np.asarray(values)
+
+
+def _wide(label: Label, values: Any) -> bool:
+    counts = values[np.isfinite(values)]
+    return label.name == "impacts" and counts.size and 0 < WIDE_RANGE * counts.min() < counts.max()
+
+
+def _scale(axis: Axis, lang: str) -> Scale:
+    name = as_text(axis.name)
+    label = _with_unit(choose(lang, name, KEYS_IN_CHINESE.get(axis.name, name)), axis.unit)
+    if not axis.numeric:
+        names = [
+            as_text(value)
+            if isinstance(value, str)
+            else fill(", ".join(f"{x:.3g}" for x in np.ravel(_shown(value, axis.unit))), 16)
+            for value in axis.values
+        ]
+        return Scale(label, np.arange(len(names)), np.arange(len(names)), names)
+    places, order = np.unique(_shown(axis.values, axis.unit), return_index=True)
+    log = len(places) > 2 and places[0] > 0 and places[-1] >= 100 * places[0]
+    return Scale(label, places, order, log=bool(log and np.median(places) < places[-1] / 5))
+
+
+def _mark(panel: Axes, side: str, scale: Scale) -> None:
+    panel.set(**{f"{side}label": scale.label})
+    axis = getattr(panel, f"{side}axis")
+    if scale.names:
+        step = math.ceil(len(scale.names) / MOST_TICKS)
+        slanted = side == "x" and sum(min(len(n), 16) for n in scale.names[::step]) > 44
+        turn = {"rotation": 30, "ha": "right"} if slanted else {}
+        axis.set_ticks(scale.places[::step], scale.names[::step], **turn)
+    elif scale.log:
+        panel.set(**{f"{side}scale": "log"})
+    elif len(scale.places) <= 4:
+        axis.set_ticks(scale.places, [f"{place:.4g}" for place in scale.places])
+    else:
+        axis.set_major_locator(
+            MaxNLocator(6, steps=[1, 2, 5, 10], integer=scale.places.dtype.kind == "i")
+        )
+
+
+def _draw_line(panel: Axes, values: Any, log: bool, x: Scale) -> None:
+    marker = "o" if len(values) <= MOST_MARKERS else ""
+    line = "" if x.names else "-"
+    panel.plot(x.places, values, linestyle=line, marker=marker, markersize=4, color=style.BLUE)
+    known = np.pad(np.isfinite(values), 1)
+    alone = known[1:-1] & ~known[:-2] & ~known[2:]  # which a line would not show
+    panel.plot(x.places[alone], values[alone], ".", color=style.BLUE)
+    panel.update_datalim([(x.places[0], 1), (x.places[-1], 1)], updatey=False)
+    if log:
+        panel.set_yscale("log")
+    elif not known.any():
+        panel.set_yticks([])
+    elif level := _level(values):
+        panel.set_ylim(level)
+    else:
+        panel.ticklabel_format(axis="y", useOffset=False)
+    _mark(panel, "x", x)
+    style.finish(panel, "")
+    panel.margins(x=0.1 if x.names else 0.02)
+
+
+def _level(values: Any) -> tuple[float, float] | None:
+    """Limits for values that differ only by numerical error, which must not look like a trend."""
+    low, high = np.nanmin(values), np.nanmax(values)
+    if low == high == 0:
+        return -1.0, 1.0
+    return (low - abs(low) / 20, low + abs(low) / 20) if high - low < 1e-7 * abs(low) else None
+
+
+def _draw_map(panel: Axes, values: Any, log: bool, x: Scale, y: Scale) -> None:
+    colours = colormaps["viridis"].with_extremes(bad="0.88")
+    mesh = panel.pcolormesh(
+        _edges(x), _edges(y), values.T, cmap=colours, norm="log" if log else None, rasterized=True
+    )
+    _mark(panel, "x", x)
+    _mark(panel, "y", y)
+    if np.isfinite(values).any():
+        if level := _level(values):
+            mesh.set_clim(level)
+        panel.figure.colorbar(
+            mesh,
+            ax=panel,
+            ticks=[np.nanmin(values)] if level else None,
+            format=None if log else ScalarFormatter(False),
+        )
+
+
+def _edges(scale: Scale) -> Any:
+    centres = np.log(scale.places) if scale.log else scale.places
+    half = np.diff(centres) / 2 if len(centres) > 1 else np.array([0.5])
+    inner = centres[:-1] + half[: len(centres) - 1]
+    edges = np.concatenate([[centres[0] - half[0]], inner, [centres[-1] + half[-1]]])
+    return np.exp(edges) if scale.log else edges

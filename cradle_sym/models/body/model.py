@@ -1,0 +1,199 @@
+"""A rigid body: free or on a pivot, under loads, and bouncing on a plane."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from math import hypot
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cradle_sym.checks import choice, number, numbers, shown
+from cradle_sym.errors import InputError
+from cradle_sym.generated import inertia as inertias
+from cradle_sym.generated import rigid_motion as rigid
+from cradle_sym.models.body import start as body_start
+from cradle_sym.models.body.parameters import CHECKS, Vector, checked_parameters, vector
+from cradle_sym.run import Array, Run
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from numpy.typing import ArrayLike
+    from scipy.spatial.transform import Rotation
+
+    from cradle_sym.documents.export import Document
+
+    LoadFunction = Callable[[float, Array, Array], ArrayLike]
+
+
+@dataclass(frozen=True, init=False)
+class RigidBody:
+    """A model for `simulate`. Immutable; all values are in SI units.
+
+    Its q is the centre of mass x, y, z and the quaternion w, x, y, z from body to world. Its v is
+    the centre's velocity in the world and the angular velocity in the body's axes. Points of the
+    body are given in those axes, from the centre of mass.
+
+    Args:
+        inertia: About the centre of mass: three principal moments, or a 3x3 matrix.
+        gravity: In m/s², along -z.
+        pivot: A point of the body that stays where the start puts it.
+        world_force, body_force: At the centre of mass, in the world's or the body's axes: three
+            numbers, or a function of (t, q, v) that returns them.
+        world_torque, body_torque: About the centre of mass, likewise.
+        switch_times: When a load jumps. No pulse between two of them is missed, however short.
+        contact_points: The points of the body that bounce on the plane, without friction.
+        plane_normal, plane_point: In the world. The normal points to the body's side.
+        restitution: 0 to 1: one value, or one per contact point.
+        contact: The law for points that strike together: "simultaneous" or "sequential".
+    """
+
+    mass: float
+    inertia: tuple[Vector, ...]
+    gravity: float
+    pivot: Vector | None
+    world_force: Vector | LoadFunction | None
+    body_force: Vector | LoadFunction | None
+    world_torque: Vector | LoadFunction | None
+    body_torque: Vector | LoadFunction | None
+    switch_times: Vector
+    contact_points: tuple[Vector, ...]
+    plane_normal: Vector
+    plane_point: Vector
+    restitution: float | Vector
+    contact: str
+
+    def __init__(
+        self,
+        mass: float,
+        inertia: ArrayLike,
+        *,
+        gravity: float = 9.81,
+        pivot: ArrayLike | None = None,
+        world_force: ArrayLike | LoadFunction | None = None,
+        body_force: ArrayLike | LoadFunction | None = None,
+        world_torque: ArrayLike | LoadFunction | None = None,
+        body_torque: ArrayLike | LoadFunction | None = None,
+        switch_times: ArrayLike = (),
+        contact_points: ArrayLike = (),
+        plane_normal: ArrayLike = (0, 0, 1),
+        plane_point: ArrayLike = (0, 0, 0),
+        restitution: ArrayLike = 0.5,
+        contact: str = "simultaneous",
+        **unknown: Any,
+    ) -> None:
+        arguments = locals()
+        vars(self).update(checked_parameters({name: arguments[name] for name in CHECKS} | unknown))
+
+    @classmethod
+    def box(cls, mass: float, size: ArrayLike, **others: Any) -> RigidBody:
+        """A uniform box with these edges along x, y and z. It bounces on its eight corners."""
+        edges = numbers("size", vector("size", size), above=0, unit="m")
+        moments = inertias.box(number("mass", mass, above=0, unit="kg"), *edges)
+        corners = np.array(list(product((-0.5, 0.5), repeat=3)))[:, ::-1] * edges
+        return cls(mass, **{"inertia": moments, "contact_points": corners} | others)
+
+    def with_parameters(self, **changes: Any) -> RigidBody:
+        """A copy with some parameters changed."""
+        return RigidBody(**{name: getattr(self, name) for name in CHECKS} | changes)
+
+    def state(
+        self,
+        *,
+        position: ArrayLike | None = None,
+        orientation: Rotation | None = None,
+        velocity: ArrayLike | None = None,
+        angular_velocity: ArrayLike = (0, 0, 0),
+    ) -> tuple[Array, Array]:
+        """q and v, for `simulate(body, *body.state(...), duration=...)`.
+
+        Position and velocity are those of the centre of mass. By default the pivot, or without one
+        the centre, is still and at the origin. The angular velocity is in the body's axes.
+        """
+        return body_start.state(self, position, orientation, velocity, angular_velocity)
+
+    @staticmethod
+    def orientation(run: Run | ArrayLike, /) -> Rotation:
+        """The rotation from body to world at each time of a run, or that of one q or several."""
+        from scipy.spatial.transform import Rotation
+
+        q = run.q if isinstance(run, Run) else np.asarray(run)
+        foreign = isinstance(run, Run) and not isinstance(run.model, RigidBody)
+        if foreign or q.shape[-1:] != (7,) or q.dtype.kind not in "fiu":
+            raise InputError(
+                f"run is {shown(run)}, but must be a body's run, or its q of 7 values."
+            )
+        return Rotation.from_quat(q[..., [4, 5, 6, 3]])
+
+    def path(self, run: Run, /, point: ArrayLike) -> Array:
+        """Where a point of the body is in the world, shape (len(run.t), 3)."""
+        q = self._own(run).q
+        return q[:, :3] + np.column_stack(rigid.to_world(*q.T[3:], *vector("point", point)))
+
+    def linear_momentum(self, run: Run, /) -> Array:
+        """In the world's axes, shape (len(run.t), 3)."""
+        vx, vy, vz = self._own(run).v.T[:3]
+        return np.column_stack(rigid.linear_momentum(vx, vy, vz, self.mass))
+
+    def angular_momentum(self, run: Run, /, about: str | ArrayLike = "centre") -> Array:
+        """In the world's axes, about the "centre" of mass, the "pivot" or a point of the world."""
+        from scipy.spatial.transform import Rotation
+
+        moments, axes = self._principal
+        arm = self._own(run).q[:, :3] - self._reference(run, about)
+        turn = (self.orientation(run) * Rotation.from_quat(np.roll(axes, -1))).as_quat()
+        spin = rigid.to_body(*axes, *run.v.T[3:])
+        state = (*arm.T, *np.roll(turn.T, 1, axis=0), *run.v.T[:3], *spin, self.mass)
+        return np.column_stack(rigid.angular_momentum(*state, *moments))
+
+    def derivation(self, lang: str = "en") -> Document:
+        """The worked derivation of the equations that run, in English or Chinese ("zh")."""
+        from cradle_sym.documents.export import Document
+        from cradle_sym.symbolic.discovery import load_topic
+
+        return Document([load_topic("rigid_motion")], lang=lang)
+
+    def _reference(self, run: Run, about: Any) -> Array:
+        if not isinstance(about, str):
+            return np.array(vector("about", about))
+        if choice("about", about.replace("center", "centre"), ("centre", "pivot")) == "centre":
+            return run.q[:, :3]
+        if self.pivot is None:
+            raise InputError('about is "pivot", but the body has none. Give "centre" or a point.')
+        return self.path(run, self.pivot)
+
+    def _own(self, run: Any) -> Run:
+        if not isinstance(run, Run) or not isinstance(run.model, RigidBody) or run.model != self:
+            raise InputError(f"run is {shown(run)}, but must be a run of this very body.")
+        return run
+
+    @staticmethod
+    def _rates(q: Array, v: Array) -> Array:
+        """The rates of the coordinates, row by row."""
+        return np.column_stack((v[:, :3], *rigid.quaternion_rate(*q.T[3:], *v.T[3:])))
+
+    @cached_property
+    def _principal(self) -> tuple[Array, Array]:
+        """The principal moments, and the quaternion from their axes to the body's."""
+        matrix = np.array(self.inertia)
+        if not np.triu(matrix, 1).any():
+            return np.diag(matrix), np.array([1.0, 0.0, 0.0, 0.0])
+        from scipy.spatial.transform import Rotation
+
+        moments, axes = np.linalg.eigh(matrix)
+        return moments, np.roll(Rotation.from_matrix(axes * np.linalg.det(axes)).as_quat(), 1)
+
+    @cached_property
+    def _size(self) -> float:
+        """The distance of the farthest known point, or else the greatest radius of gyration."""
+        reaches = (hypot(*point) for point in (*self.contact_points, self.pivot or ()))
+        return max(float(np.sqrt(self._principal[0].max() / self.mass)), *reaches)
+
+    @cached_property
+    def _plane(self) -> tuple[Array, float]:
+        """Its unit normal, and its distance from the origin."""
+        normal = np.array(self.plane_normal) / hypot(*self.plane_normal)
+        return normal, float(normal @ self.plane_point)

@@ -1,0 +1,95 @@
+"""A rigid body's starting state: making one from its parts, and checking one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cradle_sym.checks import numbers, shown
+from cradle_sym.errors import InputError
+from cradle_sym.generated import rigid_motion as rigid
+from cradle_sym.models.body.parameters import vector
+from cradle_sym.run import Array
+
+if TYPE_CHECKING:
+    from cradle_sym.models.body.model import RigidBody
+
+NEARLY_UNIT = 1e-3  # lets a quaternion be typed to three digits
+MISFIT = 1e-9  # of the size of its terms: a start that sinks in by less is put right
+SLIP = 2e-5  # of the speed about the pivot: likewise, so that six digits will do
+REMEDY = "Make the start with body.state(...)."
+
+
+def state(
+    body: RigidBody, position: Any, orientation: Any, velocity: Any, angular_velocity: Any
+) -> tuple[Array, Array]:
+    turn, spin = _quaternion(orientation), vector("angular_velocity", angular_velocity)
+    pivot = body.pivot or (0.0, 0.0, 0.0)
+    if position is None:
+        position = 0.0 - np.array(rigid.to_world(*turn, *pivot))
+    if velocity is None:
+        velocity = 0.0 + np.array(rigid.pivoted_velocity(*turn, *spin, *pivot))
+    q, v = (*vector("position", position), *turn), (*vector("velocity", velocity), *spin)
+    return np.array(q), np.array(v)
+
+
+def _quaternion(orientation: Any) -> Array:
+    from scipy.spatial.transform import Rotation
+
+    if orientation is None:
+        return np.array([1.0, 0.0, 0.0, 0.0])
+    if not isinstance(orientation, Rotation) or orientation.as_quat().size != 4:
+        raise InputError(
+            f"orientation is {shown(orientation)}, but must be one scipy.spatial.transform."
+            'Rotation, such as Rotation.from_euler("x", 30, degrees=True).'
+        )
+    return np.roll(orientation.as_quat().ravel(), 1)
+
+
+def checked_start(body: RigidBody, q0: Any, v0: Any) -> tuple[Array, Array]:
+    q = _values("q0", q0, 7, "x, y, z and the quaternion w, x, y, z")
+    v = np.zeros(6) if v0 is None else _values("v0", v0, 6, "a velocity and an angular velocity")
+    norm = np.linalg.norm(q[3:])
+    if abs(norm - 1) > NEARLY_UNIT:
+        raise InputError(
+            f"q0 has the quaternion {shown(q[3:])} of norm {norm:.6g}, but its norm must be 1. "
+            f"Unturned is [1, 0, 0, 0]. {REMEDY}"
+        )
+    if abs(norm - 1) > 4 * np.finfo(float).eps:  # so that a run's first row repeats the run
+        q[3:] /= norm
+    if body.pivot is not None:
+        _hold_pivot(body, q, v)
+    _check_clear(body, q)
+    return q, v
+
+
+def _values(name: str, value: Any, count: int, meaning: str) -> Array:
+    if isinstance(value, tuple) and len(value) == 2 and isinstance(value[0], np.ndarray):
+        raise InputError(f"{name} holds both q and v. Write simulate(body, *body.state(...), ...).")
+    values = numbers(name, value)
+    if len(values) != count:
+        raise InputError(f"{name} has {len(values)} values, but needs {count}: {meaning}. {REMEDY}")
+    return values
+
+
+def _hold_pivot(body: RigidBody, q: Array, v: Array) -> None:
+    held = np.array(rigid.pivoted_velocity(*q[3:], *v[3:], *body.pivot or ()))
+    slip, speed = np.linalg.norm(v[:3] - held), np.linalg.norm(v[3:]) * body._size
+    if slip > SLIP * speed:
+        raise InputError(
+            f"v0 moves the pivot at {slip:.3g} m/s. With this angular velocity the centre of mass "
+            f"must move at {shown(held + 0.0)}. {REMEDY}"
+        )
+    if slip > 16 * np.finfo(float).eps * speed:
+        v[:3] = held
+
+
+def _check_clear(body: RigidBody, q: Array) -> None:
+    normal, offset = body._plane
+    gaps = [rigid.gap(*(*q, *point, *normal, offset)) for point in body.contact_points]
+    if gaps and min(gaps) < -MISFIT * (body._size + abs(offset) + abs(normal) @ abs(q[:3])):
+        raise InputError(
+            f"q0 puts contact point {np.argmin(gaps) + 1} behind the plane by {-min(gaps):.6g} m. "
+            "Move the body at least so far along plane_normal, or move plane_point."
+        )

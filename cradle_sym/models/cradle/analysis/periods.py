@@ -1,0 +1,93 @@
+"""The period of one freely swinging ball, against its amplitude."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from cradle_sym.analysis.motion import motion_of
+from cradle_sym.checks import numbers
+from cradle_sym.engine.driver import simulate
+from cradle_sym.errors import InputError
+from cradle_sym.generated.period import exact_period, series_period, small_angle_period
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.schedule import DEFAULT_TOLERANCE
+
+DEFAULT_AMPLITUDES = tuple(math.radians(degrees) for degrees in (5, 15, 30, 60, 90))
+# Nearer the top, the elliptic integral's parameter rounds toward 1 and the period loses its digits.
+WIDEST_AMPLITUDE = math.radians(179.999)
+
+
+@dataclass(frozen=True)
+class PeriodRow:
+    """An amplitude in radians, and the undamped period in seconds.
+
+    `nonlinear` is exact, `series` is its expansion to the eighth power of the amplitude, and
+    `measured` is timed in a nonlinear run; None at an amplitude of 0.
+    """
+
+    amplitude: float
+    linear: float
+    nonlinear: float
+    series: float
+    measured: float | None
+
+    @property
+    def error_percent(self) -> float:
+        """The error of the linear period, in per cent of the exact one."""
+        return 100 * (self.linear / self.nonlinear - 1)
+
+
+def lone_pendulum(cradle: Cradle, ball: int) -> Cradle:
+    """One ball (indexed from 0) without its neighbours, damping or drag; nonlinear."""
+    own: dict[str, Any] = {name: cradle._each(name)[ball] for name in ("mass", "radius", "length")}
+    return Cradle(1, gravity=cradle.gravity, bob=cradle.bob, **own)
+
+
+def period_table(
+    cradle: Cradle, ball: int, amplitudes: Sequence[float], tolerance: float = DEFAULT_TOLERANCE
+) -> tuple[PeriodRow, ...]:
+    alone = lone_pendulum(cradle, ball)
+    return tuple(_period_row(alone, amplitude, tolerance) for amplitude in amplitudes)
+
+
+def _period_row(alone: Cradle, amplitude: float, tolerance: float) -> PeriodRow:
+    pendulum = (alone.mass, alone.gravity, alone.length, alone._inertia()[0])
+    exact = float(exact_period(amplitude, *pendulum))
+    return PeriodRow(
+        amplitude,
+        linear=float(small_angle_period(*pendulum)),
+        nonlinear=exact,
+        series=float(series_period(amplitude, *pendulum)),
+        measured=_timed(alone, amplitude, 1.5 * exact, tolerance) if amplitude else None,
+    )
+
+
+def _timed(alone: Cradle, amplitude: float, duration: float, tolerance: float) -> float | None:
+    """From one passage through the bottom to the next in the same direction."""
+    run = simulate(alone, amplitude, duration=duration, sample=duration / 2000, tolerance=tolerance)
+    passages = motion_of(run, 0).crossings()
+    return float(passages[2] - passages[0]) if len(passages) == 3 else None
+
+
+def checked_amplitudes(cradle: Cradle, amplitudes: ArrayLike | None) -> Sequence[float]:
+    """The amplitudes asked for, or the default ones, at which this cradle's balls have a period."""
+    if amplitudes is None:
+        return DEFAULT_AMPLITUDES if cradle.gravity else ()
+    angles: list[float] = numbers("amplitudes", amplitudes).tolist()
+    if angles and not cradle.gravity:
+        raise InputError(
+            "amplitudes were given, but with gravity = 0 a pendulum has no period. "
+            "Leave them out, or give a gravity above 0."
+        )
+    for angle in angles:
+        if abs(angle) > WIDEST_AMPLITUDE:
+            raise InputError(
+                f"amplitudes holds {math.degrees(angle):.10g} degrees ({angle:g} rad), but a ball "
+                "swings back only from under 180 degrees. "
+                f"Give at most {math.degrees(WIDEST_AMPLITUDE):g} degrees. "
+                "Python takes radians; flags take degrees."
+            )
+    return angles

@@ -1,0 +1,53 @@
+"""The constants of a cradle's `hertz` or `spring` contacts."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cradle_sym.generated import collision, hertz, spring
+
+if TYPE_CHECKING:
+    from cradle_sym.models.cradle.model import Cradle
+
+Array = NDArray[np.float64]
+
+MOST_DAMPING = 8.0  # its restitution is below the least that these laws accept
+HALVINGS = 52
+
+
+class ElasticContacts:
+    """One value for each pair of neighbours. `law` is the generated module."""
+
+    def __init__(self, cradle: Cradle) -> None:
+        self.law: Any = hertz if cradle.contact == "hertz" else spring
+        self.restitution = cradle._each("restitution")
+        radius = cradle._each("radius")
+        self.stiffness = np.full(cradle.balls - 1, cradle.stiffness)
+        if self.law is hertz:
+            material = (cradle.youngs_modulus, cradle.poisson)
+            self.stiffness = hertz.stiffness(*material, radius[:-1], radius[1:])
+        # A sphere on a string must turn as it moves, which adds to the mass that a push feels.
+        felt = cradle._inertia() / cradle._each("length") ** 2
+        self.reduced_mass = collision.reduced_mass(felt[:-1], felt[1:])
+
+    def damping(self) -> Array:
+        zeta = damping_ratio(self.restitution)
+        return np.asarray(self.law.damping_constant(zeta, self.reduced_mass, self.stiffness))
+
+
+def damping_ratio(restitution: Array) -> Array:
+    """Invert the restitution by bisection. Both formulas are 0/0 at 1, which it never tries."""
+    wanted, where = np.unique(restitution, return_inverse=True)
+    under = wanted > spring.underdamped_restitution(1.0 - 1e-15)
+    low, high = np.where(under, 0.0, 1.0), np.where(under, 1.0, MOST_DAMPING)
+    with np.errstate(invalid="ignore"):
+        for _ in range(HALVINGS):
+            zeta = (low + high) / 2
+            found = np.where(
+                under, spring.underdamped_restitution(zeta), spring.overdamped_restitution(zeta)
+            )
+            low, high = np.where(found > wanted, (zeta, high), (low, zeta))
+    return np.asarray(low[where])

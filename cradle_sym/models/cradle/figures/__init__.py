@@ -1,0 +1,1 @@
+"""The figures of a cradle and of its analyses."""

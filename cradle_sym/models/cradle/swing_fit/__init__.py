@@ -1,0 +1,1 @@
+"""Fits one pendulum to a recorded swing, with no first guess."""

@@ -1,0 +1,174 @@
+"""What a user should know of a fit: rows left out, a poor match, values left open."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.signal import correlate
+
+from cradle_sym.checks import counted
+from cradle_sym.fits.estimate import Estimate
+from cradle_sym.fits.results import PendulumFit
+from cradle_sym.fits.uncertainty import influence
+from cradle_sym.models.cradle.swing_fit.curve import DRAG
+from cradle_sym.models.cradle.swing_fit.waves import rows_in
+from cradle_sym.recordings.sentence import Notes
+from cradle_sym.run import Array
+
+POOR, HOPELESS = 0.05, 0.5  # residuals over the signal: if they have a pattern, and in any case
+PATTERNED = 0.35  # a correlation
+SMOOTH = 4.0  # residuals over their part that changes from row to row
+MIXED, MIXED_NEAR_ZERO = 0.25, 0.1  # of the loss: the 95% interval of damping's share, each way
+DRY, SWINGS_FOR_DRY = 0.2, 8  # of the squared residuals, which a negative drag would remove
+LONG_LEAD_IN = 0.5  # of the rows
+USUAL_PERIODS = (0.1, 20.0)  # s
+USUAL_GRAVITY = (9.3, 10.3)  # m/s²
+
+
+def note_rows_left_out(t: Array, rows: slice, kept: NDArray[np.bool_], notes: Notes) -> None:
+    if before := rows.start:
+        at = f"{t[before]:.6g}"
+        (notes.warn if before > LONG_LEAD_IN * len(t) else notes.say)(
+            f"The free swing begins at t = {at} s. The fit is poor before that, as when the bob is "
+            f"held, so it leaves out {counted(before, 'row')}. --start overrides this.",
+            f"自由摆动从 t = {at} s 开始。此前的 {before} 行与模型不符（例如摆球尚未释放），"
+            "未参与拟合。可用 --start 另行指定。",
+        )
+    if after := len(t) - rows.stop:
+        at = f"{t[rows.stop - 1]:.6g}"
+        notes.warn(
+            f"The fit is poor after t = {at} s, as when the bob is caught or sticks, so "
+            f"it leaves out {counted(after, 'row')}. --end overrides this.",
+            f"t = {at} s 之后的 {after} 行与模型不符（例如摆球被抓住或卡住），未参与拟合。"
+            "可用 --end 另行指定。",
+        )
+    if count := int(np.sum(~kept)):
+        times = ", ".join(f"{time:.6g}" for time in t[rows][~kept][:3]) + ", ..." * (count > 3)
+        notes.say(
+            f"Left out {counted(count, 'outlier')}, at t = {times} s.",
+            f"剔除了 {count} 个离群点，位于 t = {times} s。",
+        )
+
+
+def has_pattern(residuals: Array, rows_per_swing: float) -> bool:
+    """Whether they are smooth, or recall themselves after a quarter of a swing or more."""
+    count = len(residuals)
+    if np.sum(residuals**2) > SMOOTH**2 * np.sum(np.diff(residuals) ** 2) / 2:
+        return True
+    lags = correlate(residuals, residuals)[count - 1 :]
+    later = lags[max(4, int(rows_per_swing / 4)) : max(10, int(2 * rows_per_swing))]
+    by_chance = min(0.6, 4 / np.sqrt(count))
+    return bool(np.abs(later).max(initial=0) > max(PATTERNED, by_chance) * lags[0])
+
+
+def poor_share(measured: Array, fitted: Array, rows_per_swing: float) -> float | None:
+    """The residuals over the signal, if that is too much. Both have a column for each series."""
+    residuals = measured - fitted
+    rms = np.sqrt(np.nanmean(residuals**2))
+    signal = np.sqrt(np.nanmean((measured - np.nanmean(measured, axis=0)) ** 2))
+    patterned = any(has_pattern(r[np.isfinite(r)], rows_per_swing) for r in residuals.T)
+    return float(rms / signal) if rms > (POOR if patterned else HOPELESS) * signal else None
+
+
+def judge_swing(fit: PendulumFit, loss: Estimate, jacobian: Array, notes: Notes) -> None:
+    """`loss` is the damping that alone would give the recording's decay."""
+    rows_per_swing = rows_in(fit.period.value, fit.t)
+    if share := poor_share(fit.measured[:, None], fit.fitted[:, None], rows_per_swing):
+        notes.warn(
+            f"The fit is poor: its residuals are {share:.0%} of the swing, so do not rely on the "
+            "values. Check the columns and their units, and that the bob swings freely in one "
+            "plane; --start and --end choose a part.",
+            f"拟合效果差：残差达到摆动幅度的 {share:.0%}，所得数值不可靠。请检查所选的列及其单位，"
+            "并确认摆球在同一平面内自由摆动；可用 --start、--end 选取其中一段。",
+        )
+    if fit.rms["linear"] < 0.8 * fit.rms["nonlinear"]:
+        notes.warn(
+            "The linear model fits better than the nonlinear, so the real swing may be narrower "
+            "than it was read. If the file is in degrees, add --angle-unit deg. If it has x and "
+            "y, check that they share one scale, or give --pivot.",
+            "线性模型比非线性模型拟合得更好，实际摆幅可能小于读入的数值。"
+            "若文件以度为单位，请加上 --angle-unit deg；若是 x、y 坐标，请检查两者的比例是否相同，"
+            "或给出 --pivot。",
+        )
+    _judge_friction(fit, jacobian, notes)
+    _judge_losses(fit, loss, notes)
+    _judge_times(fit, notes)
+    _judge_gravity(fit, notes)
+
+
+def _judge_friction(fit: PendulumFit, jacobian: Array, notes: Notes) -> None:
+    """Dry friction bends the decay the other way from drag, so the fit presses drag below zero."""
+    if fit.mean_decay_time is None or np.ptp(fit.t) < SWINGS_FOR_DRY * fit.period.value:
+        return
+    step = influence(jacobian) @ fit.residuals
+    if step[DRAG] < 0 and np.sum((jacobian @ step) ** 2) > DRY * np.sum(fit.residuals**2):
+        notes.warn(
+            "The fit to the decay is poor: the swing dies faster at its end than damping and drag "
+            "allow, as with dry friction at the pivot. That makes the damping too large and the "
+            "drag too small.",
+            "对衰减的拟合效果差：摆动后期的衰减快于线性阻尼和二次阻力所能解释的程度，"
+            "悬点处可能有干摩擦。这会使线性阻尼系数偏大、二次阻力系数偏小。",
+        )
+
+
+def _judge_losses(fit: PendulumFit, loss: Estimate, notes: Notes) -> None:
+    if fit.mean_decay_time is None:
+        notes.warn(
+            "The swing does not measurably decay, so the data cannot separate damping from drag, "
+            "nor give Q. Record for longer.",
+            "摆动没有可测出的衰减，因此数据无法区分线性阻尼与二次阻力，也给不出品质因数。"
+            "请延长记录时间。",
+        )
+        return
+    doubt = 2 * fit.damping.error / loss.value
+    near_zero = any(each.value < 2 * each.error for each in (fit.damping, fit.drag))
+    if doubt > (MIXED_NEAR_ZERO if near_zero else MIXED):
+        share = fit.damping.value / loss.value
+        low, high = (f"{np.clip(share + way * doubt, 0, 1):.0%}" for way in (-1, 1))
+        notes.warn(
+            f"The data cannot separate damping from drag: damping may cause {low} to {high} of the "
+            "loss. Quote the decay time and Q over the recording, or record a wider swing until "
+            "it has died down further.",
+            f"数据无法区分线性阻尼与二次阻力：线性阻尼可能占总损耗的 {low} 至 {high}。"
+            "请引用整段记录的平均衰减时间和品质因数，或加大摆幅并记录到衰减更充分为止。",
+        )
+
+
+def _judge_times(fit: PendulumFit, notes: Notes) -> None:
+    period = fit.period.value
+    if not USUAL_PERIODS[0] < period < USUAL_PERIODS[1]:
+        notes.warn(
+            f"A period of {period:.3g} s is unusual for a pendulum. If the time is not in seconds, "
+            "give --time-unit, or --fps for frame numbers.",
+            f"{period:.3g} s 的周期对单摆而言不太寻常。若时间不以秒为单位，请给出 --time-unit；"
+            "若是帧序号，请给出 --fps。",
+        )
+    if np.ptp(fit.t) < period:
+        notes.warn(
+            "The recording holds less than one swing, so the values are poorly fixed.",
+            "记录不足一个周期，各数值难以确定。",
+        )
+    if rows_in(period, fit.t) < 3:
+        notes.warn(
+            "There are under three rows to a swing, so a shorter period may fit as well. "
+            "Record at a higher rate.",
+            "每个周期不足三个数据点，更短的周期可能同样符合数据。请提高采样率。",
+        )
+
+
+def _judge_gravity(fit: PendulumFit, notes: Notes) -> None:
+    if fit.gravity is None or fit._length is None:
+        return
+    if not fit._length.error:
+        change = f"{1e-3 * fit.gravity.value / fit._length.value:.2g}"
+        notes.warn(
+            f"The error of g takes the length as exact, though 1 mm changes g by {change} m/s². "
+            "Give --length-error.",
+            f"g 的不确定度未计入摆长的误差，而摆长每差 1 mm，g 就相差 {change} m/s²。"
+            "请给出 --length-error。",
+        )
+    if not USUAL_GRAVITY[0] < fit.gravity.value < USUAL_GRAVITY[1]:
+        notes.warn(
+            "g is far from the Earth's. --length is in metres, from the pivot to the centre of a "
+            "small bob; for a rod or another wide body leave it out. Check the frame rate too.",
+            "所得的 g 与地球上的数值相差很大。--length 以米为单位，从悬点量到小球的球心；"
+            "对杆等大尺寸物体请不要给出该项。也请检查帧率。",
+        )

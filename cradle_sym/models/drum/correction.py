@@ -1,0 +1,195 @@
+"""The forces and timing that send a stray ball straight up, and what an error in them does."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from cradle_sym.checks import number
+from cradle_sym.engine.driver import simulate
+from cradle_sym.errors import InputError
+from cradle_sym.generated import drum as formulas
+from cradle_sym.models.drum import design
+from cradle_sym.models.drum.model import Drum
+from cradle_sym.run import Array, Run
+
+USUAL_ANGLE, USUAL_FORCE_ERROR, USUAL_TIMING_ERROR = math.radians(1), 1.0, 0.01
+MOST_TRIED = 24  # players whose errors are tried, evenly round the ring
+
+
+@dataclass(frozen=True, eq=False)
+class Correction:
+    """How to send a stray ball straight up. Times count from the ball's leaving the drum.
+
+    Attributes:
+        force, start, stop: Each player's force, and when all pull. They stop at the strike.
+        tilt, tilt_direction: Of the drum at the strike.
+        needed_tilt: The closed form for `tilt`, from the ball's speeds.
+        angle_after, height: From the vertical, and the peak, of the simulated rebound.
+        sensitivity: For each kind of error, at its worst: `error` ("force" or "timing"), `size`,
+            `player` (an index, or None for all), `angle_after` and `height`.
+        run: The check: from the stray rebound to the peak of the next.
+    """
+
+    force: list[float]
+    start: float
+    stop: float
+    tilt: float
+    tilt_direction: float | None
+    needed_tilt: float
+    angle_after: float
+    height: float
+    sensitivity: list[dict[str, Any]]
+    warnings: list[str]
+    run: Run = field(repr=False)
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `cradle-sym drum correct --json` prints."""
+        values = {name: value for name, value in vars(self).items() if name != "run"}
+        return values | {"holding_tension": self.run.model.holding_tension}
+
+
+def drum_correct(
+    drum: Drum | None = None,
+    *,
+    angle: float = USUAL_ANGLE,
+    direction: float | None = None,
+    pull: float | None = None,
+    force_error: float = USUAL_FORCE_ERROR,
+    timing_error: float = USUAL_TIMING_ERROR,
+) -> Correction:
+    """Find the forces and timing that send a stray ball straight up again, and simulate them.
+
+    The ball leaves the middle of the resting drum, rises to `ball_height`, and is to do so again.
+
+    Args:
+        drum: By default ten players on 2 m ropes, and 0.6 m. Its forces and times are not used.
+        angle: Of the ball's path from the vertical, in radians.
+        direction: Of its drift, in radians anticlockwise from player 1. By default a third of
+            the way to player 2.
+        pull: How long the players pull before the strike, in s. By default, whichever of five
+            lengths up to 0.1 s needs the least force.
+        force_error, timing_error: The errors whose effect is reported, in N and s.
+    """
+    drum = design.drum_with_ball(
+        Drum().with_parameters(**design.CORRECTION) if drum is None else drum
+    )
+    angle = number("angle", angle, at_least=0, below=math.pi / 2, unit="rad")
+    third = 2 * math.pi / drum.players / 3
+    stray = _Stray(drum, angle, third if direction is None else number("direction", direction))
+    pulls = design.pulls_to_try(pull, stray.flight, (1, 0.8, 0.6, 0.4, 0.2))
+    errors = {
+        "force": number("force_error", force_error, above=0, at_most=1e6, unit="N"),
+        "timing": number("timing_error", timing_error, above=0, below=stray.flight, unit="s"),
+    }
+    plans = [plan for length in pulls if (plan := _straightening(stray, length))]
+    if not plans:
+        if drum.players == 2 and angle:
+            raise InputError("players is 2, who tilt the drum about one axis only. Use 3 or more.")
+        raise design.no_answer(drum, pulls)
+    playing, strike = min(plans, key=lambda plan: plan[0]._each("force").max())
+    run = stray.fly(playing, until=strike + stray.flight / 2, sample=stray.flight / 400)
+    at_strike, (angle_after, height) = run.impact_states[0], _outcome(run)
+    arriving, leaving = -at_strike["v_before"][-1], at_strike["v_after"][-1]
+    lowest = float(drum.tilt_direction(at_strike["q"]))
+    # The drift is that of the whole flight, though the strike comes a little above the start.
+    slope = formulas.drift(1.0, angle) * stray.speed / arriving
+    return Correction(
+        force=playing._each("force").tolist(),
+        start=float(playing._each("start")[0]),
+        stop=strike,
+        tilt=float(drum.tilt(at_strike["q"])),
+        tilt_direction=None if math.isnan(lowest) else lowest,
+        needed_tilt=float(formulas.correcting_tilt(arriving, leaving, math.atan(slope))),
+        angle_after=angle_after,
+        height=height,
+        sensitivity=[
+            _worst(stray, playing, error, size, together)
+            for error, size in errors.items()
+            for together in (False, True)
+        ],
+        warnings=run.warnings,
+        run=run,
+    )
+
+
+class _Stray:
+    """A ball that leaves the middle of the resting drum aslant."""
+
+    def __init__(self, drum: Drum, angle: float, direction: float) -> None:
+        self.drum = drum
+        self.speed = float(formulas.ball_speed(drum.gravity, drum.ball_height))
+        self.flight = float(formulas.flight_time(drum.gravity, drum.ball_height))
+        drift = float(formulas.drift(self.speed, angle))
+        if drift * self.flight >= drum.radius:
+            raise InputError(
+                f"angle is {math.degrees(angle):g} degrees, so the ball comes down "
+                f"{drift * self.flight:.3g} m from the middle and misses a drum of radius "
+                f"{drum.radius:g} m. Use a smaller angle or height."
+            )
+        self.q0 = drum.with_parameters(ball_height=0).rest()
+        self.v0 = [*[0.0] * 6, drift * math.cos(direction), drift * math.sin(direction), self.speed]
+
+    def fly(self, drum: Drum, until: float | None = None, sample: float | None = None) -> Run:
+        end = until or 1.5 * self.flight
+        return simulate(
+            drum, self.q0, self.v0, duration=end, sample=sample or end, tolerance=design.TOLERANCE
+        )
+
+
+def _straightening(stray: _Stray, pull: float) -> tuple[Drum, float] | None:
+    """The drum with its pulls, and the time of the strike.
+
+    The forces vary round the ring as a cosine: the least unevenness for a given torque.
+    """
+    drum, bearings = stray.drum, stray.drum._bearings()
+    shapes = np.column_stack([np.ones(drum.players), np.cos(bearings), np.sin(bearings)])
+
+    def pulling(x: Array, stop: float | None = None) -> Drum:
+        """Offsets of 1 keep the solver's relative steps from vanishing."""
+        force = np.maximum(0, drum.holding_tension * shapes @ (x[:3] - [0, 1, 1]))
+        return drum.with_parameters(force=force, start=x[3] * stray.flight - pull, stop=stop)
+
+    def miss(x: Array) -> Array:
+        run = stray.fly(pulling(x))
+        if not run.impact_count:
+            return np.ones(4)
+        (velocity, *_), (height, *_) = design.rebounds(run)
+        late = run.impacts["t"][0] / stray.flight - x[3]
+        return np.array([*velocity[:2] / stray.speed, height / drum.ball_height - 1, late])
+
+    speed = formulas.drum_speed(drum.mass, drum.ball_mass, drum.restitution, stray.speed)
+    force, soonest = design.force_guess(drum, speed, pull), pull / stray.flight
+    guess = (force, 1, 1, max(0.98, soonest))
+    bounds = ([0, -force, -force, soonest], [50 * force, 2 + force, 2 + force, 1.2])
+    if (found := design.solve(miss, guess, bounds)) is None:
+        return None
+    strike = float(found[3] * stray.flight)
+    return pulling(found, strike), strike
+
+
+def _outcome(run: Run) -> tuple[float, float]:
+    """The angle from the vertical and the peak of the first rebound."""
+    if not run.impact_count:
+        raise InputError("with this error the drum never meets the ball. Use a smaller error.")
+    velocity, heights = design.rebounds(run)
+    return float(formulas.tilt(*velocity[0])), float(heights[0])
+
+
+def _worst(stray: _Stray, drum: Drum, error: str, size: float, together: bool) -> dict[str, Any]:
+    """Over both signs: one player's error by the angle, a common one by the height."""
+    players = [None] if together else range(0, drum.players, -(-drum.players // MOST_TRIED))
+    trials: list[dict[str, Any]] = []
+    for player in players:
+        for signed in (size, -size):
+            shift = signed * (together | (np.arange(drum.players) == player))
+            changes = {name: drum._each(name) + shift for name in ("start", "stop")}
+            if error == "force":
+                changes = {"force": np.maximum(0, drum._each("force") + shift)}
+            angle, height = _outcome(stray.fly(drum.with_parameters(**changes)))
+            trial = {"error": error, "size": signed, "player": player}
+            trials.append(trial | {"angle_after": angle, "height": height})
+    if together:
+        return max(trials, key=lambda trial: abs(trial["height"] - drum.ball_height))
+    return max(trials, key=lambda trial: trial["angle_after"])

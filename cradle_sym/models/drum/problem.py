@@ -1,0 +1,155 @@
+"""A drum as the engine sees it: one body, with one contact if it has a ball."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cradle_sym.checks import numbers, shown
+from cradle_sym.errors import InputError
+from cradle_sym.generated import drum as formulas
+from cradle_sym.generated import rigid_motion
+from cradle_sym.models.drum import layout as at
+from cradle_sym.problem import Kernels, Problem
+from cradle_sym.run import Label
+from cradle_sym.runtime.structs import Floats
+
+if TYPE_CHECKING:
+    from cradle_sym.models.drum.model import Drum
+
+FEWEST_PLAYERS, LEAST_SPACING = 8, 0.6  # the contest's rules
+MOST_SWITCHES = 4_000  # of pulls that repeat; later ones are left to step control
+UNIT_ENOUGH, ROUNDING = 1e-3, 1e-12
+
+
+def drum_problem(drum: Drum, q0: ArrayLike, v0: ArrayLike | None, start_time: float) -> Problem:
+    q, v = _checked_start(drum, q0, v0)
+    contacts = int(drum.ball)
+    scale = np.full(len(q), drum.sag)
+    scale[3 : at.BALL_Q] = 1.0
+    parameters, earliest = _parameters(drum), float(drum._each("start").min())
+    resting = np.array_equal(q[: at.BALL_Q], drum.rest()[: at.BALL_Q]) and not v[: at.BALL_V].any()
+    parameters[at.TOO_LATE] = resting and drum.period is None and earliest < start_time
+    late = partial(_begins_late, earliest) if parameters[at.TOO_LATE] else None
+    return Problem(
+        kernels=_kernels,
+        parameters=parameters,
+        q0=q,
+        v0=v,
+        labels=_labels(drum.ball),
+        first_body=np.zeros(contacts, np.int64),
+        restitution=np.full(contacts, drum.restitution),
+        gap_size=np.full(contacts, drum.height),
+        switches=_switches(drum, start_time),
+        q_scale=scale,
+        watches=(*_rules(drum), _past_the_hands, _ball_misses, late),
+        driven=True,
+    )
+
+
+def spacing(drum: Drum) -> float:
+    """The distance between the hands of neighbours."""
+    return float(formulas.spacing(drum.players, drum.radius, drum.rope, drum.sag))
+
+
+def _checked_start(drum: Drum, q0: ArrayLike, v0: ArrayLike | None) -> tuple[Floats, Floats]:
+    size = len(drum.rest())
+    q, v = numbers("q0", q0), np.zeros(size - 1) if v0 is None else numbers("v0", v0)
+    ball = ", then the ball's" * drum.ball
+    for name, values, wanted, meaning in (
+        ("q0", q, size, f"the position and the quaternion{ball}. See drum.rest()"),
+        ("v0", v, size - 1, f"the velocity and the angular velocity{ball}"),
+    ):
+        if len(values) != wanted:
+            raise InputError(f"{name} has {len(values)} values, but needs {wanted}: {meaning}.")
+    turn = q[3 : at.BALL_Q]
+    if abs(np.linalg.norm(turn) - 1) > UNIT_ENOUGH:
+        raise InputError(f"q0 has the quaternion {shown(turn)}, but its length must be 1.")
+    turn /= np.linalg.norm(turn)
+    if drum.ball:
+        gap = formulas.gap(rigid_motion.to_body(*turn, *(q[at.BALL_Q :] - q[:3]))[2], drum.height)
+        if gap < -ROUNDING * drum.height:
+            raise InputError(f"q0 puts the ball {-gap:.3g} m below the drum's head. Raise it.")
+    return q, v
+
+
+def _parameters(drum: Drum) -> Floats:
+    p = np.zeros(at.HEADER + at.COLUMNS * drum.players)
+    p[at.PLAYERS], p[at.MASS], p[at.GRAVITY] = drum.players, drum.mass, drum.gravity
+    p[at.RADIUS], p[at.HEIGHT], p[at.SAG] = drum.radius, drum.height, drum.sag
+    p[at.ACROSS] = formulas.inertia_across(drum.mass, drum.radius, drum.height)
+    p[at.ALONG] = formulas.inertia_along(drum.mass, drum.radius)
+    p[at.HOLDING], p[at.PERIOD] = drum.holding_tension, drum.period or 0.0
+    p[at.BALL_MASS] = drum.ball_mass * drum.ball
+    p[at.TOO_FEW] = drum.players < FEWEST_PLAYERS
+    p[at.TOO_CLOSE] = spacing(drum) < LEAST_SPACING * (1 - ROUNDING)
+    columns = p[at.HEADER :].reshape(drum.players, at.COLUMNS).T
+    columns[at.BEARING] = bearings = drum._bearings()
+    columns[at.HAND_X : at.HAND_Z + 1] = formulas.hand(bearings, drum.radius, drum.rope, drum.sag)
+    columns[at.FORCE], columns[at.START] = drum.force, drum.start
+    columns[at.LASTING] = drum._each("stop") - drum._each("start")
+    return p
+
+
+def _switches(drum: Drum, start_time: float) -> list[float]:
+    times = np.unique([drum._each("start"), drum._each("stop")])
+    if drum.period is None:
+        return times.tolist()
+    passed = np.maximum(0, (start_time - times) // drum.period)
+    repeats = passed + np.arange(MOST_SWITCHES // len(times))[:, None]
+    return (times + drum.period * repeats).ravel().tolist()
+
+
+@cache
+def _kernels() -> Kernels:
+    from cradle_sym.engine.machine_code import compile_kernels  # imports Numba
+
+    source = Path(__file__).with_name("kernels.py").read_text(encoding="utf-8")
+    modules = {"drum": formulas, "rigid_motion": rigid_motion}
+    return compile_kernels("drum", source, modules, [Path(at.__file__).read_bytes()])
+
+
+@cache
+def _labels(ball: bool) -> tuple[Label, ...]:
+    q = [("", "xyz", "m"), ("q", "wxyz", "")] + [("ball_", "xyz", "m")] * ball
+    v = [("v", "xyz", "m/s"), ("omega_", "xyz", "rad/s")] + [("ball_v", "xyz", "m/s")] * ball
+    return tuple(Label(stem + axis, unit) for stem, axes, unit in q + v for axis in axes)
+
+
+def _rules(drum: Drum) -> tuple[Callable[[float, int], str], ...]:
+    return (
+        lambda t, body: (
+            f"There are {drum.players} players, but the contest's rule asks for at least "
+            f"{FEWEST_PLAYERS}."
+        ),
+        lambda t, body: (
+            f"The players stand {spacing(drum):.4g} m apart, but the contest's rule asks for at "
+            f"least {LEAST_SPACING} m. Use longer ropes or fewer players."
+        ),
+    )
+
+
+def _begins_late(earliest: float, t: float, body: int) -> str:
+    return (
+        f"A player starts at {earliest:g} s, but the run begins from rest at {t:g} s and lacks the "
+        f"pull until then. Give simulate start_time={earliest:g}, and count duration from there."
+    )
+
+
+def _past_the_hands(t: float, body: int) -> str:
+    return (
+        f"The drum rises past the hands at t = {t:.6g} s, and the ropes then pull it down. "
+        "Use less force, a shorter pull or more sag."
+    )
+
+
+def _ball_misses(t: float, body: int) -> str:
+    return (
+        f"The ball misses the drum's head at t = {t:.6g} s. The model bounces it on the head's "
+        "plane all the same, so real play differs from there on."
+    )

@@ -1,0 +1,172 @@
+"""Steady play: the pull that returns both the ball and the drum to where they were."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cradle_sym.engine.driver import simulate
+from cradle_sym.generated import drum as formulas
+from cradle_sym.models.drum import design
+from cradle_sym.models.drum.model import Drum
+from cradle_sym.run import Array, Run
+
+STRIKES = 5  # in the check
+ROWS_PER_FLIGHT = 200
+OTHER_PHASES = (-0.25, 0.25, 0.5)  # of a pull's middle after the strike, in flights
+AGREEMENT = 1e-3  # of the height
+
+
+class _Cycle(NamedTuple):
+    period: float
+    ball_speed: float
+    before: float  # the drum's speed at a strike
+    after: float
+
+
+@dataclass(frozen=True, eq=False)
+class SteadyPlay:
+    """How to keep the ball at its height. Times count from a strike; speeds are upward.
+
+    Attributes:
+        force, start, stop, period: Every player pulls with `force` from `start` to `stop`, once
+            in each period, and else holds the drum's `holding_tension`.
+        ball_speed, drum_speed, drum_speed_after: At a strike.
+        strike_level: Of the drum above its rest. The ball's heights count from there.
+        transfer_ratio: The share of the drum's energy that a ball at rest would get.
+        work_per_player: Net, in each period, from the energy that a strike loses.
+        run: The check: five strikes, simulated with the ball.
+        heights, simulated_work: The ball's peaks and the work per player and period in `run`.
+    """
+
+    force: float
+    start: float
+    stop: float
+    period: float
+    ball_speed: float
+    drum_speed: float
+    drum_speed_after: float
+    strike_level: float
+    transfer_ratio: float
+    work_per_player: float
+    heights: list[float]
+    simulated_work: float
+    warnings: list[str]
+    run: Run = field(repr=False)
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `cradle-sym drum steady --json` prints."""
+        values = {name: value for name, value in vars(self).items() if name != "run"}
+        return values | {"holding_tension": self.run.model.holding_tension}
+
+
+def drum_steady(drum: Drum | None = None, *, pull: float | None = None) -> SteadyPlay:
+    """Find the force and timing that send the ball back to its height, and simulate them.
+
+    Args:
+        drum: Its `ball_height` is the height to keep. Its own forces and times are not used.
+        pull: How long the players pull in each period, in s. By default 0.1 where that serves.
+    """
+    drum = design.drum_with_ball(Drum() if drum is None else drum)
+    period = float(formulas.flight_time(drum.gravity, drum.ball_height))
+    pulls = design.pulls_to_try(pull, period, (1, 2, 0.4))
+    u = float(formulas.ball_speed(drum.gravity, drum.ball_height))
+    pair = (drum.mass, drum.ball_mass, drum.restitution)
+    before, after = formulas.drum_speed(*pair, u), formulas.drum_speed_after(*pair, u)
+    cycle = _Cycle(period, u, before, after)
+    playing, level = _best_cycle(drum, pulls, cycle)
+    run = _with_the_ball(playing, level, cycle)
+    heights = design.rebounds(run)[1] - level
+    work = run.energy.work[-1] - run.energy.work[ROWS_PER_FLIGHT // 2]  # from peak to peak
+    return SteadyPlay(
+        force=float(playing._each("force")[0]),
+        start=float(playing._each("start")[0]),
+        stop=float(playing._each("stop")[0]),
+        period=period,
+        ball_speed=u,
+        drum_speed=before,
+        drum_speed_after=after,
+        strike_level=level,
+        transfer_ratio=formulas.transfer_ratio(*pair),
+        work_per_player=formulas.work_per_player(*pair, u, drum.players),
+        heights=heights.tolist(),
+        simulated_work=float(work / (STRIKES - 1) / drum.players),
+        warnings=run.warnings + _disagreement(heights, drum.ball_height),
+        run=run,
+    )
+
+
+def _cycles(drum: Drum, pull: float, cycle: _Cycle) -> Iterator[tuple[Drum, Run]]:
+    """Pulls that take the drum alone from one strike to the next, with their motion.
+
+    One unknown is the force. The other is the timing, or else the level of the strike.
+    """
+    alone, period = drum.with_parameters(ball=False), cycle.period
+
+    def motion(force: float, middle: float, level: float, rows: int = 1) -> Run:
+        start = -((pull / 2 - middle * period) % period)
+        timing = {"start": start, "stop": start + pull, "period": period}
+        playing = alone.with_parameters(force=force * drum.holding_tension, **timing)
+        q0, v0 = [0, 0, level * drum.sag, 1, 0, 0, 0], [0, 0, cycle.after, 0, 0, 0]
+        options = {"duration": period, "sample": period / rows, "tolerance": design.TOLERANCE}
+        return simulate(playing, q0, v0, **options)
+
+    def attempt(middle: float, level_is_free: bool) -> Iterator[tuple[Drum, Run]]:
+        def unknowns(x: Array) -> tuple[float, float, float]:
+            """The second counts from 2, so that the solver's relative steps do not vanish."""
+            return (x[0], middle, x[1] - 2) if level_is_free else (x[0], middle + x[1] - 2, 0.0)
+
+        def miss(x: Array) -> Array:
+            run = motion(*unknowns(x))
+            rise, gain = run.q[-1, 2] - run.q[0, 2], run.v[-1, 2] - cycle.before
+            return np.array([rise / drum.sag, gain / cycle.ball_speed])
+
+        force = design.force_guess(drum, cycle.before, pull)
+        if (found := design.solve(miss, (force, 2), ([0, 1], [50 * force, 3]))) is not None:
+            run = motion(*unknowns(found), rows=ROWS_PER_FLIGHT)
+            yield run.model.with_parameters(ball=True), run
+
+    yield from attempt(0.0, level_is_free=False)
+    for middle in (-0.5, 0.0, -1.0):  # in pulls after the strike
+        yield from attempt(middle * pull / period, level_is_free=True)
+    for middle in OTHER_PHASES:
+        yield from attempt(middle, level_is_free=False)
+
+
+def _best_cycle(drum: Drum, pulls: list[float], cycle: _Cycle) -> tuple[Drum, float]:
+    """The first that stays below the hands, or else the very first; and the level of its strike."""
+    first = None
+    for playing, run in chain.from_iterable(_cycles(drum, pull, cycle) for pull in pulls):
+        found = (playing, float(run.q[0, 2]))
+        if run.q[:, 2].max() < drum.sag:
+            return found
+        first = first or found
+    if first is None:
+        raise design.no_answer(drum, pulls)
+    return first
+
+
+def _with_the_ball(drum: Drum, level: float, cycle: _Cycle) -> Run:
+    """From just before a strike to the peak after the last."""
+    q0, period = drum.with_parameters(ball_height=0).rest(), cycle.period
+    q0[[2, -1]] += level
+    return simulate(
+        drum,
+        q0,
+        [0, 0, cycle.before, 0, 0, 0, 0, 0, -cycle.ball_speed],
+        duration=(STRIKES - 0.5) * period,
+        sample=period / ROWS_PER_FLIGHT,
+        tolerance=design.TOLERANCE,
+    )
+
+
+def _disagreement(heights: Array, wanted: float) -> list[str]:
+    error = abs(heights - wanted).max()
+    if len(heights) == STRIKES and error <= AGREEMENT * wanted:
+        return []
+    return [
+        f"The check does not confirm this play: in {STRIKES} flights and {len(heights)} strikes, "
+        f"the ball misses its height by up to {error:.2g} m. Try another length of pull."
+    ]

@@ -1,0 +1,278 @@
+"""Checks what a user wrote for a `System`, and names each mistake in the user's own symbols."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+
+from cradle_sym.checks import Faults, is_list, near, shown
+from cradle_sym.errors import InputError
+from cradle_sym.models.system.meanings import checked_meanings
+from cradle_sym.symbolic.calculus import TIME
+
+Vector = tuple[sp.Expr, ...]
+HOW_TO_MAKE = "Make it with sympy.physics.mechanics.dynamicsymbols"
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A gap that cannot go below zero, and the restitution, from 0 to 1, of impacts on it."""
+
+    gap: Any
+    restitution: Any = 1
+
+    def __post_init__(self) -> None:
+        gap, e = expression("gap", self.gap), expression("restitution", self.restitution)
+        if e.has(TIME):
+            raise InputError(f"restitution is {e}, but may hold only numbers and parameters.")
+        if e.is_number and not (e.is_real and 0 <= e <= 1):
+            raise InputError(f"restitution is {shown(self.restitution)}, but must be from 0 to 1.")
+        vars(self).update(gap=gap, restitution=e)
+
+
+class Definition(NamedTuple):
+    """The arguments of `System`, clean."""
+
+    coords: Vector
+    kinetic: sp.Expr
+    potential: sp.Expr
+    dissipation: sp.Expr
+    forces: dict[sp.Expr, sp.Expr]
+    point_forces: tuple[tuple[Vector, Vector], ...]
+    contacts: tuple[Contact, ...]
+    constraints: Vector
+    points: dict[str, Vector]
+    links: tuple[tuple[str, str], ...]
+    title: str
+    meanings: dict[str, tuple[str, str, str]]  # English, Chinese and unit, by name
+
+    def expressions(self) -> Iterator[tuple[str, sp.Expr, bool]]:
+        """Each with its name for messages, and whether it may depend on the rates."""
+        for name in ("kinetic", "potential", "dissipation"):
+            yield name, getattr(self, name), True
+        for q, force in self.forces.items():
+            yield f"the force on {q.name}", force, True
+        for n, (point, force) in enumerate(self.point_forces, 1):
+            yield from ((f"the point of point force {n}", x, False) for x in point)
+            yield from ((f"point force {n}", x, True) for x in force)
+        for n, contact in enumerate(self.contacts, 1):
+            yield f"the gap of contact {n}", contact.gap, False
+            yield f"the restitution of contact {n}", contact.restitution, False
+        for n, constraint in enumerate(self.constraints, 1):
+            yield f"constraint {n}", constraint, False
+        for name, point in self.points.items():
+            yield from ((f"the point {name!r}", x, False) for x in point)
+
+
+def expression(name: str, value: Any) -> sp.Expr:
+    """One real SymPy expression. Text is never parsed, since parsing it would run it."""
+    if isinstance(value, sp.MatrixBase) and value.shape == (1, 1):
+        value = value[0]
+    try:
+        result = None if isinstance(value, bool) else sp.sympify(value, strict=True)
+    except sp.SympifyError:
+        result = None
+    if not isinstance(result, sp.Expr) or result.is_Matrix:
+        raise InputError(
+            f"{name} is {shown(value)}, but must be a number or a SymPy expression.{_hint(value)}"
+        )
+    if result.has(sp.I):
+        raise InputError(
+            f"{name} is {result}, which holds sympy.I, the imaginary unit. "
+            "For a parameter of that name, use sympy.Symbol('I')."
+        )
+    if result.has(sp.nan, sp.zoo) or result.is_infinite:
+        raise InputError(f"{name} is {result}, but must be finite. Look for a division by zero.")
+    undone = sp.Derivative | sp.Integral | sp.Sum
+    return result.replace(lambda part: isinstance(part, undone), lambda part: part.doit())
+
+
+def _hint(value: Any) -> str:
+    if hasattr(value, "gts"):
+        return f" For a gap, write {value.gts - value.lts}, which is positive while apart."
+    if type(value).__module__.startswith("sympy.physics.vector"):
+        return " Take components, as with .dot(frame.x), or use System.from_mechanics."
+    return ""
+
+
+def checked_definition(given: dict[str, Any]) -> Definition:
+    faults = Faults()
+    coords = faults.check(checked_coordinates, given["coords"])
+    if coords is None:
+        raise faults.error()
+    clean: dict[str, Any] = {"coords": coords, "title": str(given["title"])}
+    for name in ("kinetic", "potential", "dissipation"):
+        clean[name] = faults.check(expression, name, given[name])
+    clean["forces"] = faults.check(by_coordinate, "forces", given["forces"], coords)
+    clean["contacts"] = faults.check(_contacts, given["contacts"])
+    clean["constraints"] = faults.check(checked_constraints, given["constraints"])
+    points = clean["points"] = faults.check(_points, given["points"])
+    if points is not None:
+        clean["point_forces"] = faults.check(_point_forces, given["point_forces"], points)
+        clean["links"] = faults.check(_links, given["links"], points)
+    faults.raise_any()
+    definition = Definition(**clean, meanings={})
+    for name, expr, takes_rates in definition.expressions():
+        faults.check(_check_contents, name, expr, takes_rates, coords)
+    faults.check(_check_names, definition)
+    faults.raise_any()
+    symbols = set().union(*(expr.free_symbols for _, expr, _ in definition.expressions())) - {TIME}
+    names = [q.name for q in coords] + sorted(symbol.name for symbol in symbols)
+    return definition._replace(meanings=checked_meanings(given["meanings"], names))
+
+
+def several(value: Any) -> list[Any]:
+    return list(value) if is_list(value) or isinstance(value, sp.MatrixBase) else [value]
+
+
+def checked_coordinates(given: Any) -> Vector:
+    coords = several(given)
+    if not coords:
+        raise InputError(f"coords is empty, but a system needs a coordinate. {HOW_TO_MAKE}.")
+    for q in coords:
+        if isinstance(q, sp.Symbol | str):
+            raise InputError(
+                f"the coordinate {q} is a plain {type(q).__name__}, but must be a function of "
+                f"time. {HOW_TO_MAKE}({str(q)!r})."
+            )
+        if not isinstance(q, AppliedUndef) or q.args != (TIME,):
+            raise InputError(
+                f"coords holds {shown(q)}, but a coordinate must be a function of the time "
+                f"dynamicsymbols._t alone. {HOW_TO_MAKE}."
+            )
+    for name, count in Counter(q.name for q in coords).items():
+        if count > 1:
+            raise InputError(f"coords holds {name} twice. List each coordinate once.")
+    return tuple(coords)
+
+
+def by_coordinate(field: str, given: Any, coords: Vector) -> dict[sp.Expr, sp.Expr]:
+    """A mapping from coordinates, or their names, to expressions."""
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f"{field} is {shown(given)}, but must be a dict such as {{{coords[0].name}: 0}}."
+        )
+    names = {q.name: q for q in coords}
+    result = {}
+    for key, value in given.items():
+        q: Any = names.get(key) if isinstance(key, str) else key
+        if q not in coords:
+            raise InputError(
+                f"{field} names {key}, which is no coordinate. They are {', '.join(names)}."
+            )
+        if q in result:
+            raise InputError(f"{field} names {q.name} twice. Give it once.")
+        result[q] = expression(f"{field}[{q.name}]", value)
+    return result
+
+
+def _contacts(given: Any) -> tuple[Contact, ...]:
+    for contact in (contacts := several(given)):
+        if not isinstance(contact, Contact):
+            raise InputError(f"contacts holds {shown(contact)}. Write Contact(gap, restitution).")
+    return tuple(contacts)
+
+
+def checked_constraints(given: Any) -> Vector:
+    sides = (c.lhs - c.rhs if isinstance(c, sp.Equality) else c for c in several(given))
+    return tuple(expression(f"constraint {n}", c) for n, c in enumerate(sides, 1))
+
+
+def _vector(name: str, given: Any) -> Vector:
+    return tuple(expression(name, part) for part in several(given))
+
+
+def _points(given: Any) -> dict[str, Vector]:
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"points is {shown(given)}, but must be a dict such as {{'bob': (x, y)}}.")
+    points = {str(name): _vector(f"the point {name!r}", xy) for name, xy in (given or {}).items()}
+    for name, point in points.items():
+        if len(point) != 2:
+            raise InputError(f"the point {name!r} is {point}, but must be a pair (x, y).")
+    return points
+
+
+def _named_point(field: str, name: Any, points: dict[str, Vector]) -> Vector:
+    if not isinstance(name, str) or name not in points:
+        hint = near(name, points) or " Add it there."
+        raise InputError(f"{field} names {shown(name)}, which is not in points.{hint}")
+    return points[name]
+
+
+def _pairs(field: str, given: Any, example: str) -> list[Any]:
+    if not is_list(given) or not all(is_list(pair) and len(pair) == 2 for pair in given):
+        raise InputError(f"{field} is {shown(given)}, but must be a list of pairs: [{example}].")
+    return list(given)
+
+
+def _point_forces(given: Any, points: dict[str, Vector]) -> tuple[tuple[Vector, Vector], ...]:
+    result = []
+    for n, (where, force) in enumerate(_pairs("point_forces", given, "((x, y), (Fx, Fy))"), 1):
+        name = f"point force {n}"
+        point = (
+            _named_point(name, where, points) if isinstance(where, str) else _vector(name, where)
+        )
+        force = _vector(name, force)
+        if len(point) != len(force):
+            raise InputError(
+                f"{name} has {len(force)} components, but its point has {len(point)}. "
+                "Give both in the same axes."
+            )
+        result.append((point, force))
+    return tuple(result)
+
+
+def _links(given: Any, points: dict[str, Vector]) -> tuple[tuple[str, str], ...]:
+    links = tuple((first, second) for first, second in _pairs("links", given, "('pivot', 'bob')"))
+    for name in sum(links, ()):
+        _named_point("links", name, points)
+    return links
+
+
+def _check_contents(name: str, expr: sp.Expr, takes_rates: bool, coords: Vector) -> None:
+    if strays := sorted(expr.atoms(AppliedUndef) - set(coords), key=str):
+        raise InputError(
+            f"{name} holds {strays[0]}, which is not among the coordinates. Add it to coords "
+            "(the very object that the expression uses), or replace it by a formula."
+        )
+    for derivative in sorted(expr.atoms(sp.Derivative), key=str):
+        if derivative.expr not in coords:
+            raise InputError(f"{name} holds {derivative}, which SymPy cannot work out. Rewrite it.")
+        if derivative.derivative_count > 1:
+            raise InputError(
+                f"{name} depends on the acceleration of {derivative.expr.name}. "
+                "Inertia belongs in the kinetic energy."
+            )
+        if not takes_rates:
+            raise InputError(
+                f"{name} depends on the velocity of {derivative.expr.name}, but may hold only "
+                "coordinates, parameters and the time."
+            )
+    if name.startswith(("the gap", "constraint")) and not expr.has(*coords):
+        raise InputError(f"{name} is {expr}, which no coordinate changes. Write it in coordinates.")
+
+
+def _check_names(definition: Definition) -> None:
+    symbols = set().union(*(expr.free_symbols for _, expr, _ in definition.expressions())) - {TIME}
+    coords = {q.name for q in definition.coords}
+    for name, count in sorted(Counter(symbol.name for symbol in symbols).items()):
+        if name == TIME.name:
+            raise InputError(
+                "a symbol is named t, but is not the time. For the time use dynamicsymbols._t; "
+                "give a parameter another name."
+            )
+        if name in coords:
+            raise InputError(
+                f"{name} is both a coordinate and a plain Symbol. Use the coordinate throughout, "
+                "or give the parameter another name."
+            )
+        if count > 1:
+            raise InputError(
+                f"two different symbols are named {name}; SymPy tells them apart by their "
+                "assumptions, such as positive=True. Make it once and use that one throughout."
+            )

@@ -1,0 +1,199 @@
+"""Lagrange's equations of a system, in plain symbols.
+
+Derivatives by plain symbols are many times faster than by functions of time, and nothing here is
+simplified, so that a chain of many links stays quick.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import sympy as sp
+
+from cradle_sym.errors import InputError
+from cradle_sym.models.system.definition import Definition
+from cradle_sym.symbolic.calculus import TIME, absorb_signs, coordinate, rate
+
+MOST_TO_SIMPLIFY = 400  # operations
+
+
+class Row(NamedTuple):
+    """A gap or a constraint. Its rate is gradient v + wall_rate; its next, gradient v' + bias."""
+
+    value: sp.Expr
+    gradient: sp.Matrix
+    wall_rate: sp.Expr
+    rate: sp.Expr
+    bias: sp.Expr
+
+
+class Equations:
+    """`t`, `q` and `v` stand for the time, coordinates and rates; `thaw` puts those back."""
+
+    def __init__(self, definition: Definition, inherited: Iterable[sp.Symbol] = ()) -> None:
+        self.definition = definition
+        coords = definition.coords
+        self.t = sp.Dummy("t", real=True)
+        self.q = tuple(sp.Dummy(q.name, real=True) for q in coords)
+        self.v = tuple(sp.Dummy(f"{q.name}_dot", real=True) for q in coords)
+        found = set().union(*(expr.free_symbols for _, expr, _ in definition.expressions()))
+        self.used = found - {TIME}
+        self.parameters = tuple(sorted(self.used.union(inherited), key=lambda symbol: symbol.name))
+        # SymPy takes a symbol without assumptions for complex, and then cannot differentiate Abs.
+        self.p = tuple(p if p.is_real else sp.Dummy(p.name, real=True) for p in self.parameters)
+        originals = (TIME, *coords, *map(rate, coords), *self.parameters)
+        self.arguments = (self.t, *self.q, *self.v, *self.p)
+        self._frozen = dict(zip(originals, self.arguments, strict=True))
+        self._thawed = dict(zip(self.arguments, originals, strict=True))
+        self.kinetic = self.freeze(definition.kinetic)
+        self.potential = self.freeze(definition.potential)
+        self.dissipation = self.freeze(definition.dissipation)
+        self.lagrangian = self.kinetic - self.potential
+        self.at_rest = dict.fromkeys(self.v, sp.S.Zero)
+
+    def freeze(self, expr: Any) -> Any:
+        return expr.xreplace(self._frozen)
+
+    def thaw(self, expr: Any) -> Any:
+        return expr.xreplace(self._thawed)
+
+    @staticmethod
+    def tidy(expr: Any) -> Any:
+        """Simplify for a reader, where that is quick."""
+        if isinstance(expr, sp.MatrixBase):
+            return expr.applyfunc(Equations.tidy)
+        return sp.factor(sp.trigsimp(expr)) if sp.count_ops(expr) < MOST_TO_SIMPLIFY else expr
+
+    def gradient(self, expr: sp.Expr, variables: tuple[sp.Symbol, ...]) -> sp.Matrix:
+        return sp.Matrix([absorb_signs(expr.diff(x)) for x in variables])
+
+    def drift(self, expr: sp.Expr) -> sp.Expr:
+        """The derivative by time while the rates stay constant."""
+        return self.gradient(expr, self.q).dot(self.v) + expr.diff(self.t)
+
+    @cached_property
+    def momenta(self) -> sp.Matrix:
+        return self.gradient(self.lagrangian, self.v)
+
+    @cached_property
+    def mass(self) -> sp.Matrix:
+        n = len(self.q)
+        lower = {(i, j): self.momenta[i].diff(self.v[j]) for i in range(n) for j in range(i + 1)}
+        return sp.Matrix(n, n, lambda i, j: lower[max(i, j), min(i, j)])
+
+    @cached_property
+    def applied(self) -> sp.Matrix:
+        """The generalised forces. A force at a point does virtual work as the point moves."""
+        given = self.definition.forces
+        total = self.freeze(sp.Matrix([given.get(q, 0) for q in self.definition.coords]))
+        for point, force in self.definition.point_forces:
+            total += self.freeze(sp.Matrix(point)).jacobian(self.q).T * self.freeze(
+                sp.Matrix(force)
+            )
+        return total
+
+    @cached_property
+    def friction(self) -> sp.Matrix:
+        return self.gradient(self.dissipation, self.v)
+
+    @cached_property
+    def forcing(self) -> sp.Matrix:
+        inertial = self.momenta.applyfunc(self.drift)
+        return self.gradient(self.lagrangian, self.q) - inertial - self.friction + self.applied
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        """The contacts, then the constraints."""
+        gaps = [contact.gap for contact in self.definition.contacts]
+        return [self._row(self.freeze(value)) for value in (*gaps, *self.definition.constraints)]
+
+    def _row(self, value: sp.Expr) -> Row:
+        speed = self.drift(value)
+        # At a corner of a gap the impulse comes from the engine, not from a formula.
+        bias = self.drift(speed).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+        return Row(value, self.gradient(value, self.q).T, value.diff(self.t), speed, bias)
+
+    @cached_property
+    def constraint_jacobian(self) -> sp.Matrix:
+        rows = self.rows[len(self.definition.contacts) :]
+        return sp.Matrix.vstack(sp.zeros(0, len(self.q)), *(row.gradient for row in rows))
+
+    @cached_property
+    def multipliers(self) -> tuple[sp.Expr, ...]:
+        count = len(self.definition.constraints)
+        taken = {x.name for x in self.arguments}
+        for stem in ("lambda", "Lambda", "multiplier"):
+            names = [stem] if count == 1 else [f"{stem}{n + 1}" for n in range(count)]
+            if taken.isdisjoint(names):
+                break
+        return tuple(map(coordinate, names))
+
+    @cached_property
+    def dissipated_power(self) -> sp.Expr:
+        return self.friction.dot(self.v)
+
+    @cached_property
+    def supplied_power(self) -> sp.Expr:
+        """The rate of the Jacobi integral p·v − L, apart from friction and contacts."""
+        return self.applied.dot(self.v) - self.lagrangian.diff(self.t)
+
+    @cached_property
+    def energies(self) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
+        """Kinetic, potential, and by how much their sum exceeds the Jacobi integral.
+
+        That excess changes only by the work of whatever moves the frame. The part of a potential
+        that is linear in the rates, as of a magnetic field, stores no energy.
+        """
+        still = self.kinetic.xreplace(self.at_rest)
+        linear = self.gradient(self.kinetic, self.v).xreplace(self.at_rest).dot(self.v)
+        return self.kinetic, self.potential.xreplace(self.at_rest), linear + 2 * still
+
+    @cached_property
+    def cyclic(self) -> tuple[int, ...]:
+        forces = self.gradient(self.lagrangian, self.q)
+        return tuple(i for i, force in enumerate(forces) if self.vanishes(force))
+
+    @cached_property
+    def conserved(self) -> tuple[int, ...]:
+        acting = [self.applied, self.friction, *(row.gradient for row in self.rows)]
+        return tuple(i for i in self.cyclic if all(self.vanishes(force[i]) for force in acting))
+
+    @staticmethod
+    def trial_values(symbols: Iterable[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
+        """Exact numbers near 1 with no relation among them."""
+        ordered = sorted(symbols, key=lambda symbol: symbol.name)
+        return {x: sp.Rational(131 + 37 * n * n % 151, 197) for n, x in enumerate(ordered)}
+
+    def vanishes(self, expr: sp.Expr) -> bool:
+        """Whether it is zero everywhere. A trial in numbers spares most of the algebra."""
+        if expr == 0:
+            return True
+        trial = self.trial_values(expr.free_symbols)
+        terms = [term.xreplace(trial).evalf(30) for term in sp.Add.make_args(sp.expand_mul(expr))]
+        if all(term.is_finite for term in terms) and abs(sum(terms)) > 1e-12 * sum(map(abs, terms)):
+            return False
+        return bool(sp.simplify(expr) == 0)
+
+    def check(self) -> None:
+        """Refuse energies that Lagrange's equations cannot turn into accelerations."""
+        if any(slope.has(*self.v) for slope in self.gradient(self.potential, self.v)):
+            raise InputError(
+                "potential is not linear in the velocities. Move that part to kinetic, "
+                "or to dissipation if it is friction."
+            )
+        if self.dissipation.has(*self.q) and not self.dissipation.has(*self.v):
+            raise InputError(
+                f"dissipation is {self.definition.dissipation}, which holds no velocity and so "
+                "has no effect. Write it in the rates, such as c * x.diff()**2 / 2."
+            )
+        for i, q in enumerate(self.definition.coords):
+            if self.mass[i, i] == 0:
+                raise InputError(
+                    f"the mass matrix is singular: kinetic gives {q.name} no inertia. Add a term "
+                    f"in {q.name}.diff()**2, or remove the coordinate."
+                )
+            if self.mass.row(i).has(*self.v):
+                raise InputError(
+                    f"kinetic is not quadratic in the velocity of {q.name}. Write it as a "
+                    "polynomial of the second degree in the velocities."
+                )

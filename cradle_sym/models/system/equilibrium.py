@@ -1,0 +1,216 @@
+"""Where a system can rest: in symbols, or in numbers where the parameters have values."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import sympy as sp
+
+from cradle_sym.checks import listed
+from cradle_sym.errors import InputError
+from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.typed_start import rounding
+from cradle_sym.run import Array
+from cradle_sym.symbolic.emitter import Routine, emit_module
+from cradle_sym.symbolic.source import load_source
+
+BALANCED = 1e-9  # of the size of the terms of a force
+MOST_TO_SOLVE = 120  # operations: beyond this SymPy may never answer
+
+
+class Equilibrium(NamedTuple):
+    q: dict[sp.Symbol, sp.Expr]  # by the frozen coordinates
+    multipliers: list[sp.Expr]
+
+
+class Statics:
+    """The forces on a system at rest, and its constraints: all zero in equilibrium.
+
+    Terms that vary with the time drive the system about its equilibrium, and are left out.
+    """
+
+    def __init__(self, equations: Equations) -> None:
+        self.equations = e = equations
+        count = len(e.definition.constraints)
+        self.multipliers = [sp.Dummy(real=True) for _ in range(count)]
+        held = e.constraint_jacobian.T * sp.Matrix(count, 1, self.multipliers)
+        constraints = [e.freeze(constraint) for constraint in e.definition.constraints]
+        if any(constraint.has(e.t) for constraint in constraints):
+            raise InputError(
+                "a constraint moves with time, so the system has no equilibrium. "
+                "Use coordinates that move with it."
+            )
+        forces = e.forcing.xreplace(e.at_rest) + held
+        self.balances = [*map(self._undriven, forces), *constraints]
+        self.names = [f"the force on {q.name}" for q in e.q]
+        self.names += [f"constraint {k + 1}" for k in range(count)]
+
+    def _undriven(self, force: sp.Expr) -> sp.Expr:
+        t = self.equations.t
+        if not force.has(t):
+            return force
+        return sp.expand(self.equations.tidy(force)).as_independent(t, as_Add=True)[0]
+
+    def in_numbers(self, x: Array, p: Array) -> tuple[Array, Array, Array]:
+        """At these coordinates and multipliers: the balances, their terms' size, their slopes."""
+        table = self._functions.balance(*x, *p).astype(float)
+        return table[:, 0], table[:, 1] + np.abs(table[:, 2:]) @ np.abs(x), table[:, 2:]
+
+    def gyroscopic(self, t: float, q: Array, p: Array) -> Array:
+        return self._functions.gyroscopic(np.float64(t), *q, *p).astype(float).reshape(len(q), -1)
+
+    @cached_property
+    def _functions(self) -> Any:
+        e, balances = self.equations, sp.Matrix(self.balances)
+        unknowns = [*e.q, *self.multipliers]
+        slopes = balances.jacobian(unknowns).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+        sizes = sp.Matrix([sp.Add(*map(abs, sp.Add.make_args(one))) for one in balances])
+        coupling = e.momenta.xreplace(e.at_rest).jacobian(e.q)
+        routines = [
+            Routine("balance", [*unknowns, *e.p], sp.Matrix.hstack(balances, sizes, slopes)),
+            Routine("gyroscopic", [e.t, *e.q, *e.p], coupling - coupling.T),
+        ]
+        return load_source(emit_module(routines, "Forces at rest"))
+
+    def refusal(self, point: dict[Any, Any], index: int, value: Any) -> InputError:
+        thaw = self.equations.thaw
+        place = ", ".join(
+            f"{q.name} = {thaw(x)}" for q, x in point.items() if q in self.equations.q
+        )
+        return InputError(
+            f"{place} is no equilibrium: {self.names[index]} there is {thaw(sp.sympify(value))}, "
+            "not 0. Give another point, or leave `at` out to have one found."
+        )
+
+
+def exact_equilibrium(statics: Statics, at: dict[Any, Any], near: dict[Any, Any]) -> Equilibrium:
+    e = statics.equations
+    free = [q for q in e.q if q not in at]
+    point = at | {q: near.get(q, sp.S.Zero) for q in free}
+    multipliers, fault = _balance(statics, point)
+    if fault is not None and not free:
+        raise statics.refusal(point, *fault)
+    if fault is not None:
+        point = at | _solve(statics, at, free, point)
+        multipliers, fault = _balance(statics, point)
+    if fault is not None:
+        raise _none_found(free)
+    return Equilibrium(point, multipliers)
+
+
+def _balance(statics: Statics, point: dict[Any, Any]) -> tuple[list[sp.Expr], Any]:
+    """The multipliers that best hold the system at a point, and what is still out of balance."""
+    e, unknowns = statics.equations, statics.multipliers
+    balances = sp.Matrix(statics.balances).xreplace(point)
+    found: list[sp.Expr] = []
+    if unknowns:
+        forces = balances[: len(e.q), :]
+        slopes, rest = forces.jacobian(unknowns), forces.xreplace(dict.fromkeys(unknowns, 0))
+        if e.vanishes((slopes.T * slopes).det()):
+            return [], (len(e.q), balances[len(e.q)] or sp.nan)
+        found = list(e.tidy(-(slopes.T * slopes).LUsolve(slopes.T * rest)))
+        balances = balances.xreplace(dict(zip(unknowns, found, strict=True)))
+    for index, value in enumerate(balances):
+        if not _is_balanced(statics, index, value, point):
+            return found, (index, e.tidy(value))
+    return found, None
+
+
+def _is_balanced(statics: Statics, index: int, value: sp.Expr, point: dict[Any, Any]) -> bool:
+    """A point given in floats, such as math.pi or 3.14159, balances only to their rounding."""
+    e = statics.equations
+    if value.has(sp.nan, sp.zoo):
+        return False
+    if not value.has(sp.Float):
+        return e.vanishes(value)
+    force = statics.balances[index]
+    slopes = (force.diff(q).xreplace(point) * _leeway(x) for q, x in point.items())
+    trial = e.trial_values([*e.p, *statics.multipliers])
+    size = sum(abs(slope.xreplace(trial)) for slope in slopes)
+    return bool(abs(value.xreplace(trial)) <= size)
+
+
+def _leeway(value: sp.Expr) -> sp.Expr:
+    return BALANCED * abs(value) + (rounding(float(value)) if value.is_Float else 0)
+
+
+def _solve(statics: Statics, at: dict[Any, Any], free: list[Any], guess: dict[Any, Any]) -> Any:
+    e = statics.equations
+    balances = [balance.xreplace(at) for balance in statics.balances]
+    if sp.count_ops(balances) > MOST_TO_SOLVE:
+        raise _none_found(free)
+    try:
+        solutions = sp.solve(balances, [*free, *statics.multipliers], dict=True)
+    except NotImplementedError:
+        raise _none_found(free) from None
+    trial, points = e.trial_values(e.p), []
+    for solution in solutions:
+        unsolved = {q: guess[q] for q in free if q not in solution}
+        point = {q: solution.get(q, q).xreplace(unsolved) for q in free}
+        point = _nearest_turn(statics, at, point, guess)
+        distance = sp.Add(*(abs((point[q] - guess[q]).xreplace(trial).evalf()) for q in free))
+        if distance.is_number and not any(x.is_real is False for x in point.values()):
+            negatives = sum(bool(x.is_negative) for x in point.values())  # to decide a tie
+            points.append(((float(distance), negatives), point))
+    if not points:
+        raise _none_found(free)
+    return min(points, key=lambda entry: entry[0])[1]
+
+
+def _nearest_turn(statics: Statics, at: Any, point: dict[Any, Any], guess: Any) -> dict[Any, Any]:
+    """SymPy solves for an angle within one turn, which need not be that of the guess."""
+    for q in list(point):
+        turns = ((guess[q] - point[q]) / (2 * sp.pi)).evalf()
+        if turns.is_Float and abs(turns) > 0.5 + BALANCED:
+            turned = point | {q: point[q] + 2 * sp.pi * round(turns)}
+            point = turned if _balance(statics, at | turned)[1] is None else point
+    return point
+
+
+def _none_found(free: list[Any]) -> InputError:
+    return InputError(
+        f"no equilibrium of {listed(q.name for q in free)} was found. If there is one, give it "
+        "as `at`, or give `parameters` and a guess as `near` to search in numbers."
+    )
+
+
+def numeric_equilibrium(
+    statics: Statics, at: dict[Any, Any], near: dict[Any, Any], values: dict[Any, float]
+) -> Equilibrium:
+    """Gauss-Newton from the guess. Least squares lets a coordinate that nothing holds stay put."""
+    e = statics.equations
+    free = [q for q in e.q if q not in at]
+    unknowns = [*e.q, *statics.multipliers]
+    p = np.array([values[symbol] for symbol in e.p], float)
+    x = np.array([_number(u, (near | at).get(u, sp.S.Zero).xreplace(values)) for u in unknowns])
+    guess, moving = x.copy(), np.array([u not in at for u in unknowns])
+    with np.errstate(all="ignore"):
+        for _ in range(200):
+            residual, size, jacobian = statics.in_numbers(x, p)
+            if not np.isfinite(size).all():
+                raise _none_found(free or list(e.q))
+            step = np.linalg.lstsq(jacobian[:, moving], -residual)[0] if moving.any() else x[:0]
+            if np.all(np.abs(step) <= 1e-15 * np.abs(x[moving])):
+                break
+            # Where a force is flat, a whole step would leap past any number of equilibria.
+            leaps = (np.abs(step) / np.maximum(np.abs(x[moving]), 1))[: len(free)]
+            x[moving] += step / leaps.max(initial=1)
+        else:  # without stiffness, as in x**4, the steps only creep towards zero
+            x[np.abs(x) < 1e-15 * np.abs(guess)] = 0
+            residual, size, jacobian = statics.in_numbers(x, p)
+    point = {q: at.get(q, _exact_zero(value)) for q, value in zip(e.q, x, strict=False)}
+    typed = np.abs(jacobian[:, ~moving]) @ np.array([*map(rounding, x[~moving])])
+    for index in np.flatnonzero(np.abs(residual) > BALANCED * size + typed).tolist():
+        force = sp.Float(residual[index], 3)
+        raise _none_found(free) if free else statics.refusal(point, index, force)
+    return Equilibrium(point, list(map(_exact_zero, x[len(e.q) :])))
+
+
+def _number(coordinate: sp.Symbol, value: sp.Expr) -> float:
+    if not (value.is_number and value.is_real):
+        raise InputError(f"{coordinate.name} is put at {value}, which is no real number here.")
+    return float(value)
+
+
+def _exact_zero(value: float) -> sp.Expr:
+    return sp.Float(value) if abs(value) > 1e-200 else sp.S.Zero

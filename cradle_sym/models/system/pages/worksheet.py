@@ -1,0 +1,117 @@
+"""A system's page while it is being written: its notation, and its formulas in tidy form."""
+
+from functools import cached_property
+from typing import Any
+
+import sympy as sp
+
+from cradle_sym.documents.notation import rounded
+from cradle_sym.documents.printer import latex
+from cradle_sym.documents.text import symbol_latex
+from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.pages.tidier import Tidier
+from cradle_sym.symbolic.calculus import TIME, rate
+from cradle_sym.symbolic.topic import Topic
+
+MASS = sp.Symbol(r"\mathbf{M}")
+
+
+def indexed(stem: sp.Symbol, *indices: Any) -> sp.Symbol:
+    return sp.Symbol(f"{{{latex(stem)}}}_{{{','.join(map(str, indices))}}}")
+
+
+class Worksheet:
+    """Formulas are worked in the plain symbols of `Equations`, and shown in the user's own."""
+
+    def __init__(self, page: Topic, equations: Equations) -> None:
+        self.page, self.e, self.definition = page, equations, equations.definition
+        self.coords = self.definition.coords
+        self.a = tuple(sp.Dummy(f"{q.name}_ddot", real=True) for q in self.coords)
+        self._accelerations = {a: rate(q, 2) for a, q in zip(self.a, self.coords, strict=True)}
+        decimals = any(expr.has(sp.Float) for _, expr, _ in self.definition.expressions())
+        rates = (*equations.v, *self.a, *equations.multipliers)
+        self.tidy = Tidier((equations.t, *equations.q), rates, decimals)
+        self.rounds = False  # for numbers that were computed, and not given
+        self._taken = {latex(x) for x in (*self.coords, *equations.parameters)}
+
+    def letter(self, *choices: str, family: bool = False) -> sp.Symbol:
+        """The first that the user has not taken; for a `family`, with no subscript either."""
+        taken = {name.split("_")[0] for name in self._taken} if family else self._taken
+        free = (name for name in choices if symbol_latex(name) not in taken)
+        return sp.Symbol(next(free, rf"\tilde{{{symbol_latex(choices[0])}}}"))
+
+    def numbered(self, count: int, *choices: str) -> list[sp.Symbol]:
+        stem = self.letter(*choices, family=True)
+        return [stem] if count == 1 else [indexed(stem, k + 1) for k in range(count)]
+
+    def shown(self, expr: Any) -> Any:
+        expr = self.e.thaw(sp.sympify(expr, strict=True)).xreplace(self._accelerations)
+        if self.rounds:
+            return expr.xreplace({x: rounded(float(x)) for x in expr.atoms(sp.Float)})
+        return expr
+
+    def show(self, name: str, *sides: Any, boxed: bool = False, approximate: bool = False) -> None:
+        """A side that repeats the one before it is left out."""
+        first, *others = map(self.shown, sides)
+        distinct = list({latex(side): side for side in others}.values())
+        self.page.show(name, first, *distinct, boxed=boxed, approximate=approximate)
+
+    def rate(self, expr: sp.Expr) -> sp.Expr:
+        """The total derivative by time."""
+        return self.tidy(self.e.drift(expr) + self.e.gradient(expr, self.e.v).dot(self.a))
+
+    @cached_property
+    def kinetic(self) -> sp.Expr:
+        return self.tidy(self.e.kinetic)
+
+    @cached_property
+    def potential(self) -> sp.Expr:
+        return self.tidy(self.e.potential)
+
+    @cached_property
+    def lagrangian(self) -> sp.Expr:
+        return self.kinetic - self.potential
+
+    @cached_property
+    def momenta(self) -> sp.Matrix:
+        return self.tidy(self.e.gradient(self.lagrangian, self.e.v))
+
+    @cached_property
+    def mass(self) -> sp.Matrix:
+        return self.tidy(self.momenta.jacobian(self.e.v))
+
+    @cached_property
+    def applied(self) -> sp.Matrix:
+        return self.tidy(self.e.applied)
+
+    @cached_property
+    def held(self) -> sp.Matrix:
+        """The gradients of the constraints, as rows."""
+        return self.tidy(self.e.constraint_jacobian)
+
+    def force_symbol(self, q: sp.Expr) -> sp.Symbol:
+        return self.of_coordinate(self.letter("Q", "F", family=True), q)
+
+    def of_coordinate(self, stem: sp.Symbol, q: sp.Expr) -> sp.Symbol:
+        """Q_x, or Q_2 where the name of the second coordinate is no formula."""
+        symbol = indexed(stem, latex(q))
+        return symbol if latex(symbol) == symbol.name else indexed(stem, self.coords.index(q) + 1)
+
+    @property
+    def has_time(self) -> bool:
+        return any(self.e.freeze(x).has(self.e.t) for _, x, _ in self.definition.expressions())
+
+    def enter_symbols(self) -> None:
+        """The user's own symbols, with the meanings that they were given."""
+        rows = [(q, "generalised coordinate", "广义坐标") for q in self.coords]
+        bounces = {contact.restitution for contact in self.definition.contacts}
+        rows += [
+            (p, "coefficient of restitution", "恢复系数")
+            if p in bounces
+            else (p, "parameter", "参数")
+            for p in self.e.parameters
+        ]
+        for symbol, en, zh in rows:
+            self.page.symbol(symbol, *self.definition.meanings.get(symbol.name, (en, zh)))
+        if self.has_time:
+            self.page.symbol(TIME, "time", "时间")

@@ -1,0 +1,98 @@
+"""What a model hands to the engine."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from cradle_sym.engine.workspace import SEQUENTIAL
+from cradle_sym.run import Label
+from cradle_sym.runtime.structs import Floats, Ints
+
+
+class Kernels(NamedTuple):
+    """The addresses of a model's compiled functions. They write into their last arguments.
+
+    `p` is the parameter array. Where a function takes `count` bodies from `first` on, all its
+    arrays start at that body, or at that body's first contact.
+
+    motion(t, q, v, p, first, count, dq, dv, dissipated, supplied)
+        The rates without contact, and each body's lost and supplied power. dq is linear in v.
+    probe(t, q, v, p, first, count, gaps, rates, watches)
+        The gaps that lie among the bodies and their rates, and the watches body by body.
+    row(t, q, v, p, contact, jacobian, terms)
+        From the contact's first body on: the J of gap' = J v + wall_rate, and the terms gap,
+        wall_rate and bias, where gap'' = J v' + bias.
+    mass(t, q, p, first, count, matrices)
+    energy(t, q, v, p, terms)
+        The kinetic and the potential energy of the whole model. If wanted, a third term: work
+        that is a function of the state, such as that of a moving frame.
+    push(gap, rate, p, contact, terms)
+        A compliant contact's force, the elastic part of it, and its stored energy.
+    """
+
+    motion: int
+    probe: int
+    row: int
+    mass: int
+    energy: int
+    push: int = 0
+    owners: tuple[object, ...] = ()  # keep the code alive
+
+
+@dataclass(frozen=True)
+class Problem:
+    """A model and its start: a row of `bodies` that have the same number of coordinates each.
+
+    Attributes:
+        kernels: Compiles on demand, so that bad input is refused first.
+        first_body: For each contact, ascending. It joins `reach` bodies from that one on.
+        constraints: How many of the last contacts are held at zero from both sides. Their
+            restitution is 1. Only a model of one body may have any.
+        switches: Times at which a force jumps. A step ends between each two, so none is missed.
+        fewest_steps: So that steady motion cannot pass over a narrow feature of a force or a gap.
+        longest_run: A duration beyond which the run is known to need too many steps.
+        gap_size: For each contact, the size of the constants in its gap, which sets its rounding.
+        q_scale: For each coordinate of a body, a size that it is known to have, or zero.
+            Coordinate i stands for how far velocity i moves the body.
+        watches: For each quantity that should stay above zero, its warning from the time and body.
+            None ignores it.
+        rough: Whether a force has corners, as |v| v has. Steps are then more cautious.
+        cornered: Whether a gap has corners, which a lasting contact may slide into or off.
+        damped, driven: Whether `motion` ever reports lost power, or anything supplies work.
+    """
+
+    kernels: Callable[[], Kernels]
+    parameters: Floats
+    q0: Floats
+    v0: Floats
+    labels: tuple[Label, ...]
+    bodies: int = 1
+    reach: int = 1
+    law: int = SEQUENTIAL
+    first_body: Ints = field(default_factory=lambda: np.zeros(0, np.int64))
+    restitution: Floats = field(default_factory=lambda: np.zeros(0))
+    gap_size: Floats = field(default_factory=lambda: np.zeros(0))
+    constraints: int = 0
+    switches: Sequence[float] = ()
+    fewest_steps: int = 64
+    longest_run: float = np.inf
+    q_scale: Floats | float = 0.0
+    watches: Sequence[Callable[[float, int], str] | None] = ()
+    rough: bool = False
+    cornered: bool = False
+    damped: bool = False
+    driven: bool = False
+
+    @property
+    def nq(self) -> int:
+        return len(self.q0) // self.bodies
+
+    @property
+    def nv(self) -> int:
+        return len(self.v0) // self.bodies
+
+    @property
+    def contacts(self) -> int:
+        return len(self.first_body)

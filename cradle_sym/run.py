@@ -1,0 +1,131 @@
+"""What a simulation returns."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cradle_sym.csv_tables import write_csv
+from cradle_sym.files import PathLike
+
+Array = NDArray[np.float64]
+
+
+class Label(NamedTuple):
+    """The name of a column and its SI unit, which is empty where the model does not know it."""
+
+    name: str
+    unit: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.unit})" if self.unit else self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Energy:
+    """The energy ledger in joules, on the times of the run. Losses and work add up from zero."""
+
+    kinetic: Array
+    potential: Array
+    lost_in_impacts: Array
+    lost_to_damping: Array
+    work: Array
+
+    @property
+    def total(self) -> Array:
+        return self.kinetic + self.potential
+
+    @property
+    def residual(self) -> Array:
+        """Initial energy plus work, less present energy and losses: zero but for error."""
+        total = self.total
+        return total[0] + self.work - total - self.lost_in_impacts - self.lost_to_damping
+
+
+class State(NamedTuple):
+    """A whole model at one instant."""
+
+    t: float
+    q: Array
+    v: Array
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """A simulated motion, in SI units and radians. Contacts and bodies index from 0.
+
+    Attributes:
+        t, q, v: An even grid of times that ends on the end time, and the states on it.
+        impacts: One row for each impulse: t, contact, speed, impulse, energy_lost.
+        impact_count: The true number of impulses, also where `impacts` was shortened.
+        impact_states: One row for each body and instant of impact: t, body, q, v_before, v_after.
+            A cradle's bodies are its balls.
+        contacts: One row for each lasting contact: contact, closed, opened (NaN if it never did).
+        forces: The lasting or elastic force at each contact, shape (len(t), contacts).
+        constraint_forces: The multiplier of each constraint: its force, if it is a distance.
+        min_gap: The smallest gap at any time, or None for a model without contacts.
+    """
+
+    model: Any
+    t: Array
+    q: Array
+    v: Array
+    energy: Energy
+    impacts: NDArray[np.void]
+    impact_count: int
+    impact_states: NDArray[np.void]
+    contacts: NDArray[np.void]
+    forces: Array
+    constraint_forces: Array
+    min_gap: float | None
+    warnings: list[str]
+    tolerance: float
+    _labels: tuple[Label, ...]  # of the columns of q, then of v
+    _first_collision: tuple[State, State] | None  # just before it and just after it
+
+    def summary(self) -> dict[str, Any]:
+        """The object that `cradle-sym run --json` prints."""
+        energy = self.energy
+        return {
+            "final": {"t": float(self.t[-1]), "q": self.q[-1].tolist(), "v": self.v[-1].tolist()},
+            "impacts": {
+                "count": self.impact_count,
+                "first": float(self.impacts["t"][0]) if len(self.impacts) else None,
+            },
+            "energy": {
+                "initial": float(energy.total[0]),
+                "final": float(energy.total[-1]),
+                "lost_in_impacts": float(energy.lost_in_impacts[-1]),
+                "lost_to_damping": float(energy.lost_to_damping[-1]),
+                "work": float(energy.work[-1]),
+                "residual": float(energy.residual[-1]),
+            },
+            "min_gap": self.min_gap,
+            "warnings": list(self.warnings),
+        }
+
+    def to_csv(self, path: PathLike) -> None:
+        """Write the times, the states and the energy ledger."""
+        ledger = ("kinetic", "potential", "total", "lost_in_impacts", "lost_to_damping", "work")
+        header = [Label("t", "s"), *self._labels, *(Label(name, "J") for name in ledger)]
+        columns = [self.t, *self.q.T, *self.v.T, *(getattr(self.energy, name) for name in ledger)]
+        write_csv(path, map(str, header), columns)
+
+    def impacts_to_csv(self, path: PathLike) -> None:
+        """Write the log of impacts, with contacts numbered from 1."""
+        log = self.impacts
+        # A user's own gap may as well be an angle as a length.
+        speed, impulse = ("m/s", "N s") if self._labels[0].unit else ("", "")
+        header = [Label("speed", speed), Label("impulse", impulse), Label("energy_lost", "J")]
+        write_csv(
+            path,
+            ["t (s)", "contact", *map(str, header)],
+            [log["t"], log["contact"] + 1, log["speed"], log["impulse"], log["energy_lost"]],
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Run from {self.t[0]:g} s to {self.t[-1]:g} s: {len(self.t)} rows, "
+            f"{self.q.shape[1]} coordinates, {self.impact_count} impacts>"
+        )

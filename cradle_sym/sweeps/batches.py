@@ -1,0 +1,112 @@
+"""What a worker does: a batch of runs, each ending as a row."""
+
+import json
+import math
+import pickle
+from collections.abc import Sequence
+from functools import lru_cache
+from time import monotonic
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cradle_sym.errors import CradleError
+from cradle_sym.progress import SILENT
+from cradle_sym.run import Array, Run
+from cradle_sym.sweeps.axes import Subject
+from cradle_sym.sweeps.outcomes import FINAL, OUTCOMES, measured
+from cradle_sym.sweeps.repeater import Repeater, can_repeat
+
+LONGEST_BATCH = 0.5  # s: a batch then hands back what it has, so that a kill loses little
+
+
+class Job(NamedTuple):
+    """What all runs share. `describe` makes an object for JSON of each run, if one is wanted."""
+
+    subject: Subject
+    names: tuple[str, ...]
+    outcomes: tuple[str, ...]
+    width: int  # of the table of outcomes
+    final_sizes: tuple[int, int]  # its last columns, for q and for v
+    describe: Any = None
+
+
+class Batch(NamedTuple):
+    runs: list[int]
+    settings: list[tuple[Any, ...]]
+
+
+class Rows(NamedTuple):
+    """Finished runs. The texts are by run."""
+
+    runs: Sequence[int]
+    values: Array
+    warnings: dict[int, str]
+    errors: dict[int, str]
+    descriptions: dict[int, str]
+
+
+def run_batch(job: Job | bytes, batch: Batch) -> Rows:
+    job = _unpacked(job) if isinstance(job, bytes) else job
+    rows = Rows(batch.runs, np.full((len(batch.runs), job.width), math.nan), {}, {}, {})
+    runner = Runner(job)
+    due, token = monotonic() + LONGEST_BATCH, SILENT.set(True)
+    try:
+        for i, (number, settings) in enumerate(zip(*batch, strict=True)):
+            try:
+                _fill(rows, i, job, *runner.run(dict(zip(job.names, settings, strict=True))))
+            except Exception as error:  # also from a user's own load, or for lack of memory
+                kind = "" if isinstance(error, CradleError) else f"{type(error).__name__}: "
+                rows.values[i], rows.errors[number] = math.nan, _one_line(f"{kind}{error}")
+            if monotonic() > due:
+                return rows._replace(runs=batch.runs[: i + 1], values=rows.values[: i + 1])
+    finally:
+        SILENT.reset(token)
+    return rows
+
+
+class Runner:
+    """Gives each run and its outcomes, from the last run's workspace where that will serve."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.outcomes = job, [OUTCOMES[name] for name in job.outcomes if name != FINAL]
+        self.repeats = job.names[-1] == "restitution" and not any(o.sampled for o in self.outcomes)
+        self.repeater: Repeater | None = None
+        self.others: list[Any] = []
+
+    def run(self, changes: dict[str, Any]) -> tuple[Run, list[float]]:
+        *others, last = changes.values()
+        if self.repeater and others == self.others:
+            if run := self.repeater.run(last):
+                return run, [outcome.measure(run) for outcome in self.outcomes]
+            self.repeats, self.repeater = False, None
+        case = self.job.subject.case(changes)
+        result = measured(case, self.job.outcomes)
+        # A list of restitutions may have set the number of balls.
+        if self.repeats and can_repeat(case.model) and isinstance(last, float):
+            ends_only = set(self.job.outcomes) <= {FINAL, "impacts"} and not self.job.describe
+            self.repeater, self.others = Repeater(case, ends_only), others
+        return result
+
+
+def _fill(rows: Rows, i: int, job: Job, run: Run, values: list[float]) -> None:
+    row, first = rows.values[i], len(values)
+    row[:first] = values
+    if FINAL in job.outcomes:
+        second = first + job.final_sizes[0]
+        row[first:second][: run.q.shape[1]] = run.q[-1]
+        row[second:][: run.v.shape[1]] = run.v[-1]
+    if run.warnings:
+        rows.warnings[rows.runs[i]] = _one_line(" ".join(run.warnings))
+    if job.describe:
+        rows.descriptions[rows.runs[i]] = json.dumps(job.describe(run), allow_nan=False)
+
+
+@lru_cache(maxsize=4)
+def _unpacked(job: bytes) -> Job:
+    """Once in each worker, since a System has algebra to do when it arrives."""
+    return pickle.loads(job)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,174 @@
+"""A sweep's CSV file, which is also the record from which it resumes.
+
+Format 1: a header, then one line for each run. The last cell is `v1-SWEEP-SUM`: the format, twelve
+digits that identify the sweep, and the CRC-32 of the other cells. Every release must read it.
+"""
+
+from __future__ import annotations
+
+import csv
+import math
+import os
+import re
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cradle_sym.csv_tables import FORMULA_STARTS
+from cradle_sym.errors import InputError
+from cradle_sym.files import PathLike, atomic_path
+from cradle_sym.text.encoding import BYTE_ORDER_MARKS
+
+if TYPE_CHECKING:
+    from cradle_sym.sweeps.table import Sweep
+
+FORMAT = 1
+MARK = re.compile(r"v(\d+)-([0-9a-f]{12})-([0-9a-f]{8})")
+LONGEST_LINE = 4_000_000
+REMEDY = "It was left as it is. Choose another place for this sweep, or delete the file."
+
+
+def header_of(sweep: Sweep) -> list[str]:
+    labels = [*sweep._parameters, *sweep._outcomes]
+    return ["run", *(_text(str(label)) for label in labels), "warnings", "error", "check"]
+
+
+def write_table(path: PathLike, sweep: Sweep) -> None:
+    """The finished rows, in order."""
+    header = header_of(sweep)
+    texts = [*header, *sweep._errors.values(), *sweep._warnings.values()]
+    encoding = "utf-8" if all(map(str.isascii, texts)) else "utf-8-sig"  # for Excel
+    with atomic_path(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(_row(sweep, int(run)) for run in np.flatnonzero(sweep._done))
+        file.flush()
+        if scratch.is_file():
+            os.fsync(file.fileno())  # it replaces the only copy of finished work
+
+
+@contextmanager
+def journal(path: PathLike, sweep: Sweep) -> Iterator[Callable[[Iterable[int]], None]]:
+    """Take in the rows that the file has, and yield what adds more. Sort them at the end."""
+    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.csv")
+    try:
+        if file.is_file():
+            _read(file, sweep)
+        elif file.exists():
+            raise InputError(f"{path} is not a plain file. Give the name of a CSV file.")
+        write_table(file, sweep)  # without a torn line, and in our own dialect
+        with file.open("a", encoding="utf-8", newline="") as stream:
+            writer = csv.writer(stream, lineterminator="\n")
+
+            def add(runs: Iterable[int]) -> None:
+                writer.writerows(_row(sweep, run) for run in runs)
+                stream.flush()
+
+            yield add
+    except OSError as error:
+        raise InputError(
+            f"cannot use {path}: {error.strerror or error}. Close it in other programs, or choose "
+            "a place that you can write to."
+        ) from error
+    write_table(file, sweep)
+
+
+def _row(sweep: Sweep, run: int) -> list[str]:
+    texts = sweep._warnings.get(run, ""), sweep._errors.get(run, "")
+    cells = list(map(_cell, (run + 1, *sweep._point(run), *sweep._values[run].tolist(), *texts)))
+    return [*cells, f"v{FORMAT}-{sweep._identity}-{_sum(cells)}"]
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, str):
+        return _text(value)
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_cell, value))}]"
+    return "" if math.isnan(value) else repr(value + 0).removesuffix(".0")
+
+
+def _text(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{text}" if text.startswith((*FORMULA_STARTS, "'")) else text
+
+
+def _sum(cells: list[str]) -> str:
+    return f"{zlib.crc32(','.join(cells).encode()):08x}"
+
+
+def _read(file: Path, sweep: Sweep) -> None:
+    header, torn = header_of(sweep), None
+    lines = _lines(file)
+    _, found = next(lines, (0, header))
+    if found != header:
+        what = "holds a sweep with other columns" if "check" in found else "is not a sweep's table"
+        raise InputError(f"{file} {what}: its first line is not {','.join(header):.200}. {REMEDY}")
+    for number, cells in lines:
+        if torn:
+            raise InputError(f"{torn} is not a whole row of a sweep. {REMEDY}")
+        place = f"{file}, line {number}"
+        if len(cells) == len(header) and (mark := MARK.fullmatch(cells[-1].lower())):
+            _take(sweep, cells[:-1], mark, place)
+        elif cells[0].isdigit() and len(cells) <= len(header):
+            torn = place  # as a kill leaves the last line; that run is done again
+        else:
+            raise InputError(f"{place} is not a row of a sweep. {REMEDY}")
+    sweep._resumed = int(sweep._done.sum())
+
+
+def _lines(file: Path) -> Iterator[tuple[int, list[str]]]:
+    """The cells of each line that has any, in whatever dialect a spreadsheet saved them."""
+    with file.open("rb") as raw:
+        start = raw.read(4)
+    encoding = next((name for mark, name in BYTE_ORDER_MARKS if start.startswith(mark)), "utf-8")
+    delimiter = ""
+    with file.open(encoding=encoding, errors="replace") as stream:
+        for number, line in enumerate(iter(lambda: stream.readline(LONGEST_LINE), ""), 1):
+            if not delimiter and (named := re.fullmatch(r"sep=(.)\n", line)):
+                delimiter = named[1]
+            elif line := line.strip("\n\0\x1a"):
+                sign = delimiter or max(",;\t|", key=line.count)
+                try:
+                    cells = next(csv.reader([line], delimiter=sign, skipinitialspace=True))
+                except csv.Error:
+                    cells = [line]
+                cells = [cell.strip() for cell in cells]
+                while cells and not cells[-1]:
+                    cells.pop()
+                if cells:
+                    delimiter = sign
+                    yield number, cells
+
+
+def _take(sweep: Sweep, cells: list[str], mark: re.Match[str], place: str) -> None:
+    if int(mark[1]) != FORMAT:
+        raise InputError(f"{place} has format {mark[1]}, of a later cradle-sym. Upgrade to use it.")
+    if mark[2] != sweep._identity:
+        raise InputError(
+            f"{place} is of a different sweep: the scenario or the values differ. {REMEDY}"
+        )
+    if _sum(cells) != mark[3]:
+        cells = [*map(_respelled, cells[:-2]), *cells[-2:]]
+    if _sum(cells) != mark[3] or not 0 < int(cells[0]) <= len(sweep):
+        raise InputError(
+            f"{place} has changed since it was written, as when a spreadsheet rounds its numbers, "
+            f"so the sweep cannot go on from it. {REMEDY}"
+        )
+    run = int(cells[0]) - 1
+    sweep._values[run] = [float(cell or "nan") for cell in cells[1 + len(sweep._axes) : -2]]
+    sweep._done[run] = True
+    for texts, cell in ((sweep._warnings, cells[-2]), (sweep._errors, cells[-1])):
+        if cell:
+            texts[run] = cell.removeprefix("'")
+
+
+def _respelled(cell: str) -> str:
+    """A number as we write it. The sum then shows whether it was understood."""
+    try:
+        return _cell(float(cell.replace(",", ".").replace("−", "-")))
+    except ValueError:
+        return cell

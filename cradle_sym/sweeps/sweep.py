@@ -1,0 +1,208 @@
+"""Plans a sweep, and sees it through."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import numpy as np
+
+from cradle_sym.checks import number, numbers, shown
+from cradle_sym.errors import CradleError, InputError
+from cradle_sym.files import PathLike
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.models.cradle.parameters import MAX_BALLS, PER_BALL, PER_PAIR
+from cradle_sym.models.cradle.problem import cradle_labels
+from cradle_sym.models.drum.model import Drum
+from cradle_sym.models.drum.parameters import BALL
+from cradle_sym.progress import Progress
+from cradle_sym.run import Label, Run
+from cradle_sym.scenario.scenario import Scenario
+from cradle_sym.schedule import DEFAULT_TOLERANCE
+from cradle_sym.sweeps.axes import Case, ModelSubject, ScenarioSubject, Subject
+from cradle_sym.sweeps.batches import Batch, Job, Rows
+from cradle_sym.sweeps.grid import Axis, shape_of
+from cradle_sym.sweeps.outcomes import FINAL, OUTCOMES, chosen_outcomes, run_case
+from cradle_sym.sweeps.storage import journal
+from cradle_sym.sweeps.table import Sweep
+from cradle_sym.sweeps.workers import checked_workers, pool_for
+
+LARGEST_BATCH = 100
+INSTANT = 1e-9  # s: a run that only loads the machine code
+
+
+def sweep(
+    subject: Any,
+    /,
+    vary: Mapping[Any, Any],
+    *,
+    outcomes: Sequence[str] | None = None,
+    path: PathLike | None = None,
+    workers: int | None = None,
+    scheduler: Any = None,
+    progress: bool = True,
+    q0: Any = None,
+    v0: Any = None,
+    duration: float | None = None,
+    start_time: float | None = None,
+    tolerance: float | None = None,
+) -> Sweep:
+    """Run every combination of the values in `vary`, and return a table with a row for each.
+
+    Args:
+        subject: A scenario; a run, to repeat; or a model, which needs `q0` and `duration`.
+        vary: The values of each key or parameter. Numbers are in SI units and radians. Text is
+            read as on the command line: "0.8:1:21", or ["-10 deg", "-20 deg"].
+        outcomes: The names of what to keep of each run. "final" is its last state.
+        path: A CSV file that gets the rows as they finish, and from which the sweep resumes.
+        workers: How many runs at once. By default, one for each core.
+        scheduler: The address of a Dask scheduler, or a `Client`, to run on its cluster.
+        progress: Whether a long sweep shows on standard error how far it has come.
+        q0, v0, duration, start_time, tolerance: As for `simulate`. A scenario has its own.
+    """
+    start = {"q0": q0, "v0": v0, "duration": duration}
+    start |= {"start_time": start_time, "tolerance": tolerance}
+    job, table = planned(subject, vary, outcomes, start)
+    return carried_out(job, table, path, workers, scheduler, progress)
+
+
+def planned(subject: Any, vary: Any, outcomes: Any, start: dict[str, Any]) -> tuple[Job, Sweep]:
+    """Everything that can be refused is refused here, before any run."""
+    subject = _subject(subject, {name: value for name, value in start.items() if value is not None})
+    if not isinstance(vary, Mapping) or not vary:
+        raise InputError(f'vary is {shown(vary)}, but must be such as {{"mass": [0.1, 0.2]}}.')
+    axes: list[Axis] = []
+    for name, values in vary.items():
+        axes.append(subject.axis(name, values))
+        shape_of(axes)
+        if axes[-1].name in (axis.name for axis in axes[:-1]):
+            raise InputError(f"{axes[-1].name} is varied twice. Give all its values at once.")
+    names, outcomes = tuple(axis.name for axis in axes), chosen_outcomes(subject.model, outcomes)
+    labels = [Label(name, OUTCOMES[name].unit) for name in outcomes if name != FINAL]
+    state, nq = _state_labels(subject, axes) if FINAL in outcomes else ((), 0)
+    labels += [Label(f"final_{name}", unit) for name, unit in state]
+    facts = [subject.identity(set(names)), [(axis.name, axis.values) for axis in axes]]
+    identity = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
+    job = Job(subject, names, outcomes, len(labels), (nq, len(state) - nq))
+    return job, Sweep(axes, labels, identity)
+
+
+def _subject(given: Any, start: dict[str, Any]) -> Subject:
+    if isinstance(given, Scenario):
+        if start:
+            name = next(iter(start))
+            raise InputError(
+                f"{name} is given, but a scenario has its own start and run. Change it in the "
+                'file, or give its key one value in vary, such as "duration": [5].'
+            )
+        return ScenarioSubject.of(given)
+    own: dict[str, Any] = {"v0": None, "start_time": 0.0, "tolerance": DEFAULT_TOLERANCE}
+    if isinstance(given, Run):
+        own = {"q0": given.q[0], "v0": given.v[0], "duration": given.t[-1] - given.t[0]}
+        own |= {"start_time": given.t[0], "tolerance": given.tolerance}
+        given = given.model
+    if isinstance(given, type) or not hasattr(given, "with_parameters"):
+        raise InputError(
+            f"cannot sweep {shown(given)}. Give a scenario from load(), a run, or a model such as "
+            "a Cradle or system.compile({...})."
+        )
+    own |= start
+    if not {"q0", "duration"} <= own.keys():
+        raise InputError("a model has no start or duration. Give q0 and duration, as to simulate.")
+    for name in ("duration", "start_time", "tolerance"):
+        own[name] = number(name, own[name], above=None if name == "start_time" else 0)
+    for name in ("q0", "v0"):
+        if isinstance(own[name], Mapping):  # a system's, by coordinate
+            own[name] = getattr(given._problem(own["q0"], own["v0"], own["start_time"]), name)
+        elif own[name] is not None:
+            own[name] = numbers(name, own[name])
+    return ModelSubject(Case(given, **own))
+
+
+def _state_labels(subject: Subject, axes: list[Axis]) -> tuple[Sequence[Label], int]:
+    """Those of the largest model in the sweep, and how many of them are coordinates."""
+    model, values = subject.model, {axis.name: axis.values for axis in axes}
+    if isinstance(model, Cradle):
+        implied = [
+            len(value) + (name in PER_PAIR)
+            for name in PER_BALL + PER_PAIR
+            for value in values.get(name, ())
+            if isinstance(value, tuple)
+        ]
+        counts = values.get("balls", [model.balls, *implied])
+        balls = max((n for n in counts if 0 < n <= MAX_BALLS), default=1)
+        return cradle_labels(balls), balls
+    case = subject.case({})
+    if isinstance(model, Drum) and not model.ball and values.keys() & BALL:
+        model = model.with_parameters(ball=True)
+        case = case._replace(model=model, q0=model.rest(), v0=None)
+    run = run_case(case._replace(duration=INSTANT * max(1, abs(case.start_time))))
+    return run._labels, run.q.shape[1]
+
+
+def carried_out(
+    job: Job,
+    table: Sweep,
+    path: PathLike | None,
+    workers: Any,
+    scheduler: Any,
+    progress: bool = True,
+    receive: Callable[[Rows], None] | None = None,
+) -> Sweep:
+    """`receive` sees every run, so those that the file already has are then done again."""
+    workers = checked_workers(workers, scheduler)
+    if not isinstance(path, str | os.PathLike | None):
+        raise InputError(f"path is {shown(path)}, but must be a file's name.")
+    with ExitStack() as stack:
+        write = None if path is None else stack.enter_context(journal(path, table))
+        waiting = np.ones(len(table), dtype=bool) if receive else ~table._done
+        if not (left := int(waiting.sum())):
+            return table
+        if scheduler is None:
+            _compile_first(job, table)
+        pool = stack.enter_context(pool_for(job, left, workers, scheduler))
+        bar, largest = stack.enter_context(Progress("Sweeping", len(table))), LARGEST_BATCH
+        while left:  # again for what slow batches handed back, in batches as small as theirs were
+            sizes = []
+            for rows in pool.run(_batches(table, np.flatnonzero(waiting), pool.size, largest)):
+                new = _store(table, rows)
+                if write:
+                    write(new)
+                if receive:
+                    receive(rows)
+                waiting[rows.runs], left = False, left - len(rows.runs)
+                sizes.append(len(rows.runs))
+                if progress:
+                    bar.show(len(table) - left)
+            largest = max(1, int(np.median(sizes)) // 2)
+    return table
+
+
+def _compile_first(job: Job, table: Sweep) -> None:
+    """Here and once, so that workers find the machine code ready."""
+    words = [{a.name: word} for a in table._axes if a.name == "equations" for word in a.settings]
+    for changes in words or [{}]:
+        with suppress(CradleError):  # the rows will say so
+            run_case(job.subject.case(changes)._replace(duration=INSTANT))
+
+
+def _batches(table: Sweep, runs: Any, workers: int, largest: int) -> Iterator[Batch]:
+    """Smaller toward the end, so that the workers finish together."""
+    first = 0
+    while first < len(runs):
+        size = min(largest, -(-(len(runs) - first) // (2 * workers)))
+        part, first = runs[first : first + size], first + size
+        places = zip(table._axes, np.unravel_index(part, table.shape), strict=True)
+        columns = [[axis.settings[i] for i in indices.tolist()] for axis, indices in places]
+        yield Batch(part.tolist(), list(zip(*columns, strict=True)))
+
+
+def _store(table: Sweep, rows: Rows) -> list[int]:
+    """Returns the runs that are new to the table."""
+    new = np.compress(~table._done[rows.runs], rows.runs).tolist()
+    table._values[rows.runs], table._done[rows.runs] = rows.values, True
+    table._warnings.update(rows.warnings)
+    table._errors.update(rows.errors)
+    return new

@@ -1,0 +1,1 @@
+"""Text as people save and type it: encodings, numbers, units and lists."""
