@@ -137,11 +137,6 @@ def choice(name: str, value: Any, options: Sequence[str]) -> str:
     )
 
 
-def refuse_uncompiled(model: object) -> None:
-    if hasattr(model, "compile") and not isinstance(model, type):
-        raise InputError("model is a System without numbers. Pass system.compile({m: 1.0, ...}).")
-
-
 def listed(words: Iterable[str], last: str = "and") -> str:
     """Words as a sentence lists them: "a, b and c"."""
     *first, final = words
@@ -196,3 +191,10 @@ class Faults:
         error = InputError("\n  - ".join([f"{len(self.messages)} things are wrong:", *lines]))
         vars(error)["_faults"] = self.messages  # so that an outer collector lists them singly
         return error
+
+
+def refuse_given(reason: str, **arguments: Any) -> None:
+    """Refuse the first that is not None."""
+    for name, value in arguments.items():
+        if value is not None:
+            raise InputError(f"{name} {reason}.")

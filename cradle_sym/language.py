@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal
+from typing import Literal, Self
 
 from cradle_sym.errors import CradleError, InputError
 
 Language = Literal["en", "zh"]
+Words = tuple[str, str]  # English and Chinese
 
 LATIN_FONT = "DejaVu Sans"  # comes with Matplotlib
 CHINESE_FONTS = (
@@ -18,6 +19,21 @@ CHINESE_FONTS = (
     "Noto Sans CJK JP",  # the only face of Noto's collection that an older Matplotlib sees
     *("Noto Serif CJK SC", "Noto Serif CJK JP", "SimSun", "Songti SC", "AR PL SungtiL GB"),
 )
+
+
+class Message(str):
+    """An English sentence that knows its Chinese. Programs tell one from another by `code`."""
+
+    code: str
+    zh: str
+
+    def __new__(cls, code: str, en: str, zh: str) -> Self:
+        message = super().__new__(cls, en)
+        message.code, message.zh = code, zh
+        return message
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, str, str]]:
+        return type(self), (self.code, str(self), self.zh)
 
 
 def checked_language(lang: object) -> Language:

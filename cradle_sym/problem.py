@@ -6,9 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cradle_sym.engine.workspace import SEQUENTIAL
-from cradle_sym.run import Label
+from cradle_sym.language import Message
 from cradle_sym.runtime.structs import Floats, Ints
+
+SEQUENTIAL, SIMULTANEOUS, COMPLIANT = range(3)  # how contacts act
+RIGID_LAWS = {"sequential": SEQUENTIAL, "simultaneous": SIMULTANEOUS}
+RIGID_LAW_WORDS = {
+    "sequential": ("rigid, one pair at a time", "刚性，逐对碰撞"),
+    "simultaneous": ("rigid, all pairs at once", "刚性，同时碰撞"),
+}
 
 
 class Kernels(NamedTuple):
@@ -61,13 +67,14 @@ class Problem:
         rough: Whether a force has corners, as |v| v has. Steps are then more cautious.
         cornered: Whether a gap has corners, which a lasting contact may slide into or off.
         damped, driven: Whether `motion` ever reports lost power, or anything supplies work.
+        tidy: Changes rows of coordinates in place, once the engine has stopped.
+        fault: What Python code that the kernels called has raised, if anything.
     """
 
     kernels: Callable[[], Kernels]
     parameters: Floats
     q0: Floats
     v0: Floats
-    labels: tuple[Label, ...]
     bodies: int = 1
     reach: int = 1
     law: int = SEQUENTIAL
@@ -79,11 +86,13 @@ class Problem:
     fewest_steps: int = 64
     longest_run: float = np.inf
     q_scale: Floats | float = 0.0
-    watches: Sequence[Callable[[float, int], str] | None] = ()
+    watches: Sequence[Callable[[float, int], Message] | None] = ()
     rough: bool = False
     cornered: bool = False
     damped: bool = False
     driven: bool = False
+    tidy: Callable[[Floats], None] | None = None
+    fault: Callable[[], BaseException | None] | None = None
 
     @property
     def nq(self) -> int:

@@ -1,25 +1,16 @@
 """What a simulation returns."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cradle_sym.csv_tables import write_csv
 from cradle_sym.files import PathLike
-
-Array = NDArray[np.float64]
-
-
-class Label(NamedTuple):
-    """The name of a column and its SI unit, which is empty where the model does not know it."""
-
-    name: str
-    unit: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.unit})" if self.unit else self.name
+from cradle_sym.language import Message
+from cradle_sym.model import M_co
+from cradle_sym.quantities import Array, Label
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +43,7 @@ class State(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Run:
+class Run(Generic[M_co]):
     """A simulated motion, in SI units and radians. Contacts and bodies index from 0.
 
     Attributes:
@@ -60,14 +51,14 @@ class Run:
         impacts: One row for each impulse: t, contact, speed, impulse, energy_lost.
         impact_count: The true number of impulses, also where `impacts` was shortened.
         impact_states: One row for each body and instant of impact: t, body, q, v_before, v_after.
-            A cradle's bodies are its balls.
+            A model of one body has its whole state in each.
         contacts: One row for each lasting contact: contact, closed, opened (NaN if it never did).
         forces: The lasting or elastic force at each contact, shape (len(t), contacts).
         constraint_forces: The multiplier of each constraint: its force, if it is a distance.
         min_gap: The smallest gap at any time, or None for a model without contacts.
     """
 
-    model: Any
+    model: M_co
     t: Array
     q: Array
     v: Array
@@ -79,10 +70,9 @@ class Run:
     forces: Array
     constraint_forces: Array
     min_gap: float | None
-    warnings: list[str]
+    warnings: list[Message]
     tolerance: float
-    _labels: tuple[Label, ...]  # of the columns of q, then of v
-    _first_collision: tuple[State, State] | None  # just before it and just after it
+    around_first_impact: tuple[State, State] | None  # just before it and just after it
 
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym run --json` prints."""
@@ -102,13 +92,13 @@ class Run:
                 "residual": float(energy.residual[-1]),
             },
             "min_gap": self.min_gap,
-            "warnings": list(self.warnings),
+            "warnings": list(map(str, self.warnings)),
         }
 
     def to_csv(self, path: PathLike) -> None:
         """Write the times, the states and the energy ledger."""
         ledger = ("kinetic", "potential", "total", "lost_in_impacts", "lost_to_damping", "work")
-        header = [Label("t", "s"), *self._labels, *(Label(name, "J") for name in ledger)]
+        header = [Label("t", "s"), *self.model.labels, *(Label(name, "J") for name in ledger)]
         columns = [self.t, *self.q.T, *self.v.T, *(getattr(self.energy, name) for name in ledger)]
         write_csv(path, map(str, header), columns)
 
@@ -116,7 +106,7 @@ class Run:
         """Write the log of impacts, with contacts numbered from 1."""
         log = self.impacts
         # A user's own gap may as well be an angle as a length.
-        speed, impulse = ("m/s", "N s") if self._labels[0].unit else ("", "")
+        speed, impulse = ("m/s", "N s") if self.model.labels[0].unit else ("", "")
         header = [Label("speed", speed), Label("impulse", impulse), Label("energy_lost", "J")]
         write_csv(
             path,

@@ -35,7 +35,7 @@ def checked_schedule(
     accuracy = faults.check(number, "tolerance", tolerance, unit="", **TOLERANCES)
     if faults or span is None or start is None or accuracy is None:
         raise faults.error()
-    times = _grid(span, spacing or _default_sample(span), columns)
+    times = _grid(span, spacing or default_sample(span), columns)
     if start + times[1] == start:
         raise InputError(
             f"start_time is {start:g} s, too large to tell times {times[1]:g} s apart. "
@@ -44,7 +44,7 @@ def checked_schedule(
     return Schedule(start, times, accuracy)
 
 
-def _default_sample(duration: float) -> float:
+def default_sample(duration: float) -> float:
     finest, coarsest = duration / (MOST_DEFAULT_ROWS - 1), duration / FEWEST_DEFAULT_ROWS
     return min(max(DEFAULT_SAMPLE, finest), coarsest)
 

@@ -1,27 +1,43 @@
-"""`simulate` for every model."""
+"""`simulate`, for every model."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar, cast
+from numpy.typing import ArrayLike
 
-from cradle_sym.engine import driver as simulation
-from cradle_sym.models.body.model import RigidBody
-from cradle_sym.models.body.problem import BodyRun
+from cradle_sym.checks import number
+from cradle_sym.engine.driver import solve
+from cradle_sym.errors import InputError
+from cradle_sym.model import M, checked_model
 from cradle_sym.run import Run
-
-Simulate = TypeVar("Simulate", bound=Callable[..., Run])
-
-
-def _for_bodies_too(on_engine: Simulate) -> Simulate:
-    """A body has work left when the engine stops: its quaternion, and the errors of its loads."""
-
-    @wraps(on_engine, assigned=("__doc__", "__qualname__"))
-    def simulate(model: Any, *start: Any, **settings: Any) -> Run:
-        if isinstance(model, RigidBody):
-            return BodyRun(model).simulate(*start, **settings)
-        return on_engine(model, *start, **settings)
-
-    return cast(Simulate, simulate)
+from cradle_sym.schedule import DEFAULT_TOLERANCE, checked_schedule
 
 
-simulate = _for_bodies_too(simulation.simulate)
+def simulate(
+    model: M,
+    q0: ArrayLike,
+    v0: ArrayLike | None = None,
+    *,
+    duration: float,
+    start_time: float = 0.0,
+    sample: float | None = None,
+    tolerance: float = DEFAULT_TOLERANCE,
+) -> Run[M]:
+    """Simulate a model from the coordinates q0 and the velocities v0, which default to zero.
+
+    Args:
+        duration, start_time: In seconds.
+        sample: The spacing of the output, which has no effect on the motion. By default 0.005 s,
+            or what keeps the run between 200 and 200,000 rows.
+        tolerance: The error allowed in a step, relative to the size of the motion.
+
+    Raises:
+        InputError: For a value or a start that cannot be used.
+        SimulationError: If the run cannot reach its end. Its `run` holds the part before that.
+    """
+    problem = checked_model(model).problem(q0, v0, number("start_time", start_time))
+    columns = len(problem.q0) + len(problem.v0) + problem.contacts
+    schedule = checked_schedule(duration, start_time, sample, tolerance, columns)
+    if schedule.times[-1] > problem.longest_run:
+        raise InputError(
+            f"duration is {schedule.times[-1]:g} s, but the limit for this model is "
+            f"{problem.longest_run:.3g} s, which already takes a billion steps. Shorten it."
+        )
+    return solve(model, problem, schedule)

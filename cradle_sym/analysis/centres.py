@@ -5,9 +5,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from cradle_sym.analysis.motion import motion_of
-from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.models.body.model import RigidBody
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 
 REACHED = 0.05  # of the range: samples may miss an equilibrium at the very end of a swing
 STILL = 1e-9  # of the range, or of the greatest speed
@@ -17,11 +16,11 @@ _EQUILIBRIA: WeakKeyDictionary[Run, Array | None] = WeakKeyDictionary()
 
 def centre_of(run: Run, coordinate: int) -> float:
     """The equilibrium if the motion reaches it; else where it rests or bounces; else its mean."""
-    if not isinstance(run.model, UserSystem | RigidBody):
+    if run.model.rests_at_zero:
         return 0.0
-    if isinstance(run.model, UserSystem) and run not in _EQUILIBRIA:
-        _EQUILIBRIA[run] = run.model._stable_rest(run.t[-1], run.q[len(run.t) // 2 :].mean(axis=0))
-    rest, motion = _EQUILIBRIA.get(run), motion_of(run, coordinate)
+    if run not in _EQUILIBRIA:
+        _EQUILIBRIA[run] = run.model.stable_rest(run.t[-1], run.q[len(run.t) // 2 :].mean(axis=0))
+    rest, motion = _EQUILIBRIA[run], motion_of(run, coordinate)
     q, speed, reach = motion.q, np.abs(motion.v), np.ptp(motion.q)
     if rest is not None and abs(rest[coordinate] - q.min() - reach / 2) <= (0.5 + REACHED) * reach:
         return float(rest[coordinate])

@@ -1,14 +1,14 @@
 """The linear model beside the nonlinear one."""
 
-import math
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Generic
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cradle_sym import kinds
 from cradle_sym.analysis.differences import (
     Largest,
     finely_sampled,
@@ -19,23 +19,41 @@ from cradle_sym.analysis.differences import (
 from cradle_sym.analysis.impact_times import ImpactRow, impact_table
 from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.analysis.oscillation import swings
-from cradle_sym.analysis.system_comparison import checked_apart, default_apart, system_runs
-from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.checks import number, numbers, refuse_uncompiled
-from cradle_sym.engine.driver import simulate
+from cradle_sym.checks import numbers
 from cradle_sym.errors import InputError, SimulationError
-from cradle_sym.models.cradle.analysis.periods import PeriodRow, checked_amplitudes, period_table
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.cradle.rest import Row, held_angle
-from cradle_sym.models.cradle.start import checked_start
-from cradle_sym.run import Array, Run
+from cradle_sym.model import M, Model, Started, checked_model
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
+from cradle_sym.schedule import checked_schedule
+from cradle_sym.simulation import simulate
 
-DEFAULT_APART = math.radians(1)
+APART = 0.05  # of a coordinate's amplitude
+STILL = 1e-9  # of its size: less motion is rounding
+
+
+@dataclass(frozen=True)
+class PeriodRow:
+    """An amplitude in radians, and the undamped period in seconds.
+
+    `nonlinear` is exact, `series` is its expansion to the eighth power of the amplitude, and
+    `measured` is timed in a nonlinear run; None at an amplitude of 0.
+    """
+
+    amplitude: float
+    linear: float
+    nonlinear: float
+    series: float
+    measured: float | None
+
+    @property
+    def error_percent(self) -> float:
+        """The error of the linear period, in per cent of the exact one."""
+        return 100 * (self.linear / self.nonlinear - 1)
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """Two runs from one start and on the same times, and the periods of one ball.
+    """Two runs from one start and on the same times, and perhaps a table of periods.
 
     What takes further runs to find is computed on first use.
     """
@@ -43,8 +61,8 @@ class Comparison:
     linear: Run
     nonlinear: Run
     period: tuple[PeriodRow, ...]
-    apart: Any = DEFAULT_APART  # a cradle's angle, or an array over a system's coordinates
-    equilibrium: Array | None = None  # of a system
+    apart: Any  # one number, or an array over the coordinates
+    equilibrium: Array | None = None  # where the model has several
 
     @property
     def difference(self) -> Array:
@@ -59,7 +77,7 @@ class Comparison:
     @cached_property
     def parting_time(self) -> float | None:
         """When a coordinate first differs by `apart`, or None if none does."""
-        return parting_time(*self._fine, self.apart)
+        return parting_time(*self.fine, self.apart)
 
     @cached_property
     def impacts(self) -> tuple[ImpactRow, ...]:
@@ -69,20 +87,21 @@ class Comparison:
     @property
     def largest_difference(self) -> float:
         """Of any coordinate at any time, also at the impacts between the rows."""
-        return self._largest.size
+        return self.largest.size
 
     @cached_property
     def swing_period(self) -> dict[str, float | None]:
         """The mean time from peak to peak in each run, with its impacts and its damping."""
-        linear, nonlinear = (swings(run, leading_coordinate(self.nonlinear)) for run in self._fine)
+        linear, nonlinear = (swings(run, leading_coordinate(self.nonlinear)) for run in self.fine)
         return {"linear": linear.period, "nonlinear": nonlinear.period}
 
     @cached_property
-    def _largest(self) -> Largest:
-        return largest_difference(*self._fine)
+    def largest(self) -> Largest:
+        return largest_difference(*self.fine)
 
     @cached_property
-    def _fine(self) -> tuple[Run, Run]:
+    def fine(self) -> tuple[Run, Run]:
+        """The linear and the nonlinear run, sampled finely enough to measure."""
         return finely_sampled(self.linear), finely_sampled(self.nonlinear)
 
     def summary(self) -> dict[str, Any]:
@@ -101,12 +120,48 @@ class Comparison:
         }
 
 
+class Comparer(Generic[M]):
+    """What `compare` asks of a kind beside its linear model."""
+
+    def __init__(self, model: M) -> None:
+        self.model = model
+
+    def amplitudes(self, given: ArrayLike | None) -> Sequence[float]:
+        """Those of its table of periods."""
+        if given is not None:
+            raise InputError(
+                f"amplitudes are for a table of periods, which a {self.model.noun} does not have. "
+                "Leave them out, and read swing_period."
+            )
+        return ()
+
+    def periods(self, nonlinear: Run, amplitudes: Sequence[float]) -> tuple[PeriodRow, ...]:
+        return ()
+
+    def checked_apart(self, given: ArrayLike) -> Any:
+        limits, count = numbers("apart", given, above=0), len(self.model.coordinates)
+        if len(limits) not in (1, count):
+            raise InputError(
+                f"apart has {len(limits)} values. "
+                f"Give one, or one for each of the {count} coordinates."
+            )
+        return np.resize(limits, count)
+
+    def usual_apart(self, linear: Run, nonlinear: Run) -> Any:
+        """A coordinate that moves only by rounding is judged by the other run, or by its size."""
+        own, other = (np.ptp(run.q, axis=0) / 2 for run in (nonlinear, linear))
+        size = np.abs(nonlinear.q).max(axis=0)
+        moves = [own > STILL * size, other > STILL * size, size > 0]
+        return APART * np.select(moves, [own, other, size], 1.0)
+
+
 def compare(
-    model: Any,
+    model: Model,
     q0: Any,
     v0: Any = None,
     *,
     duration: float,
+    start_time: float = 0.0,
     sample: float | None = None,
     tolerance: float = 1e-10,
     amplitudes: ArrayLike | None = None,
@@ -125,63 +180,26 @@ def compare(
     and for a system a twentieth of each coordinate's amplitude.
     The other arguments are those of `simulate`.
     """
-    settings: dict[str, Any] = {"duration": duration, "sample": sample, "tolerance": tolerance}
-    if isinstance(model, UserSystem) and not isinstance(model, type):
-        if amplitudes is not None:
-            raise InputError(
-                "amplitudes are for a cradle's period table. Leave them out, and read swing_period."
-            )
-        linear, nonlinear, equilibrium = system_runs(model, q0, v0, at, settings)
-        limits = default_apart(linear, nonlinear) if apart is None else checked_apart(apart, linear)
-        return Comparison(linear, nonlinear, (), limits, equilibrium)
-    refuse_uncompiled(model)
-    if not isinstance(model, Cradle):
-        raise InputError(
-            f"model: compare takes a Cradle or a compiled System, not a {type(model).__name__}."
-        )
-    if at is not None:
-        raise InputError("at is for a System. A cradle is linearised as it hangs: leave it out.")
-    angles = checked_amplitudes(model, amplitudes)
-    apart = number("apart", DEFAULT_APART if apart is None else apart, above=0, unit="rad")
-    given = numbers("angles", q0)
-    own = simulate(model, given, v0, **settings)
-    other = _under_other_equations(own, given, settings)
-    linear, nonlinear = (own, other) if model.equations == "linear" else (other, own)
-    periods = period_table(model, leading_coordinate(nonlinear), angles, own.tolerance)
-    return Comparison(linear, nonlinear, periods, apart)
+    comparer = kinds.part(checked_model(model).kind, "comparer", Comparer)(model)
+    # All that can be refused comes before the algebra, which may take seconds.
+    start_time = checked_schedule(duration, start_time, sample, tolerance, 1).start_time
+    angles = comparer.amplitudes(amplitudes)
+    limits = None if apart is None else comparer.checked_apart(apart)
+    pair = model.linearised(q0, v0, start_time, at)
+    settings: dict[str, Any] = {"duration": duration, "start_time": start_time}
+    settings |= {"sample": sample, "tolerance": tolerance}
+    nonlinear = _run(pair.nonlinear, "nonlinear", settings)
+    linear = _run(pair.linear, "linear", settings)
+    limits = comparer.usual_apart(linear, nonlinear) if limits is None else limits
+    periods = comparer.periods(nonlinear, angles)
+    return Comparison(linear, nonlinear, periods, limits, pair.equilibrium)
 
 
-def _under_other_equations(own: Run, given: Array, settings: dict[str, Any]) -> Run:
-    equations = "nonlinear" if own.model.equations == "linear" else "linear"
+def _run(start: Started, equations: str, settings: dict[str, Any]) -> Run:
     try:
-        model = own.model.with_parameters(equations=equations)
-        start, notes = _fitted_start(model, given, own.q[0])
-        run = simulate(model, start, own.v[0], **settings)
+        run = simulate(start.model, start.q0, start.v0, **settings)
     except SimulationError as error:
         raise SimulationError(f"with the {equations} equations: {error}", error.run) from error
     except InputError as error:
         raise InputError(f"with the {equations} equations: {error}") from error
-    return replace(run, warnings=notes + run.warnings)
-
-
-def _fitted_start(model: Cradle, given: Array, start: Array) -> tuple[Array, list[str]]:
-    """The given angles or, with a warning, `start` spread outward until no balls overlap.
-
-    Unequal balls that just touch in one geometry can overlap a little in the other.
-    """
-    with suppress(InputError):
-        return checked_start(model, given, None)[0], []
-    row, q = Row(model), start.copy()
-    middle = int(np.argmin(np.abs(q)))
-    outward = [(pair, pair + 1, pair, "right") for pair in reversed(range(middle))]
-    outward += [(pair, pair, pair + 1, "left") for pair in range(middle, len(q) - 1)]
-    for pair, inner, outer, side in outward:
-        if row.gaps(q)[pair] < -row.rounding[pair]:
-            touching = held_angle(row, pair, q[inner], side)
-            q[outer] = q[outer] if touching is None else touching
-    ball = int(np.argmax(np.abs(q - start)))
-    return q, [
-        f"The starting balls would overlap under the {model.equations} equations, so that run "
-        f"starts with them moved apart: most of all ball {ball + 1}, "
-        f"by {np.degrees(abs(q[ball] - start[ball])):.3g} degrees."
-    ]
+    return replace(run, warnings=[*start.warnings, *run.warnings])

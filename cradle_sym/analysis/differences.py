@@ -7,7 +7,8 @@ import numpy as np
 
 from cradle_sym.analysis.motion import Motion, motions
 from cradle_sym.errors import InputError
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 from cradle_sym.schedule import DEFAULT_SAMPLE, MOST_DEFAULT_ROWS, TOLERANCES
 from cradle_sym.simulation import simulate
 

@@ -8,11 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.checks import listed, near, shown, whole_number
-from cradle_sym.errors import InputError
-from cradle_sym.models.body.model import RigidBody
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,15 +58,6 @@ def motions(run: Run) -> Iterator[Motion]:
         yield _through(run, coordinate, states[first:last])
 
 
-def rates_of(run: Run) -> Array:
-    """The rates of the coordinates. Those of a quaternion are not the model's velocities."""
-    return _rates(run, run.q, run.v)
-
-
-def _rates(run: Run, q: Array, v: Array) -> Array:
-    return run.model._rates(q, v) if isinstance(run.model, RigidBody) else v
-
-
 def _per_body(run: Run) -> int:
     return run.impact_states["q"].shape[1]
 
@@ -77,41 +65,37 @@ def _per_body(run: Run) -> int:
 def _through(run: Run, coordinate: int, hits: NDArray[np.void]) -> Motion:
     part = coordinate % _per_body(run)
     off = ~np.isin(run.t, hits["t"])
-    sides = [_rates(run, hits["q"], hits[side])[:, part] for side in ("v_before", "v_after")]
+    sides = [run.model.rates(hits["q"], hits[side])[:, part] for side in ("v_before", "v_after")]
     t = np.concatenate((run.t[off], hits["t"].repeat(2)))
     q = np.concatenate((run.q[off, coordinate], hits["q"][:, part].repeat(2)))
-    v = np.concatenate((rates_of(run)[off, coordinate], np.column_stack(sides).ravel()))
+    v = np.concatenate(
+        (run.model.rates(run.q, run.v)[off, coordinate], np.column_stack(sides).ravel())
+    )
     order = np.argsort(t, kind="stable")
     return Motion(t[order], q[order], v[order])
 
 
+def velocity_trace(run: Run, velocity: int) -> tuple[Array, Array]:
+    """Times and values of a column of `run.v`, with both sides of each impact."""
+    body, part = divmod(velocity, run.impact_states["v_after"].shape[1])
+    hits = run.impact_states[run.impact_states["body"] == body]
+    off = ~np.isin(run.t, hits["t"])
+    sides = np.column_stack((hits["v_before"][:, part], hits["v_after"][:, part]))
+    t = np.concatenate((run.t[off], hits["t"].repeat(2)))
+    order = np.argsort(t, kind="stable")
+    return t[order], np.concatenate((run.v[off, velocity], sides.ravel()))[order]
+
+
+def states_with_impacts(run: Run) -> tuple[Array, Array, Array]:
+    """t, q and v of a model of one body, with the states before and after each impact."""
+    hits = run.impact_states
+    off = ~np.isin(run.t, hits["t"])
+    jumps = np.stack((hits["v_before"], hits["v_after"]), axis=1).reshape(-1, run.v.shape[1])
+    t = np.concatenate((run.t[off], hits["t"].repeat(2)))
+    q = np.concatenate((run.q[off], hits["q"].repeat(2, axis=0)))
+    order = np.argsort(t, kind="stable")
+    return t[order], q[order], np.concatenate((run.v[off], jumps))[order]
+
+
 def leading_coordinate(run: Run) -> int:
-    """A system's coordinates have unlike units and origins: that with the most energy leads."""
-    if isinstance(run.model, RigidBody):
-        reach = np.ptp(run.q, axis=0) / ([2 * run.model._size] * 3 + [1] * 4)
-        return leading_index(reach, reach)
-    if not isinstance(run.model, UserSystem):
-        return leading_index(run.q[0], run.v[0])
-    energies = run.model._inertias(run.t[0], run.q[0]) * np.mean(run.v**2, axis=0)
-    return leading_index(energies, energies)
-
-
-def leading_index(q0: Array, v0: Array) -> int:
-    """The coordinate that starts farthest from zero, or else fastest. The first of equals."""
-    reach = np.abs(q0 if q0.any() else v0[: len(q0)])
-    return int(np.argmax(reach >= reach.max() * (1 - 1e-9)))
-
-
-def checked_coordinate(run: Run, coordinate: Any) -> int:
-    """A column of `run.q`, from its number, its name or a system's own coordinate."""
-    if not isinstance(run, Run):
-        raise InputError(f"run is {shown(run)}, but must be the result of simulate().")
-    if coordinate is None:
-        return leading_coordinate(run)
-    if isinstance(name := getattr(coordinate, "name", coordinate), str):
-        names = [label.name for label in run._labels[: run.q.shape[1]]]
-        if name not in names:
-            hint = near(name, names) or f" Give its number, or a name: {listed(names[:9], 'or')}."
-            raise InputError(f"coordinate is {shown(name)}, but the run has none so named.{hint}")
-        return names.index(name)
-    return whole_number("coordinate", coordinate, at_least=0, at_most=run.q.shape[1] - 1)
+    return run.model.leading_coordinate(run.t, run.q, run.v)

@@ -7,8 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cradle_sym.analysis.centres import centre_of
-from cradle_sym.analysis.motion import checked_coordinate, motion_of, rates_of
-from cradle_sym.run import Array, Run
+from cradle_sym.analysis.columns import column_of, coordinate_of, values_of
+from cradle_sym.analysis.motion import leading_coordinate, motion_of
+from cradle_sym.checks import shown
+from cradle_sym.errors import InputError
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 
 PADDING = 16  # zeros after the signal draw the spectrum finely between its own frequencies
 MOST_PADDED = 2**22
@@ -44,13 +48,19 @@ class Swings:
 
 
 def spectrum(run: Run, /, coordinate: Any = None) -> Spectrum:
-    """The spectrum of a coordinate, by number or name; by default of the one that leads."""
+    """The spectrum of a coordinate, by number or name, or of a velocity by name.
+
+    By default it is that of the coordinate that leads.
+    """
+    return column_spectrum(run, _checked_column(run, coordinate))
+
+
+def column_spectrum(run: Run, column: int) -> Spectrum:
     from scipy.fft import next_fast_len, rfft, rfftfreq
 
-    coordinate = checked_coordinate(run, coordinate)
     spacing = run.t[1] - run.t[0]
     even = np.isclose(run.t[-1] - run.t[-2], spacing, rtol=1e-6, atol=0)
-    q = run.q[: None if even else -1, coordinate]
+    q = values_of(run, [column])[: None if even else -1, 0]
     window = np.hanning(len(q) + 2)[1:-1]
     size = next_fast_len(max(len(q), min(PADDING * len(q), MOST_PADDED)), real=True)
     signal = q - np.average(q, weights=window)
@@ -59,7 +69,8 @@ def spectrum(run: Run, /, coordinate: Any = None) -> Spectrum:
     tops = _maxima(amplitude)
     tops = tops[frequency[tops] * len(q) * spacing >= FEWEST_CYCLES]
     tops = tops[amplitude[tops] > max(PROMINENT * amplitude.max(), 1e-12 * np.abs(q).max())]
-    if not len(tops) or not is_resolved(run, coordinate):
+    paired = coordinate_of(run.model, column)
+    if not len(tops) or not is_resolved(run, leading_coordinate(run) if paired is None else paired):
         return Spectrum(frequency, amplitude, None)
     top = tops[np.argmax(amplitude[tops])]
     left, middle, right = amplitude[top - 1 : top + 2]
@@ -69,7 +80,12 @@ def spectrum(run: Run, /, coordinate: Any = None) -> Spectrum:
 
 def swings(run: Run, /, coordinate: Any = None) -> Swings:
     """The peaks of a coordinate, on the side of its equilibrium or mean where it goes farthest."""
-    coordinate = checked_coordinate(run, coordinate)
+    column = _checked_column(run, coordinate)
+    if column >= run.q.shape[1]:
+        raise InputError(
+            f"coordinate is {run.model.labels[column].name}, a velocity. Name a coordinate."
+        )
+    coordinate = column
     centre = centre_of(run, coordinate)
     t, peaks = _peaks(run, coordinate, centre)
     if len(t) < 2:
@@ -78,13 +94,21 @@ def swings(run: Run, /, coordinate: Any = None) -> Swings:
     return Swings(t, peaks, float((t[-1] - t[0]) / (len(t) - 1)), float(-slope), centre)
 
 
+def _checked_column(run: Run, given: Any) -> int:
+    if not isinstance(run, Run):
+        raise InputError(f"run is {shown(run)}, but must be the result of simulate().")
+    return leading_coordinate(run) if given is None else column_of(run.model, given)
+
+
 def _maxima(values: Array) -> NDArray[np.intp]:
     return np.flatnonzero((values[1:-1] >= values[:-2]) & (values[1:-1] > values[2:])) + 1
 
 
 def is_resolved(run: Run, coordinate: int) -> bool:
     seen = np.diff(run.q[:, coordinate]) / np.diff(run.t)
-    return bool(np.mean(seen**2) >= RESOLVED**2 * np.mean(rates_of(run)[:, coordinate] ** 2))
+    return bool(
+        np.mean(seen**2) >= RESOLVED**2 * np.mean(run.model.rates(run.q, run.v)[:, coordinate] ** 2)
+    )
 
 
 def _peaks(run: Run, coordinate: int, centre: float) -> tuple[Array, Array]:
@@ -99,7 +123,9 @@ def _peaks(run: Run, coordinate: int, centre: float) -> tuple[Array, Array]:
     side = np.sign(q[np.argmax(np.abs(q) >= np.abs(q).max() * (1 - 1e-6))])
     height = side * q
     # A start from rest is a peak as well, if the motion falls away from it.
-    padded = np.append(-np.inf if rates_of(run)[0, coordinate] == 0 else np.inf, height)
+    padded = np.append(
+        -np.inf if run.model.rates(run.q, run.v)[0, coordinate] == 0 else np.inf, height
+    )
     found = _maxima(padded) - 1
     found = found[height[found] > LOWEST_PEAK * height.max()]
     frequency = spectrum(run, coordinate).peak

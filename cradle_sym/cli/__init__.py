@@ -19,10 +19,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        _refuse_spaced_lists(sys.argv[1:] if arguments is None else arguments)
-        from cradle_sym.cli.app import app  # here, so that an early Ctrl-C is caught too
+        words = sys.argv[1:] if arguments is None else arguments
+        _refuse_spaced_lists(words)
+        from cradle_sym.cli.app import application  # here, so that an early Ctrl-C is caught too
 
-        app(args=arguments, prog_name="cradle-sym")
+        application(words[0] if words else "")(args=arguments, prog_name="cradle-sym")
     except InputError as error:
         _stop(f"Error: {error}", BAD_INPUT)
     except CradleError as error:

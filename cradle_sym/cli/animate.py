@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from cradle_sym.cli.options import File, given, scenario_flags
+from cradle_sym.cli.options import File, Set, given, scenario_flags
 from cradle_sym.cli.output import expanded, output_folder, print_warnings, print_written
 from cradle_sym.language import figure_fonts
-from cradle_sym.scenario.loader import load_cradle
+from cradle_sym.scenario.loader import load_with_flags
 
 # The energy trace: its spacing in s, its fewest points, and its most points times coordinates.
 TRACE_STEP, FEWEST_POINTS, MOST_VALUES = 0.02, 1500, 500_000
@@ -29,29 +29,31 @@ Lang = Annotated[str, typer.Option(metavar="en|zh", help="The language of the la
 @scenario_flags(sample="makes no difference here: every frame has its own state")
 def animate(
     file: File = None,
+    changes: Set = None,
     out: Out = None,
     slow: Slow = 1,
     fps: Fps = 50,
     lang: Lang = "en",
     **flags: Any,
 ) -> None:
-    """Play a cradle to scale and in real time, in a window or to a file.
+    """Play a motion to scale and in real time, in a window or to a file.
 
     For example: cradle-sym animate --lift 2 --slow 4 -o cradle.gif
     """
-    scenario = load_cradle(file, given(flags), "animate")
+    scenario = load_with_flags(file, given(flags, changes))
 
     from cradle_sym.figures.animation import player, timeline, window
 
-    pace = timeline.checked_pace(slow, fps, scenario.duration, len(scenario.q0))
+    coordinates = len(scenario.model.coordinates)
+    pace = timeline.checked_pace(slow, fps, scenario.span, coordinates)
     figure_fonts(lang)
     if out is None:
         window.require_screen("-o cradle.gif")
     else:
         player.checked_suffix(out)
         output_folder(out.parent)
-    sample = _sample(pace.step, scenario.duration, len(scenario.q0))
-    run = scenario._with_keys({"sample": sample}).run()
+    sample = _sample(pace.step, scenario.span, coordinates)
+    run = scenario.with_keys({"run.sample": sample}).run()
     print_warnings(run.warnings)
     animation = player.animate(run, slow=slow, fps=fps, lang=lang)
     if out is None:

@@ -4,28 +4,32 @@ from typing import Annotated
 
 import typer
 
-from cradle_sym.cli.animate import animate
-from cradle_sym.cli.compare import compare
-from cradle_sym.cli.derive import derive
-from cradle_sym.cli.new import new
-from cradle_sym.cli.regenerate import regenerate
-from cradle_sym.cli.report import report
-from cradle_sym.cli.run import run
-from cradle_sym.cli.sweep import sweep
-from cradle_sym.models.cradle.commands.collide import collide
-from cradle_sym.models.cradle.commands.fit import fit
-from cradle_sym.models.drum.commands import drum
+from cradle_sym import kinds
 
-COMMANDS = (run, compare, collide, sweep, fit, animate, report, new, derive, regenerate)
+GENERAL = ("run", "compare", "sweep", "animate", "report", "new", "derive", "regenerate")
 
-app = typer.Typer(
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in COMMANDS:
-    app.command()(command)
-app.add_typer(drum, name="drum")
+
+def application(wanted: str = "") -> typer.Typer:
+    """With only the command that is `wanted`, if there is one of that name.
+
+    So `regenerate` imports no model, and works when generated/ is broken.
+    """
+    places = [f"cradle_sym.cli.{name}:{name}" for name in GENERAL]
+    places += [place for kind in kinds.KINDS.values() for place in kind.commands]
+    commands = {place.partition(":")[2]: place for place in places}
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback(invoke_without_command=True)(_top)
+    for name in [wanted] if wanted in commands else commands:
+        command = kinds.imported(commands[name])
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -36,7 +40,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback(invoke_without_command=True)
 def _top(
     context: typer.Context,
     version: Annotated[
@@ -44,6 +47,6 @@ def _top(
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Newton's cradle, from symbolic derivation to fast simulation. Start with: cradle-sym run"""
+    """Mechanics, from symbolic derivation to fast simulation. Start with: cradle-sym run"""
     if context.invoked_subcommand is None:
         print(context.get_help())

@@ -1,56 +1,64 @@
 """`cradle-sym compare`."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import numpy as np
 import typer
 
-from cradle_sym.checks import number
+from cradle_sym.checks import number, refuse_given
 from cradle_sym.cli import output
 from cradle_sym.cli.figure_flags import (
+    Coordinates,
     Drawing,
     Format,
     Lang,
     checked_drawing,
-    checked_kinds,
+    chosen_coordinates,
+    chosen_kinds,
     plots_option,
 )
-from cradle_sym.cli.options import File, Json, Out, given, scenario_flags
-from cradle_sym.cli.summary import run_json
+from cradle_sym.cli.options import File, Json, Out, Set, given, number_flag, scenario_flags
+from cradle_sym.cli.summary import summary_of
 from cradle_sym.csv_tables import write_csv
-from cradle_sym.errors import InputError
-from cradle_sym.scenario.keys import Key
-from cradle_sym.scenario.loader import load_cradle
+from cradle_sym.model import Model
+from cradle_sym.scenario.loader import load_with_flags
 from cradle_sym.scenario.scenario import Scenario
 from cradle_sym.text.values import converted
 
 if TYPE_CHECKING:
     from cradle_sym.analysis.comparison import Comparison
 
-AMPLITUDES = Key("amplitudes", "list", "deg", "The amplitudes of the period table, in degrees.")
-APART = Key("apart", "number", "deg", "The angle at which the models part. (in deg, default 1)")
-STEP = Key("step", "number", "s", "With --integrators: the fixed step. (in s, default period/100)")
+AMPLITUDES = "The amplitudes of the period table, in degrees."
+APART = (
+    "The difference at which the models part. (for angles in deg, default 1; else in each "
+    "coordinate's unit, default a twentieth of its amplitude)"
+)
+AT = "The equilibrium to linearise about. (default: the stable one nearest the start)"
+STEP = "With --integrators: the fixed step. (in s, default period/100)"
 INTEGRATORS = "Compare Euler, Verlet, RK4 and the adaptive method instead, on one pendulum."
 PLOTS = ("overview", "phase", "impacts", "period")
 Plots = Annotated[
-    str | None, plots_option("overview, angles, difference, energy, phase, impacts, period", PLOTS)
+    str | None, plots_option("overview, angles, difference, energy, phase, impacts, period")
 ]
 
 
 @scenario_flags(equations="makes no difference here: both are run")
 def compare(
     file: File = None,
-    amplitudes: Annotated[
-        str | None, typer.Option(metavar="X,X,...", help=AMPLITUDES.meaning)
-    ] = None,
-    apart: Annotated[str | None, typer.Option(metavar="X", help=APART.meaning)] = None,
+    changes: Set = None,
+    amplitudes: Annotated[str | None, typer.Option(metavar="X,X,...", help=AMPLITUDES)] = None,
+    apart: Annotated[str | None, typer.Option(metavar="X", help=APART)] = None,
+    at: Annotated[str | None, typer.Option(metavar="X,X,...", help=AT)] = None,
     integrators: Annotated[bool, typer.Option("--integrators", help=INTEGRATORS)] = False,
-    step: Annotated[str | None, typer.Option(metavar="X", help=STEP.meaning)] = None,
+    step: Annotated[str | None, typer.Option(metavar="X", help=STEP)] = None,
     out: Out = None,
     json: Json = False,
     plots: Plots = None,
+    coordinates: Coordinates = None,
     formats: Format = None,
     lang: Lang = "en",
     **flags: Any,
@@ -59,35 +67,42 @@ def compare(
 
     For example: cradle-sym compare --angles -60 --amplitudes 5,15,30
     """
-    # Leaning balls that are lifted together under the linear gap would overlap under the exact one.
-    scenario = load_cradle(file, given(flags), "compare")._with_keys({"equations": "nonlinear"})
+    scenario = load_with_flags(file, given(flags, changes)).for_comparing()
+    texts = {"amplitudes": amplitudes, "apart": apart, "at": at}
     if integrators:
-        _refuse("does not go with --integrators", amplitudes=amplitudes, apart=apart, plots=plots)
+        others = texts | {"plots": plots, "coordinates": coordinates}
+        flagged = {f"--{name}": text for name, text in others.items()}
+        refuse_given("does not go with --integrators. Leave it out", **flagged)
     else:
-        _refuse("is only for --integrators", step=step)
+        refuse_given("is only for --integrators. Leave it out", **{"--step": step})
     drawing = checked_drawing(out, lang, formats, plots)
     if integrators:
-        from cradle_sym.models.cradle.commands.integrators import compare_integrators
-
-        compare_integrators(
-            scenario, None if step is None else converted(STEP, step), drawing, json
-        )
+        length = None if step is None else converted(number_flag("step", "s"), step)
+        summary_of(scenario.model).compare_integrators(scenario, length, drawing, json)
     else:
-        _compare_models(scenario, _options(amplitudes, apart), drawing, plots, json)
+        chosen = chosen_coordinates(scenario.model, coordinates, drawing)
+        _compare_models(scenario, _options(scenario.model, **texts), drawing, plots, chosen, json)
 
 
-def _refuse(reason: str, **flags: str | None) -> None:
-    for name in given(flags):
-        raise InputError(f"--{name} {reason}. Leave it out.")
+def _options(
+    model: Model, amplitudes: str | None, apart: str | None, at: str | None
+) -> dict[str, Any]:
+    def in_si(name: str, text: str) -> Any:
+        return converted(replace(number_flag(name, "", "list"), any_unit=True), text)
 
-
-def _options(amplitudes: str | None, apart: str | None) -> dict[str, Any]:
     options: dict[str, Any] = {}
     if amplitudes is not None:
-        options["amplitudes"] = np.radians(converted(AMPLITUDES, amplitudes))
-    if apart is not None:
-        degrees = number("apart", converted(APART, apart), above=0, unit="deg")
+        degrees = converted(number_flag("amplitudes", "deg", "list"), amplitudes)
+        options["amplitudes"] = np.radians(degrees)
+    if apart is not None and all(one.unit == "rad" for one in model.coordinates):
+        degrees = number(
+            "apart", converted(number_flag("apart", "deg"), apart), above=0, unit="deg"
+        )
         options["apart"] = math.radians(degrees)
+    elif apart is not None:
+        options["apart"] = in_si("apart", apart)
+    if at is not None:
+        options["at"] = in_si("at", at)
     return options
 
 
@@ -96,26 +111,34 @@ def _compare_models(
     options: dict[str, Any],
     drawing: Drawing | None,
     plots: str | None,
+    chosen: Any,
     json: bool,
 ) -> None:
     from cradle_sym.analysis import comparison
     from cradle_sym.cli.comparison_summary import comparison_summary
 
-    kinds = checked_kinds(plots, comparison.Comparison, PLOTS)
-    options = options | scenario._run_options()
-    result = comparison.compare(scenario.model, scenario._given_q0, scenario.v0, **options)
+    kinds = None if plots is None else _kinds(plots)
+    result = comparison.compare(
+        scenario.model, scenario.q0, scenario.v0, **options | scenario.options()
+    )
     runs = {"linear": result.linear, "nonlinear": result.nonlinear}
     if not json:
         print(comparison_summary(result), flush=True)
     for name, run in runs.items():
         output.print_warnings(f"{name}: {warning}" for warning in run.warnings)
     if drawing:
-        if plots is None:  # leave out those that would be empty
-            kinds = [kind for kind in kinds if getattr(result, kind, True)]
+        kinds = kinds or [kind for kind in PLOTS if getattr(result, kind, True)]  # none empty
         tables = _write_tables(result, drawing.folder)
-        output.print_written(tables + drawing.plots(result, "compare", kinds))
+        output.print_written(tables + drawing.plots(result, "compare", kinds, chosen))
     if json:
-        output.print_json(result.summary() | {name: run_json(run) for name, run in runs.items()})
+        each = {name: summary_of(run.model).json(run) for name, run in runs.items()}
+        output.print_json(result.summary() | each)
+
+
+def _kinds(plots: str) -> Sequence[str]:
+    from cradle_sym.figures.comparisons import OF_A_COMPARISON
+
+    return chosen_kinds(plots, list(OF_A_COMPARISON))
 
 
 def _write_tables(result: "Comparison", folder: Path) -> list[Path]:

@@ -2,10 +2,13 @@
 
 import math
 
+import numpy as np
+
 from cradle_sym.analysis.comparison import Comparison
 from cradle_sym.analysis.motion import leading_coordinate
+from cradle_sym.checks import listed
 from cradle_sym.cli.output import MOST_ROWS, table
-from cradle_sym.cli.summary import cradle_heading
+from cradle_sym.cli.summary import Summary, summary_of
 from cradle_sym.run import Run
 
 CLEAR = 10  # times the integrator's error: a smaller difference may be the integrator's doing
@@ -14,21 +17,22 @@ CLEAR = 10  # times the integrator's error: a smaller difference may be the inte
 def comparison_summary(both: Comparison) -> str:
     linear = _facts(both.linear, both.swing_period["linear"])
     nonlinear = _facts(both.nonlinear, both.swing_period["nonlinear"])
+    own = summary_of(both.nonlinear.model)
     parts = [
-        cradle_heading(both.nonlinear.model),
+        own.heading() + _equilibrium(both, own),
         table(
-            [f"over {both.linear.t[-1]:g} s", "linear", "nonlinear"],
+            [f"over {both.linear.t[-1] - both.linear.t[0]:g} s", "linear", "nonlinear"],
             [[name, linear[name], nonlinear[name]] for name in linear],
         ),
-        _difference(both),
+        _difference(both, own),
         _impacts(both),
-        _periods(both),
+        _periods(both, own),
     ]
     return "\n\n".join(filter(None, parts))
 
 
 def _facts(run: Run, period: float | None) -> dict[str, str]:
-    impacts = {"impacts": f"{run.impact_count:,}"} if run.model.balls > 1 else {}
+    impacts = {"impacts": f"{run.impact_count:,}"} if run.min_gap is not None else {}
     return impacts | {
         "from peak to peak (s)": _cell(period, "#.6g"),
         "energy at the start (J)": f"{run.energy.total[0]:.5g}",
@@ -36,21 +40,38 @@ def _facts(run: Run, period: float | None) -> dict[str, str]:
     }
 
 
-def _difference(both: Comparison) -> str:
-    largest, error = both._largest, float(both.integrator_error.max())
+def _equilibrium(both: Comparison, own: Summary) -> str:
+    if both.equilibrium is None:
+        return ""
+    places = (f"{own.name(i)} = {value:z.6g}" for i, value in enumerate(both.equilibrium))
+    return f"\nThe linear model is about {', '.join(places)}."
+
+
+def _difference(both: Comparison, own: Summary) -> str:
+    largest, error = both.largest, float(both.integrator_error.max())
     if not largest.size:
-        return "The two models give the same angles."
-    apart, t = f"{math.degrees(both.apart):.6g} deg", both.parting_time
+        return f"The two models give the same {own.coordinates}."
+    unit = own.model.coordinates[largest.coordinate].unit
+
+    def amount(value: float, form: str) -> str:
+        shown = (math.degrees(value), "deg") if unit == "rad" else (value, unit)
+        return f"{shown[0]:{form}} {shown[1]}".strip()
+
+    limits, t = np.atleast_1d(both.apart), both.parting_time
+    apart = amount(limits[0], ".6g")
+    if np.ptp(limits):
+        each = (f"{limit:.3g} in {own.name(i)}" for i, limit in enumerate(limits[:MOST_ROWS]))
+        apart = listed(each, "or")
     verdict = (
         "so the difference is the models' own."
         if largest.size > CLEAR * error
         else "too much to tell the models apart. Try a smaller tolerance or a shorter run."
     )
     return (
-        f"The angles differ by up to {math.degrees(largest.size):.3g} deg "
-        f"(ball {largest.coordinate + 1}, at {largest.t:.4g} s).\n"
+        f"The {own.coordinates} differ by up to {amount(largest.size, '.3g')} "
+        f"({own.name(largest.coordinate)}, at {largest.t:.4g} s).\n"
         + (f"They never part by {apart}." if t is None else f"They part by {apart} at {t:.4g} s.")
-        + f"\nThe integrator's error is about {math.degrees(error):.1g} deg, {verdict}"
+        + f"\nThe integrator's error is about {amount(error, '.1g')}, {verdict}"
     )
 
 
@@ -67,7 +88,7 @@ def _impacts(both: Comparison) -> str:
     return f"Main impacts{shown}\n{table(header, rows)}"
 
 
-def _periods(both: Comparison) -> str:
+def _periods(both: Comparison, own: Summary) -> str:
     if not both.period:
         return ""
     rows = [
@@ -80,8 +101,8 @@ def _periods(both: Comparison) -> str:
         for row in both.period
     ]
     header = ["degrees", "linear", "series", "exact", "measured", "linear's error", "longer by"]
-    ball = leading_coordinate(both.nonlinear) + 1
-    return f"Period (s) of ball {ball} by amplitude, alone and undamped\n{table(header, rows)}"
+    name = own.name(leading_coordinate(both.nonlinear))
+    return f"Period (s) of {name} by amplitude, alone and undamped\n{table(header, rows)}"
 
 
 def _cell(value: float | None, form: str) -> str:

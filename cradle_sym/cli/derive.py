@@ -4,24 +4,24 @@ import sys
 import textwrap
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
-from cradle_sym.cli.options import Json
+from cradle_sym.cli.options import Json, Set, given
 from cradle_sym.cli.output import expanded, print_json, print_warnings, print_written
 from cradle_sym.errors import InputError
 from cradle_sym.language import checked_language, choose
-
-if TYPE_CHECKING:
-    from cradle_sym.documents.steps import Derivation
 
 
 def derive(
     name: Annotated[
         str | None,
-        typer.Argument(help="A derivation from --list, or a FILE.py. Without it: all of them."),
+        typer.Argument(
+            help="A derivation from --list, a scenario file or a script. Without it: all."
+        ),
     ] = None,
+    changes: Set = None,
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", help="Write a .tex, .pdf, .md, .html or .docx file."),
@@ -50,7 +50,10 @@ def derive(
 
     if out is not None:
         preflight(out := expanded(out), lang)
-    pages = _pages(name)
+
+    from cradle_sym.cli.subjects import named_pages
+
+    pages = named_pages(name, given({}, changes))
     document = Document((page for _, page in pages), title, lang)
     answer: dict[str, Any] = {
         "derivations": [
@@ -82,22 +85,11 @@ def derive(
         _print_as_utf8(text)
 
 
-def _pages(name: str | None) -> "list[tuple[str, Derivation]]":
-    from cradle_sym.documents.user_file import load_pages
-    from cradle_sym.symbolic.discovery import find_topic_name, load_topic, load_topics, subject
-
-    if name is None:
-        return list(load_topics().items())
-    if name.lower().endswith(".py"):
-        return [(Path(name).stem, page) for page in load_pages(expanded(Path(name)), subject)]
-    return [(find_topic_name(name), load_topic(name))]
-
-
 def _refuse_clashes(*groups: dict[str, Any]) -> None:
     for group in groups:
-        given = [flag for flag, value in group.items() if value not in (None, False)]
-        if len(given) > 1:
-            raise InputError(f"{' and '.join(given)} do not go together. Give only one of them.")
+        named = [flag for flag, value in group.items() if value not in (None, False)]
+        if len(named) > 1:
+            raise InputError(f"{' and '.join(named)} do not go together. Give only one of them.")
 
 
 def _listing(rows: list[dict[str, str]]) -> str:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cradle_sym.checks import choice
+from cradle_sym.checks import choice, whole_number
 from cradle_sym.cli import output
 from cradle_sym.errors import InputError
 from cradle_sym.language import checked_language, figure_fonts
+from cradle_sym.model import Model
 from cradle_sym.text.encoding import plain
 
 if TYPE_CHECKING:
@@ -31,8 +32,18 @@ Format = Annotated[
 ]
 
 
-def plots_option(kinds: str, default: Sequence[str]) -> Any:
-    meaning = f"all, or any of {kinds}. (default {', '.join(default)})"
+Coordinates = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME,...",
+        help="Which coordinates or velocities to draw, by name or by number from 1.",
+        rich_help_panel=PANEL,
+    ),
+]
+
+
+def plots_option(kinds: str) -> Any:
+    meaning = f"all, or any of {kinds}. (default: those that suit the model)"
     return typer.Option(metavar="WORD,...", help=meaning, rich_help_panel=PANEL)
 
 
@@ -42,13 +53,15 @@ class Drawing:
     lang: str
     formats: list[str]
 
-    def plots(self, result: Any, stem: str, kinds: Sequence[str] = ("overview",)) -> list[Path]:
+    def plots(
+        self, result: Any, stem: str, kinds: Sequence[str] = ("overview",), coordinates: Any = None
+    ) -> list[Path]:
         from cradle_sym.figures.plot import plot
 
         paths = []
         for kind in kinds:
             name = stem if kind == "overview" else f"{stem}-{kind}"
-            paths += self.save(plot(result, kind, lang=self.lang), name)
+            paths += self.save(plot(result, kind, lang=self.lang, coordinates=coordinates), name)
         return paths
 
     def save(self, figure: "Figure", name: str) -> list[Path]:
@@ -82,18 +95,31 @@ def checked_drawing(
     return Drawing(folder, lang, _words("--format", "png" if formats is None else formats, FORMATS))
 
 
-def checked_kinds(plots: str | None, result: type, default: Sequence[str]) -> Sequence[str]:
-    if plots is None:
-        return default
-
-    from cradle_sym.figures.plot import kinds_of
-
-    return chosen_kinds(plots, kinds_of(result))
-
-
 def chosen_kinds(plots: str, known: Sequence[str]) -> Sequence[str]:
     kinds = _words("--plots", plots, [*known, "all"])
     return known if "all" in kinds else kinds
+
+
+def chosen_coordinates(model: Model, text: str | None, drawing: Drawing | None) -> list[Any] | None:
+    """As `plot` takes them. Here, numbers count from 1."""
+    if text is None:
+        return None
+    if drawing is None:
+        raise InputError(f"--coordinates is {text!r}, but no figure is written. Add --out DIR.")
+
+    from cradle_sym.figures.catalogue import selected_columns
+
+    def one(word: str) -> Any:
+        if not word.isdecimal():
+            return word
+        return (
+            whole_number("--coordinates", float(word), at_least=1, at_most=len(model.coordinates))
+            - 1
+        )
+
+    chosen = [one(word.strip()) for word in plain(text).strip(", ").split(",")]
+    selected_columns(model, chosen)  # to refuse them before the run
+    return chosen
 
 
 def _words(flag: str, text: str, options: Sequence[str]) -> list[str]:

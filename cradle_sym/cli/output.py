@@ -34,33 +34,6 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     )
 
 
-def ball_table(columns: dict[str, Any], *, one_unit: bool = False) -> str:
-    """Numbers in a row for each ball. Of a long cradle, only both ends.
-
-    Columns of `one_unit` all get the same decimal places.
-    """
-    balls = len(next(iter(columns.values())))
-    end = MOST_ROWS // 2 - 1
-    shown = range(balls) if balls <= MOST_ROWS else [*range(end), *range(balls - end, balls)]
-    values = [[column[i] for i in shown] for column in columns.values()]
-    sizes = [max(map(abs, column)) for column in values]
-    if one_unit:
-        sizes = [max(sizes)] * len(sizes)
-    cells = list(map(_decimals, values, sizes))
-    rows = [[str(i + 1), *row] for i, row in zip(shown, zip(*cells, strict=True), strict=True)]
-    if balls > MOST_ROWS:
-        rows.insert(end, ["..."] * (len(columns) + 1))
-    return table(["ball", *columns], rows)
-
-
-def _decimals(values: Sequence[float], largest: float) -> list[str]:
-    """A column with its points in line, and five digits in `largest`."""
-    if largest and not 1e-4 <= largest < 1e6:
-        return [f"{value:z.4e}" for value in values]
-    places = max(0, 4 - int(f"{largest:.4e}".partition("e")[2]))
-    return [f"{value:z.{places}f}" for value in values]
-
-
 def expanded(path: Path) -> Path:
     """The path with ~ for the home folder, which not every shell expands."""
     try:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cradle_sym.cli.options import ALL_TABLES, File, Json, given, scenario_flags
+from cradle_sym.cli.options import File, Json, Set, given, scenario_flags
 from cradle_sym.cli.output import expanded, output_folder, print_json, print_warnings, print_written
 from cradle_sym.scenario.loader import load_with_flags
 
@@ -20,11 +20,12 @@ Lang = Annotated[str, typer.Option(metavar="en|zh", help="The language of prose 
 Title = Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the usual title.")]
 
 
-@scenario_flags(tables=ALL_TABLES)
+@scenario_flags()
 def report(
     file: File = None,
     *,
     out: Out,
+    changes: Set = None,
     lang: Lang = "en",
     title: Title = None,
     json: Json = False,
@@ -34,14 +35,14 @@ def report(
 
     For example: cradle-sym report --balls 7 --lift 2 -o report.pdf
     """
-    scenario = load_with_flags(file, given(flags))
+    scenario = load_with_flags(file, given(flags, changes))
     output_folder(out.parent)
 
     from cradle_sym.reporting.document import write_report
 
     with warnings.catch_warnings(record=True) as caught:
         paths, run = write_report(scenario, expanded(out), lang, title)
-    notes = run.warnings + [str(warning.message) for warning in caught]
+    notes = [*run.warnings, *(str(warning.message) for warning in caught)]
     print_warnings(notes)
     print_written([paths[0], *{path.parent for path in paths[1:]}])
     if json:

@@ -4,51 +4,49 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from cradle_sym.cli.figure_flags import (
+    Coordinates,
     Drawing,
     Format,
     Lang,
     checked_drawing,
-    checked_kinds,
+    chosen_coordinates,
     chosen_kinds,
     plots_option,
 )
-from cradle_sym.cli.options import ALL_TABLES, File, Json, Out, given, scenario_flags
+from cradle_sym.cli.options import File, Json, Out, Set, given, scenario_flags
 from cradle_sym.cli.output import print_json, print_warnings, print_written
-from cradle_sym.cli.summary import run_json, run_summary
+from cradle_sym.cli.summary import summary_of
 from cradle_sym.errors import SimulationError
-from cradle_sym.models.drum.model import Drum
-from cradle_sym.models.drum.summary import drum_json, drum_summary, write_drum_csv
+from cradle_sym.model import Model
 from cradle_sym.run import Run
 from cradle_sym.scenario.loader import load_with_flags
 
-PLOTS = ("overview", "phase", "spectrum", "peaks")
 Plots = Annotated[
     str | None,
-    plots_option(
-        "overview, angles, energy, forces, phase, spectrum, peaks; for a drum, the first four",
-        PLOTS,
-    ),
+    plots_option("overview, angles, velocities, momentum, energy, forces, phase, spectrum, peaks"),
 ]
 
 
-@scenario_flags(tables=ALL_TABLES)
+@scenario_flags()
 def run(
     file: File = None,
+    changes: Set = None,
     out: Out = None,
     json: Json = False,
     plots: Plots = None,
+    coordinates: Coordinates = None,
     formats: Format = None,
     lang: Lang = "en",
     **flags: Any,
 ) -> None:
-    """Simulate a cradle or a drum, and print a summary.
+    """Simulate a model, and print a summary.
 
     For example: cradle-sym run --lift 2 --angles -40 --length 25cm --out results
     """
-    scenario = load_with_flags(file, given(flags))
-    drawing = checked_drawing(out, lang, formats, plots)
-    drum = isinstance(scenario.model, Drum)
-    kinds = _drum_kinds(plots) if drum else checked_kinds(plots, Run, PLOTS)
+    scenario = load_with_flags(file, given(flags, changes))
+    drawing, summary = checked_drawing(out, lang, formats, plots), summary_of(scenario.model)
+    kinds = summary.plots if plots is None else _kinds(scenario.model, plots)
+    chosen = chosen_coordinates(scenario.model, coordinates, drawing)
     try:
         result = scenario.run()
     except SimulationError as error:
@@ -56,28 +54,20 @@ def run(
             write_run(error.run, drawing, ["overview"])
         raise
     if not json:
-        print((drum_summary if drum else run_summary)(result), flush=True)
+        print(summary.text(result), flush=True)
     print_warnings(result.warnings)
     if drawing:
-        write_run(result, drawing, kinds)
+        write_run(result, drawing, kinds, chosen)
     if json:  # last, so that a failure leaves standard output empty
-        print_json((drum_json if drum else run_json)(result))
+        print_json(summary.json(result))
 
 
-def _drum_kinds(plots: str | None) -> Sequence[str]:
-    if plots is None:
-        return ["overview"]
+def _kinds(model: Model, plots: str) -> Sequence[str]:
+    from cradle_sym.figures.catalogue import figures_of
 
-    from cradle_sym.models.drum.figures import KINDS
-
-    return chosen_kinds(plots, list(KINDS))
+    return chosen_kinds(plots, list(figures_of(model.kind).of_run))
 
 
-def write_run(result: Run, drawing: Drawing, kinds: Sequence[str]) -> None:
-    paths = [drawing.folder / name for name in ("trajectory.csv", "impacts.csv")]
-    result.to_csv(paths[0])
-    result.impacts_to_csv(paths[1])
-    if isinstance(result.model, Drum):
-        paths.append(drawing.folder / "drum.csv")
-        write_drum_csv(result, paths[-1])
-    print_written(paths + drawing.plots(result, "run", kinds))
+def write_run(result: Run, drawing: Drawing, kinds: Sequence[str], chosen: Any = None) -> None:
+    paths = summary_of(result.model).write_tables(result, drawing.folder)
+    print_written(paths + drawing.plots(result, "run", kinds, chosen))

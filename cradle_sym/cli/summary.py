@@ -1,60 +1,92 @@
-"""A run in a few lines that a student can read."""
+"""What the commands print and write of a run, for any model."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, Generic
 
 import numpy as np
 
-import cradle_sym
+from cradle_sym import kinds
+from cradle_sym.analysis.columns import ends_of
 from cradle_sym.checks import counted
-from cradle_sym.cli.output import ball_table
+from cradle_sym.cli.output import MOST_ROWS, table
+from cradle_sym.errors import InputError
+from cradle_sym.model import M
+from cradle_sym.run import Run
 
 if TYPE_CHECKING:
-    from cradle_sym.models.cradle.model import Cradle
-    from cradle_sym.run import Run
+    from cradle_sym.cli.figure_flags import Drawing
+    from cradle_sym.scenario.scenario import Scenario
 
-MOST_PAIRS = 4  # that get a line each
-NO_FORCE = 1e-9  # of the lightest ball's weight
-
-
-def run_json(run: Run) -> dict[str, Any]:
-    first = cradle_sym.first_collision(run)
-    return run.summary() | {"first_collision": first and first.summary()}
-
-
-def run_summary(run: Run) -> str:
-    cradle = run.model
-    law = f", {cradle.contact} contact" if cradle.balls > 1 else ""
-    parts = [
-        f"{cradle_heading(cradle)}\n{cradle.equations.capitalize()} equations{law}, "
-        f"{run.t[-1] - run.t[0]:g} s." + (f" {impact_sentence(run)}" if cradle.balls > 1 else ""),
-        ball_table(
-            {
-                "start (deg)": np.degrees(run.q[0]),
-                "end (deg)": np.degrees(run.q[-1]),
-                "end rate (deg/s)": np.degrees(run.v[-1]),
-            }
-        ),
-        _first_collision(run),
-        _lasting_contacts(run),
-        _ledger(run),
-    ]
-    return "\n\n".join(filter(None, parts))
+LEDGER = {
+    "initial": "at the start",
+    "work": "work done",
+    "lost_in_impacts": "lost in impacts",
+    "lost_to_damping": "lost to damping",
+    "final": "at the end",
+}
+MOST_NAMED = 12  # parameters in a heading
 
 
-def cradle_heading(cradle: Cradle) -> str:
-    """What was simulated, so that a value that was misread shows at once."""
-    sizes = f"mass {_span(cradle.mass)} kg, length {_span(cradle.length)} m"
-    if cradle.balls == 1:
-        return f"One pendulum: {sizes}."
-    spacing = f"gap {_span(cradle.gap)} m" if np.any(cradle.gap) else "touching"
-    return f"{cradle.balls:,} balls: {sizes}, {spacing}, restitution {_span(cradle.restitution)}."
+class Summary(Generic[M]):
+    """How one kind of model appears on the command line."""
+
+    plots: ClassVar[tuple[str, ...]] = ("overview", "phase", "spectrum", "peaks")  # by default
+    coordinates: ClassVar[str] = "coordinates"  # what they are called together
+
+    def __init__(self, model: M) -> None:
+        self.model = model
+
+    def heading(self) -> str:
+        """What was simulated, so that a value that was misread shows at once."""
+        return f"A {self.model.noun}{self.values()}."
+
+    def values(self) -> str:
+        schema, values = self.model.schema, self.model.parameters
+        named = [
+            f"{name} = {value:g} {schema[name].unit}".strip()
+            for name, value in values.items()
+            if isinstance(value, float | int)
+        ]
+        more = [f"and {len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
+        return ": " * bool(named) + ", ".join(named[:MOST_NAMED] + more)
+
+    def name(self, i: int) -> str:
+        """Of a coordinate, within a sentence."""
+        return self.model.coordinates[i].name
+
+    def text(self, run: Run[M]) -> str:
+        """A few lines that a student can read."""
+        parts = [f"{self.heading()}\n{span_sentence(run)}", _states(run), _pushes(run), ledger(run)]
+        return "\n\n".join(filter(None, parts))
+
+    def json(self, run: Run[M]) -> dict[str, Any]:
+        return run.summary()
+
+    def write_tables(self, run: Run[M], folder: Path) -> list[Path]:
+        paths = [folder / "trajectory.csv", folder / "impacts.csv"]
+        run.to_csv(paths[0])
+        run.impacts_to_csv(paths[1])
+        return paths
+
+    def compare_integrators(
+        self, scenario: Scenario[M], step: float | None, drawing: Drawing | None, json: bool
+    ) -> None:
+        raise InputError(
+            f"--integrators is not for a {self.model.noun}: it sets textbook methods against the "
+            "known period of one pendulum. Leave it out, or leave out the file."
+        )
 
 
-def _span(values: float | tuple[float, ...]) -> str:
-    least, most = np.min(values), np.max(values)
-    return f"{least:g}" if least == most else f"{least:g} to {most:g}"
+def summary_of(model: M) -> Summary[M]:
+    return kinds.part(model.kind, "summary", Summary)(model)
+
+
+def span_sentence(run: Run) -> str:
+    span = f"From {run.t[0]:g} s to {run.t[-1]:g} s."
+    return span if run.min_gap is None else f"{span} {impact_sentence(run)}"
 
 
 def impact_sentence(run: Run) -> str:
@@ -63,69 +95,35 @@ def impact_sentence(run: Run) -> str:
     return f"{counted(run.impact_count, 'impact')}, the first at {run.impacts['t'][0]:.4g} s."
 
 
-def _first_collision(run: Run) -> str:
-    first = cradle_sym.first_collision(run)
-    if first is None:
-        return ""
-    before, after = first.before, first.after
-    # Opposite momenta cancel only to rounding, which must not read as a result.
-    total_mass = run.model._each("mass").sum()
-    noise = run.tolerance * np.sqrt(2 * total_mass * before.kinetic_energy)
-    momenta = [side.momentum * (abs(side.momentum) > noise) for side in (before, after)]
-    lasted = f" ({after.t - before.t:.3g} s long)" if after.t > before.t else ""
-    return (
-        f"{'First collision' + lasted:<34}{'before':>10}{'after':>12}\n"
-        f"  {'horizontal momentum (kg m/s)':<30}{momenta[0]:z12.5g}{momenta[1]:z12.5g}\n"
-        f"  {'kinetic energy (J)':<30}{before.kinetic_energy:12.5g}{after.kinetic_energy:12.5g}"
-    )
-
-
-def _lasting_contacts(run: Run) -> str:
-    """The contacts that carry a force. Balls that merely touch are left out."""
-    weight = run.model._each("mass").min() * run.model.gravity
-    lines = _longest_push(run, NO_FORCE * weight) + _final_pushes(run, NO_FORCE * weight)
-    return "\n".join(["Lasting contacts", *lines]) if lines else ""
-
-
-def _longest_push(run: Run, least: float) -> list[str]:
-    log = run.contacts[~np.isnan(run.contacts["opened"])]
-    first = np.searchsorted(run.t, log["closed"], side="right")
-    last = np.searchsorted(run.t, log["opened"])
-    seen = np.flatnonzero(last > first + 1)  # on two rows or more, unlike an elastic impact
-    for i in seen[np.argsort((log["closed"] - log["opened"])[seen], kind="stable")]:
-        k, closed, opened = log[i]
-        if (force := run.forces[first[i] : last[i], k].max()) > least:
-            return [
-                f"  the longest that let go: balls {k + 1} and {k + 2}, "
-                f"from {closed:.4g} s to {opened:.4g} s, with up to {force:.3g} N"
-            ]
-    return []
-
-
-def _final_pushes(run: Run, least: float) -> list[str]:
-    forces = run.forces[-1]
-    pressed = np.flatnonzero(forces > least)
-    if len(pressed) > MOST_PAIRS:
-        return [f"  at the end: {len(pressed):,} pairs push, with up to {forces.max():.4g} N"]
-    since = dict(run.contacts[np.isnan(run.contacts["opened"])][["contact", "closed"]].tolist())
-    return [
-        f"  at the end: balls {k + 1} and {k + 2} push with {forces[k]:.4g} N"
-        + (f", in contact since {since[k]:.4g} s" if k in since else "")
-        for k in pressed
-    ]
-
-
-def _ledger(run: Run) -> str:
+def ledger(run: Run, names: Mapping[str, str] | None = None, *, shares: bool = False) -> str:
+    """`names` are the entries to show; by default both ends, and the others that are not zero."""
     energy = run.summary()["energy"]
-    rows = {
-        "at the start": energy["initial"],
-        "lost in impacts": energy["lost_in_impacts"],
-        "lost to damping": energy["lost_to_damping"],
-        "at the end": energy["final"],
-    }
-    lines = ["Energy"]
-    for name, joules in rows.items():
-        share = f"{joules / energy['initial']:z8.1%}" if energy["initial"] > 0 else ""
-        lines.append(f"  {name:<16}{joules:z12.5g} J{share}")
-    lines.append(f"  {'numerical error':<16}{abs(energy['residual']):12.1e} J")
+    ends = ("initial", "final")
+    names = names or {key: name for key, name in LEDGER.items() if energy[key] or key in ends}
+    lines, width = ["Energy"], max(16, *(len(name) + 1 for name in names.values()))
+    for key, name in names.items():
+        share = (
+            f"{energy[key] / energy['initial']:z8.1%}" if shares and energy["initial"] > 0 else ""
+        )
+        lines.append(f"  {name:<{width}}{energy[key]:z12.5g} J{share}")
+    lines.append(f"  {'numerical error':<{width}}{abs(energy['residual']):12.1e} J")
     return "\n".join(lines)
+
+
+def _states(run: Run) -> str:
+    ends = np.hstack((ends_of(run.q), ends_of(run.v))).T
+    rows = [
+        [str(x), *(f"{y:z.6g}" for y in pair)]
+        for x, pair in zip(run.model.labels, ends, strict=True)
+    ]
+    if len(rows) > 2 * MOST_ROWS:
+        rows[MOST_ROWS:-MOST_ROWS] = [["..."] * 3]
+    return table(["", "start", "end"], rows)
+
+
+def _pushes(run: Run) -> str:
+    pressed = np.flatnonzero(run.forces[-1] > 0)
+    if not len(pressed):
+        return ""
+    forces = ", ".join(f"{k + 1} with {run.forces[-1, k]:.5g}" for k in pressed[:MOST_ROWS])
+    return f"Contacts that push at the end: {forces}{', ...' * (len(pressed) > MOST_ROWS)}."

@@ -10,13 +10,10 @@ import numpy as np
 
 from cradle_sym.checks import counted
 from cradle_sym.cli import output
-from cradle_sym.cli.summary import run_json
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.drum.model import Drum
-from cradle_sym.models.drum.summary import drum_json
+from cradle_sym.cli.summary import summary_of
 from cradle_sym.run import Run
 from cradle_sym.sweeps.batches import Rows
-from cradle_sym.sweeps.table import Sweep
+from cradle_sym.sweeps.record import Record
 
 MOST_ROWS, MOST_OUTCOMES = 50, 12
 OF_A_FAILURE: dict[str, Any] = dict.fromkeys(("final", "impacts", "energy", "min_gap"))
@@ -25,15 +22,13 @@ OF_A_FAILURE["warnings"] = []
 
 def describe_run(run: Run) -> dict[str, Any]:
     """As `run --json` does."""
-    if isinstance(run.model, Drum):
-        return drum_json(run)
-    return run_json(run) if isinstance(run.model, Cradle) else run.summary()
+    return summary_of(run.model).json(run)
 
 
 class JsonRuns:
     """Keeps the runs' objects on disk until all are there to be printed in order."""
 
-    def __init__(self, sweep: Sweep) -> None:
+    def __init__(self, sweep: Record) -> None:
         self.sweep, self.places = sweep, np.full(len(sweep), -1)
 
     def __enter__(self) -> Self:
@@ -59,12 +54,12 @@ class JsonRuns:
         if self.places[run] >= 0:
             self.file.seek(self.places[run])
             described = json.loads(self.file.readline())
-        point = zip(sweep._axes, sweep._point(run), strict=True)
-        outcomes = zip(sweep._outcomes, sweep._values[run].tolist(), strict=True)
+        point = zip(sweep.axes, sweep.point(run), strict=True)
+        outcomes = zip(sweep.outcomes, sweep.values[run].tolist(), strict=True)
         return described | {
             "parameters": {axis.name: value for axis, value in point},
             "outcomes": {label.name: _number(label.name, value) for label, value in outcomes},
-            "error": sweep._errors.get(run) if described is OF_A_FAILURE else None,
+            "error": sweep.errors.get(run) if described is OF_A_FAILURE else None,
         }
 
 
@@ -72,22 +67,22 @@ def _number(name: str, value: float) -> float | None:
     return None if not math.isfinite(value) else int(value) if name == "impacts" else value
 
 
-def sweep_summary(sweep: Sweep) -> str:
+def sweep_summary(sweep: Record) -> str:
     """Angles are in degrees. Of a long sweep, only both ends."""
-    labels = [*sweep._parameters, *sweep._outcomes[:MOST_OUTCOMES]]
+    labels = [*sweep.parameters, *sweep.outcomes[:MOST_OUTCOMES]]
     count, end = len(sweep), MOST_ROWS // 5
     shown = range(count) if count <= MOST_ROWS else [*range(end), *range(count - end, count)]
     rows = []
     for run in shown:
-        values = [*sweep._point(run), *sweep._values[run].tolist()]
+        values = [*sweep.point(run), *sweep.values[run].tolist()]
         cells = [_cell(value, label.unit) for label, value in zip(labels, values, strict=False)]
-        if run in sweep._errors:
-            cells[len(sweep._axes)] = "failed"
+        if run in sweep.errors:
+            cells[len(sweep.axes)] = "failed"
         rows.append(cells)
     if count > MOST_ROWS:
         rows.insert(end, ["..."] * len(labels))
     header = [name + f" ({_unit(unit)})" * bool(unit) for name, unit in labels]
-    cut = count > MOST_ROWS or len(sweep._outcomes) > MOST_OUTCOMES
+    cut = count > MOST_ROWS or len(sweep.outcomes) > MOST_OUTCOMES
     more = " The whole table is what --out writes." * cut
     return f"{output.table(header, rows)}\n\n{counted(count, 'run')}.{more}"
 
@@ -106,13 +101,13 @@ def _cell(value: Any, unit: str) -> str:
     return "-" if math.isnan(value) else str(int(value)) if whole else f"{value:z.6g}"
 
 
-def troubles(sweep: Sweep) -> list[str]:
+def troubles(sweep: Record) -> list[str]:
     """The first failure and the first warning, and how many there are."""
     lines = []
-    for texts, what in ((sweep._errors, "failed"), (sweep._warnings, "gave warnings")):
+    for texts, what in ((sweep.errors, "failed"), (sweep.warnings, "gave warnings")):
         if texts:
             run = min(texts)
-            point = zip(sweep._axes, sweep._point(run), strict=True)
+            point = zip(sweep.axes, sweep.point(run), strict=True)
             where = ", ".join(
                 f"{axis.name} = {_cell(value, axis.unit)} {_unit(axis.unit)}".strip()
                 for axis, value in point

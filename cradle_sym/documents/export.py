@@ -60,10 +60,10 @@ class Document:
         title: str | tuple[str, str] | Text | None = None,
         lang: str = "en",
     ) -> None:
-        self._pages = list(pages)
+        self.pages = list(pages)
         self._title = None if title is None else as_text(title)
         self._lang = checked_language(lang)
-        if not self._pages:
+        if not self.pages:
             raise InputError("a document has no pages. Give at least one.")
 
     def latex(self, *, lang: str | None = None, fragment: bool = False) -> str:
@@ -73,7 +73,7 @@ class Document:
     def markdown(self, *, lang: str | None = None) -> str:
         """Markdown with maths between dollar signs, and with its figures inside it."""
         writer = MarkdownWriter(lang := self._language(lang), _embedded(lang))
-        return writer.document(self._pages, self._title)
+        return writer.document(self.pages, self._title)
 
     def formula(self, name: str) -> str:
         """One equation as bare LaTeX maths, without its box, to paste anywhere."""
@@ -89,7 +89,7 @@ class Document:
         near = difflib.get_close_matches(name, self.formulas, n=1)
         hint = f" Did you mean {near[0]}?" if near else ""
         choices = f" Choose from: {', '.join(self.formulas)}."
-        if len(self._pages) > 1:
+        if len(self.pages) > 1:
             choices = " Its `formulas` lists the names, and so does `derive NAME --list`."
         raise InputError(f"no formula is named {name!r}.{hint}{choices}")
 
@@ -97,7 +97,7 @@ class Document:
     def formulas(self) -> list[str]:
         """The names that `formula` takes: with several pages, each as PAGE.NAME."""
         equations = self._equations()
-        return list(equations if len(self._pages) > 1 else self._pages[0].equations)
+        return list(equations if len(self.pages) > 1 else self.pages[0].equations)
 
     def save(
         self, path: PathLike, *, lang: str | None = None, fragment: bool = False
@@ -109,7 +109,7 @@ class Document:
         lang, kind = self._language(lang), _format(path)
         if fragment and kind != ".tex":
             raise InputError(f"a fragment is LaTeX, but the file is {path}. End the name in .tex.")
-        steps = (step for page in self._pages for step in page.steps)
+        steps = (step for page in self.pages for step in page.steps)
         drawn = [step.draw for step in steps if isinstance(step, Figure)]
         by_tex = kind in (".tex", ".pdf")
         preflight(path, lang, figures=any(not (by_tex and isinstance(d, Sketch)) for d in drawn))
@@ -129,11 +129,11 @@ class Document:
         if kind == ".html":
             from cradle_sym.documents.webpage import HtmlWriter
 
-            return HtmlWriter(lang, _embedded(lang)).document(self._pages, self._title).encode()
+            return HtmlWriter(lang, _embedded(lang)).document(self.pages, self._title).encode()
         if kind == ".md":
-            return MarkdownWriter(lang, images.add).document(self._pages, self._title).encode()
+            return MarkdownWriter(lang, images.add).document(self.pages, self._title).encode()
         if kind == ".docx":
-            source = WordWriter(lang, images.add).document(self._pages, self._title)
+            source = WordWriter(lang, images.add).document(self.pages, self._title)
             return restyled(programs.pandoc(source, images.files), lang)
         source = self._latex(lang, fragment, images.add)
         return programs.typeset(source, images.files) if kind == ".pdf" else source.encode()
@@ -141,9 +141,9 @@ class Document:
     def _latex(self, lang: str, fragment: bool, image: Callable[[Figure], str]) -> str:
         writer = LatexWriter(lang, image)
         if not fragment:
-            return writer.document(self._pages, self._title)
+            return writer.document(self.pages, self._title)
         return (
-            f"% Needs amsmath, amssymb, array, graphicx, longtable.\n{writer.fragment(self._pages)}"
+            f"% Needs amsmath, amssymb, array, graphicx, longtable.\n{writer.fragment(self.pages)}"
         )
 
     def _language(self, lang: str | None) -> str:
@@ -152,7 +152,7 @@ class Document:
     def _equations(self) -> dict[str, Equation]:
         return {
             f"{page.name or number}.{name}": equation
-            for number, page in enumerate(self._pages, start=1)
+            for number, page in enumerate(self.pages, start=1)
             for name, equation in page.equations.items()
         }
 
@@ -160,7 +160,7 @@ class Document:
         return self.markdown()
 
     def __repr__(self) -> str:
-        return f"<Derivation: {'; '.join(page.title.en for page in self._pages)}>"
+        return f"<Derivation: {'; '.join(page.title.en for page in self.pages)}>"
 
 
 class _Images:

@@ -37,7 +37,7 @@ def under_one_power(number: sp.Expr, factors: list[sp.Expr]) -> tuple[sp.Expr, l
     inside = sp.Mul(*(f.base ** (f.exp / exponent) for f in symbols))
     scale = abs(number) * sp.Mul(*numbers)
     if numbers and number.is_Float:
-        number = sp.sign(number) * sp.Float(scale.evalf(), precision=number._prec)
+        number = sp.sign(number) * sp.Float(scale.evalf(), precision=number._prec)  # noqa: SLF001
     elif numbers and (scale ** (1 / exponent)).is_Rational:
         number, inside = sp.sign(number), inside * scale ** (1 / exponent)
     else:

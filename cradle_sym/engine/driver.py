@@ -1,62 +1,24 @@
 """Runs any model on the compiled engine."""
 
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from cradle_sym.checks import number, refuse_uncompiled, shown
 from cradle_sym.engine.results import collect_run, failure_message
 from cradle_sym.engine.workspace import FINISHED, RUNNING, Record, Sizes, Workspace
-from cradle_sym.errors import InputError, SimulationError
+from cradle_sym.errors import SimulationError
+from cradle_sym.model import M
 from cradle_sym.problem import Problem
 from cradle_sym.progress import Progress
 from cradle_sym.run import Run
 from cradle_sym.runtime.structs import Ints
-from cradle_sym.schedule import DEFAULT_TOLERANCE, Schedule, checked_schedule
+from cradle_sym.schedule import Schedule
 
 FIRST_LOG, LOG_LIMIT = 1_500, 1_000_000  # rows of each log
 EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds; Ctrl-C acts between calls
 
 
-def simulate(
-    model: Any,
-    q0: ArrayLike,
-    v0: ArrayLike | None = None,
-    *,
-    duration: float,
-    start_time: float = 0.0,
-    sample: float | None = None,
-    tolerance: float = DEFAULT_TOLERANCE,
-) -> Run:
-    """Simulate a model from the coordinates q0 and the velocities v0, which default to zero.
-
-    Args:
-        duration, start_time: In seconds.
-        sample: The spacing of the output, which has no effect on the motion. By default 0.005 s,
-            or what keeps the run between 200 and 200,000 rows.
-        tolerance: The error allowed in a step, relative to the size of the motion.
-
-    Raises:
-        InputError: For a value or a start that cannot be used.
-        SimulationError: If the run cannot reach its end. Its `run` holds the part before that.
-    """
-    refuse_uncompiled(model)
-    if isinstance(model, type) or not hasattr(model, "_problem"):
-        raise InputError(f"model is {shown(model)}, but must be a model, such as Cradle(balls=5).")
-    problem = model._problem(q0, v0, number("start_time", start_time))
-    columns = len(problem.q0) + len(problem.v0) + problem.contacts
-    schedule = checked_schedule(duration, start_time, sample, tolerance, columns)
-    if schedule.times[-1] > problem.longest_run:
-        raise InputError(
-            f"duration is {schedule.times[-1]:g} s, but the limit for this model is "
-            f"{problem.longest_run:.3g} s, which already takes a billion steps. Shorten it."
-        )
-    return solve(model, problem, schedule)
-
-
-def solve(model: Any, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run:
+def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run[M]:
     """`until_parted` ends the run as soon as no contact overlaps or closes."""
     from cradle_sym.engine.machine_code import compiled_engine  # imports Numba
 
@@ -69,6 +31,10 @@ def solve(model: Any, problem: Problem, schedule: Schedule, *, until_parted: boo
             _grow_logs(w.record)
             progress.show(w.window.origin + w.window.now)
     run = collect_run(model, problem, w)
+    if fault := problem.fault and problem.fault():
+        if isinstance(fault, SimulationError):
+            fault.run = run
+        raise fault
     if w.status != FINISHED:
         raise SimulationError(failure_message(w.status, run.t[-1]), run)
     return run

@@ -1,7 +1,6 @@
 """Reads a finished workspace into a Run, and says what the user should know about it."""
 
 from functools import cache
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,8 @@ from cradle_sym.engine.workspace import (
     Record,
     Workspace,
 )
+from cradle_sym.language import Message
+from cradle_sym.model import M
 from cradle_sym.problem import Problem
 from cradle_sym.run import Energy, Run, State
 from cradle_sym.runtime.structs import Table
@@ -25,7 +26,7 @@ IMPACT = np.dtype(
 )
 CONTACT = np.dtype([("contact", "i8"), ("closed", "f8"), ("opened", "f8")])
 LEDGER_TOLERANCE = 1e-6  # of the greatest energy
-LOG_SHORTENED = "The log was shortened"
+LOG_SHORTENED = "log-shortened"
 
 FAILURES = {
     DIVERGED: "the motion blows up there, or a formula has no finite value. "
@@ -48,7 +49,7 @@ def failure_message(status: int, t: float) -> str:
     return f"the run stopped at t = {t:.9g} s: {FAILURES[status]}."
 
 
-def collect_run(model: Any, problem: Problem, w: Workspace) -> Run:
+def collect_run(model: M, problem: Problem, w: Workspace) -> Run[M]:
     record = w.record
     elapsed = record.times[: record.rows].copy()
     if record.rows < len(record.times) or not w.window.last or w.window.now < w.window.end:
@@ -58,7 +59,7 @@ def collect_run(model: Any, problem: Problem, w: Workspace) -> Run:
     energy = Energy(*record.energy[:rows].T)
     energy.work[:] -= energy.work[0]
     contacts = w.model.unilateral
-    return Run(
+    run = Run(
         model=model,
         t=w.model.start_time + elapsed[:rows],
         q=record.q[:rows],
@@ -73,9 +74,12 @@ def collect_run(model: Any, problem: Problem, w: Workspace) -> Run:
         min_gap=record.min_gap if contacts else None,
         warnings=run_warnings(problem, record) + ledger_warning(record.energy[:rows]),
         tolerance=w.model.tolerance,
-        _labels=problem.labels,
-        _first_collision=_first_collision(record, len(problem.q0)),
+        around_first_impact=_first_collision(record, len(problem.q0)),
     )
+    if problem.tidy:
+        problem.tidy(run.q)
+        problem.tidy(run.impact_states["q"])
+    return run
 
 
 @cache
@@ -101,13 +105,18 @@ def _first_collision(record: Record, nq: int) -> tuple[State, State] | None:
     return before, after
 
 
-def run_warnings(problem: Problem, record: Record) -> list[str]:
+def run_warnings(problem: Problem, record: Record) -> list[Message]:
     alarms = zip(problem.watches, record.alarms.tolist(), strict=True)
     warnings = [describe(t, int(body)) for describe, (t, body) in alarms if describe and t < np.inf]
     if record.gain_time < np.inf:
         warnings.append(
-            f"At t = {record.gain_time:.6g} s, and perhaps later, simultaneous impacts with "
-            "unequal restitution would have gained energy, so they all took the smallest."
+            Message(
+                "restitution-lowered",
+                f"At t = {record.gain_time:.6g} s, and perhaps later, simultaneous impacts with "
+                "unequal restitution would have gained energy, so they all took the smallest.",
+                f"在 t = {record.gain_time:.6g} s 时（此后也可能如此），恢复系数不同的同时碰撞"
+                "会使能量增加，因此都取了最小的恢复系数。",
+            )
         )
     counts = {
         "impacts": record.impact_count,
@@ -116,17 +125,25 @@ def run_warnings(problem: Problem, record: Record) -> list[str]:
     }
     if cut := [f"{count:,} {name}" for name, count in counts.items() if count > record.log_limit]:
         warnings.append(
-            f"{LOG_SHORTENED} to the first {record.log_limit:,} of {' and '.join(cut)}. "
-            "The motion, the count and the energy ledger include them all."
+            Message(
+                LOG_SHORTENED,
+                f"The log was shortened to the first {record.log_limit:,} of {' and '.join(cut)}. "
+                "The motion, the count and the energy ledger include them all.",
+                f"记录只保留了前 {record.log_limit:,} 条。运动、碰撞次数和能量收支仍包含全部事件。",
+            )
         )
     return warnings
 
 
-def ledger_warning(ledger: Table) -> list[str]:
+def ledger_warning(ledger: Table) -> list[Message]:
     residual, size = abs(Energy(*ledger.T).residual).max(), abs(ledger).max()
     if not residual > LEDGER_TOLERANCE * size:
         return []
     return [
-        f"The energy ledger does not close: it is off by {residual:.2g} J, "
-        f"{residual / size:.1g} of the energy. Use a smaller tolerance."
+        Message(
+            "ledger-open",
+            f"The energy ledger does not close: it is off by {residual:.2g} J, "
+            f"{residual / size:.1g} of the energy. Use a smaller tolerance.",
+            f"能量收支不平衡，相差 {residual:.2g} J。请减小误差容限。",
+        )
     ]

@@ -11,10 +11,10 @@ from cradle_sym.analysis.comparison import Comparison
 from cradle_sym.analysis.differences import difference_trace, parting_time
 from cradle_sym.analysis.motion import motion_of
 from cradle_sym.figures import style
-from cradle_sym.figures.coordinates import draw_position
-from cradle_sym.figures.impact_times import impacts_figure, period_figure, swing_period_figure
-from cradle_sym.figures.names import Names, SystemNames
+from cradle_sym.figures.coordinates import draw_column
+from cradle_sym.figures.names import Names
 from cradle_sym.figures.phases import phase_figure
+from cradle_sym.figures.timings import impacts_figure, period_figure, swing_period_figure
 from cradle_sym.figures.traces import energy_trace
 
 LIGHTER = {style.BLUE: style.SKY, style.VERMILION: style.ORANGE, style.GREEN: style.PURPLE}
@@ -25,10 +25,9 @@ Draw = Callable[[Axes, Comparison, Names, list[int]], None]
 
 def _figure(both: Comparison, names: Names, *, rows: list[tuple[Draw, float]]) -> Figure:
     """The given panels, for each group of coordinates."""
-    groups = names.groups()
-    if isinstance(names, SystemNames):
-        groups = [[i] for i in names.chosen()]
-        rows = rows[:2] if len(groups) > 1 else rows  # or the overview would outgrow a page
+    names = names.as_coordinates()
+    groups = names.chosen_groups() if names.selected or names.unlike else names.groups()
+    rows = rows[:2] if len(groups) > 1 else rows  # or the overview would outgrow a page
     panels: list[style.Panel] = [
         (partial(_draw, draw, both, names, group), names.panel_height(height))
         for group in groups
@@ -50,15 +49,15 @@ def _draw_overlay(axes: Axes, both: Comparison, names: Names, group: list[int]) 
     for i in _shown(names, group):
         colour, name = style.colour_of(i, names.count), names.name(i)
         label = name + names.say(", nonlinear", "，非线性")
-        draw_position(axes, both.nonlinear, names, i, colour, label)
+        draw_column(axes, both.nonlinear, names, i, colour, label)
         label = name + names.say(", linear", "，线性")
-        draw_position(axes, both.linear, names, i, LIGHTER[colour], label, "--")
-    style.finish(axes, names.own_position(group[0]))
+        draw_column(axes, both.linear, names, i, LIGHTER[colour], label, "--")
+    style.finish(axes, names.own_quantity(group[0]))
 
 
 def _draw_difference(axes: Axes, both: Comparison, names: Names, group: list[int]) -> None:
     for i in _shown(names, group):
-        t, difference = difference_trace(*(motion_of(run, i) for run in both._fine))
+        t, difference = difference_trace(*(motion_of(run, i) for run in both.fine))
         colour = style.colour_of(i, names.count)
         axes.plot(t, difference * names.scale(i), color=colour, linewidth=1, label=names.name(i))
     limits = np.resize(both.apart, names.count)
@@ -67,7 +66,7 @@ def _draw_difference(axes: Axes, both: Comparison, names: Names, group: list[int
         t_parted = both.parting_time
     else:
         own = np.where(np.isin(range(names.count), group), limits, np.inf)
-        t_parted = parting_time(*both._fine, own)
+        t_parted = parting_time(*both.fine, own)
     if t_parted is None:
         axes.plot([], [], " ", label=names.say(f"Never {apart} apart", f"相差始终不到 {apart}"))
     else:
@@ -113,11 +112,11 @@ def _phase_figure(both: Comparison, names: Names) -> Figure:
 
 
 def _period_figure(both: Comparison, names: Names) -> Figure:
-    return (swing_period_figure if isinstance(names, SystemNames) else period_figure)(both, names)
+    return (period_figure if both.period else swing_period_figure)(both, names.as_coordinates())
 
 
 _DIFFERENCES: list[tuple[Draw, float]] = [(_draw_difference, 2.0), (_draw_sizes, 2.0)]
-KINDS: dict[str, Callable[[Comparison, Names], Figure]] = {
+OF_A_COMPARISON: dict[str, Callable[[Comparison, Names], Figure]] = {
     "overview": partial(_figure, rows=[(_draw_overlay, 3.0), *_DIFFERENCES]),
     "angles": partial(_figure, rows=[(_draw_overlay, 3.0)]),
     "difference": partial(_figure, rows=_DIFFERENCES),

@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cradle_sym.figures import style
-from cradle_sym.figures.coordinates import INNER_LINES, MOST_LINES
-from cradle_sym.figures.names import Names
-from cradle_sym.run import Array, Run
+from cradle_sym.figures.coordinates import INNER_LINES
+from cradle_sym.figures.names import MOST_LINES, Names
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 
 LINES = ((style.BLUE, "-"), (style.VERMILION, "-"), *INNER_LINES)
 

@@ -23,10 +23,14 @@ def as_text(name: str) -> str:
     return NO_WIDTH * name.startswith("_") + name.replace("$", r"\$")
 
 
-def as_symbols(names: Sequence[str]) -> list[str]:
+def symbols(names: Sequence[str]) -> list[str]:
     """theta1 as θ₁, unless two names would then look alike."""
-    symbols = [_symbol(name) for name in names]
-    return [as_text(name) for name in (symbols if len(set(symbols)) == len(names) else names)]
+    found = [_symbol(name) for name in names]
+    return found if len(set(found)) == len(names) else list(names)
+
+
+def as_symbols(names: Sequence[str]) -> list[str]:
+    return list(map(as_text, symbols(names)))
 
 
 def _symbol(name: str) -> str:

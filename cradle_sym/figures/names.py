@@ -1,29 +1,38 @@
 """What a figure calls a run's coordinates, and the units in which it shows them."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar, Generic, Self
 
-import numpy as np
-
+from cradle_sym.analysis.columns import coordinate_column, velocity_column
 from cradle_sym.analysis.motion import leading_coordinate
-from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.figures.letters import as_symbols
+from cradle_sym.figures.letters import as_text
 from cradle_sym.language import choose
-from cradle_sym.models.body.model import RigidBody
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.run import Label, Run
+from cradle_sym.model import M_co
+from cradle_sym.quantities import Label
+from cradle_sym.run import Run
 
-MOST_PANELS = 6  # with more coordinates than this, those of a like size share one
-ALIKE = 10
+MOST_LINES = 7  # in one panel
 
 
 @dataclass(frozen=True)
-class Names:
-    """The model's own names, in one language. Angles are shown in degrees."""
+class Names(Generic[M_co]):
+    """The model's own names, in one language. Angles are shown in degrees.
 
-    run: Run
+    An index counts through the columns of q and then those of v. `selected` are the user's choice.
+    """
+
+    run: Run[M_co]
     lang: str
+    selected: tuple[int, ...] = ()
+
+    unlike: ClassVar[bool] = False  # no two coordinates are known to have the same unit
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return self.run.model.labels
 
     def say(self, english: str, chinese: str) -> str:
         return choose(self.lang, english, chinese)
@@ -37,15 +46,17 @@ class Names:
         return self.say("Time (s)", "时间 (s)")
 
     def name(self, i: int) -> str:
-        # To Matplotlib, dollars start mathematics and a leading underscore hides a legend's entry.
-        return self.run._labels[i].name.replace("$", r"\$").lstrip("_")
+        return as_text(self.labels[i].name)
+
+    def full_name(self, i: int) -> str:
+        """One that tells a velocity from its coordinate, with no axis to help."""
+        return self.name(i)
 
     def unit(self, i: int) -> str:
-        """Of column i of q and v side by side."""
-        return self.run._labels[i].unit.replace("rad", "°")
+        return self.labels[i].unit.replace("rad", "°")
 
     def scale(self, i: int) -> float:
-        return math.degrees(1) if "rad" in self.run._labels[i].unit else 1.0
+        return math.degrees(1) if "rad" in self.labels[i].unit else 1.0
 
     def amount(self, value: float, i: int) -> str:
         unit = self.unit(i)
@@ -54,17 +65,27 @@ class Names:
     def axis(self, english: str, chinese: str, i: int) -> str:
         return str(Label(self.say(english, chinese), self.unit(i)))
 
-    def position(self, i: int) -> str:
-        angle = self.unit(i) == "°"
-        return self.axis(*(("Angle", "角度") if angle else ("Coordinate", "坐标")), i)
+    def quantity(self, i: int) -> str:
+        """The label of an axis that this column may share."""
+        turning = self.unit(i).startswith("°")
+        if i < self.count:
+            return self.axis(*(("Angle", "角度") if turning else ("Coordinate", "坐标")), i)
+        return self.axis(*(("Angular velocity", "角速度") if turning else ("Velocity", "速度")), i)
 
-    def own_position(self, i: int) -> str:
-        """For an axis that shows this coordinate alone."""
-        return self.position(i)
+    def own_quantity(self, i: int) -> str:
+        """For an axis that shows this column alone."""
+        return self.quantity(i)
 
-    def velocity(self, i: int) -> str:
-        words = ("Angular velocity", "角速度") if self.unit(i) == "°" else ("Velocity", "速度")
-        return self.axis(*words, self.count + i)
+    def as_coordinates(self) -> Self:
+        """With each selected velocity standing for its coordinate."""
+        return self._with(coordinate_column(self.run.model, i) for i in self.selected)
+
+    def as_velocities(self) -> Self:
+        """With each selected coordinate standing for its rate."""
+        return self._with(velocity_column(self.run.model, i) for i in self.selected)
+
+    def _with(self, columns: Iterable[int]) -> Self:
+        return replace(self, selected=tuple(dict.fromkeys(columns)))
 
     def contact_axis(self, english: str, chinese: str, unit: str) -> str:
         return str(Label(self.say(english, chinese), unit))
@@ -73,20 +94,38 @@ class Names:
         """Lower where there are many."""
         return usual * max(0.55, len(self.groups()) ** -0.5)
 
-    def groups(self) -> list[list[int]]:
-        """The coordinates that can share an axis."""
-        by_unit: dict[str, list[int]] = {}
-        for i in range(self.count):
-            by_unit.setdefault(self.unit(i), []).append(i)
-        return list(by_unit.values())
+    def groups(self, *, velocities: bool = False) -> list[list[int]]:
+        """The columns that can share an axis: the selected, or else all of q or all of v."""
+        if not self.selected:
+            return self.grouped(
+                range(self.count, len(self.labels)) if velocities else range(self.count)
+            )
+        groups = self.grouped(self.selected)
+        return [one[i : i + MOST_LINES] for one in groups for i in range(0, len(one), MOST_LINES)]
+
+    def grouped(self, columns: Sequence[int]) -> list[list[int]]:
+        alike: dict[tuple[bool, str], list[int]] = {}
+        for i in columns:
+            alike.setdefault((i < self.count, self.unit(i)), []).append(i)
+        return list(alike.values())
+
+    def chosen_groups(self) -> list[list[int]]:
+        """For panels that have room for only a few lines."""
+        chosen = self.chosen()
+        if self.selected or self.unlike:
+            return [[i] for i in chosen]
+        return [few for group in self.groups() if (few := [i for i in chosen if i in group])]
 
     def chosen(self) -> list[int]:
+        return list(self.selected) or self.representatives()
+
+    def representatives(self) -> list[int]:
         """The few coordinates that stand for them all: the ends, and the one that leads."""
         return sorted({0, leading_coordinate(self.run), self.count - 1})
 
     def analysed(self) -> list[int]:
         """Those that get a spectrum."""
-        return [leading_coordinate(self.run)]
+        return list(self.selected) or [leading_coordinate(self.run)]
 
     def member(self) -> str:
         return self.say("Coordinate", "坐标")
@@ -94,97 +133,12 @@ class Names:
     def span(self, first: int, last: int) -> str:
         return f"{self.name(first)} … {self.name(last)}"
 
+    def subject(self) -> str:
+        return self.say("Motion", "运动")
+
     def title(self) -> str:
+        if self.run.min_gap is None:
+            return self.subject()
         count = self.run.impact_count
-        return self.say(f"{count:,} impact{'' if count == 1 else 's'}", f"{count:,} 次碰撞")
-
-
-class BallNames(Names):
-    def name(self, i: int) -> str:
-        return self.say(f"Ball {i + 1:,}", f"球 {i + 1:,}")
-
-    def member(self) -> str:
-        return self.say("Ball", "球的编号")
-
-    def span(self, first: int, last: int) -> str:
-        return self.say(f"Balls {first + 1} to {last + 1:,}", f"球 {first + 1} 至 {last + 1:,}")
-
-    def title(self) -> str:
-        english = self.run.model.equations
-        chinese = "线性方程" if english == "linear" else "非线性方程"
-        if self.count == 1:
-            return self.say(f"One pendulum, {english} equation", f"单摆，{chinese}")
-        return self.say(
-            f"{self.count:,} balls, {english} equations, {super().title()}",
-            f"{self.count:,} 个球，{chinese}，{super().title()}",
-        )
-
-
-class SystemNames(Names):
-    """Nothing is known of the units, so none is shown and no two are taken to be the same."""
-
-    @cached_property
-    def _symbols(self) -> list[str]:
-        return as_symbols([label.name for label in self.run._labels[: self.count]])
-
-    def name(self, i: int) -> str:
-        return self._symbols[i]
-
-    def position(self, i: int) -> str:
-        return self.name(i) if [i] in self.groups() else self.member()
-
-    def own_position(self, i: int) -> str:
-        return self.name(i)
-
-    def velocity(self, i: int) -> str:
-        return self.say(f"Rate of {self.name(i)}", f"{self.name(i)} 的变化率")
-
-    def contact_axis(self, english: str, chinese: str, unit: str) -> str:
-        return self.say(english, chinese)
-
-    def groups(self) -> list[list[int]]:
-        if self.count <= MOST_PANELS:
-            return [[i] for i in range(self.count)]
-        groups: list[list[int]] = []
-        for i in range(self.count):
-            room = (g for g in groups if len(g) < MOST_PANELS and self._alike([*g, i]))
-            if (group := next(room, None)) is None:
-                groups.append(group := [])
-            group.append(i)
-        return groups
-
-    def _alike(self, group: list[int]) -> bool:
-        """Whether each would still be seen to move on an axis that holds them all."""
-        q = self.run.q[:, group]
-        return bool(np.ptp(q) <= ALIKE * np.ptp(q, axis=0).min())
-
-    def chosen(self) -> list[int]:
-        return list(range(self.count)) if self.count <= MOST_PANELS else super().chosen()
-
-    def analysed(self) -> list[int]:
-        return self.chosen()
-
-    def title(self) -> str:
-        motion = self.say("Motion", "运动")
-        if self.run.min_gap is None:
-            return motion
-        return motion + self.say(", ", "，") + super().title()
-
-
-class BodyNames(Names):
-    def chosen(self) -> list[int]:
-        return self.analysed()
-
-    def title(self) -> str:
-        body = self.say("Rigid body", "刚体")
-        if self.run.min_gap is None:
-            return body
-        return body + self.say(", ", "，") + super().title()
-
-
-def names_of(run: Run, lang: str) -> Names:
-    if isinstance(run.model, RigidBody):
-        return BodyNames(run, lang)
-    if isinstance(run.model, UserSystem):
-        return SystemNames(run, lang)
-    return (BallNames if isinstance(run.model, Cradle) else Names)(run, lang)
+        impacts = f", {count:,} impact{'s' * (count != 1)}", f"，{count:,} 次碰撞"
+        return self.subject() + self.say(*impacts)

@@ -6,10 +6,11 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cradle_sym.analysis.oscillation import Spectrum, Swings, spectrum, swings
+from cradle_sym.analysis.oscillation import Spectrum, Swings, column_spectrum, swings
 from cradle_sym.figures import style
 from cradle_sym.figures.names import Names
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 
 HARMONICS = 6.5  # the frequency axis ends at so many times the peak
 STEADY = 1e-4  # a smaller change of the peaks over a whole run is no decay
@@ -18,17 +19,17 @@ MARKERS = "os^"
 
 
 def spectrum_figure(run: Run, names: Names) -> Figure:
-    spectra = {i: spectrum(run, i) for i in names.analysed()}
+    spectra = {i: column_spectrum(run, i) for i in names.analysed()}
     highest = max(found.peak or 0 for found in spectra.values()) or 2 / (run.t[-1] - run.t[0])
     panels: list[style.Panel] = [
         (partial(_draw_spectrum, found, names, i, HARMONICS * highest), names.panel_height(3.2))
         for i, found in spectra.items()
     ]
-    shown = names.say(", ", "、").join(map(names.name, spectra))
+    shown = names.say(", ", "、").join(map(names.full_name, spectra))
     title = names.say(f"{shown}, spectrum", f"{shown} 的频谱")
     figure = style.stack(panels, title, names.say("Frequency (Hz)", "频率 (Hz)"))
     for axes, i in zip(figure.axes, spectra, strict=True):
-        name = names.name(i)
+        name = names.full_name(i)
         words = (
             (f"Amplitude of {name}", f"{name} 的振幅")
             if len(spectra) > 1
@@ -54,12 +55,11 @@ def _draw_spectrum(found: Spectrum, names: Names, i: int, limit: float, axes: Ax
 
 
 def peaks_figure(run: Run, names: Names) -> Figure:
-    groups = [[i for i in names.chosen() if i in group] for group in names.groups()]
+    names = names.as_coordinates()
     height = names.panel_height(3.2)
     panels: list[style.Panel] = [
         (partial(_draw_peaks, run=run, names=names, group=group), height)
-        for group in groups
-        if group
+        for group in names.chosen_groups()
     ]
     title = names.say("Swing peaks and their decay", "摆动峰值及其衰减")
     return style.stack(panels, title, names.time)

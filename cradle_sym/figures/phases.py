@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from cradle_sym.analysis.columns import velocity_column
 from cradle_sym.analysis.motion import motion_of
 from cradle_sym.figures import style
 from cradle_sym.figures.names import Names
@@ -15,6 +16,7 @@ LINES = ((style.BLUE, "-"), (style.ORANGE, "--"))
 
 def phase_figure(runs: Mapping[str, Run], names: Names) -> Figure:
     """A panel for each chosen coordinate, with one run or two in each, by their labels."""
+    names = names.as_coordinates()
     chosen = names.chosen()
     rows = 1 if len(chosen) <= 3 else 2
     figure = style.new_figure(style.WIDTH if len(chosen) > 1 else 6, 2.2 + 2.4 * rows)
@@ -29,14 +31,19 @@ def phase_figure(runs: Mapping[str, Run], names: Names) -> Figure:
 
 
 def _draw_portrait(axes: Axes, runs: Mapping[str, Run], names: Names, i: int) -> None:
-    starts = []
+    starts, rate = [], names.run.model.coordinates[i].rate
+    column = velocity_column(names.run.model, i) if rate else None
     for (label, run), (colour, dashes) in zip(runs.items(), LINES, strict=False):
         motion = motion_of(run, i)
-        q, v = motion.q * names.scale(i), motion.v * names.scale(names.count + i)
+        q, v = (
+            motion.q * names.scale(i),
+            motion.v * (1.0 if column is None else names.scale(column)),
+        )
         axes.plot(q, v, dashes, color=colour, linewidth=0.9, label=label)
         starts.append((q[0], v[0]))
     label = names.say("Start", "起点")
     axes.plot(*zip(*starts, strict=True), "o", color=style.BLACK, markersize=5, label=label)
-    style.finish(axes, names.velocity(i), legend=False)
+    unnamed = names.say("Rate (1/s)", "变化率 (1/s)")  # of a quaternion
+    style.finish(axes, unnamed if column is None else names.own_quantity(column), legend=False)
     axes.margins(0.05)
-    axes.set_xlabel(names.own_position(i))
+    axes.set_xlabel(names.own_quantity(i))

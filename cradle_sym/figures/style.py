@@ -12,6 +12,8 @@ from matplotlib.ticker import MaxNLocator
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 PURPLE, SKY, BLACK, GREY = "#CC79A7", "#56B4E9", "#000000", "#999999"
+FRAME, STRING, STEEL = "#4D4D4D", "#777777", "#9FB0BF"  # in a scene
+AXIS_COLOURS = (VERMILION, GREEN, BLUE)  # x, y and z
 SIGNED_COLOURS = "RdBu_r"
 WIDTH = 9  # inches
 

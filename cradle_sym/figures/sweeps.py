@@ -15,34 +15,12 @@ from cradle_sym.errors import InputError
 from cradle_sym.figures import style
 from cradle_sym.figures.letters import as_text, font_language
 from cradle_sym.language import choose, figure_language
-from cradle_sym.run import Label
+from cradle_sym.quantities import Label
 from cradle_sym.sweeps.grid import Axis
 from cradle_sym.sweeps.table import Sweep
 
 MOST_PANELS, MOST_MARKERS, MOST_TICKS = 8, 60, 12
 WIDE_RANGE = 1000  # counts that span more get a logarithmic scale
-OUTCOMES = {
-    "first_peak": ("Last ball's first peak", "末球的首次峰值"),
-    "energy_share": ("Last ball's share of the energy", "末球所得能量的比例"),
-    "energy_left": ("Share of the energy left", "剩余能量的比例"),
-    "impacts": ("Impacts", "碰撞次数"),
-    "period": ("Period", "周期"),
-    "time_together": ("Time until they swing together", "达到同步摆动的时间"),
-    "tilt": ("Tilt at the end", "末时刻的倾角"),
-    "tilt_direction": ("Direction of the tilt", "倾斜的方位"),
-    "final_energy": ("Energy at the end", "末时刻的能量"),
-    "first_impact": ("Time of the first impact", "首次碰撞的时刻"),
-}
-KEYS_IN_CHINESE = {
-    "balls": "球数", "mass": "质量", "radius": "半径", "length": "摆长", "gap": "间隙",
-    "restitution": "恢复系数", "gravity": "重力加速度", "damping": "线性阻尼", "drag": "二次阻力",
-    "bob": "摆球模型", "equations": "方程", "contact": "接触定律", "youngs_modulus": "杨氏模量",
-    "poisson": "泊松比", "stiffness": "刚度", "angles": "释放角度", "rates": "初角速度",
-    "lift": "提起的球数", "duration": "时长", "sample": "采样间隔", "tolerance": "容差",
-    "players": "人数", "height": "鼓高", "rope": "绳长", "sag": "下垂量", "force": "拉力",
-    "start": "发力时刻", "stop": "停止时刻", "period": "周期", "ball_mass": "球的质量",
-    "ball_height": "球的高度",
-}  # fmt: skip
 
 
 class Scale(NamedTuple):
@@ -56,7 +34,7 @@ class Scale(NamedTuple):
 
 
 def sweep_figure(sweep: Sweep, kind: str, lang: str) -> Figure:
-    axes = [axis for axis in sweep._axes if len(axis.values) > 1] or [sweep._axes[0]]
+    axes = [axis for axis in sweep.record.axes if len(axis.values) > 1] or [sweep.record.axes[0]]
     if len(axes) > 2:
         raise InputError(
             f"the sweep varies {listed(axis.name for axis in axes)}, but a figure shows one or "
@@ -74,7 +52,7 @@ def sweep_figure(sweep: Sweep, kind: str, lang: str) -> Figure:
             values = values[np.ix_(*(scale.order for scale in scales))]
             draw = _draw_line if len(axes) == 1 else _draw_map
             draw(panel, values, _wide(label, values), *scales)
-            panel.set_title(_outcome_title(label, lang), loc="left", fontsize="medium")
+            panel.set_title(_outcome_title(sweep, label, lang), loc="left", fontsize="medium")
             if np.isnan(values).all():
                 style.note(panel, choose(lang, "None in any run", "各次运行中均未出现"))
         figure.suptitle(_title(sweep, lang), x=0.01, ha="left")
@@ -83,8 +61,8 @@ def sweep_figure(sweep: Sweep, kind: str, lang: str) -> Figure:
 
 def _chosen(sweep: Sweep, kind: str) -> list[Label]:
     if kind == "overview":
-        return list(sweep._outcomes[:MOST_PANELS])
-    labels = {label.name: label for label in sweep._outcomes}
+        return list(sweep.record.outcomes[:MOST_PANELS])
+    labels = {label.name: label for label in sweep.record.outcomes}
     if not isinstance(kind, str) or kind not in labels:
         hint = near(kind, labels) or f" Give overview, {listed(list(labels)[:20], 'or')}."
         raise InputError(f"kind is {shown(kind)}, but the sweep has no such outcome.{hint}")
@@ -92,14 +70,14 @@ def _chosen(sweep: Sweep, kind: str) -> list[Label]:
 
 
 def _title(sweep: Sweep, lang: str) -> str:
-    count, failed = len(sweep), len(sweep._errors)
+    count, failed = len(sweep), len(sweep.record.errors)
     english = f"{count:,} run{'s' * (count != 1)}" + f", of which {failed:,} failed" * bool(failed)
     return choose(lang, english, f"{count:,} 次运行" + f"，其中 {failed:,} 次失败" * bool(failed))
 
 
-def _outcome_title(label: Label, lang: str) -> str:
+def _outcome_title(sweep: Sweep, label: Label, lang: str) -> str:
     own = as_text(label.name.removeprefix("final_"))
-    words = OUTCOMES.get(label.name, (f"{own} at the end", f"末时刻的 {own}"))
+    words = sweep.record.meanings.get(label.name, (f"{own} at the end", f"末时刻的 {own}"))
     return _with_unit(choose(lang, *words), label.unit)
 
 
@@ -118,7 +96,7 @@ def _wide(label: Label, values: Any) -> bool:
 
 def _scale(axis: Axis, lang: str) -> Scale:
     name = as_text(axis.name)
-    label = _with_unit(choose(lang, name, KEYS_IN_CHINESE.get(axis.name, name)), axis.unit)
+    label = _with_unit(choose(lang, name, as_text(axis.meaning[1])), axis.unit)
     if not axis.numeric:
         names = [
             as_text(value)

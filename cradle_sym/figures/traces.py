@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 
 
 class EnergyTrace(NamedTuple):

@@ -8,7 +8,9 @@ from scipy.optimize import least_squares
 
 from cradle_sym.engine.driver import solve
 from cradle_sym.errors import CradleError
-from cradle_sym.run import Array
+from cradle_sym.model import Model
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 from cradle_sym.schedule import DEFAULT_TOLERANCE, Schedule
 
 Function = Callable[[Array], Array]
@@ -25,12 +27,16 @@ class Space(NamedTuple):
     high: Array
 
 
-def motion_at(model: Any, q0: Any, v0: Any, start: float, t: Array) -> tuple[Array, Array]:
+def motion_at(model: Model, q0: Any, v0: Any, start: float, t: Array) -> tuple[Array, Array]:
     """The coordinates and velocities at rising times, from a state at or before the first."""
     early = int(t[0] > start)
     times = np.append(np.zeros(early), t - start)
-    run = solve(model, model._problem(q0, v0, start), Schedule(start, times, DEFAULT_TOLERANCE))
+    run = run_at(model, q0, v0, start, times)
     return run.q[early:], run.v[early:]
+
+
+def run_at(model: Model, q0: Any, v0: Any, start: float, elapsed: Array) -> Run:
+    return solve(model, model.problem(q0, v0, start), Schedule(start, elapsed, DEFAULT_TOLERANCE))
 
 
 def refined(misfit: Function, x: Array, space: Space, *, tolerant: float | None = None) -> Array:

@@ -1,4 +1,4 @@
-"""Fits chosen parameters of a cradle or a system, and its start, to recorded coordinates."""
+"""Fits chosen parameters of a model, and its start, to recorded coordinates."""
 
 from functools import partial
 from typing import Any
@@ -6,19 +6,17 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.checks import listed
-from cradle_sym.errors import InputError
-from cradle_sym.fits import unknowns as freeing
 from cradle_sym.fits.estimate import Estimate
 from cradle_sym.fits.least_squares import STEP, Function, Space, motion_at, refined, slopes
+from cradle_sym.fits.misfit import poor_share
 from cradle_sym.fits.results import ModelFit
-from cradle_sym.fits.starts import Start, cradle_start, glimpse, system_start
+from cradle_sym.fits.starts import Fitter, Start
 from cradle_sym.fits.uncertainty import covariance
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.cradle.start import checked_start
-from cradle_sym.models.cradle.swing_fit import verdicts
+from cradle_sym.fits.unknowns import Unknown, named_columns, recorded_coordinates, with_values
+from cradle_sym.model import Model
+from cradle_sym.quantities import Array
 from cradle_sym.recordings.sentence import Notes
 from cradle_sym.recordings.series import Series
-from cradle_sym.run import Array
 
 FIRST_WINDOW, GROWTH = 10, 1.5  # rows
 TETHER, LAST_TETHER = 0.03, 1e-5
@@ -28,49 +26,29 @@ UNSEEN = 1e-5  # a change of the unknowns that moves the curve by this little is
 def fit_model(
     series: Series,
     notes: Notes,
-    model: Any,
-    unknowns: list[freeing.Unknown],
+    fitter: Fitter,
+    unknowns: list[Unknown],
     coordinates: Any,
     given: tuple[Any, Any],
 ) -> ModelFit:
-    names = freeing.coordinate_names(model)
-    series = freeing.named_columns(series, names) if coordinates is None else series
+    model = fitter.model
+    names = [coordinate.name for coordinate in model.coordinates]
+    series = named_columns(series, names) if coordinates is None else series
     t, y = series.t, series.values
-    recorded = freeing.recorded_coordinates(names, series.names, coordinates)
+    recorded = recorded_coordinates(names, series.names, coordinates)
     pairs = [(column, names[i]) for column, i in zip(series.names, recorded, strict=True)]
     notes.say(
         f"Took {listed(map(' as '.join, pairs))}.", f"{'，'.join(map(' 对应 '.join, pairs))}。"
     )
-    curve = _Curve(model, unknowns, t, y, recorded, _start(model, series, recorded, *given))
+    curve = _Curve(model, unknowns, t, y, recorded, fitter.start(series, recorded, *given))
     x = curve.followed()
     fitted = curve(x, len(t))
     errors = _errors(curve, x, fitted)
     parameters = {u.name: Estimate(float(x[i]), float(errors[i])) for i, u in enumerate(unknowns)}
     _judge(y, fitted, parameters, notes)
     model, q0, v0 = curve.case(x)
-    labels = model._problem(q0, v0, t[0]).labels
-    shown = tuple(labels[i] for i in recorded)
+    shown = tuple(model.labels[i] for i in recorded)
     return ModelFit(t, y, fitted, notes, parameters, model, q0, v0, shown, recorded)
-
-
-def _start(model: Any, series: Series, recorded: list[int], q0: Any, v0: Any) -> Start:
-    t, count = series.t[0], len(freeing.coordinate_names(model))
-    if isinstance(model, Cradle):
-        q, v = checked_start(model, () if q0 is None else q0, v0)
-        start = cradle_start(model, glimpse(series.t, series.values, recorded, q, v))
-        if q0 is None and v0 is None and not len(start.x):
-            raise InputError(
-                "the recorded balls all hang at rest at first, so nothing would set them moving. "
-                "Give q0 for the lifted ball, or a start at which they swing."
-            )
-        return start
-    if q0 is None and len(recorded) < count:
-        raise InputError(
-            f"the data hold {len(recorded)} of the {count} coordinates. Give q0, and v0 unless "
-            "they start at rest, for the start of the others."
-        )
-    q, v = model._state(np.zeros(count) if q0 is None else q0, v0)
-    return system_start(model, t, glimpse(series.t, series.values, recorded, q, v))
 
 
 class _Curve:
@@ -78,8 +56,8 @@ class _Curve:
 
     def __init__(
         self,
-        model: Any,
-        unknowns: list[freeing.Unknown],
+        model: Model,
+        unknowns: list[Unknown],
         t: Array,
         y: Array,
         recorded: list[int],
@@ -97,9 +75,9 @@ class _Curve:
             np.append([u.high for u in unknowns], np.inf * state),
         )
 
-    def case(self, x: Array) -> tuple[Any, Array, Array]:
+    def case(self, x: Array) -> tuple[Model, Array, Array]:
         values, state = np.split(x, [len(self.unknowns)])
-        return freeing.with_values(self.model, self.unknowns, values), *self.start.state(state)
+        return with_values(self.model, self.unknowns, values), *self.start.state(state)
 
     def __call__(self, x: Array, rows: int) -> Array:
         return motion_at(*self.case(x), self.t[0], self.t[:rows])[0][:, self.recorded]
@@ -158,7 +136,7 @@ def _rows_per_swing(fitted: Array) -> float:
 
 
 def _judge(y: Array, fitted: Array, parameters: dict[str, Estimate], notes: Notes) -> None:
-    if share := verdicts.poor_share(y, fitted, _rows_per_swing(fitted)):
+    if share := poor_share(y, fitted, _rows_per_swing(fitted)):
         notes.warn(
             f"The fit is poor: its residuals are {share:.0%} of the motion, so do not rely on the "
             "values. Check the columns, their units and their zeros, free more parameters, or give "

@@ -1,46 +1,24 @@
 """What `fit` returns."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from cradle_sym.csv_tables import write_csv
 from cradle_sym.files import PathLike
 from cradle_sym.fits.estimate import Estimate, as_json
+from cradle_sym.model import Model
+from cradle_sym.quantities import Array, Label
 from cradle_sym.recordings.sentence import Notes
-from cradle_sym.run import Array, Label
-
-
-class Quantity(NamedTuple):
-    en: str
-    zh: str
-    unit: str = ""
-
-
-# By their names as attributes and in JSON, in the order of every table.
-QUANTITIES = {
-    "period": Quantity("period at small amplitude", "小振幅周期", "s"),
-    "damping": Quantity("damping", "线性阻尼系数", "1/s"),
-    "drag": Quantity("quadratic drag", "二次阻力系数", "1/rad"),
-    "angle": Quantity("starting angle", "初始角度", "rad"),
-    "rate": Quantity("starting rate", "初始角速度", "rad/s"),
-    "offset": Quantity("zero offset", "零点偏移", "rad"),
-    "gravity": Quantity("gravity", "重力加速度", "m/s²"),
-    "effective_length": Quantity("effective length", "等效摆长", "m"),
-    "decay_time": Quantity("decay time at small amplitude", "小振幅衰减时间", "s"),
-    "quality": Quantity("Q at small amplitude", "小振幅品质因数"),
-    "mean_decay_time": Quantity("decay time over the recording", "整段记录的平均衰减时间", "s"),
-    "mean_quality": Quantity("Q over the recording", "整段记录的平均品质因数"),
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class _Fit:
+class Fit:
     t: Array
     measured: Array
     fitted: Array
-    _notes: Notes
+    notes: Notes
 
     @property
     def residuals(self) -> Array:
@@ -49,11 +27,11 @@ class _Fit:
     @property
     def reading(self) -> list[str]:
         """How the data were read, and which rows were left out."""
-        return [sentence.en for sentence in self._notes.reading]
+        return [sentence.en for sentence in self.notes.reading]
 
     @property
     def warnings(self) -> list[str]:
-        return [sentence.en for sentence in self._notes.warnings]
+        return [sentence.en for sentence in self.notes.warnings]
 
     def _summary(self) -> dict[str, Any]:
         return {
@@ -66,99 +44,19 @@ class _Fit:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Linear:
-    """The linear pendulum's own best fit."""
-
-    period: Estimate
-    damping: Estimate
-    angle: Estimate
-    rate: Estimate
-    offset: Estimate
-    fitted: Array
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class PendulumFit(_Fit):
-    """The nonlinear pendulum that fits a recording best, with the linear one beside it.
-
-    The angle and the rate are those at `t[0]`. With `gyroscope`, the arrays and the offset are in
-    rad/s. A value that the data do not give is None.
-    """
-
-    period: Estimate
-    damping: Estimate
-    drag: Estimate
-    angle: Estimate
-    rate: Estimate
-    offset: Estimate
-    gravity: Estimate | None
-    effective_length: Estimate | None
-    decay_time: Estimate | None
-    quality: Estimate | None
-    mean_decay_time: Estimate | None
-    mean_quality: Estimate | None
-    linear: Linear
-    gyroscope: bool
-    model: Any
-    _curves: tuple[Any, Any]  # the nonlinear and the linear, as functions of time
-    _length: Estimate | None  # as the user gave it
-
-    @property
-    def rms(self) -> dict[str, float]:
-        """Of each model's residuals, in rad. A gyroscope's are divided by the frequency."""
-        per_unit = self.period.value / (2 * np.pi) if self.gyroscope else 1.0
-        return {name: value * per_unit for name, value in self._rms().items()}
-
-    def _rms(self) -> dict[str, float]:
-        both = {"nonlinear": self.fitted, "linear": self.linear.fitted}
-        return {name: float(np.sqrt(np.mean((self.measured - y) ** 2))) for name, y in both.items()}
-
-    @property
-    def _unit(self) -> str:
-        return "rad/s" if self.gyroscope else "rad"
-
-    def _rows(self) -> list[tuple[str, Quantity, Estimate | None, Estimate | None]]:
-        """The name, the quantity, and its value in each model."""
-        unasked = "effective_length" if self.gravity else "gravity"
-        shown = QUANTITIES | {"offset": QUANTITIES["offset"]._replace(unit=self._unit)}
-        return [
-            (name, quantity, getattr(self, name), getattr(self.linear, name, None))
-            for name, quantity in shown.items()
-            if name != unasked
-        ]
-
-    def summary(self) -> dict[str, Any]:
-        """What `cradle-sym fit --json` prints."""
-        values = {name: as_json(getattr(self, name)) for name in QUANTITIES}
-        linear = {name: as_json(value) for name, _, _, value in self._rows() if value}
-        more = {"linear": linear, "rms": self.rms, "gyroscope": self.gyroscope}
-        return values | more | self._summary()
-
-    def to_csv(self, path: PathLike) -> None:
-        """The rows that were fitted, with both models at those times."""
-        names = [f"{name} ({self._unit})" for name in ("measured", "nonlinear", "linear")]
-        write_csv(path, ["t (s)", *names], [self.t, self.measured, self.fitted, self.linear.fitted])
-
-    def __repr__(self) -> str:
-        rows = [f"{name} = {x} {q.unit}".strip() for name, q, x, _ in self._rows() if x]
-        rms = "rms = {nonlinear:.2g} rad (linear: {linear:.2g} rad)".format(**self.rms)
-        return "\n".join([*rows, rms, *(f"Warning: {warning}" for warning in self.warnings)])
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class ModelFit(_Fit):
-    """A cradle or a system whose free parameters fit a recording best.
+class ModelFit(Fit):
+    """A model whose free parameters fit a recording best.
 
     `model` has the fitted values, and `q0` and `v0` are its state at `t[0]`. The arrays have a
     column for each coordinate that was recorded.
     """
 
     parameters: dict[str, Estimate]
-    model: Any
+    model: Model
     q0: Array
     v0: Array
-    _labels: tuple[Label, ...]
-    _recorded: list[int]  # the coordinate in each column
+    labels: tuple[Label, ...]
+    recorded: list[int]  # the coordinate in each column
 
     @property
     def rms(self) -> float:
@@ -171,7 +69,7 @@ class ModelFit(_Fit):
 
     def to_csv(self, path: PathLike) -> None:
         """The rows that were fitted, and the model at those times."""
-        names = [f"{kind} {label}" for kind in ("measured", "fitted") for label in self._labels]
+        names = [f"{kind} {label}" for kind in ("measured", "fitted") for label in self.labels]
         write_csv(path, ["t (s)", *names], [self.t, *self.measured.T, *self.fitted.T])
 
     def __repr__(self) -> str:

@@ -1,14 +1,17 @@
 """A model's starting state as a few unknowns, none of which can push one body into another."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
-from scipy.linalg import null_space
 
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.cradle.rest import Row, held_angle, resting_angles
-from cradle_sym.run import Array
+from cradle_sym.checks import listed, numbers
+from cradle_sym.errors import InputError
+from cradle_sym.fits.results import Fit
+from cradle_sym.fits.unknowns import Unknown, freed
+from cradle_sym.model import M
+from cradle_sym.quantities import Array
+from cradle_sym.recordings.series import Series
 
 FIRST_ROWS = 7
 DOUBT = 5.0  # errors: within this of resting or of touching, a body is taken to do so
@@ -30,8 +33,9 @@ class Start(NamedTuple):
     state: Callable[[Array], tuple[Array, Array]]
 
 
-def glimpse(t: Array, y: Array, coordinates: list[int], q: Array, v: Array) -> Glimpse:
-    """q and v, with the recorded coordinates from a parabola through their first rows."""
+def glimpse(series: Series, coordinates: list[int], q: Array, v: Array) -> Glimpse:
+    """q and its rates v, with the recorded coordinates from a parabola through their first rows."""
+    t, y = series.t, series.values
     seen = Glimpse(q.copy(), v.copy(), np.zeros(len(q)), np.zeros(len(v)))
     for column, i in zip(y.T, coordinates, strict=True):
         times, values = t[np.isfinite(column)] - t[0], column[np.isfinite(column)]
@@ -49,56 +53,65 @@ def glimpse(t: Array, y: Array, coordinates: list[int], q: Array, v: Array) -> G
     return seen
 
 
-def cradle_start(cradle: Cradle, seen: Glimpse) -> Start:
-    """Balls that seem to hang do so exactly. Those that swing together stay together."""
-    rest, row = resting_angles(cradle, slice(None)), Row(cradle)
-    recorded = seen.q_error > 0
-    moving = recorded & (
-        (np.abs(seen.q - rest) > DOUBT * seen.q_error) | (np.abs(seen.v) > DOUBT * seen.v_error)
-    )
-    q, v = np.where(recorded & ~moving, rest, seen.q), np.where(recorded & ~moving, 0.0, seen.v)
-    near, alike = (DOUBT * np.hypot(e[1:], e[:-1]) for e in (seen.q_error, seen.v_error))
-    close = row.gaps(q) < np.maximum(row.hanging_gap, 0) + near * row.length[1:]
-    follows = np.append(False, moving[1:] & moving[:-1] & close & (np.abs(np.diff(v)) < alike))
-    leaders = np.flatnonzero(moving & ~follows)
+class Fitter(Generic[M]):
+    """What a fit may vary in one kind of model."""
 
-    def state(x: Array) -> tuple[Array, Array]:
-        angles, rates = q.copy(), v.copy()
-        angles[leaders], rates[leaders] = np.split(x, 2)
-        for i in np.flatnonzero(follows).tolist():
-            held = held_angle(row, i - 1, angles[i - 1], "left")
-            angles[i], rates[i] = angles[i] if held is None else held, rates[i - 1]
-        return angles, rates
+    def __init__(self, model: M) -> None:
+        self.model = model
 
-    return Start(np.concatenate([q[leaders], v[leaders]]), state)
+    @staticmethod
+    def without_model(
+        data: Any, reading: dict[str, Any], span: tuple[Any, Any], known: dict[str, Any]
+    ) -> Fit:
+        """The fit that needs no guess. Only the default kind is asked for one."""
+        raise InputError("model is missing. Give the model to fit, and its free parameters.")
 
+    def unknowns(self, free: Any) -> list[Unknown]:
+        return freed(self.model, free)
 
-def system_start(system: Any, t: float, seen: Glimpse) -> Start:
-    """It moves freely along the constraints, and along the contacts that seem to touch."""
-    table = system._rows(t, seen.q, seen.v)
-    gradients, gaps, wall_rates = table[:, :-3], table[:, -3], table[:, -2]
-    bound = np.arange(len(table)) >= len(system.system.contacts)
-    touching = bound | (gaps <= DOUBT * np.abs(gradients) @ seen.q_error)
-    speeds = np.abs(gradients @ seen.v + wall_rates)
-    resting = bound | (touching & (speeds <= DOUBT * np.abs(gradients) @ seen.v_error))
-    # A gap that is merely near may be a bob on its way: the start keeps out of it, and no more.
-    recorded = seen.q_error > 0
-    loose = recorded | (np.abs(gradients[resting]).sum(axis=0) > 0)
-    ways = np.eye(len(seen.q))[:, loose]
-    if resting.any():
-        ways = ways @ null_space(gradients[resting][:, loose])
+    def start(self, series: Series, recorded: list[int], q0: Any, v0: Any) -> Start:
+        """It moves along each velocity that changes a recorded coordinate, and no other."""
+        q, v = self.given_start(series, recorded, q0, v0)
+        rates = self.model.rates(q[np.newaxis], v[np.newaxis])[0]
+        seen = glimpse(series, recorded, q, rates)
+        turn = self.model.rates(np.tile(seen.q, (len(v), 1)), np.eye(len(v))).T
+        loose = np.flatnonzero(turn[recorded].any(axis=0))
+        v[loose] += np.linalg.lstsq(turn[recorded][:, loose], (seen.v - turn @ v)[recorded])[0]
 
-    def state(x: Array) -> tuple[Array, Array]:
-        shift, push = np.split(x, 2)
-        q, v, held = seen.q + ways @ shift, seen.v + ways @ push, resting
-        for _ in range(8):
-            table = system._rows(t, q, v)
-            held = held | (table[:, -3] < 0)
-            if not held.any() or not np.isfinite(table).all():
-                return q, v
-            q[loose] -= np.linalg.lstsq(table[held, :-3][:, loose], table[held, -3])[0]
-        table = system._rows(t, q, v)[resting]
-        v[loose] -= np.linalg.lstsq(table[:, :-3][:, loose], table[:, :-3] @ v + table[:, -2])[0]
+        def state(x: Array) -> tuple[Array, Array]:
+            shift, push = np.split(x, 2)
+            return self.nearest(
+                seen.q + turn[:, loose] @ shift, v + np.eye(len(v))[:, loose] @ push
+            )
+
+        return Start(np.zeros(2 * len(loose)), state)
+
+    def given_start(
+        self, series: Series, recorded: list[int], q0: Any, v0: Any
+    ) -> tuple[Array, Array]:
+        """As new arrays. The recorded coordinates have yet to be put in."""
+        count = len(self.model.coordinates)
+        if q0 is None and len(recorded) < count:
+            raise InputError(
+                f"the data hold {len(recorded)} of the {count} coordinates. Give q0, and v0 unless "
+                "they start at rest, for the start of the others."
+            )
+        return self.state(np.zeros(count) if q0 is None else q0, v0)
+
+    def state(self, q0: Any, v0: Any) -> tuple[Array, Array]:
+        q = numbers("q0", q0)
+        v = np.zeros(len(self.model.velocities)) if v0 is None else numbers("v0", v0)
+        for name, values, wanted in (
+            ("q0", q, self.model.coordinates),
+            ("v0", v, self.model.velocities),
+        ):
+            if len(values) != len(wanted):
+                names = listed(one.name for one in wanted)
+                raise InputError(
+                    f"{name} has {len(values)} values, but needs one for each of {names}."
+                )
         return q, v
 
-    return Start(np.zeros(2 * ways.shape[1]), state)
+    def nearest(self, q: Array, v: Array) -> tuple[Array, Array]:
+        """The nearest state from which the model can start."""
+        return q, v

@@ -9,7 +9,7 @@ from scipy import stats
 from scipy.optimize import nnls
 from scipy.signal import fftconvolve, lfilter
 
-from cradle_sym.run import Array
+from cradle_sym.quantities import Array
 
 MOST_ORDER = 24
 BINS_PER_SWING = 10  # so that the process can remember over two swings at any rate of sampling

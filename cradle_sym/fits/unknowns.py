@@ -7,13 +7,12 @@ import numpy as np
 
 from cradle_sym.checks import counted, is_list, listed, near, shown, whole_number
 from cradle_sym.errors import InputError
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.cradle.parameters import BOUNDS
+from cradle_sym.model import Model
+from cradle_sym.quantities import Array
 from cradle_sym.recordings.series import Series
-from cradle_sym.run import Array
+from cradle_sym.schema import Parameter
 
 MOST_FREE = 50
-SIZES_AT_ZERO = {"gap": 1e-3, "damping": 0.1, "drag": 0.1}  # of a cradle
 
 
 class Unknown(NamedTuple):
@@ -27,8 +26,9 @@ class Unknown(NamedTuple):
     high: float
 
 
-def freed(model: Any, free: Any) -> list[Unknown]:
-    known = list(BOUNDS if isinstance(model, Cradle) else model.parameters)
+def freed(model: Model, free: Any) -> list[Unknown]:
+    values = model.parameters
+    known = [name for name, key in model.schema.items() if _can_vary(key, values[name])]
     offer = f"It can fit {listed(known)}." if known else "It has none; make one a SymPy Symbol."
     if free is None:
         raise InputError(f"free is missing. Name the parameters to fit, in a list. {offer}")
@@ -37,20 +37,18 @@ def freed(model: Any, free: Any) -> list[Unknown]:
         if name not in known:
             hint = near(name, known) or f" {offer}"
             raise InputError(f"free names {shown(name)}, but the model has no such number.{hint}")
-        unknowns += (
-            _of_cradle(model, name) if isinstance(model, Cradle) else _of_system(model, name)
-        )
+        unknowns += _unknowns(model.schema[name], values[name])
     if not unknowns:
         raise InputError(f"free names nothing. {offer}")
     if len(unknowns) > MOST_FREE:
         raise InputError(
             f"free comes to {len(unknowns)} values, but the limit is {MOST_FREE}. Free fewer, or "
-            "give the model one value for all its balls."
+            "give the model one value in place of a list."
         )
     return unknowns
 
 
-def with_values(model: Any, unknowns: list[Unknown], values: Array) -> Any:
+def with_values(model: Model, unknowns: list[Unknown], values: Array) -> Model:
     changes: dict[str, Any] = {}
     for unknown, value in zip(unknowns, values.tolist(), strict=True):
         if unknown.name == unknown.parameter:
@@ -58,12 +56,6 @@ def with_values(model: Any, unknowns: list[Unknown], values: Array) -> Any:
         else:
             changes.setdefault(unknown.parameter, []).append(value)
     return model.with_parameters(**changes)
-
-
-def coordinate_names(model: Any) -> list[str]:
-    if isinstance(model, Cradle):
-        return [f"angle_{ball}" for ball in range(1, model.balls + 1)]
-    return [q.name for q in model.system.coords]
 
 
 def named_columns(series: Series, names: list[str]) -> Series:
@@ -117,25 +109,17 @@ def _name(item: Any) -> Any:
     return getattr(item, "name", item)
 
 
-def _of_cradle(cradle: Cradle, name: str) -> list[Unknown]:
-    value, bounds = getattr(cradle, name), BOUNDS[name]
-    low, high = bounds["at_least" if "at_least" in bounds else "above"], bounds["at_most"]
+def _can_vary(key: Parameter, value: Any) -> bool:
+    """A number, or a plain list of them."""
+    items = value if isinstance(value, tuple) else (value,)
+    return key.shape != "count" and bool(items) and all(isinstance(x, float) for x in items)
+
+
+def _unknowns(key: Parameter, value: Any) -> list[Unknown]:
+    low = next((x for x in (key.at_least, key.above) if x is not None), -np.inf)
+    high = np.inf if key.at_most is None else key.at_most
     each = enumerate(value, 1) if isinstance(value, tuple) else [(0, value)]
     return [
-        Unknown(
-            name, f"{name}_{i}" if i else name, x, abs(x) or SIZES_AT_ZERO.get(name, 1), low, high
-        )
+        Unknown(key.name, f"{key.name}_{i}" if i else key.name, x, abs(x) or key.size, low, high)
         for i, x in each
     ]
-
-
-def _of_system(model: Any, name: str) -> list[Unknown]:
-    guess, symbol = model.parameters[name], model._symbol(name)
-    if symbol.is_integer:
-        raise InputError(
-            f"free names {name}, but its symbol is an integer. Try its values in turn."
-        )
-    low, high = 0.0 if symbol.is_nonnegative else -np.inf, 0.0 if symbol.is_nonpositive else np.inf
-    if any(contact.restitution == symbol for contact in model.system.contacts):
-        low, high = 0.0, 1.0
-    return [Unknown(name, name, guess, abs(guess) or 1.0, low, high)]

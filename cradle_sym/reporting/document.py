@@ -1,69 +1,23 @@
-"""Writes the report of a scenario or of a fit."""
+"""Writes the report of a scenario, a run or a fit."""
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+from cradle_sym import kinds
 from cradle_sym.checks import shown
 from cradle_sym.documents.export import Document, preflight
-from cradle_sym.documents.steps import Derivation
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike
-from cradle_sym.fits.results import ModelFit, PendulumFit
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.cradle.report.balances import balances_page
-from cradle_sym.models.cradle.report.collisions import colliding_pages
-from cradle_sym.models.cradle.report.setting import setting_page
-from cradle_sym.models.cradle.report.swings import swinging_pages
-from cradle_sym.models.drum.model import Drum
-from cradle_sym.models.drum.report import drum_pages
-from cradle_sym.reporting.comparison import comparison_page
-from cradle_sym.reporting.fits import model_pages, pendulum_pages
-from cradle_sym.reporting.motion import motion_page
+from cradle_sym.fits.results import ModelFit
+from cradle_sym.reporting.contents import Contents, Report
+from cradle_sym.reporting.fits import model_fit_contents
 from cradle_sym.run import Run
-from cradle_sym.scenario.scenario import Scenario
-
-
-class Contents(NamedTuple):
-    title: tuple[str, str]
-    pages: list[Derivation]
-
-
-def _cradle_contents(scenario: Scenario, run: Run) -> Contents:
-    balls = run.model.balls
-    title = (f"Newton's cradle with {balls:,} balls", f"{balls} 个球的牛顿摆")
-    pages = [
-        setting_page(run),
-        *swinging_pages(run),
-        *colliding_pages(run),
-        balances_page(run),
-        motion_page(run),
-        comparison_page(scenario, run),
-    ]
-    return Contents(title if balls > 1 else ("A pendulum", "单摆"), pages)
-
-
-def _drum_contents(scenario: Scenario, run: Run) -> Contents:
-    players = run.model.players
-    title = (f"The concentric drum with {players:,} players", f"{players} 人的同心鼓")
-    return Contents(title, drum_pages(run))
-
-
-def _fit_contents(fit: PendulumFit | ModelFit) -> Contents:
-    if isinstance(fit, PendulumFit):
-        title = ("A pendulum fitted to a measured swing", "单摆实测摆动的拟合")
-        return Contents(title, pendulum_pages(fit))
-    return Contents(("A model fitted to a recording", "实测数据的模型拟合"), model_pages(fit))
-
-
-CONTENTS: dict[type, Callable[[Scenario, Run], Contents]] = {
-    Cradle: _cradle_contents,
-    Drum: _drum_contents,
-}
+from cradle_sym.scenario.scenario import ModelScenario, Scenario
 
 
 def report(
-    scenario: Scenario | PendulumFit | ModelFit,
+    scenario: Any,
     path: PathLike,
     *,
     lang: str = "en",
@@ -72,7 +26,7 @@ def report(
     """Run a scenario, and write its parameters, derivations, results and figures as one document.
 
     Args:
-        scenario: What `load` returns. For what `fit` returns, it writes the method and results.
+        scenario: What `load` returns, or a run. Of a fit, it writes the method and results.
         path: Ends in .pdf, .tex, .md, .html or .docx.
         lang: "en" or "zh".
         title: Plain text, in place of the usual title.
@@ -80,26 +34,39 @@ def report(
     Returns:
         The files written: the document, then for .tex and .md the figures in a folder beside it.
     """
-    if not isinstance(scenario, PendulumFit | ModelFit):
+    if isinstance(scenario, Run):
+        scenario = ModelScenario.of_run(scenario)
+    if isinstance(scenario, Scenario):
         return write_report(scenario, path, lang, title)[0]
+    contents_of = model_fit_contents if isinstance(scenario, ModelFit) else _own_report(scenario)
     _check_request(path, lang, title)
-    contents = _fit_contents(scenario)
+    contents = contents_of(scenario)
     return Document(contents.pages, title or contents.title).save(path, lang=lang)
+
+
+def write_report(
+    scenario: Scenario, path: PathLike, lang: str, title: Any
+) -> tuple[list[Path], Run]:
+    _check_request(path, lang, title)
+    own = report_of(scenario)
+    return Document(own.pages(), title or own.title()).save(path, lang=lang), own.run
+
+
+def report_of(scenario: Scenario) -> Report:
+    return kinds.part(scenario.model.kind, "report", Report)(scenario, scenario.run())
+
+
+def _own_report(result: Any) -> Callable[[Any], Contents]:
+    for kind in kinds.KINDS:
+        if contents := kinds.part(kind, "report", Report).of_results.get(type(result)):
+            return contents
+    raise InputError(
+        f"scenario is {shown(result)}, but must be a scenario, as from load('desk.toml'), a run, "
+        "or the result of fit()."
+    )
 
 
 def _check_request(path: PathLike, lang: str, title: Any) -> None:
     if not isinstance(title, str | None):
         raise InputError(f"title is {shown(title)}, but must be text.")
     preflight(path, lang, figures=True)
-
-
-def write_report(scenario: Any, path: PathLike, lang: str, title: Any) -> tuple[list[Path], Run]:
-    if not isinstance(scenario, Scenario):
-        raise InputError(
-            f"scenario is {shown(scenario)}, but must be a scenario, as from load('desk.toml'), "
-            "or the result of fit()."
-        )
-    _check_request(path, lang, title)
-    run = scenario.run()
-    contents = CONTENTS[type(scenario.model)](scenario, run)
-    return Document(contents.pages, title or contents.title).save(path, lang=lang), run

@@ -9,35 +9,19 @@ from cradle_sym.documents.notation import Uncertain, with_unit
 from cradle_sym.documents.steps import Derivation, Text
 from cradle_sym.figures.plot import plot
 from cradle_sym.fits.estimate import Estimate, rounded
-from cradle_sym.fits.results import ModelFit, PendulumFit
-from cradle_sym.symbolic.discovery import load_topic
-
-SYMBOLS = {  # of each quantity, by its name in the derivations
-    "period": "T0",
-    "damping": "c",
-    "drag": "k",
-    "gravity": "g",
-    "effective_length": "L",
-    "decay_time": "tau",
-    "quality": "Q",
-    "mean_decay_time": "tau",
-    "mean_quality": "Q",
-}
+from cradle_sym.fits.results import Fit, ModelFit
+from cradle_sym.reporting.contents import Contents
 
 
-def pendulum_pages(fit: PendulumFit) -> list[Derivation]:
-    return [_data_page(fit), _method_page(fit), _results_page(fit)]
-
-
-def model_pages(fit: ModelFit) -> list[Derivation]:
+def model_fit_contents(fit: ModelFit) -> Contents:
     page = Derivation("Method and results", "方法与结果")
     page.say(
         "The model is integrated with its impacts. The parameters in the table and the starting "
         "state are chosen to make the sum of the squared residuals least.",
         "对模型（含碰撞）作数值积分，调整表中的参数和初始状态，使残差平方和最小。",
     )
-    _say_uncertainty(page)
-    rows = [(name, _cell(value)) for name, value in fit.parameters.items()]
+    say_uncertainty(page)
+    rows = [(name, estimate_cell(value)) for name, value in fit.parameters.items()]
     header = [("Parameter", "参数"), ("Value (SI)", "数值（国际单位制）")]
     page.table(header, rows, "The fitted parameters.", "拟合得到的参数。")
     page.say(
@@ -45,13 +29,13 @@ def model_pages(fit: ModelFit) -> list[Derivation]:
         "残差的均方根为 {rms}。",
         rms=sp.Float(f"{fit.rms:.2g}", 2),
     )
-    _add_warnings_and_figure(page, fit, "The recording, the fit and its residuals.")
-    return [_data_page(fit), page]
+    add_warnings_and_figure(page, fit, "The recording, the fit and its residuals.")
+    return Contents(("A model fitted to a recording", "实测数据的模型拟合"), [data_page(fit), page])
 
 
-def _data_page(fit: PendulumFit | ModelFit) -> Derivation:
+def data_page(fit: Fit) -> Derivation:
     page = Derivation("The recording", "实验数据")
-    english, chinese = zip(*fit._notes.reading, strict=True)
+    english, chinese = zip(*fit.notes.reading, strict=True)
     page.steps.append(Text(" ".join(english), "".join(chinese)))  # braces in it stay text
     first, last = (with_unit(float(time), "s", 6) for time in fit.t[[0, -1]])
     page.say(
@@ -63,72 +47,7 @@ def _data_page(fit: PendulumFit | ModelFit) -> Derivation:
     return page
 
 
-def _method_page(fit: PendulumFit) -> Derivation:
-    pendulum, linear, swing = map(load_topic, ("pendulum", "linear_pendulum", "measured_swing"))
-    page = Derivation("Method", "方法")
-    symbols = _symbols()
-    page.borrow(pendulum, *(symbols[name] for name in ("theta", "c", "k")))
-    page.borrow(swing, *(symbols[name] for name in ("T0", "g", "L", "tau", "Q", "E1", "E2", "t_r")))
-    frequency = page.symbol("omega_0", "natural angular frequency", "固有角频率", "rad/s")
-    page.section("The two models", "两个模型")
-    page.say(
-        "With the natural frequency {definition}, the nonlinear pendulum obeys",
-        "记固有角频率 {definition}，非线性单摆满足",
-        definition=sp.Eq(frequency, 2 * sp.pi / symbols["T0"]),
-    )
-    (inertia,) = sp.solve(linear["natural_frequency"] - frequency, symbols["I"])
-
-    def show_motion(name: str, topic: Derivation) -> None:
-        left, right = topic.equations["angular_acceleration"].sides
-        page.result(name, left - right.subs(symbols["I"], inertia), 0)
-
-    show_motion("nonlinear", pendulum)
-    page.say("and at small angles this becomes the linear model", "小角度时它化为线性模型")
-    show_motion("linear", linear)
-    page.section("The fit", "拟合")
-    measured = ("rate", "角速度") if fit.gyroscope else ("angle", "角度")
-    page.say(
-        f"Each model is integrated numerically, and a constant offset is added to its "
-        f"{measured[0]}. Its period, its losses, its starting angle and rate and the offset are "
-        "chosen to make the sum of the squared residuals least; neither loss may be negative.",
-        f"对每个模型作数值积分，并在{measured[1]}上加一个恒定的零点偏移。"
-        "调整周期、损耗系数、初始角度、初始角速度和零点偏移，使残差平方和最小；损耗系数不取负值。",
-    )
-    _say_uncertainty(page)
-    page.section("Derived quantities", "导出量")
-    _say_length(page, fit)
-    name = "gravity" if fit.gravity else "effective_length"
-    page.show(name, *swing.equations[name].sides)
-    for name, english, chinese in (
-        ("decay_time", "At small amplitude the decay time is", "小振幅时的衰减时间为"),
-        (
-            "mean_decay_time",
-            "Over the recording, the fitted motion's first and last energy give the mean",
-            "对整段记录，由拟合运动的始末能量得到平均衰减时间",
-        ),
-        ("quality_factor", "Either gives a quality factor,", "二者各对应一个品质因数"),
-    ):
-        page.say(english, chinese)
-        page.show(name, swing.equations[name].sides[0], swing[name])
-    return page
-
-
-def _say_length(page: Derivation, fit: PendulumFit) -> None:
-    if length := fit._length:
-        page.say(
-            "For a point bob of the measured length {length}, the period gives",
-            "把摆球看作质点，实测摆长为 {length}，由周期得到",
-            length=with_unit(_uncertain(length, True) if length.error else length.value, "m", 6),
-        )
-    else:
-        page.say(
-            "With {given}, the period gives the effective length",
-            "取 {given}，由周期得到等效摆长",
-            given=sp.Eq(_symbols()["g"], with_unit(fit.model.gravity, "m/s²", 6), evaluate=False),
-        )
-
-
-def _say_uncertainty(page: Derivation) -> None:
+def say_uncertainty(page: Derivation) -> None:
     page.say(
         "Each uncertainty is one standard deviation. Neighbouring residuals are not independent, "
         "so an autoregressive process is fitted to them, and its covariance is carried through "
@@ -138,50 +57,15 @@ def _say_uncertainty(page: Derivation) -> None:
     )
 
 
-def _results_page(fit: PendulumFit) -> Derivation:
-    page, symbols, rms = Derivation("Results", "结果"), _symbols(), fit._rms()
-    rows: list[list[Any]] = [
-        [
-            (quantity.en[0].upper() + quantity.en[1:], quantity.zh),
-            symbols.get(SYMBOLS.get(name, ""), ""),
-            quantity.unit,
-            _cell(nonlinear),
-            _cell(linear),
-        ]
-        for name, quantity, nonlinear, linear in fit._rows()
-    ]
-    misfits = [sp.Float(f"{value:.2g}", 2) for value in rms.values()]
-    rows.append([("Residuals (rms)", "残差的均方根"), "", fit._unit, *misfits])
-    header = [("Quantity", "物理量"), "", ("Unit", "单位")]
-    header += [("Nonlinear", "非线性模型"), ("Linear", "线性模型")]
-    page.table(header, rows, "The fitted values, and what follows.", "拟合结果及导出量。")
-    ratio = rms["linear"] / rms["nonlinear"] if rms["nonlinear"] else 1.0
-    if abs(ratio - 1) < 0.05:
-        page.say("The two models fit about equally well.", "两个模型的拟合效果大致相同。")
-    else:
-        times = f"{float(f'{ratio:.2g}'):g}"
-        page.say(
-            f"The linear model leaves residuals {times} times those of the nonlinear one.",
-            f"线性模型的残差是非线性模型的 {times} 倍。",
-        )
-    _add_warnings_and_figure(page, fit, "The recording, both fits and their residuals.")
-    return page
-
-
-def _add_warnings_and_figure(page: Derivation, fit: PendulumFit | ModelFit, caption: str) -> None:
-    page.steps += [Text(f"Warning: {en}", f"注意：{zh}") for en, zh in fit._notes.warnings]
+def add_warnings_and_figure(page: Derivation, fit: Fit, caption: str) -> None:
+    page.steps += [Text(f"Warning: {en}", f"注意：{zh}") for en, zh in fit.notes.warnings]
     page.figure(lambda lang: plot(fit, lang=lang), caption, "实测数据、拟合曲线及残差。")
 
 
-def _symbols() -> dict[str, Any]:
-    pages = map(load_topic, ("pendulum", "measured_swing"))
-    return {row.name: symbol for page in pages for symbol, row in page.quantities.items()}
+def estimate_cell(estimate: Estimate | None) -> Any:
+    return None if estimate is None else uncertain(estimate, False)
 
 
-def _cell(estimate: Estimate | None) -> Any:
-    return None if estimate is None else _uncertain(estimate, False)
-
-
-def _uncertain(estimate: Estimate, before_unit: bool) -> Any:
+def uncertain(estimate: Estimate, before_unit: bool) -> Any:
     value, error, power = rounded(estimate)
     return Uncertain(Str(value), Str(error), sp.Integer(power), sp.Integer(before_unit))

@@ -1,4 +1,4 @@
-"""Tables that have a row for each ball, however many there are."""
+"""Tables that have a row for each ball or player, however many there are."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -10,16 +10,21 @@ MOST_ROWS = 20
 
 
 def numbered_rows(columns: Sequence[Any]) -> list[list[Any]]:
-    """Neighbours that would print alike share a row. Of too many rows, only both ends stay."""
+    """Neighbours that would print alike share a row."""
     rows: list[list[Any]] = []
     count = 0
     for _, group in groupby(np.column_stack(columns).tolist(), key=_as_printed):
         alike = list(group)
         first, count = count + 1, count + len(alike)
         rows.append([str(first) if first == count else f"{first}–{count}", *alike[0]])
-    if len(rows) > MOST_ROWS:
-        rows[MOST_ROWS // 2 : 1 - MOST_ROWS // 2] = [["…"] * (1 + len(columns))]
-    return rows
+    return shortened(rows)
+
+
+def shortened(rows: list[list[Any]]) -> list[list[Any]]:
+    """Of too many rows, only both ends stay."""
+    if len(rows) <= MOST_ROWS:
+        return rows
+    return [*rows[: MOST_ROWS // 2], ["…"] * len(rows[0]), *rows[1 - MOST_ROWS // 2 :]]
 
 
 def without_noise(values: Any, noise: float) -> Any:

@@ -1,53 +1,64 @@
-"""Loading a scenario."""
+"""Loading a scenario from a file, a script or flags."""
 
+import os
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
+from cradle_sym import kinds
 from cradle_sym.checks import Faults
-from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike
-from cradle_sym.models.drum.model import Drum
-from cradle_sym.scenario.keys import Setting
+from cradle_sym.scenario.file_scenario import FileScenario, build
+from cradle_sym.scenario.form import Form, form_of, forms_with_flags, standard
 from cradle_sym.scenario.reader import read_settings
-from cradle_sym.scenario.scenario import Scenario, build
+from cradle_sym.scenario.scenario import ModelScenario, Scenario
+from cradle_sym.scenario.script import run_of
+from cradle_sym.scenario.settings import Settings
+from cradle_sym.text.encoding import read_text
+
+MAX_FILE_BYTES = 4_000_000
 
 
-def load(path: PathLike) -> Scenario:
+def load(path: PathLike) -> FileScenario[Any]:
     """Read and check a scenario file.
 
     The result has `run()`, and holds `model`, `q0`, `v0`, `start_time`, `duration`, `sample`
     and `tolerance` in SI units and radians.
     """
     faults = Faults()
-    return build(read_settings(path, faults), {}, faults)
+    return build(*read_file(path, faults), {}, faults)
 
 
-def load_cradle(path: PathLike | None, flags: Mapping[str, Any], command: str) -> Scenario:
-    """As `load_with_flags`, for a command that has no use for a drum."""
-    scenario = load_with_flags(path, flags)
-    if isinstance(scenario.model, Drum):
-        raise InputError(
-            f"{path} describes a drum, but {command} is for cradles. "
-            "Use run with --out for the drum's figure, or report."
-        )
-    return scenario
+def read_file(path: PathLike, faults: Faults) -> tuple[Form, Settings]:
+    return read_settings(read_text(path, MAX_FILE_BYTES), os.fspath(path), faults)
 
 
-def load_drum(path: PathLike | None, flags: Mapping[str, Any]) -> Drum:
-    """The drum of a file, or the default one, with `flags` winning over it."""
-    faults = Faults()
-    settings = {("drum", ""): Setting(None)} if path is None else read_settings(path, faults)
-    if ("drum", "") not in settings:
-        raise InputError(f"{path} has no [drum] table. Give a drum's scenario, or no file.")
-    if "players" in flags:  # the file's pulls were for another team
-        flags = {"force": 0, "start": 0, **flags}
-        settings = {
-            key: value for key, value in settings.items() if key[1] not in ("stop", "period")
-        }
-    return build(settings, flags, faults).model
+def is_script(path: PathLike | None) -> bool:
+    return path is not None and Path(path).suffix.lower() == ".py"
 
 
 def load_with_flags(path: PathLike | None, flags: Mapping[str, Any]) -> Scenario:
-    """The scenario of a file, or the default one, with `flags` winning over it."""
+    """That of a file or a script, or the default one, with `flags` winning over it."""
+    if path is not None and is_script(path):
+        return ModelScenario.of_run(run_of(path)).with_keys(flags)
     faults = Faults()
-    return build({} if path is None else read_settings(path, faults), flags, faults)
+    form, settings = (None, {}) if path is None else read_file(path, faults)
+    if form is None or {table for table, _ in settings} <= {"run"}:
+        form = _form_for(flags)
+    return build(form, settings, flags, faults)
+
+
+def new_scenario(kind: str | None, flags: Mapping[str, Any]) -> FileScenario:
+    """What a new file of this kind describes."""
+    form, faults = _form_for(flags) if kind is None else form_of(kind), Faults()
+    if not form.starter:
+        return build(form, {}, flags)
+    form, settings = read_settings(form.starter, "the new file", faults)
+    return build(form, settings, flags, faults)
+
+
+def _form_for(flags: Mapping[str, Any]) -> Form:
+    """The default kind's, unless a flag is another kind's alone."""
+    usual = form_of(kinds.DEFAULT.name)
+    foreign = set(map(standard, flags)) - usual.addresses.keys()
+    return next((form for form in forms_with_flags() if foreign & form.addresses.keys()), usual)

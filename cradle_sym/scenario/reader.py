@@ -1,76 +1,76 @@
-"""From a scenario file to its settings, each known by name and line."""
+"""From the text of a scenario file to its kind and its settings, each known by name and line."""
 
-import os
 from typing import Any
 
+from cradle_sym import kinds
 from cradle_sym.checks import Faults, listed, near, shown
-from cradle_sym.files import PathLike
-from cradle_sym.scenario.keys import CRADLE_TABLES, DRUM_TABLES, KEYS, TABLES, Setting, Settings
-from cradle_sym.scenario.syntax import key_lines, parse
-from cradle_sym.text.encoding import plain, read_text
-
-MAX_FILE_BYTES = 4_000_000
+from cradle_sym.scenario.form import Form, form_of, standard
+from cradle_sym.scenario.settings import Setting, Settings, Trail
+from cradle_sym.scenario.syntax import key_lines, parse, typed_lines
 
 
-def read_settings(path: PathLike, faults: Faults) -> Settings:
+def read_settings(text: str, file: str, faults: Faults) -> tuple[Form, Settings]:
     """The known keys of a file, with their values as written. The others go to `faults`."""
-    text = plain(read_text(path, MAX_FILE_BYTES))
-    file = os.fspath(path)
-    lines = key_lines(text)
-
-    def place(table: str, key: str) -> str:
-        line = lines.get((table, key)) or lines.get((table, "")) or lines.get(("", table))
-        return f"{file}, line {line}" if line else file
+    lines = typed_lines(text)
+    parsed = parse(lines, file)
+    places = {trail: f"{file}, line {line}" for trail, line in key_lines(lines).items()}
+    named = [kind for kind in kinds.KINDS if kind in map(standard, parsed)]
+    form = form_of(named[-1] if named else kinds.DEFAULT.name)
+    within: dict[Trail, dict[Trail, str]] = {}
+    for trail, place in places.items():
+        if len(trail) > 2:
+            within.setdefault(trail[:2], {})[trail[2:]] = place
 
     settings: Settings = {}
-    parsed = parse(text, file)
-    tables = DRUM_TABLES if "drum" in map(_standard, parsed) else CRADLE_TABLES
     for table, entries in parsed.items():
-        if problem := _table_problem(table, entries, tables):
-            faults.add(f"{place(table, '')}: {problem}")
+        home, table_place = standard(table), places.get((table,), file)
+        if problem := _table_problem(table, entries, form):
+            faults.add(f"{table_place}: {problem}")
             continue
-        settings[_standard(table), ""] = Setting(None, place(table, ""))
+        settings[home, ""] = Setting(None, table_place)
         for key, value in entries.items():
-            address = (_standard(table), _standard(key))
-            if address not in KEYS:
-                faults.add(f"{place(table, key)}: {_stray_key(key, address[0], tables)}")
-            elif address in settings:
-                first = settings[address].place
-                faults.add(f"{place(table, key)}: {key} is given twice (also {first}). Keep one.")
+            setting = Setting(
+                value, places.get((table, key), table_place), within.get((table, key), {})
+            )
+            name = key if home in form.free and key else standard(key)
+            if name not in form.tables[home] and not (name and home in form.free):
+                faults.add(setting.placed(_stray_key(key, home, form)))
+            elif (home, name) in settings:
+                first = settings[home, name].place
+                faults.add(setting.placed(f"{key} is given twice (also {first}). Keep one."))
             else:
-                settings[address] = Setting(value, place(table, key))
-    return settings
+                settings[home, name] = setting
+    return form.specialised(settings, faults)
 
 
-def _standard(name: str) -> str:
-    return name.strip().lower().replace("-", "_").replace(" ", "_")
-
-
-def _table_problem(table: str, entries: Any, tables: tuple[str, ...]) -> str | None:
-    if _standard(table) in TABLES and isinstance(entries, dict):
-        if _standard(table) in tables:
+def _table_problem(table: str, entries: Any, form: Form) -> str | None:
+    name = standard(table)
+    if name in form.tables:
+        if isinstance(entries, dict):
             return None
-        if tables == DRUM_TABLES:
-            return f"[{table}] belongs to a cradle, but this file has a [drum]. Keep one of them."
-        return f"[{table}] belongs to a drum, but this file has no [drum]. Add one, or remove it."
-    if _standard(table) in tables:
-        return f"{table} is a table: write [{_standard(table)}] once, on a line above its keys."
+        return f"{table} is a table: write [{name}] once, on a line above its keys."
     if not isinstance(entries, dict):
-        return _stray_key(table, None, tables)
-    hint = near(table, TABLES) or f" The tables are {listed(f'[{name}]' for name in TABLES)}."
+        return _stray_key(table, None, form)
+    forms = [form_of(kind) for kind in kinds.KINDS]
+    if owner := next((other.name for other in forms if name in other.tables), None):
+        belongs = f"[{table}] belongs to a {owner}, but this file has"
+        if form.name != kinds.DEFAULT.name:
+            return f"{belongs} a [{form.name}]. Keep one of them."
+        return f"{belongs} no [{owner}]. Add one, or remove it."
+    known = list(dict.fromkeys(one for other in forms for one in other.tables))
+    hint = near(table, known) or f" The tables are {listed(f'[{one}]' for one in known)}."
     return f"there is no table {shown(table)}.{hint}"
 
 
-def _stray_key(key: str, table: str | None, tables: tuple[str, ...]) -> str:
-    name = _standard(key)
-    if (table, name) == ("ball", "radius"):  # moved to [drum], it would resize the drum
-        return f"[ball] has no key {shown(key)}, since the ball is a point. Remove it."
-    keys = [(home, known) for home, known in KEYS if home in tables]
-    if homes := [f"[{home}]" for home, known in keys if known == name]:
+def _stray_key(key: str, table: str | None, form: Form) -> str:
+    name = standard(key)
+    if advice := form.stray(table, name):
+        return advice
+    if homes := [f"[{home}]" for home, keys in form.tables.items() if name in keys]:
         here = f"in [{table}]" if table else "above the first table"
         return f"{key} stands {here}. Move it below the line {listed(homes, 'or')}."
-    hint = near(name, {known for _, known in keys})
+    hint = near(name, {known for keys in form.tables.values() for known in keys})
     if table:
-        hint = hint or f" Its keys are {listed(known.name for known in TABLES[table])}."
+        hint = hint or f" Its keys are {listed(form.tables[table] or ['your own names'])}."
         return f"[{table}] has no key {shown(key)}.{hint}"
     return f"there is no key {shown(key)}.{hint or ' Remove it, or make it a comment with #.'}"

@@ -1,185 +1,171 @@
-"""A checked scenario: a model, its start and how long to run it."""
+"""A model with its start and how long to run it, any of which can be changed by name."""
 
-from __future__ import annotations
-
-import re
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+import hashlib
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cradle_sym.checks import Faults, listed, near, number
+from cradle_sym.checks import listed, near, number, shown
 from cradle_sym.errors import InputError
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.drum.model import Drum
-from cradle_sym.scenario.keys import (
-    CRADLE_TABLES,
-    DRUM_TABLES,
-    KEYS,
-    TABLES,
-    Setting,
-    Settings,
-    flag_name,
-    flags_of,
-)
+from cradle_sym.model import M, M_co, Model
+from cradle_sym.run import Run
+from cradle_sym.scenario.form import RUN, standard
+from cradle_sym.schedule import default_sample
+from cradle_sym.schema import Parameter, by_name
+from cradle_sym.simulation import simulate
 from cradle_sym.text.values import converted
 
-if TYPE_CHECKING:
-    from cradle_sym.run import Run
-
-Array = NDArray[np.float64]
-Values = dict[str, dict[str, Any]]  # by table, then key
+ARGUMENTS = by_name(
+    Parameter(("Starting coordinates", "初始坐标"), name="q0", shape="list", any_unit=True),
+    Parameter(("Starting velocities", "初始速度"), name="v0", shape="list", any_unit=True),
+    RUN["duration"],
+    Parameter(("Start time", "起始时刻"), unit="s", name="start_time"),
+    RUN["tolerance"],
+    RUN["sample"],
+)
 
 
 @dataclass(frozen=True, eq=False)
-class Scenario:
-    """The arguments of `simulate`, in SI units and radians, as a scenario file gave them.
+class Scenario(ABC, Generic[M_co]):
+    """The arguments of `simulate`, in SI units and radians.
 
-    The run goes from `start_time`, which only a drum moves from zero, to t = `duration`.
+    The run goes from `start_time` to t = `duration`.
     """
 
-    model: Any
-    q0: Array
-    v0: Array
+    model: M_co
+    q0: Any
+    v0: Any
     duration: float
     sample: float | None
     tolerance: float
-    _given_q0: Array = field(repr=False)  # without the balls that were left to rest
-    _settings: Settings = field(repr=False)
-    start_time: float = 0.0
+    start_time: float
 
-    def run(self) -> Run:
+    @property
+    def span(self) -> float:
+        """How long the run lasts."""
+        return self.duration - self.start_time
+
+    def run(self) -> Run[M_co]:
         """Simulate the scenario."""
-        from cradle_sym.engine.driver import simulate
+        return self.sampled(self.sample)
 
-        span = {"start_time": self.start_time, "duration": self.duration - self.start_time}
-        with _placing_faults(self._settings):
-            run = simulate(self.model, self.q0, self.v0, **self._run_options() | span)
-        run.t[-1] = self.duration  # which the sum may miss by rounding
-        return run
+    def sampled(self, sample: float | None) -> Run[M_co]:
+        options: dict[str, Any] = self.options() | {"sample": sample}
+        return simulate(self.model, self.q0, self.v0, **options)
 
-    def _run_options(self) -> dict[str, Any]:
-        return {"duration": self.duration, "sample": self.sample, "tolerance": self.tolerance}
+    def options(self) -> dict[str, Any]:
+        """The keywords of `simulate`."""
+        span = {"start_time": self.start_time, "duration": self.span}
+        return span | {"sample": self.sample, "tolerance": self.tolerance}
 
-    def _with_keys(self, changes: Mapping[str, Any]) -> Scenario:
-        """A copy with any keys changed, written as in a flag: angles are in degrees."""
-        return build(self._settings, changes)
+    @abstractmethod
+    def key(self, name: str) -> Parameter:
+        """What a name in `with_keys` stands for."""
 
+    @abstractmethod
+    def with_keys(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with some keys changed, written as in a flag or as numbers in the key's unit."""
 
-class Setup(NamedTuple):
-    model: Any
-    q0: Array
-    v0: Array
-    given_q0: Array
-    start_time: float = 0.0
+    @abstractmethod
+    def identity(self, varied: set[str]) -> Any:
+        """All but the `varied` keys that its runs depend on. Stored sweeps hold its hash."""
 
+    def for_comparing(self) -> Self:
+        """With a start that the linear and the nonlinear model can each complete."""
+        return self
 
-class Kind(NamedTuple):
-    """A kind of scenario: its tables, of which the first names it, and how they make a model."""
-
-    tables: tuple[str, ...]
-    setup: Callable[[Values], Setup]
-    optional: tuple[str, ...] = ()  # tables that count only where they are named
-
-
-def _cradle_setup(values: Values) -> Setup:
-    from cradle_sym.models.cradle.start import checked_start, start_angles
-
-    cradle, start = Cradle(**values["cradle"]), values["start"]
-    given = start_angles(cradle, np.radians(start["angles"]), start["lift"])
-    return Setup(cradle, *checked_start(cradle, given, np.radians(start["rates"])), given)
+    def detached(self) -> Self:
+        """With messages that name no file."""
+        return self
 
 
-def _drum_setup(values: Values) -> Setup:
-    ball = {flag_name("ball", name): value for name, value in values.get("ball", {}).items()}
-    drum, end = Drum(**values["drum"], **ball), values["run"]["duration"]
-    earliest = float(drum._each("start").min())
-    if drum.ball:  # players may wait for a ball that is let go at zero
-        earliest = min(earliest, 0.0)
-    if 0 < end <= earliest:
-        raise InputError(
-            f"duration is {end:g} s, but the run ends at that time, and the first player starts "
-            f"at {earliest:g} s. Give a later one."
-        )
-    q0 = drum.rest()
-    return Setup(drum, q0, np.zeros(len(q0) - 1), q0, earliest)
+@dataclass(frozen=True, eq=False)
+class ModelScenario(Scenario[M_co]):
+    """One made in Python. Its keys are the model's parameters and the arguments of `simulate`."""
+
+    length: float  # of the run, which the difference of two times would round
+    finished: Run[M_co] | None = field(default=None, repr=False)
+
+    @staticmethod
+    def of(
+        model: M, q0: Any, v0: Any, duration: float, start_time: float, tolerance: float
+    ) -> "ModelScenario[M]":
+        end = start_time + duration
+        return ModelScenario(model, q0, v0, end, None, tolerance, start_time, duration)
+
+    @staticmethod
+    def of_run(run: Run[M]) -> "ModelScenario[M]":
+        start, span, spacing = map(float, (run.t[0], run.t[-1] - run.t[0], run.t[1] - run.t[0]))
+        scenario = ModelScenario.of(run.model, run.q[0], run.v[0], span, start, run.tolerance)
+        usual = np.isclose(spacing, default_sample(span), rtol=1e-6, atol=0)
+        return replace(scenario, sample=None if usual else spacing, finished=run)
+
+    @property
+    def span(self) -> float:
+        return self.length
+
+    def run(self) -> Run[M_co]:
+        return self.finished or super().run()
+
+    def key(self, name: str) -> Parameter:
+        return parameter_key(self.model, name)
+
+    def with_keys(self, changes: Mapping[str, Any]) -> Self:
+        if not changes:
+            return self
+        own: dict[str, Any] = {}
+        others: dict[str, Any] = {}
+        for key, value in zip(map(self.key, changes), changes.values(), strict=True):
+            value = converted(key, value) if isinstance(value, str) else value
+            (own if key.name in self.model.schema else others)[key.name] = value
+        others = {name.removeprefix("run."): value for name, value in others.items()}
+        model = self.model.with_parameters(**own) if own else self.model
+        start = self.q0, self.v0
+        if "q0" not in others:
+            start = self.model.start_for(model, *start)
+        length = number("duration", others.pop("duration", self.length))
+        end = number("start_time", others.get("start_time", self.start_time)) + length
+        fields: dict[str, Any] = {"model": model, "q0": start[0], "v0": start[1], **others}
+        return replace(self, **fields, duration=end, length=length, finished=None)
+
+    def identity(self, varied: set[str]) -> Any:
+        values = self.model.identity()
+        start = {"q0": self.q0, "v0": self.v0, "duration": self.length}
+        start |= {"start_time": self.start_time, "tolerance": self.tolerance}
+        fixed = [(name, value) for name, value in values.items() if name not in varied]
+        fixed += [(name, x) for name, x in start.items() if name not in varied - values.keys()]
+        return [(name, as_json(value)) for name, value in fixed]
+
+    def detached(self) -> Self:
+        return replace(self, finished=None)
 
 
-CRADLE, DRUM = KINDS = (
-    Kind(CRADLE_TABLES, _cradle_setup),
-    Kind(DRUM_TABLES, _drum_setup, optional=("ball",)),
-)
+def parameter_key(model: Model, name: str) -> Parameter:
+    """One of the model's parameters, or else an argument of `simulate`."""
+    keys = {**ARGUMENTS, **model.schema}
+    table, _, rest = name.partition(".")
+    if table == "run" and rest in ARGUMENTS:  # for one that a parameter's name hides
+        return replace(ARGUMENTS[rest], name=name if rest in model.schema else rest)
+    if found := keys.get(name) or keys.get(standard(name)):
+        return found
+    known = [*model.schema, *ARGUMENTS]
+    hint = near(name, known) or f" What can be set is {listed(known[:40])}."
+    raise InputError(f"the model has no parameter {shown(name)}.{hint}")
 
 
-def _kind(settings: Settings, changes: Mapping[str, Any]) -> Kind:
-    """That of the file's tables. Without any, a drum if a flag is a drum's alone."""
-    named = {table for table, _ in settings} - {"run"}
-    if named:
-        return next(kind for kind in KINDS if named <= set(kind.tables))
-    own = flags_of(DRUM.tables).keys() - flags_of(CRADLE.tables).keys()
-    return DRUM if own & changes.keys() else CRADLE
+def as_json(value: Any) -> Any:
+    """A value as JSON holds it. A user's function is known by its code and what that refers to."""
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, int | float | np.number):
+        return float(value)
+    if isinstance(value, list | tuple | np.ndarray):
+        return [as_json(item) for item in value]
+    if type(value) is dict:
+        return {key: as_json(item) for key, item in value.items()}
+    from cloudpickle import dumps
 
-
-def build(settings: Settings, changes: Mapping[str, Any], faults: Faults | None = None) -> Scenario:
-    """The scenario of a file's `settings`, with `changes` winning over them."""
-    faults = Faults() if faults is None else faults
-    kind = _kind(settings, changes)
-    settings = dict(settings)
-    for name, value in changes.items():
-        if address := faults.check(key_address, kind, name):
-            settings[address] = Setting(value)
-    absent = set(kind.optional) - {table for table, _ in settings}
-    tables = [table for table in kind.tables if table not in absent]
-    values = {table: {key.name: key.default for key in TABLES[table]} for table in tables}
-    for (table, name), (value, place) in settings.items():
-        if not name:
-            continue
-        key = KEYS[table, name]._replace(name=flag_name(table, name))
-        try:
-            values[table][name] = converted(key, value, commas_part_items=not place)
-        except InputError as error:
-            faults.add(f"{place}: {error}" if place else str(error))
-    # Without the keys that could not be read, further checks would blame the wrong values.
-    faults.raise_any()
-    with _placing_faults(settings):
-        setup = faults.check(kind.setup, values)
-        for name, value in values["run"].items():
-            if value is not None:
-                faults.check(number, name, value, above=0)
-        faults.raise_any()
-    assert setup is not None
-    setup.q0.flags.writeable = setup.v0.flags.writeable = False
-    return Scenario(
-        setup.model, setup.q0, setup.v0, **values["run"],
-        _given_q0=setup.given_q0, _settings=settings, start_time=setup.start_time,
-    )  # fmt: skip
-
-
-def key_address(kind: Kind, name: str) -> tuple[str, str]:
-    """The table and key that a bare key, or `table.key`, stands for."""
-    known = flags_of(kind.tables)
-    if name in known:
-        return known[name]
-    wanted, _, key = name.rpartition(".")
-    for table in kind.tables:
-        if (table, key) in KEYS and wanted == table:
-            return table, key
-    hint = near(name, known) or f" Its keys are {listed(known)}."
-    raise InputError(f"a {kind.tables[0]} scenario has no key {name!r}.{hint}")
-
-
-@contextmanager
-def _placing_faults(settings: Settings) -> Iterator[None]:
-    """Put the file and line before each message that begins with the name of a key."""
-    try:
-        yield
-    except InputError as error:
-        places = {flag_name(*key): setting.place for key, setting in settings.items() if key[1]}
-        faults = Faults()
-        for message in Faults.within(error):
-            place = places.get(re.split(r"\W", message, maxsplit=1)[0])
-            faults.add(f"{place}: {message}" if place else message)
-        raise faults.error() from None
+    return hashlib.sha256(dumps(value)).hexdigest()

@@ -3,54 +3,98 @@
 import json
 import re
 import tomllib
+from collections import Counter
 from typing import Any
 
 from cradle_sym.checks import shown
 from cradle_sym.errors import InputError
+from cradle_sym.scenario.settings import Trail
+from cradle_sym.text.encoding import plain
 
-HEADER = re.compile(r"""\s*\[+\s*["']?([^\W\d][^\]"'.,]*?)["']?\s*[\].]""")
+HEADER = re.compile(r"""\s*(\[\[?)\s*(["']?[^\W\d][^\],]*?)\s*\]+\s*(?:#|$)""")
+BARE_KEY = re.compile(r"""(?:"[^"]*"|#.*)|(?<![\w'])(\w+)(?=\s*=(?!=))""")
+PRIMED = re.compile(r"[^'\[][^']*(?<=[\w)])'")
+DEEPEST = 4  # keys within keys that have a place of their own
 ASSIGNMENT = re.compile(r"""\s*(["']?[\w.-]+["']?)\s*=([^#]*)""")
 POSITION = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
 
 
-def parse(text: str, file: str) -> dict[str, Any]:
-    """The tables of a TOML text. Values that lack their quotes, as in `length = 30 cm`, pass."""
-    # A Markdown fence comes along when an example is copied from a page.
-    lines = ["" if line.startswith("```") else _quoted(line) for line in text.split("\n")]
+def typed_lines(text: str) -> list[str]:
+    """The lines with their signs made plain. Text in quotes stays, where its line is sound."""
+    return [line if _is_sound(line) else plain(line) for line in text.split("\n")]
+
+
+def _is_sound(line: str) -> bool:
+    if line.isascii():
+        return True
+    quoted = ASSIGNMENT.match(line) and line.partition("=")[0].isascii()
+    return bool(quoted) and _is_toml(line)
+
+
+def _is_toml(line: str) -> bool:
     try:
+        tomllib.loads(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def parse(typed: list[str], file: str) -> dict[str, Any]:
+    """The tables of a TOML text. Values that lack their quotes, as in `length = 30 cm`, pass."""
+    try:
+        # A Markdown fence comes along when an example is copied from a page.
+        lines = ["" if line.startswith("```") else _quoted(line) for line in typed]
         return tomllib.loads("\n".join(lines))
     except tomllib.TOMLDecodeError as error:
-        raise _explained(error, text.split("\n"), file) from None
+        raise _explained(error, typed, file) from None
     except (ValueError, RecursionError):
         raise InputError(f"{file} holds a value that is too long or too deeply nested.") from None
 
 
-def key_lines(text: str) -> dict[tuple[str, str], int]:
-    """The line of each (table, key) as written. A table's own line is under (table, "")."""
-    found: dict[tuple[str, str], int] = {}
-    table = ""
-    for number, line in enumerate(text.split("\n"), 1):
+def key_lines(lines: list[str]) -> dict[Trail, int]:
+    """The first line of each table and key, as written. [[tables]] of one name count from 0."""
+    found: dict[Trail, int] = {}
+    repeats: Counter[Trail] = Counter()
+    table: Trail = ()
+    for number, line in enumerate(lines, 1):
         if match := ASSIGNMENT.match(line):
-            outer, _, key = match[1].strip("\"'").rpartition(".")
-            found.setdefault((outer or table, key), number)
+            trail = table + _trail(match[1])
         elif match := HEADER.match(line):
-            table = match[1]
-            found.setdefault((table, ""), number)
+            trail = table = _trail(match[2])
+            if match[1] == "[[":
+                repeats[trail] += 1
+                trail = table = (*trail, repeats[trail] - 1)
+        else:
+            continue
+        for end in range(1, min(len(trail), DEEPEST) + 1):
+            found.setdefault(trail[:end], number)
     return found
 
 
+def _trail(dotted: str) -> Trail:
+    return tuple(part.strip("\"' \t") for part in dotted.split("."))
+
+
 def _quoted(line: str) -> str:
-    """The line, with its value made a string if it stands whole on the line yet is not TOML."""
+    """The line as TOML, where it stands whole yet lacks quotes around a value or a key."""
+    line = _with_quoted_keys(line)
     match = ASSIGNMENT.match(line)
     if not match or not (value := match[2].strip()):
         return line
-    if value.count("[") != value.count("]") or value.count('"') % 2 or value.count("'") % 2:
+    unclosed = value.count("[") != value.count("]") or value.count('"') % 2
+    # A prime after a name is a rate, and opens no text.
+    if unclosed or value.startswith("{") or (value.count("'") % 2 and not PRIMED.match(value)):
         return line
-    try:
-        tomllib.loads(line)
-    except (ValueError, RecursionError):
-        return f"{match[1]} = {json.dumps(value.rstrip(';'), ensure_ascii=False)}"
-    return line
+    if _is_toml(line):
+        return line
+    return f"{match[1]} = {json.dumps(value.rstrip(';'), ensure_ascii=False)}"
+
+
+def _with_quoted_keys(line: str) -> str:
+    """TOML takes only Latin letters in a bare key, but a coordinate may be θ."""
+    if line.isascii():
+        return line
+    return BARE_KEY.sub(lambda m: f'"{m[1]}"' if m[1] and not m[1].isascii() else m[0], line)
 
 
 def _explained(error: Exception, lines: list[str], file: str) -> InputError:
@@ -84,6 +128,10 @@ def _remedy(reason: str, line: str) -> str:
         return "It is given twice: keep one."
     if code.endswith("="):
         return "Give it a value, or remove the line."
+    if code.count("{") > code.count("}"):
+        return "What stands in braces must end on the line on which it begins."
+    if "{" in code and "=" in code and code.count('"') % 2 == 0:
+        return 'In braces, write name = value, and put a formula or a unit in quotes: {x = "2 cm"}.'
     if code.count('"') % 2 or code.count("'") % 2:
         return "A quotation mark is missing."
     if code.startswith("["):

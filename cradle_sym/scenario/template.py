@@ -1,52 +1,62 @@
 """The commented scenario file that `cradle-sym new` writes."""
 
 import json
+import re
+import textwrap
+from collections.abc import Mapping
 from typing import Any
 
-from cradle_sym.models.drum.model import Drum
-from cradle_sym.scenario.keys import CRADLE_TABLES, DRUM_TABLES, TABLES, Key
-from cradle_sym.scenario.scenario import Scenario
-from cradle_sym.text.values import converted
+from cradle_sym.scenario.file_scenario import FileScenario
+from cradle_sym.schema import Parameter
 
-HEADING = """\
-# {what}. Simulate it with `cradle-sym run FILE`.
-# Every key is optional. A number is in the unit named beside it,
-# or carries its own: {example}.
-"""
-# Of keys that are best left out at first.
-EXAMPLES = {"lift": 2, "sample": 0.005, "stop": 0.1, "period": 0.6}
-COMMENT_COLUMN = 26
+COMMENT_COLUMN, WIDTH = 26, 100
 
 
-def template(scenario: Scenario) -> str:
+def template(scenario: FileScenario) -> str:
     """A file with every key of `scenario`, and a comment on each."""
-    drum = isinstance(scenario.model, Drum)
-    what = "A concentric drum" if drum else "A Newton's cradle"
-    lines = [HEADING.format(what=what, example='sag = "11 cm"' if drum else 'length = "30 cm"')]
-    for table in DRUM_TABLES if drum else CRADLE_TABLES:
-        entries = [f"[{table}]", *(_line(scenario, table, key) for key in TABLES[table])]
-        unused = table == "ball" and not scenario.model.ball
+    form, named = scenario.form, {table for table, _ in scenario.settings}
+    advice = (f"# {line}" for line in textwrap.wrap(form.advice, 70))
+    lines = [f"# {form.title}. Simulate it with `cradle-sym run FILE`.", *advice, ""]
+    for table, keys in form.tables.items():
+        entries = [f"[{table}]"]
+        for name, key in keys.items():
+            entries += _lines(name, key, _value(scenario, table, name, key))
+        unused = table in form.optional and table not in named
         lines += [*("# " * unused + entry for entry in entries), ""]
     return "\n".join(lines)
 
 
 def written(value: Any) -> str:
     """A value as TOML."""
-    if isinstance(value, tuple):
+    if isinstance(value, tuple | list):
         return f"[{', '.join(map(written, value))}]"
-    if isinstance(value, str):
-        return json.dumps(value)
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{_key(key)} = {written(x)}' for key, x in value.items())}}}"
+    if isinstance(value, str | bool):
+        return json.dumps(value, ensure_ascii=False)
     short = f"{value:g}".replace("e+0", "e").replace("e+", "e")
     return short if float(short) == value else repr(value)
 
 
-def _line(scenario: Scenario, table: str, key: Key) -> str:
-    if table in ("cradle", "drum"):
-        value = getattr(scenario.model, key.name)
-    elif setting := scenario._settings.get((table, key.name)):
-        value = converted(key, setting.value)
-    else:
-        value = key.default
-    entry = f"{key.name} = {written(EXAMPLES[key.name] if value is None else value)}"
-    entry = f"# {entry}" if value is None else entry
-    return f"{entry:<{COMMENT_COLUMN - 1}} # {f'{key.unit}; ' if key.unit else ''}{key.meaning}"
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else written(name)
+
+
+def _value(scenario: FileScenario, table: str, name: str, key: Parameter) -> Any:
+    if setting := scenario.settings.get((table, name)):
+        return setting.value
+    if key.default is None and key.usual is not None:
+        return scenario.model.parameters[key.name]
+    return key.default
+
+
+def _lines(name: str, key: Parameter, value: Any) -> list[str]:
+    """A key that has no value stands as a comment, with an example."""
+    absent = value is None or (key.example is not None and value == key.default)
+    if absent and key.example is None:
+        return []
+    name = ".".join(map(_key, name.split(".")))
+    entry = "# " * absent + f"{name} = {written(key.example if absent else value)}"
+    note = "; ".join(filter(None, (key.unit, key.note)))
+    line = f"{entry:<{COMMENT_COLUMN - 1}} # {note}" if note else entry
+    return [line] if len(line) <= WIDTH else [f"# {note[0].upper()}{note[1:]}:", entry]

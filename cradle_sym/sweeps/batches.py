@@ -12,10 +12,11 @@ import numpy as np
 
 from cradle_sym.errors import CradleError
 from cradle_sym.progress import SILENT
-from cradle_sym.run import Array, Run
-from cradle_sym.sweeps.axes import Subject
-from cradle_sym.sweeps.outcomes import FINAL, OUTCOMES, measured
-from cradle_sym.sweeps.repeater import Repeater, can_repeat
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
+from cradle_sym.scenario.scenario import Scenario
+from cradle_sym.sweeps.outcomes import FINAL, outcomes_of
+from cradle_sym.sweeps.repeater import Repeater
 
 LONGEST_BATCH = 0.5  # s: a batch then hands back what it has, so that a kill loses little
 
@@ -23,7 +24,7 @@ LONGEST_BATCH = 0.5  # s: a batch then hands back what it has, so that a kill lo
 class Job(NamedTuple):
     """What all runs share. `describe` makes an object for JSON of each run, if one is wanted."""
 
-    subject: Subject
+    scenario: Scenario
     names: tuple[str, ...]
     outcomes: tuple[str, ...]
     width: int  # of the table of outcomes
@@ -69,7 +70,8 @@ class Runner:
     """Gives each run and its outcomes, from the last run's workspace where that will serve."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self.outcomes = job, [OUTCOMES[name] for name in job.outcomes if name != FINAL]
+        self.job, self.kind = job, outcomes_of(job.scenario)
+        self.outcomes = [self.kind.known[name] for name in job.outcomes if name != FINAL]
         self.repeats = job.names[-1] == "restitution" and not any(o.sampled for o in self.outcomes)
         self.repeater: Repeater | None = None
         self.others: list[Any] = []
@@ -80,12 +82,16 @@ class Runner:
             if run := self.repeater.run(last):
                 return run, [outcome.measure(run) for outcome in self.outcomes]
             self.repeats, self.repeater = False, None
-        case = self.job.subject.case(changes)
-        result = measured(case, self.job.outcomes)
+        case = self.job.scenario.with_keys(changes)
+        result = self.kind.measured(case, self.job.outcomes)
         # A list of restitutions may have set the number of balls.
-        if self.repeats and can_repeat(case.model) and isinstance(last, float):
+        if (
+            self.repeats
+            and isinstance(last, float)
+            and self.kind.with_restitution(case.model, last)
+        ):
             ends_only = set(self.job.outcomes) <= {FINAL, "impacts"} and not self.job.describe
-            self.repeater, self.others = Repeater(case, ends_only), others
+            self.repeater, self.others = Repeater(case, self.kind, ends_only), others
         return result
 
 

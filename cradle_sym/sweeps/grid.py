@@ -12,23 +12,24 @@ import numpy as np
 
 from cradle_sym.checks import is_list, shown
 from cradle_sym.errors import InputError
+from cradle_sym.language import Words
+from cradle_sym.schema import Parameter
 from cradle_sym.text.encoding import plain
 from cradle_sym.text.units import unit_of
-from cradle_sym.text.values import DECIMAL_COMMA
+from cradle_sym.text.values import DECIMAL_COMMA, split_items
 
 MOST_RUNS = 1_000_000
-COUNTS = ("balls", "lift", "players")
-OUTER_COMMA = re.compile(r",(?![^\[(]*[\])])")
 
 
 @dataclass(frozen=True)
 class Axis:
-    """One varied parameter: its `values` in SI units and radians, and as the subject takes them."""
+    """One varied key: its `values` in SI units and radians, and as the scenario takes them."""
 
     name: str
     unit: str
     values: Sequence[Any]
     settings: Sequence[Any]
+    meaning: Words
 
     @property
     def numeric(self) -> bool:
@@ -60,15 +61,15 @@ def items_of(name: str, text: str) -> list[str]:
         raise InputError(
             f"{name} is {shown(text)}, with a comma inside a number. Write decimals with a point."
         )
-    items = [item.strip() for item in OUTER_COMMA.split(text.strip().removesuffix(","))]
+    items = split_items(text.strip().removesuffix(","))
     if not all(items):
         raise InputError(f"{name} is {shown(text)}, which lacks a value. Give a list such as 1,2.")
     return items
 
 
-def written_values(name: str, text: str, read: Callable[[str], Any], unit: str = "") -> list[Any]:
-    """The values of a list, or of FIRST:LAST[:COUNT[:log]]. `read` converts one to `unit`."""
-    text = plain(text)
+def written_values(key: Parameter, text: str, read: Callable[[str], Any]) -> list[Any]:
+    """The values of a list, or of FIRST:LAST[:COUNT[:log]]. `read` converts one."""
+    name, unit, text = key.name, key.unit, plain(text)
     if ":" not in text:
         items = items_of(name, text)
         _refuse_lone_unit(name, text, items, unit)
@@ -83,7 +84,7 @@ def written_values(name: str, text: str, read: Callable[[str], Any], unit: str =
     if not isinstance(first, float) or not isinstance(last, float):
         raise InputError(f"{name} is {shown(text)}, but only numbers have a range. Give a list.")
     if not count:
-        if not (first.is_integer() and last.is_integer()) or name not in COUNTS:
+        if not (first.is_integer() and last.is_integer()) or key.shape != "count":
             raise InputError(f"{form}. Add the number of values.")
         count = [str(int(abs(last - first)) + 1)]
     if not re.fullmatch("[0-9]{1,400}", count[0]) or int(count[0]) < 1 + (first != last):

@@ -8,30 +8,23 @@ import numpy as np
 from cradle_sym.engine.driver import EFFORT_PER_CALL, workspace_for
 from cradle_sym.engine.results import collect_run, ledger_warning, run_warnings
 from cradle_sym.engine.workspace import FINISHED
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.cradle.parameters import ELASTIC_LAWS
 from cradle_sym.run import Run
+from cradle_sym.scenario.scenario import Scenario
 from cradle_sym.schedule import checked_schedule
-from cradle_sym.sweeps.axes import Case
-
-
-def can_repeat(model: Any) -> bool:
-    """An elastic contact's damping, and a system's forces, may depend on the restitution too."""
-    return isinstance(model, Cradle) and model.contact not in ELASTIC_LAWS
+from cradle_sym.sweeps.outcomes import Outcomes
 
 
 class Repeater:
     """Made of a case that has already run. Each run that it gives is overwritten by the next."""
 
-    def __init__(self, case: Case, ends_only: bool) -> None:
+    def __init__(self, case: Scenario, outcomes: Outcomes, ends_only: bool) -> None:
         """With `ends_only`, just the states, count of impacts and warnings are kept up to date."""
         from cradle_sym.engine.machine_code import compiled_engine  # imports Numba
 
         self.advance, self.model = compiled_engine(), case.model
-        self.problem = case.model._problem(case.q0, case.v0, case.start_time)
-        schedule = checked_schedule(
-            case.duration, case.start_time, case.duration, case.tolerance, 1
-        )
+        self.outcomes = outcomes
+        self.problem = case.model.problem(case.q0, case.v0, case.start_time)
+        schedule = checked_schedule(case.span, case.start_time, case.span, case.tolerance, 1)
         self.w = w = workspace_for(self.problem, schedule)
         logs = (w.record.impacts, w.record.states, w.record.contacts)  # written before being read
         arrays = [np.asarray(w.words), *(a for a in w.bound.values() if isinstance(a, np.ndarray))]
@@ -56,7 +49,6 @@ class Repeater:
         if self.ends_only and self.first:  # whose states are views of the workspace
             warnings = run_warnings(self.problem, self.record) + ledger_warning(self.record.energy)
             return replace(self.first, impact_count=self.record.impact_count, warnings=warnings)
-        model = object.__new__(Cradle)
-        vars(model).update(vars(self.model), restitution=restitution)
+        model = self.outcomes.with_restitution(self.model, restitution) or self.model
         self.first = collect_run(model, self.problem, self.w)
         return self.first

@@ -4,8 +4,6 @@ Format 1: a header, then one line for each run. The last cell is `v1-SWEEP-SUM`:
 digits that identify the sweep, and the CRC-32 of the other cells. Every release must read it.
 """
 
-from __future__ import annotations
-
 import csv
 import math
 import os
@@ -14,17 +12,15 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from cradle_sym.csv_tables import FORMULA_STARTS
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike, atomic_path
+from cradle_sym.sweeps.record import Record
 from cradle_sym.text.encoding import BYTE_ORDER_MARKS
-
-if TYPE_CHECKING:
-    from cradle_sym.sweeps.table import Sweep
 
 FORMAT = 1
 MARK = re.compile(r"v(\d+)-([0-9a-f]{12})-([0-9a-f]{8})")
@@ -32,27 +28,27 @@ LONGEST_LINE = 4_000_000
 REMEDY = "It was left as it is. Choose another place for this sweep, or delete the file."
 
 
-def header_of(sweep: Sweep) -> list[str]:
-    labels = [*sweep._parameters, *sweep._outcomes]
+def header_of(sweep: Record) -> list[str]:
+    labels = [*sweep.parameters, *sweep.outcomes]
     return ["run", *(_text(str(label)) for label in labels), "warnings", "error", "check"]
 
 
-def write_table(path: PathLike, sweep: Sweep) -> None:
+def write_table(path: PathLike, sweep: Record) -> None:
     """The finished rows, in order."""
     header = header_of(sweep)
-    texts = [*header, *sweep._errors.values(), *sweep._warnings.values()]
+    texts = [*header, *sweep.errors.values(), *sweep.warnings.values()]
     encoding = "utf-8" if all(map(str.isascii, texts)) else "utf-8-sig"  # for Excel
     with atomic_path(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)
-        writer.writerows(_row(sweep, int(run)) for run in np.flatnonzero(sweep._done))
+        writer.writerows(_row(sweep, int(run)) for run in np.flatnonzero(sweep.done))
         file.flush()
         if scratch.is_file():
             os.fsync(file.fileno())  # it replaces the only copy of finished work
 
 
 @contextmanager
-def journal(path: PathLike, sweep: Sweep) -> Iterator[Callable[[Iterable[int]], None]]:
+def journal(path: PathLike, sweep: Record) -> Iterator[Callable[[Iterable[int]], None]]:
     """Take in the rows that the file has, and yield what adds more. Sort them at the end."""
     file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.csv")
     try:
@@ -77,10 +73,10 @@ def journal(path: PathLike, sweep: Sweep) -> Iterator[Callable[[Iterable[int]], 
     write_table(file, sweep)
 
 
-def _row(sweep: Sweep, run: int) -> list[str]:
-    texts = sweep._warnings.get(run, ""), sweep._errors.get(run, "")
-    cells = list(map(_cell, (run + 1, *sweep._point(run), *sweep._values[run].tolist(), *texts)))
-    return [*cells, f"v{FORMAT}-{sweep._identity}-{_sum(cells)}"]
+def _row(sweep: Record, run: int) -> list[str]:
+    texts = sweep.warnings.get(run, ""), sweep.errors.get(run, "")
+    cells = list(map(_cell, (run + 1, *sweep.point(run), *sweep.values[run].tolist(), *texts)))
+    return [*cells, f"v{FORMAT}-{sweep.identity}-{_sum(cells)}"]
 
 
 def _cell(value: Any) -> str:
@@ -100,7 +96,7 @@ def _sum(cells: list[str]) -> str:
     return f"{zlib.crc32(','.join(cells).encode()):08x}"
 
 
-def _read(file: Path, sweep: Sweep) -> None:
+def _read(file: Path, sweep: Record) -> None:
     header, torn = header_of(sweep), None
     lines = _lines(file)
     _, found = next(lines, (0, header))
@@ -117,7 +113,7 @@ def _read(file: Path, sweep: Sweep) -> None:
             torn = place  # as a kill leaves the last line; that run is done again
         else:
             raise InputError(f"{place} is not a row of a sweep. {REMEDY}")
-    sweep._resumed = int(sweep._done.sum())
+    sweep.resumed = int(sweep.done.sum())
 
 
 def _lines(file: Path) -> Iterator[tuple[int, list[str]]]:
@@ -144,10 +140,10 @@ def _lines(file: Path) -> Iterator[tuple[int, list[str]]]:
                     yield number, cells
 
 
-def _take(sweep: Sweep, cells: list[str], mark: re.Match[str], place: str) -> None:
+def _take(sweep: Record, cells: list[str], mark: re.Match[str], place: str) -> None:
     if int(mark[1]) != FORMAT:
         raise InputError(f"{place} has format {mark[1]}, of a later cradle-sym. Upgrade to use it.")
-    if mark[2] != sweep._identity:
+    if mark[2] != sweep.identity:
         raise InputError(
             f"{place} is of a different sweep: the scenario or the values differ. {REMEDY}"
         )
@@ -159,9 +155,9 @@ def _take(sweep: Sweep, cells: list[str], mark: re.Match[str], place: str) -> No
             f"so the sweep cannot go on from it. {REMEDY}"
         )
     run = int(cells[0]) - 1
-    sweep._values[run] = [float(cell or "nan") for cell in cells[1 + len(sweep._axes) : -2]]
-    sweep._done[run] = True
-    for texts, cell in ((sweep._warnings, cells[-2]), (sweep._errors, cells[-1])):
+    sweep.values[run] = [float(cell or "nan") for cell in cells[1 + len(sweep.axes) : -2]]
+    sweep.done[run] = True
+    for texts, cell in ((sweep.warnings, cells[-2]), (sweep.errors, cells[-1])):
         if cell:
             texts[run] = cell.removeprefix("'")
 

@@ -12,19 +12,17 @@ import numpy as np
 from cradle_sym.checks import number, numbers, shown
 from cradle_sym.errors import CradleError, InputError
 from cradle_sym.files import PathLike
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.cradle.parameters import MAX_BALLS, PER_BALL, PER_PAIR
-from cradle_sym.models.cradle.problem import cradle_labels
-from cradle_sym.models.drum.model import Drum
-from cradle_sym.models.drum.parameters import BALL
+from cradle_sym.model import Model
 from cradle_sym.progress import Progress
-from cradle_sym.run import Label, Run
-from cradle_sym.scenario.scenario import Scenario
+from cradle_sym.quantities import Label
+from cradle_sym.run import Run
+from cradle_sym.scenario.scenario import ModelScenario, Scenario
 from cradle_sym.schedule import DEFAULT_TOLERANCE
-from cradle_sym.sweeps.axes import Case, ModelSubject, ScenarioSubject, Subject
+from cradle_sym.simulation import simulate
 from cradle_sym.sweeps.batches import Batch, Job, Rows
 from cradle_sym.sweeps.grid import Axis, shape_of
-from cradle_sym.sweeps.outcomes import FINAL, OUTCOMES, chosen_outcomes, run_case
+from cradle_sym.sweeps.outcomes import FINAL, outcomes_of
+from cradle_sym.sweeps.record import Record
 from cradle_sym.sweeps.storage import journal
 from cradle_sym.sweeps.table import Sweep
 from cradle_sym.sweeps.workers import checked_workers, pool_for
@@ -65,31 +63,38 @@ def sweep(
     start = {"q0": q0, "v0": v0, "duration": duration}
     start |= {"start_time": start_time, "tolerance": tolerance}
     job, table = planned(subject, vary, outcomes, start)
-    return carried_out(job, table, path, workers, scheduler, progress)
+    carried_out(job, table, path, workers, scheduler, progress)
+    return Sweep(table)
 
 
-def planned(subject: Any, vary: Any, outcomes: Any, start: dict[str, Any]) -> tuple[Job, Sweep]:
+def planned(subject: Any, vary: Any, outcomes: Any, start: dict[str, Any]) -> tuple[Job, Record]:
     """Everything that can be refused is refused here, before any run."""
-    subject = _subject(subject, {name: value for name, value in start.items() if value is not None})
+    given = {name: value for name, value in start.items() if value is not None}
+    scenario = _scenario(subject, given).detached()
     if not isinstance(vary, Mapping) or not vary:
         raise InputError(f'vary is {shown(vary)}, but must be such as {{"mass": [0.1, 0.2]}}.')
+    kind = outcomes_of(scenario)
     axes: list[Axis] = []
     for name, values in vary.items():
-        axes.append(subject.axis(name, values))
+        axes.append(kind.axis(scenario.key(str(getattr(name, "name", name)).strip()), values))
         shape_of(axes)
         if axes[-1].name in (axis.name for axis in axes[:-1]):
             raise InputError(f"{axes[-1].name} is varied twice. Give all its values at once.")
-    names, outcomes = tuple(axis.name for axis in axes), chosen_outcomes(subject.model, outcomes)
-    labels = [Label(name, OUTCOMES[name].unit) for name in outcomes if name != FINAL]
-    state, nq = _state_labels(subject, axes) if FINAL in outcomes else ((), 0)
-    labels += [Label(f"final_{name}", unit) for name, unit in state]
-    facts = [subject.identity(set(names)), [(axis.name, axis.values) for axis in axes]]
+    names, outcomes = tuple(axis.name for axis in axes), kind.chosen(outcomes)
+    measures = {name: kind.known[name] for name in outcomes if name != FINAL}
+    labels, sizes = [Label(name, one.unit) for name, one in measures.items()], (0, 0)
+    if FINAL in outcomes:
+        model = kind.widest(axes)
+        labels += [Label(f"final_{x.name}", x.unit) for x in model.labels]
+        sizes = len(model.coordinates), len(model.velocities)
+    facts = [scenario.identity(set(names)), [(axis.name, axis.values) for axis in axes]]
     identity = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
-    job = Job(subject, names, outcomes, len(labels), (nq, len(state) - nq))
-    return job, Sweep(axes, labels, identity)
+    meanings = {name: one.meaning for name, one in measures.items()}
+    job = Job(scenario, names, outcomes, len(labels), sizes)
+    return job, Record(axes, labels, identity, meanings)
 
 
-def _subject(given: Any, start: dict[str, Any]) -> Subject:
+def _scenario(given: Any, start: dict[str, Any]) -> Scenario:
     if isinstance(given, Scenario):
         if start:
             name = next(iter(start))
@@ -97,13 +102,13 @@ def _subject(given: Any, start: dict[str, Any]) -> Subject:
                 f"{name} is given, but a scenario has its own start and run. Change it in the "
                 'file, or give its key one value in vary, such as "duration": [5].'
             )
-        return ScenarioSubject.of(given)
+        return given
     own: dict[str, Any] = {"v0": None, "start_time": 0.0, "tolerance": DEFAULT_TOLERANCE}
     if isinstance(given, Run):
         own = {"q0": given.q[0], "v0": given.v[0], "duration": given.t[-1] - given.t[0]}
         own |= {"start_time": given.t[0], "tolerance": given.tolerance}
         given = given.model
-    if isinstance(given, type) or not hasattr(given, "with_parameters"):
+    if not isinstance(given, Model):
         raise InputError(
             f"cannot sweep {shown(given)}. Give a scenario from load(), a run, or a model such as "
             "a Cradle or system.compile({...})."
@@ -115,51 +120,30 @@ def _subject(given: Any, start: dict[str, Any]) -> Subject:
         own[name] = number(name, own[name], above=None if name == "start_time" else 0)
     for name in ("q0", "v0"):
         if isinstance(own[name], Mapping):  # a system's, by coordinate
-            own[name] = getattr(given._problem(own["q0"], own["v0"], own["start_time"]), name)
+            own[name] = getattr(given.problem(own["q0"], own["v0"], own["start_time"]), name)
         elif own[name] is not None:
             own[name] = numbers(name, own[name])
-    return ModelSubject(Case(given, **own))
-
-
-def _state_labels(subject: Subject, axes: list[Axis]) -> tuple[Sequence[Label], int]:
-    """Those of the largest model in the sweep, and how many of them are coordinates."""
-    model, values = subject.model, {axis.name: axis.values for axis in axes}
-    if isinstance(model, Cradle):
-        implied = [
-            len(value) + (name in PER_PAIR)
-            for name in PER_BALL + PER_PAIR
-            for value in values.get(name, ())
-            if isinstance(value, tuple)
-        ]
-        counts = values.get("balls", [model.balls, *implied])
-        balls = max((n for n in counts if 0 < n <= MAX_BALLS), default=1)
-        return cradle_labels(balls), balls
-    case = subject.case({})
-    if isinstance(model, Drum) and not model.ball and values.keys() & BALL:
-        model = model.with_parameters(ball=True)
-        case = case._replace(model=model, q0=model.rest(), v0=None)
-    run = run_case(case._replace(duration=INSTANT * max(1, abs(case.start_time))))
-    return run._labels, run.q.shape[1]
+    return ModelScenario.of(given, **own)
 
 
 def carried_out(
     job: Job,
-    table: Sweep,
+    table: Record,
     path: PathLike | None,
     workers: Any,
     scheduler: Any,
     progress: bool = True,
     receive: Callable[[Rows], None] | None = None,
-) -> Sweep:
+) -> None:
     """`receive` sees every run, so those that the file already has are then done again."""
     workers = checked_workers(workers, scheduler)
     if not isinstance(path, str | os.PathLike | None):
         raise InputError(f"path is {shown(path)}, but must be a file's name.")
     with ExitStack() as stack:
         write = None if path is None else stack.enter_context(journal(path, table))
-        waiting = np.ones(len(table), dtype=bool) if receive else ~table._done
+        waiting = np.ones(len(table), dtype=bool) if receive else ~table.done
         if not (left := int(waiting.sum())):
-            return table
+            return
         if scheduler is None:
             _compile_first(job, table)
         pool = stack.enter_context(pool_for(job, left, workers, scheduler))
@@ -177,32 +161,33 @@ def carried_out(
                 if progress:
                     bar.show(len(table) - left)
             largest = max(1, int(np.median(sizes)) // 2)
-    return table
 
 
-def _compile_first(job: Job, table: Sweep) -> None:
+def _compile_first(job: Job, table: Record) -> None:
     """Here and once, so that workers find the machine code ready."""
-    words = [{a.name: word} for a in table._axes if a.name == "equations" for word in a.settings]
+    named = (axis for axis in table.axes if isinstance(axis.settings[0], str))
+    words = [{axis.name: word} for axis in named for word in set(axis.settings)]
     for changes in words or [{}]:
         with suppress(CradleError):  # the rows will say so
-            run_case(job.subject.case(changes)._replace(duration=INSTANT))
+            case = job.scenario.with_keys(changes)
+            simulate(case.model, case.q0, case.v0, duration=INSTANT, sample=INSTANT)
 
 
-def _batches(table: Sweep, runs: Any, workers: int, largest: int) -> Iterator[Batch]:
+def _batches(table: Record, runs: Any, workers: int, largest: int) -> Iterator[Batch]:
     """Smaller toward the end, so that the workers finish together."""
     first = 0
     while first < len(runs):
         size = min(largest, -(-(len(runs) - first) // (2 * workers)))
         part, first = runs[first : first + size], first + size
-        places = zip(table._axes, np.unravel_index(part, table.shape), strict=True)
+        places = zip(table.axes, np.unravel_index(part, table.shape), strict=True)
         columns = [[axis.settings[i] for i in indices.tolist()] for axis, indices in places]
         yield Batch(part.tolist(), list(zip(*columns, strict=True)))
 
 
-def _store(table: Sweep, rows: Rows) -> list[int]:
+def _store(table: Record, rows: Rows) -> list[int]:
     """Returns the runs that are new to the table."""
-    new = np.compress(~table._done[rows.runs], rows.runs).tolist()
-    table._values[rows.runs], table._done[rows.runs] = rows.values, True
-    table._warnings.update(rows.warnings)
-    table._errors.update(rows.errors)
+    new = np.compress(~table.done[rows.runs], rows.runs).tolist()
+    table.values[rows.runs], table.done[rows.runs] = rows.values, True
+    table.warnings.update(rows.warnings)
+    table.errors.update(rows.errors)
     return new

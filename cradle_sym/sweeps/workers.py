@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from cradle_sym.checks import shown, whole_number
 from cradle_sym.errors import CradleError, InputError
-from cradle_sym.models.body.model import RigidBody
 from cradle_sym.sweeps.batches import Batch, Job, Rows, run_batch
+from cradle_sym.sweeps.outcomes import outcomes_of
 
 MOST_WORKERS = 1024
 # Threads start at once and share the compiled loop, but take turns at the Python around it.
@@ -47,8 +47,7 @@ def pool_for(job: Job, runs: int, workers: int | None, scheduler: Any) -> Iterat
     if size <= 1:
         yield Pool(1, lambda batches: (run_batch(job, batch) for batch in batches))
     else:
-        in_python = isinstance(job.subject.model, RigidBody)  # its loads may hold the GIL
-        threads = runs < FEWEST_FOR_PROCESSES and not in_python
+        threads = runs < FEWEST_FOR_PROCESSES and not outcomes_of(job.scenario).in_python
         yield Pool(size, partial(_on_cores, size, threads, job))
 
 

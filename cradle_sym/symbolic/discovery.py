@@ -1,10 +1,11 @@
 """Finds the topics: each file of derivations/ holds one, as its `page` or its `System`."""
 
 import difflib
+import inspect
 import pkgutil
 import traceback
 from importlib import import_module
-from typing import Any
+from typing import Any, Protocol
 
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.topic import Topic
@@ -16,6 +17,16 @@ _COURSE = (
     *("planar_motion", "inertia", "principal_axes", "euler_angles", "rigid_motion"),
     *("rotation_vector", "dalembert", "precession", "body_impact", "drum"),
 )
+
+
+class Derivable(Protocol):
+    """A system that writes its own page."""
+
+    @property
+    def origin(self) -> "Derivable | None":
+        """What it was compiled or linearised from."""
+
+    def as_topic(self) -> Topic: ...
 
 
 def topic_names() -> list[str]:
@@ -44,8 +55,11 @@ def load_topic(name: str) -> Topic:
     except Exception as error:  # whatever the author's file raises is a mistake in that file
         raise InputError(_describe(error, name)) from error
     page = subject(vars(module), f"derivations/{name}.py")
-    if not isinstance(page, Topic):
-        page = _system_topic(page, name)
+    if _is_system(page):
+        try:
+            page = page.as_topic()
+        except InputError as error:
+            raise InputError(f"derivations/{name}.py: {error}") from error
     if not isinstance(page, Topic):
         raise InputError(
             f"derivations/{name}.py has no topic. Add `page = Topic(title)` or "
@@ -59,26 +73,16 @@ def subject(variables: dict[str, Any], file: str) -> Any:
     """What a file is about: its `page`, else its `system`, else the only system in it, or None."""
     if variables.get("page") is not None:
         return variables["page"]
-
-    from cradle_sym.models.system.model import CompiledSystem
-    from cradle_sym.models.system.small_motions import LinearSystem
-    from cradle_sym.models.system.system import System
-
-    found = {name: x for name, x in variables.items() if isinstance(x, System | CompiledSystem)}
+    found = {name: x for name, x in variables.items() if _is_system(x)}
     if "system" in found:
         return found["system"]
 
-    def origin(model: Any) -> Any:
+    def is_derived(system: Derivable) -> bool:
         """What was compiled or linearised from a system of the file is no second system."""
-        if isinstance(model, CompiledSystem):
-            return model.system
-        return model._source if isinstance(model, LinearSystem) else None
-
-    def is_derived(model: Any) -> bool:
-        source = origin(model)
+        source = system.origin
         return source is not None and (source in found.values() or is_derived(source))
 
-    systems = {model: name for name, model in found.items() if not is_derived(model)}
+    systems = {system: name for name, system in found.items() if not is_derived(system)}
     if len(systems) > 1:
         raise InputError(
             f"{file} defines several systems: {', '.join(systems.values())}. Say which to derive "
@@ -87,23 +91,8 @@ def subject(variables: dict[str, Any], file: str) -> Any:
     return next(iter(systems), None)
 
 
-def _system_topic(model: Any, name: str) -> Topic | None:
-    """A system's page, with the functions that `compile` would run."""
-    from cradle_sym.models.system.model import CompiledSystem
-    from cradle_sym.models.system.pages.page import system_page
-    from cradle_sym.models.system.system import System
-
-    system, values = (
-        (model.system, model.parameters) if isinstance(model, CompiledSystem) else (model, None)
-    )
-    if not isinstance(system, System):
-        return None
-    page = system_page(system, values)
-    try:
-        page.routines = dict(system._code.routines)
-    except InputError as error:
-        raise InputError(f"derivations/{name}.py: {error}") from error
-    return page
+def _is_system(value: Any) -> bool:
+    return inspect.isfunction(inspect.getattr_static(type(value), "as_topic", None))
 
 
 def load_topics() -> dict[str, Topic]:

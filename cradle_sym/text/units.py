@@ -20,11 +20,12 @@ SPELLINGS = {
     "牛": "N", "帕": "Pa",
 }  # fmt: skip
 CAPITALS = {"n": "N", "kn": "kN", "pa": "Pa", "kpa": "kPa", "gpa": "GPa"}
+SI = {"gram": "kg", "meter": "m", "second": "s", "radian": "rad", "ampere": "A"}
 NAME = re.compile(r"[^\W\d]+|°")
 
 
-def quantity(name: str, text: str, unit: str) -> float:
-    """The number in `text`, such as "30 cm", expressed in `unit`."""
+def quantity(name: str, text: str, unit: str | None) -> float:
+    """The number in `text`, such as "30 cm", expressed in `unit`; with None, in SI and radians."""
     match = QUANTITY.fullmatch(text.strip())
     if match and not match[3]:
         return number(name, float(match[1] + match[2]))
@@ -35,6 +36,7 @@ def quantity(name: str, text: str, unit: str) -> float:
     factor = _factor(written, unit)
     if factor is None:
         wanted = f"be in {unit} or a unit of the same kind" if unit else "have no unit"
+        wanted = "be a mechanical or electrical one, such as cm or g" if unit is None else wanted
         problem = "is of the wrong kind" if _root(written) else "is not known"
         raise InputError(f"{name} is {shown(text)}, whose unit {problem}. It must {wanted}.")
     return number(name, _scaled(match[1] + match[2], factor))
@@ -52,16 +54,25 @@ def _tidy(unit: str) -> str:
     return f"1{unit}" if unit.startswith("/") else unit
 
 
-def _factor(written: str, unit: str) -> float | None:
+def _factor(written: str, unit: str | None) -> float | None:
     if written == unit:
         return 1.0
     lower = NAME.sub(lambda name: CAPITALS.get(name[0].lower(), name[0].lower()), written)
-    wanted = _root(unit)
     for spelling in (written, lower):
+        wanted = _root(_in_si(spelling) if unit is None else unit)
         # Root units, unlike dimensions, tell an angle from a ratio and Hz from rad/s.
         if (root := _root(spelling)) and wanted and root[1] == wanted[1]:
             return float(root[0] / wanted[0])
     return None
+
+
+def _in_si(unit: str) -> str:
+    """The SI unit of the same kind. Others are left out, so that "2 M" is not taken for molar."""
+    root = _root(unit)
+    powers = dict(_registry().Quantity(1.0, root[1]).unit_items()) if root else {}
+    if not powers.keys() <= SI.keys() or any(power % 1 for power in powers.values()):
+        return ""
+    return " * ".join(f"{SI[name]} ** {power}" for name, power in powers.items())
 
 
 def _scaled(digits: str, factor: float) -> float:
@@ -90,3 +101,9 @@ def _registry() -> Any:
     import pint
 
     return pint.UnitRegistry()
+
+
+def is_quantity(text: str) -> bool:
+    """Whether it has the form of a number, alone or with a unit."""
+    match = QUANTITY.fullmatch(text.strip())
+    return bool(match and (not match[3] or UNIT.fullmatch(_tidy(match[3]))))

@@ -1,55 +1,75 @@
-"""From a value as written, in a file or a flag, to numbers in the key's own unit."""
+"""From a value as written, in a file or a flag, to numbers in the parameter's own unit."""
 
 import re
+from dataclasses import replace
+from itertools import count
 from typing import Any
 
 from cradle_sym.checks import is_list, number, shown
 from cradle_sym.errors import InputError
-from cradle_sym.scenario.keys import Key
+from cradle_sym.schema import Parameter
 from cradle_sym.text.encoding import plain
 from cradle_sym.text.units import quantity, unit_of
 
 COMMA_IN_NUMBER = re.compile(r"\d,\d")
 DECIMAL_COMMA = re.compile(r"\d,0\d")  # no item of a list starts like the 001 of 0,001
+OUTER_COMMA = re.compile(r",(?![^\[(]*[\])])")
+SINGLE = ("number", "count")
+TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
-def converted(key: Key, value: Any, *, commas_part_items: bool = True) -> Any:
+def converted(key: Parameter, value: Any, *, commas_part_items: bool = True) -> Any:
     """A word, a number or a tuple of numbers.
 
     In a flag, 1,5 is a list. In a file a list has brackets, so there it is a decimal comma.
     """
-    if key.form == "word":
-        return plain(value).strip("\"' ") if isinstance(value, str) else value
+    if key.shape == "raw":
+        return value
+    if key.shape in ("word", "flag"):
+        word = plain(value).strip("\"' ") if isinstance(value, str) else value
+        return TRUTHS.get(str(word).lower(), word) if key.shape == "flag" else word
     if isinstance(value, str):
         value = _items(key, plain(value).strip().strip("\"'"), commas_part_items)
     if not is_list(value):
-        single = _number(key.name, value, key.unit)
-        return (single,) if key.form == "list" else single
-    if key.form == "number":
+        single = _number(key.name, value, key)
+        return (single,) if key.shape == "list" else single
+    if key.shape in SINGLE:
         raise InputError(f"{key.name} is the list {shown(value)}, but must be a single number.")
-    return tuple(
-        _number(f"{key.name} (value {i})", item, key.unit) for i, item in enumerate(value, 1)
-    )
+    key.refuse_too_many(len(value))
+    if key.shape == "array" and any(map(_is_row, value)):
+        rows = (replace(key, name=f"{key.name} (row {i + 1})", shape="list") for i in count())
+        return tuple(map(converted, rows, value))
+    return tuple(_number(f"{key.name} (value {i})", item, key) for i, item in enumerate(value, 1))
 
 
-def _number(name: str, value: Any, unit: str) -> float:
+def split_items(text: str) -> list[str]:
+    """The parts between those commas that are outside brackets."""
+    return [item.strip() for item in OUTER_COMMA.split(text)]
+
+
+def _is_row(item: Any) -> bool:
+    return is_list(item) or (isinstance(item, str) and item.startswith(("[", "(")))
+
+
+def _number(name: str, value: Any, key: Parameter) -> float:
     if not isinstance(value, str):
         return number(name, value)
     if COMMA_IN_NUMBER.search(value):
         raise _comma_error(name, value)
-    return quantity(name, plain(value), unit)
+    return quantity(name, plain(value), None if key.any_unit else key.unit)
 
 
-def _items(key: Key, text: str, commas_part_items: bool) -> str | list[str]:
+def _items(key: Parameter, text: str, commas_part_items: bool) -> str | list[str]:
     """The items of a list that is written as one text; or the text, if it is no list."""
     bracketed = text[:1] + text[-1:] in ("[]", "()")
-    is_a_list = key.form != "number" and (bracketed or commas_part_items)
+    is_a_list = key.shape not in SINGLE and (bracketed or commas_part_items)
     if (DECIMAL_COMMA if is_a_list else COMMA_IN_NUMBER).search(text):
-        raise _comma_error(key.name, text, may_be_list=key.form != "number")
+        raise _comma_error(key.name, text, may_be_list=key.shape not in SINGLE)
     inside = (text[1:-1] if bracketed else text).strip().removesuffix(",")
-    if not inside and (bracketed or key.form == "list"):
+    if not inside and (bracketed or key.shape == "list"):
         return []
-    items = [item.strip().strip("\"'") for item in inside.split(",")]
+    parts = split_items(inside) if key.shape == "array" else inside.split(",")
+    items = [item.strip().strip("\"'") for item in parts]
     if len(items) == 1 and not bracketed:
         return items[0]
     others = items[:-1]

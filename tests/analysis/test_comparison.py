@@ -78,5 +78,5 @@ def test_a_start_that_can_be_read_only_once_reaches_both_runs():
 
 
 def test_only_a_model_is_compared():
-    with pytest.raises(cs.InputError, match="Cradle or a compiled System, not a str"):
+    with pytest.raises(cs.InputError, match="model is 'desk.toml', but must be a model"):
         cs.compare("desk.toml", START, duration=1)

@@ -55,7 +55,7 @@ def test_a_pendulum_near_the_top_is_compared_with_the_bottom():
     ],
 )
 def test_the_nearest_stable_equilibrium_is_found(rate, start, expected):
-    found = HOOP.compile({spin: rate})._stable_rest(0.0, np.array([start]))
+    found = HOOP.compile({spin: rate}).stable_rest(0.0, np.array([start]))
     assert found == pytest.approx([expected])
 
 
@@ -99,7 +99,7 @@ def test_a_start_on_a_contact_stays_on_it(side):
     ("options", "words"),
     [
         ({}, "no equilibrium of y.*Resting on a contact"),
-        ({"amplitudes": [1]}, "amplitudes are for a cradle"),
+        ({"amplitudes": [1]}, "amplitudes are for a table of periods"),
         ({"at": [1, 2]}, "at has 2 values"),
     ],
 )
@@ -139,4 +139,4 @@ def test_awkward_equilibria(inertia, potential, expected):
     model = CompiledSystem(
         cs.System([x, y], kinetic=kinetic, potential=potential), "sequential", {}
     )
-    assert model._stable_rest(0.0, np.array([1, 0.3])) == pytest.approx(expected)
+    assert model.stable_rest(0.0, np.array([1, 0.3])) == pytest.approx(expected)

@@ -11,8 +11,8 @@ from PIL import Image
 
 import cradle_sym as cs
 from cradle_sym.analysis.motion import motion_of
-from cradle_sym.models.body.figures import KINDS
-from cradle_sym.models.body.solid import solid_of
+from cradle_sym.models.body.figures import BodyFigures
+from cradle_sym.models.body.solid import outline_of
 
 EXAMPLES = Path(__file__).parents[2] / "examples/bodies"
 each_example = pytest.mark.parametrize("name", sorted(p.stem for p in EXAMPLES.glob("*.py")))
@@ -32,7 +32,7 @@ def test_the_book_turns_over():
 @each_example
 def test_every_kind_of_plot_is_labelled(name):
     assert example(name).warnings == []
-    for kind in KINDS:
+    for kind in BodyFigures.of_run:
         figure = cs.plot(example(name), kind)
         assert all(axes.get_ylabel() for axes in figure.axes)
         pyplot.close(figure)
@@ -50,7 +50,7 @@ def test_the_body_moves_in_its_animation(name, tmp_path):
 def test_a_box_is_drawn_as_itself_from_its_corners_or_its_inertia():
     box = example("dropped_box").model
     for body in (box, box.with_parameters(contact_points=[])):
-        solid = solid_of(body)
+        solid = outline_of(body)
         assert [len(face) for face in solid.faces] == [4] * 6
         np.testing.assert_allclose(np.ptp(solid.corners, axis=0), [0.3, 0.2, 0.1])
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.scenario.keys import CRADLE_TABLES, flags_of
+from cradle_sym.scenario.form import form_of
 from cradle_sym.scenario.scenario import Scenario
 
 
@@ -66,7 +66,7 @@ def test_new_writes_the_defaults_and_never_overwrites_unasked(cli):
     assert cli("new").status == 0
     path = Path("scenario.toml")
     assert cs.load(path).model == cs.Cradle()
-    assert all(f"{name} = " in path.read_text() for name in flags_of(CRADLE_TABLES))
+    assert all(f"{name} = " in path.read_text() for name in form_of("cradle").addresses)
     path.write_text("mine")
     assert (cli("new").status, path.read_text()) == (2, "mine")
     assert cli("new --force --mass 1kg,2kg,50g --lift 2 --youngs-modulus 1.23456789e9").status == 0

@@ -19,12 +19,6 @@ def output(*command, **options):
     )
 
 
-def unavailable(reason):
-    if os.environ.get("CRADLE_SYM_REQUIRE_TOOLS"):
-        pytest.fail(reason)
-    pytest.skip(reason)
-
-
 @pytest.fixture
 def need():
     def check(*names):
@@ -34,7 +28,7 @@ def need():
             else:
                 found = shutil.which(name)
             if not found:
-                unavailable(f"{name} is not installed")
+                pytest.skip(f"{name} is not installed")
 
     return check
 
@@ -64,7 +58,7 @@ def katex(need):
     need("node")
     folder = os.environ.get("KATEX") or str(ROOT / ".venv" / "node_modules" / "katex")
     if not Path(folder).is_dir():
-        unavailable("KaTeX is not installed (npm install --prefix .venv katex)")
+        pytest.skip("KaTeX is not installed (npm install --prefix .venv katex)")
 
     def complaints(formulas):
         script = Path(__file__).with_name("katex_check.js")

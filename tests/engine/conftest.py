@@ -6,8 +6,9 @@ import pytest
 
 import cradle_sym as cs
 from cradle_sym.engine.machine_code import compile_kernels
+from cradle_sym.model import Coordinate, Model
 from cradle_sym.problem import Problem
-from cradle_sym.run import Label
+from cradle_sym.quantities import Label
 
 AXIS = ("force", "ramp", "shake", "pace", "drag")
 GAP = ("nx", "ny", "offset", "wave", "number", "lift", "beat", "round", "cx")
@@ -19,7 +20,11 @@ def kernels():
     return compile_kernels("toy", source, {})
 
 
-class Toy:
+class Toy(Model):
+    kind = "point"
+    coordinates = (Coordinate("x", rate=Label("vx")), Coordinate("y", rate=Label("vy")))
+    parameters = with_parameters = None
+
     def __init__(self, x, y, gaps, e, law):
         terms = [axis.get(name, 0.0) for axis in (x, y) for name in AXIS]
         terms += [gap.get(name, 0.0) for gap in gaps for name in GAP]
@@ -31,10 +36,9 @@ class Toy:
             "law": law,
         }
 
-    def _problem(self, q0, v0, start_time):
-        labels = tuple(map(Label, ("x", "y", "vx", "vy")))
+    def problem(self, q0, v0, start_time):
         q0, v0 = np.array(q0, float), np.array(v0, float)
-        return Problem(kernels, q0=q0, v0=v0, labels=labels, driven=True, **self.fields)
+        return Problem(kernels, q0=q0, v0=v0, driven=True, **self.fields)
 
 
 @pytest.fixture

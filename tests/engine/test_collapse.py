@@ -13,7 +13,7 @@ def struck(balls):
 
 
 def test_a_long_finite_cascade_is_followed_to_its_end():
-    assert cs.collide(struck(200), restitution=0.98)._run.impact_count == 26_083
+    assert cs.collide(struck(200), restitution=0.98).run.impact_count == 26_083
 
 
 def test_all_but_the_last_of_a_thousand_balls_collapse():

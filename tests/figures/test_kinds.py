@@ -9,10 +9,12 @@ from matplotlib.text import Text
 
 import cradle_sym as cs
 from cradle_sym import language
-from cradle_sym.figures.plot import kinds_of
-from cradle_sym.run import Label
+from cradle_sym.figures.catalogue import figures_of
+from cradle_sym.figures.comparisons import OF_A_COMPARISON
+from cradle_sym.model import Coordinate, DeclaredModel
+from cradle_sym.quantities import Label
 
-NOT_ENGLISH = {"Hz", "ms", "µs", "exp", "Verlet"}
+NOT_ENGLISH = {"kg", "Hz", "ms", "µs", "exp", "Verlet"}
 
 
 @pytest.fixture(scope="module")
@@ -33,8 +35,14 @@ def texts(figure):
     return [text.get_text() for text in figure.findobj(Text) if text.get_text()]
 
 
+def kinds_of(result):
+    if isinstance(result, cs.Run):
+        return figures_of(result.model.kind).of_run
+    return OF_A_COMPARISON if hasattr(result, "nonlinear") else ["overview"]
+
+
 def figures(*results, lang="en"):
-    return (cs.plot(one, kind, lang=lang) for one in results for kind in kinds_of(type(one)))
+    return (cs.plot(one, kind, lang=lang) for one in results for kind in kinds_of(one))
 
 
 @pytest.mark.filterwarnings("error")  # a missing glyph is a warning
@@ -73,16 +81,21 @@ def test_the_findings_are_written_on_the_figures(both):
 def test_a_cradle_at_rest_has_every_figure_and_says_what_is_missing():
     still = cs.compare(cs.Cradle(2, gravity=0), [0, 0], duration=1)
     written = " ".join(text for figure in figures(still.linear, still) for text in texts(figure))
-    assert all(words in written for words in ("No clear swings", "No impacts", "No periods"))
+    assert all(words in written for words in ("No clear swings", "No impacts", "No swings"))
 
 
 def test_another_model_keeps_its_names_and_has_an_axis_for_each_unit(both):
     units = [("x", "m"), ("$a", "rad"), ("_b", "rad"), ("u", "m/s"), ("v", "rad/s"), ("w", "rad/s")]
-    run = replace(both.nonlinear, model=object(), _labels=tuple(Label(*pair) for pair in units))
+
+    class Other(DeclaredModel):
+        kind, problem = "other", None
+        coordinates = [Coordinate(*units[i], Label(*units[i + 3])) for i in range(3)]
+
+    run = replace(both.nonlinear, model=Other())
     lengths, angles = cs.plot(run, "angles").axes
     assert (lengths.get_ylabel(), angles.get_ylabel()) == ("Coordinate (m)", "Angle (°)")
     assert lengths.lines[0].get_ydata()[0] == run.q[0, 0]
-    assert [text.get_text() for text in angles.get_legend().get_texts()] == [r"\$a", "b"]
+    assert [text.get_text() for text in angles.get_legend().get_texts()] == [r"\$a", "\u200b_b"]
     assert not any("Ball" in text for figure in figures(run) for text in texts(figure))
 
 

@@ -9,10 +9,11 @@ from sympy.physics.mechanics import dynamicsymbols
 
 import cradle_sym as cs
 from cradle_sym import language
-from cradle_sym.figures.animation.plane_scene import PointScene
+from cradle_sym.figures.animation.plane_scene import PlaneScene
+from cradle_sym.figures.comparisons import OF_A_COMPARISON
 from cradle_sym.figures.letters import as_symbols, font_language
-from cradle_sym.figures.plot import kinds_of
-from cradle_sym.models.system.walls import walls_of
+from cradle_sym.models.system.figures import SystemFigures
+from cradle_sym.models.system.geometry import walls_of
 
 x, theta, t = *dynamicsymbols("_x theta1"), dynamicsymbols._t
 TIP = (x + sp.sin(theta), -sp.cos(theta))
@@ -39,7 +40,7 @@ def texts(figure):
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("kind", kinds_of(cs.Run))
+@pytest.mark.parametrize("kind", SystemFigures.of_run)
 def test_every_kind_draws_and_invents_no_unit(run, kind):
     figure = cs.plot(run, kind)
     figure.savefig(io.BytesIO(), format="png", dpi=30)
@@ -62,7 +63,7 @@ def test_every_kind_of_comparison_with_coordinates_of_unlike_sizes():
         potential=50 * x**2 - 40 * sp.cos(theta),
     )
     both = cs.compare(system.compile(), [1e-9, 1], duration=3)
-    figures = {kind: cs.plot(both, kind) for kind in kinds_of(type(both))}
+    figures = {kind: cs.plot(both, kind) for kind in OF_A_COMPARISON}
     assert figures["angles"].axes[0].get_ylim()[1] < 2e-9
     assert "0.6283" in texts(figures["period"])
     assert {"Never 5e-11 apart", f"0.05 apart at {both.parting_time:.3g} s"} <= set(
@@ -83,7 +84,7 @@ def test_chinese_names_take_a_chinese_font_only_if_there_is_one(monkeypatch):
 
 
 def test_only_a_gap_that_is_linear_in_a_point_is_a_wall(run):
-    moving, sloping = walls_of(run.model, run.t, run.q)
+    moving, sloping = walls_of(run.model.numbers, run.t, run.q)
     assert (moving.point, sloping.point) == ("$cart_$", "tip")
     assert moving.normal == pytest.approx([-1, 0])
     assert moving.level == pytest.approx(-1 - run.t)
@@ -92,15 +93,15 @@ def test_only_a_gap_that_is_linear_in_a_point_is_a_wall(run):
 
 
 def test_a_frame_has_the_points_to_scale_with_their_trails(run):
-    scene = PointScene(run.model, run.t, run.q)
+    scene = PlaneScene(run.model.shapes(run.t, run.q))
     figure = cs.plot(run, "energy")
-    scene.draw(figure, (0, 0, 1, 1))
+    _, *trails, rods = scene.draw(figure, (0, 0, 1, 1))[: 2 + len(scene.points)]
     scene.move(100)
     cart, angle = run.q[100]
     tip = [cart + np.sin(angle), -np.cos(angle)]
     assert figure.axes[-1].get_aspect() == 1
-    assert scene.rods.get_segments()[0].ravel() == pytest.approx([cart, 0, *tip])
-    assert scene.trails["tip"].get_segments()[0][0] == pytest.approx(tip)
+    assert rods.get_segments()[0].ravel() == pytest.approx([cart, 0, *tip])
+    assert trails[-1].get_segments()[0][0] == pytest.approx(tip)
 
 
 def test_it_saves_as_a_gif(run, tmp_path):

@@ -111,7 +111,7 @@ def test_a_list_gives_a_value_for_each_ball_and_a_run_is_read_back(tmp_path):
     ("model", "options", "words"),
     [
         (BALL, {"free": "e"}, "System without numbers"),
-        (cs.Drum(), {"free": "mass"}, "a Cradle or a compiled System"),
+        ("drum.toml", {"free": "mass"}, "must be a model"),
         (cs.Cradle(1), {}, "free is missing"),
         (cs.Cradle(1), {"free": "dampng"}, "Did you mean damping"),
         (cs.Cradle(1), {"free": "damping", "length": 1}, "length is for a lone pendulum"),

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.models.cradle.model import KEYS
 
 
 def test_defaults_are_a_desk_cradle():
@@ -16,13 +15,13 @@ def test_defaults_are_a_desk_cradle():
 
 
 def test_every_argument_is_kept():
-    assert (*KEYS, "unknown") == tuple(inspect.signature(cs.Cradle).parameters)
+    assert (*cs.Cradle().parameters, "unknown") == tuple(inspect.signature(cs.Cradle).parameters)
 
 
 def test_a_cradle_is_a_value():
     masses = np.array([1.0, 2.0, 3.0])
     cradle = cs.Cradle(mass=masses)
-    masses[0] = cradle._each("mass")[1] = 9
+    masses[0] = cradle.each("mass")[1] = 9
     assert cradle.mass == (1, 2, 3)
     assert {cradle} == {cs.Cradle(balls=3, mass=[1, 2, 3]), pickle.loads(pickle.dumps(cradle))}
     with pytest.raises(AttributeError):
@@ -52,9 +51,9 @@ def test_changed_copies_keep_or_infer_the_number_of_balls():
 
 def test_values_per_ball_and_per_pair():
     cradle = cs.Cradle(mass=[1, 2], radius=0.5, length=2, bob="Sphere")
-    assert cradle._each("restitution").tolist() == [0.98]
-    assert cradle._inertia() == pytest.approx([4.1, 8.2])
-    assert cradle.with_parameters(bob="point")._inertia() == pytest.approx([4, 8])
+    assert cradle.each("restitution").tolist() == [0.98]
+    assert cradle.inertia() == pytest.approx([4.1, 8.2])
+    assert cradle.with_parameters(bob="point").inertia() == pytest.approx([4, 8])
 
 
 @pytest.mark.parametrize(

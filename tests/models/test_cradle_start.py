@@ -7,7 +7,7 @@ from cradle_sym.models.cradle.start import checked_start
 
 def gaps_and_forces(cradle, q):
     """The gaps, and the contact forces that balance each ball in turn; the last is left over."""
-    m, length, radius, gap = (cradle._each(name) for name in ("mass", "length", "radius", "gap"))
+    m, length, radius, gap = (cradle.each(name) for name in ("mass", "length", "radius", "gap"))
     touching = radius[:-1] + radius[1:]
     if cradle.equations == "linear":
         return gap + np.diff(length * q), -np.cumsum(m * q)
@@ -76,7 +76,7 @@ def test_missing_balls_rest():
 )
 def test_impossible_starts(q, v, message):
     with pytest.raises(cs.InputError, match=message):
-        cs.Cradle()._problem(q, v)
+        cs.Cradle().problem(q, v)
 
 
 def test_two_leaning_balls_rest_at_the_closed_form():
@@ -86,7 +86,7 @@ def test_two_leaning_balls_rest_at_the_closed_form():
 
 def assert_equilibrium(cradle):
     gaps, forces = gaps_and_forces(cradle, checked_start(cradle, [], None)[0])
-    length, weight = np.max(cradle.length), cradle._each("mass").sum()
+    length, weight = np.max(cradle.length), cradle.each("mass").sum()
     assert gaps.min() > -1e-12 * length
     assert forces.min() > -1e-11 * weight
     assert abs(forces[-1]) < 1e-11 * weight

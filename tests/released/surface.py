@@ -125,9 +125,9 @@ def attributes():
 
 
 def commands():
-    from cradle_sym.cli.app import app
+    from cradle_sym.cli.app import application
 
-    return flags(typer.main.get_command(app))
+    return flags(typer.main.get_command(application()))
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ import cradle_sym as cs
 from cradle_sym.cli import main
 from cradle_sym.documents.export import Document, preflight
 from cradle_sym.documents.steps import Table
-from cradle_sym.reporting.document import CONTENTS
+from cradle_sym.reporting.document import report_of
 from cradle_sym.scenario.loader import load_with_flags
 
 SPEED = math.sqrt(2 * 9.81 * 0.3 * (1 - math.cos(math.radians(30))))
@@ -25,8 +25,7 @@ def scenario(**flags):
 
 
 def pages_of(**flags):
-    one = scenario(**flags)
-    return CONTENTS[cs.Cradle](one, one.run()).pages
+    return report_of(scenario(**flags)).pages()
 
 
 def worked_values(pages):

@@ -1,5 +1,7 @@
 """Every warning that a report can show has its Chinese, with the same numbers."""
 
+import json
+import pickle
 import re
 from types import SimpleNamespace
 
@@ -7,17 +9,15 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.analysis.comparison import _fitted_start
 from cradle_sym.engine.results import ledger_warning, run_warnings
-from cradle_sym.reporting.document import CONTENTS
-from cradle_sym.reporting.warnings import TRANSLATIONS, _chinese
+from cradle_sym.models.cradle.linear_start import fitted_start
 
-STARTS = {cs.Cradle: (cs.Cradle(), [0.0]), cs.Drum: (cs.Drum(), cs.Drum().rest())}
+STARTS = [(cs.Cradle(), [0.0]), (cs.Drum(start=-1), cs.Drum().rest())]
 
 
 def every_alarm(model, q0):
     """The engine's words for a run in which all that it watches has gone wrong."""
-    problem = model._problem(q0, None, 0.0)
+    problem = model.problem(q0, None, 0.0)
     record = SimpleNamespace(
         alarms=np.tile([1.25e-5, 11], (len(problem.watches), 1)),
         gain_time=0.75,
@@ -33,9 +33,9 @@ def every_alarm(model, q0):
 def warnings():
     overlapping = np.array([0.01, 0.0])
     return [
-        *(warning for kind in CONTENTS for warning in every_alarm(*STARTS[kind])),
+        *(warning for start in STARTS for warning in every_alarm(*start)),
         *ledger_warning(np.array([[1.0, 0, 0, 0, 0], [0.75, 0, 0, 0, 0]])),
-        *_fitted_start(cs.Cradle(2), overlapping, overlapping)[1],
+        *fitted_start(cs.Cradle(2), overlapping, overlapping)[1],
     ]
 
 
@@ -44,10 +44,14 @@ def test_every_warning_is_translated_with_its_own_numbers(warnings):
         return set(re.findall(r"\d(?:[\d,.]*\d)?(?:e-\d+)?", text))
 
     for warning in warnings:
-        chinese = _chinese(warning)
+        chinese = warning.zh
         assert not re.findall(r"[a-z]{2,}", chinese)
         assert set() < numbers(chinese) <= numbers(warning)
 
 
-def test_every_translation_still_has_its_warning(warnings):
-    assert not [p for p in TRANSLATIONS if not any(re.match(p, one) for one in warnings)]
+def test_a_warning_is_a_plain_sentence_that_keeps_its_code_and_its_chinese(warnings):
+    for warning in warnings:
+        copy = pickle.loads(pickle.dumps(warning))
+        assert (copy, copy.code, copy.zh) == (warning, warning.code, warning.zh)
+        assert json.loads(json.dumps(warning)) == warning
+    assert len({warning.code for warning in warnings}) == 11

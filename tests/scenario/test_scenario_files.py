@@ -85,10 +85,10 @@ def test_flags_win_over_the_file(load):
 
 
 def test_any_key_can_be_changed(load):
-    scenario = load("[start]\nlift = 2")._with_keys({"balls": np.float64(3), "start.angles": -10})
+    scenario = load("[start]\nlift = 2").with_keys({"balls": np.float64(3), "start.angles": -10})
     assert np.degrees(scenario.q0) == pytest.approx([-10, -10, 0])
     with pytest.raises(cs.InputError, match="Did you mean balls"):
-        scenario._with_keys({"ball": 3})
+        scenario.with_keys({"ball": 3})
 
 
 @pytest.mark.parametrize(

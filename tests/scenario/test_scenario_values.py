@@ -3,10 +3,10 @@ import math
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.scenario.keys import CRADLE_TABLES, KEYS
+from cradle_sym.scenario.form import form_of
 from cradle_sym.text.values import converted
 
-KEY = {name: key for (table, name), key in KEYS.items() if table in CRADLE_TABLES}
+KEY = {name: key for keys in form_of("cradle").tables.values() for name, key in keys.items()}
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_a_file_of_format_1_resumes(tmp_path):
     path = tmp_path / "sweep.csv"
     path.write_bytes(FORMAT_1.read_bytes())
     sweep = small(path)
-    assert sweep._resumed == 3
+    assert sweep.record.resumed == 3
     assert sweep["impacts"] == pytest.approx([140, 72, np.nan], nan_ok=True)
 
 
@@ -56,7 +56,7 @@ def test_a_file_that_ends_anywhere_resumes(tmp_path):
     data = path.read_bytes()
     for end in range(data.index(b"\n"), len(data), 3):
         path.write_bytes(data[:end])
-        assert small(path, workers=1)._resumed >= data[:end].count(b"\n") - 1
+        assert small(path, workers=1).record.resumed >= data[:end].count(b"\n") - 1
         assert path.read_bytes() == data
 
 
@@ -71,7 +71,7 @@ def test_a_spreadsheet_may_change_the_dialect_but_not_a_digit(tmp_path):
         return path.read_bytes()
 
     save()
-    assert small(path)._resumed == 3
+    assert small(path).record.resumed == 3
     rows[-1][2] = rows[-1][2][:6]
     rounded = save()
     with pytest.raises(cs.InputError, match="line 4 has changed"):
@@ -83,7 +83,7 @@ def test_another_sweep_leaves_the_file_alone(tmp_path):
     small(path := tmp_path / "sweep.csv")
     data = path.read_bytes()
     with pytest.raises(cs.InputError, match="different sweep"):
-        small(path, DESK._with_keys({"mass": 0.2}))
+        small(path, DESK.with_keys({"mass": 0.2}))
     with pytest.raises(cs.InputError, match="other columns"):
         small(path, outcomes=["period"])
     assert path.read_bytes() == data
@@ -99,7 +99,7 @@ def test_a_killed_sweep_resumes_on_processes_to_the_same_table(tmp_path, whole):
     path.write_bytes(path.read_bytes()[:-30])  # as if in the middle of a line
     kept = lines_in(path) - 1
     assert 0 < kept < 5999
-    assert large(path, workers=2)._resumed == kept
+    assert large(path, workers=2).record.resumed == kept
     assert path.read_bytes() == whole
 
 

@@ -10,7 +10,6 @@ import cradle_sym as cs
 from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.printer import latex
 from cradle_sym.errors import InputError
-from cradle_sym.models.system.pages.page import system_page
 
 t = dynamicsymbols._t
 x, y, r, theta, phi = dynamicsymbols("x y r theta phi")
@@ -85,7 +84,7 @@ class Sample:
             zip(names, np.random.default_rng(5).uniform(0.3, 0.9, len(names)), strict=True)
         )
         self.values = {name: sp.Float(value) for name, value in self.values.items()}
-        self.arguments, self.code = self(inputs), system._code
+        self.arguments, self.code = self(inputs), system.code
         n = len(self.q)
         *terms, _, _ = self.run("dynamics")
         lower = np.zeros((n, n))
@@ -108,7 +107,7 @@ def residual(equation):
 @pytest.fixture(scope="module", params=SYSTEMS)
 def worked(request):
     system = SYSTEMS[request.param]()
-    return system, system_page(system), Sample(system)
+    return system, system.page(), Sample(system)
 
 
 def test_the_printed_equations_are_those_that_run(worked):
@@ -130,7 +129,7 @@ def test_the_printed_equations_are_those_that_run(worked):
 @pytest.mark.parametrize("name", ["double pendulum", "cart", "rod"])
 def test_a_printed_impact_obeys_newton_and_the_balance_of_momentum(name):
     system = SYSTEMS[name]()
-    page, at, n = system_page(system), Sample(system), len(system.coords)
+    page, at, n = system.page(), Sample(system), len(system.coords)
     for number, contact in enumerate(system.contacts, 1):
         key = f"contact_{number}"
         for part in ("rate", "effective_mass", "impulse"):
@@ -162,19 +161,19 @@ def test_the_double_pendulum_reads_like_a_textbook():
 
 
 def test_eight_links_are_tidied_too():
-    page = system_page(chain(8))
+    page = chain(8).page()
     assert len(page["kinetic_energy"].args) == 8 * 9 / 2
     assert len(page.equations["theta8_equation"].sides[0].args) == 8 + 7 + 1
 
 
 def test_what_is_too_long_to_multiply_out_stays_as_it_is():
     hill = (x + y + m + g + L + k + c + d) ** 8
-    page = system_page(cs.System([x, y], kinetic=kinetic(m, x, y), potential=hill))
+    page = cs.System([x, y], kinetic=kinetic(m, x, y), potential=hill).page()
     assert page["potential_energy"] == hill
 
 
 def test_only_a_free_cyclic_coordinate_has_a_conserved_momentum():
-    page = system_page(on_a_spring())
+    page = on_a_spring().page()
     assert [name for name in page.equations if "conserved" in name] == ["phi_conserved_momentum"]
     expected = 0.3 * (L + r) ** 2 * sp.sin(theta) ** 2 * phi.diff()
     assert sp.simplify(page["phi_conserved_momentum"] - expected) == 0
@@ -184,16 +183,16 @@ def test_only_a_free_cyclic_coordinate_has_a_conserved_momentum():
 def test_the_modes_of_coupled_masses_are_the_known_ones():
     springs = k * (x**2 + y**2) / 2 + c * (x - y) ** 2 / 2
     linear = cs.System([x, y], kinetic=kinetic(m, x, y), potential=springs).linearize()
-    page = system_page(linear)
+    page = linear.page()
     assert page["stiffness_matrix"] == sp.Matrix([[k + c, -c], [-c, k + c]])
     assert [page[f"frequency_{n}"] ** 2 for n in (1, 2)] == [k / m, (k + 2 * c) / m]
     assert [page[f"mode_shape_{n}"] for n in (1, 2)] == [(1, 1), (1, -1)]
-    assert system_page(linear, {"m": 1.0, "k": 1.0, "c": 4.0})["frequency_2"] == 3
+    assert linear.page({"m": 1.0, "k": 1.0, "c": 4.0})["frequency_2"] == 3
 
 
 def test_the_modes_of_an_uneven_double_pendulum_match_those_in_numbers():
     linear = chain(2, contacts=[]).linearize()
-    page = system_page(linear)
+    page = linear.page()
     values = dict(zip(linear.parameters, [9.81, 1.0, 0.7, 2.0, 0.5], strict=True))
     rows = [page.equations[f"frequency_coefficient_{n}"].sides for n in (1, 2, 3)]
     squares = [float(page[f"frequency_{n}_squared"].subs(rows).subs(values)) for n in (1, 2)]
@@ -219,7 +218,7 @@ def test_bad_meanings_are_refused(meanings):
 def test_the_page_leaves_the_users_letters_to_the_user():
     T, V, P = sp.symbols("T V P")
     system = cs.System([x], kinetic=kinetic(T, x), potential=V * x, contacts=[cs.Contact(x - P)])
-    page = system_page(system)
+    page = system.page()
     own = {
         page.equations[name].sides[0]
         for name in ("kinetic_energy", "potential_energy", "contact_1_impulse")

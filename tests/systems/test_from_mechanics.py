@@ -59,7 +59,7 @@ def test_a_random_system_has_the_accelerations_that_sympy_finds(seed):
     both = sp.lambdify([t, m, *state], [theirs.mass_matrix_full, theirs.forcing_full], cse=True)
     for system in (ours, cs.System.from_mechanics(theirs)):
         emitted = {}
-        exec(system._code.standalone({"m": 1.7}), emitted)  # `source`, without waiting for Numba
+        exec(system.code.standalone({"m": 1.7}), emitted)  # `source`, without waiting for Numba
         for time, *point in np.random.default_rng(seed).uniform(-1, 1, (5, 2 * n + 1)):
             expected = np.linalg.solve(*both(time, 1.7, *point))[: 2 * n, 0]
             assert emitted["rates"](time, point) == approx(expected, rel=1e-9, abs=1e-11)
@@ -101,7 +101,7 @@ def test_a_rod_with_a_particle_takes_loads_points_and_the_other_arguments():
     assert sp.simplify(system.mass_matrix[0]) == 4 * m * l**2 / 3
     assert sp.simplify(system.forcing[0] - torque) == 0
     assert system.contacts[0].gap == theta + 1
-    assert system._definition.points["tip"] == (l * sp.sin(theta), -l * sp.cos(theta))
+    assert system.definition.points["tip"] == (l * sp.sin(theta), -l * sp.cos(theta))
 
 
 def test_a_lagrangian_is_split_by_its_bodies_or_else_at_rest():

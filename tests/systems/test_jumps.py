@@ -57,7 +57,7 @@ def test_it_is_refused(parts, message):
     ],
 )
 def test_a_corner_or_a_switched_force_is_taken(parts):
-    assert "where(" in system(**parts)._code.source
+    assert "where(" in system(**parts).code.source
 
 
 def test_an_inequality_is_answered_with_its_gap():

@@ -1,89 +1,158 @@
-"""A system to scale: its named points with their trails, its links and its walls."""
+"""Shapes in a plane, to scale: balls, lines, named points with their trails, and walls."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import cycle
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
-from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.errors import InputError
 from cradle_sym.figures import style
 from cradle_sym.figures.animation.scale_bar import draw_scale_bar
 from cradle_sym.figures.letters import as_text, font_language
+from cradle_sym.figures.style import FRAME, STEEL, STRING
 from cradle_sym.language import figure_fonts
-from cradle_sym.models.system.walls import Wall, walls_of
-from cradle_sym.run import Array
+from cradle_sym.quantities import Array
+from cradle_sym.shapes import Balls, Lines, Marker, Shape, Wall
 
-FRAME = "#4D4D4D"
 COLOURS = (style.BLUE, style.VERMILION, style.GREEN, style.PURPLE, style.ORANGE, style.SKY)
-MARGIN, HATCH = 0.12, 0.035  # of the greater side
-FOOT = 0.02  # of the figure, kept clear for the scale bar
+MARGIN, NAME_MARGIN, HATCH = 0.04, 0.12, 0.035  # of the greater side
+FOOT = 0.02  # of the figure, kept clear of named points for the scale bar
 TRAIL = 50  # frames
 MOST_NAMED = 8
+MOST_OUTLINED = 40  # balls; with more, lines get thinner
 
 
-class PointScene:
-    def __init__(self, model: UserSystem, t: Array, q: Array) -> None:
-        self.points, self.links = _checked_points(model, t, q), model._links
-        everywhere = np.vstack(list(self.points.values()))
-        self.size = np.ptp(everywhere, axis=0).max() or np.abs(everywhere).max() or 1.0
+class PlaneScene:
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        self.balls = [shape for shape in shapes if isinstance(shape, Balls)]
+        self.lines = [shape for shape in shapes if isinstance(shape, Lines)]
+        self.points = {shape.name: shape.path for shape in shapes if isinstance(shape, Marker)}
+        seen = self._extremes()
+        self.size = np.ptp(seen, axis=0).max() or np.abs(seen).max() or 1.0
         # A wall that is never approached would shrink the motion to a speck.
-        self.walls = [w for w in walls_of(model, t, q) if self._gap(w).min() <= 2 * self.size]
+        walls = (shape for shape in shapes if isinstance(shape, Wall))
+        self.walls = [wall for wall in walls if self._gap(wall).min() <= 2 * self.size]
         feet = [self.points[w.point] - np.outer(self._gap(w), w.normal) for w in self.walls]
-        everywhere = np.vstack([everywhere, *feet])
-        self.size = np.ptp(everywhere, axis=0).max() or self.size
-        middle = (everywhere.min(axis=0) + everywhere.max(axis=0)) / 2
-        half = np.maximum(np.ptp(everywhere, axis=0) / 2, (0.3 * self.size, 0)) + MARGIN * self.size
-        self.middle, self.half = middle, half
-        self.stretches = [self._stretch(wall) for wall in self.walls]
+        self._frame(np.vstack([seen, *feet]))
 
     @property
     def aspect(self) -> float:
         return float(self.half[1] / self.half[0])
 
     def draw(self, figure: Figure, box: tuple[float, float, float, float]) -> Sequence[Artist]:
-        axes = figure.add_axes((box[0], box[1] + FOOT, box[2], box[3] - FOOT), aspect="equal")
+        foot = FOOT * bool(self.points)
+        axes = figure.add_axes((box[0], box[1] + foot, box[2], box[3] - foot), aspect="equal")
         low, high = self.middle - self.half, self.middle + self.half
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
         axes.set_axis_off()
         draw_scale_bar(axes, box)
-        self.barriers, self.rods = _lines(axes, 1.0), _lines(axes, 2.0)
-        self.trails, self.dots, self.labels = {}, {}, {}
+        self.fineness = min([1.0, *(MOST_OUTLINED / len(balls.radii) for balls in self.balls)])
+        self.movers: list[Callable[[int], None]] = []
+        barriers = self._draw_walls(axes)
+        lines = [artist for one in self.lines for artist in self._draw_lines(axes, one)]
+        trails, dots = self._draw_points(axes)
+        discs = [artist for one in self.balls for artist in self._draw_balls(axes, one)]
+        return [barriers, *trails, *lines, *discs, *dots]
+
+    def move(self, frame: int) -> None:
+        for mover in self.movers:
+            mover(frame)
+
+    def _extremes(self) -> Array:
+        """Places that together hold the whole motion. A beam may overhang them."""
+        places = [*self.points.values()]
+        for starts, ends, _ in (lines for lines in self.lines if lines.role != "beam"):
+            places += [part.min(axis=0) for part in (starts, ends)]
+            places += [part.max(axis=0) for part in (starts, ends)]
+        for centres, radii, _ in self.balls:
+            reach = radii[:, np.newaxis]
+            places += [centres.min(axis=0) - reach, centres.max(axis=0) + reach]
+        return np.vstack(places)
+
+    def _frame(self, seen: Array) -> None:
+        low, high = seen.min(axis=0), seen.max(axis=0)
+        self.middle, half = (low + high) / 2, (high - low) / 2
+        for starts, ends, _ in (lines for lines in self.lines if lines.role == "beam"):
+            self.middle[0] = (starts[0, :, 0].min() + ends[0, :, 0].max()) / 2
+            half[0] = max(self.middle[0] - low[0], high[0] - self.middle[0])
+        self.size = 2 * half.max() or self.size
+        if self.points:
+            self.half = np.maximum(half, (0.3 * self.size, 0)) + NAME_MARGIN * self.size
+        else:
+            self.half = half + max([MARGIN * self.size, *(one.radii.max() for one in self.balls)])
+
+    def _draw_lines(self, axes: Axes, lines: Lines) -> list[Artist]:
+        colour, width = {
+            "string": (STRING, max(self.fineness, 0.2)),
+            "rod": (FRAME, 2.0),
+            "beam": (FRAME, 1 + 4 * self.fineness),
+            "post": (FRAME, 3 * self.fineness),
+        }[lines.role]
+        drawn = _lines(axes, width, colour)
+
+        def move(frame: int) -> None:
+            drawn.set_segments(list(np.stack((lines.starts[frame], lines.ends[frame]), axis=1)))
+
+        if lines.role in ("string", "rod"):
+            self.movers.append(move)
+            return [drawn]
+        move(0)
+        drawn.set(snap=None, capstyle="round" if lines.role == "beam" else "butt")
+        return []
+
+    def _draw_balls(self, axes: Axes, balls: Balls) -> list[Artist]:
+        discs, gleams = (_discs(axes, share * balls.radii, balls.centres[0]) for share in (1, 0.25))
+        colours = np.where(balls.marked, style.ORANGE, STEEL)
+        discs.set(facecolor=colours, edgecolor=FRAME, linewidth=0.6 * self.fineness)
+        gleams.set(facecolor="white", alpha=0.6, linewidth=0)
+
+        def move(frame: int) -> None:
+            discs.set_offsets(balls.centres[frame])
+            gleams.set_offsets(balls.centres[frame] + np.outer(balls.radii, (-0.35, 0.35)))
+
+        self.movers.append(move)
+        return [discs, gleams]
+
+    def _draw_points(self, axes: Axes) -> tuple[list[Artist], list[Artist]]:
+        """The trails, and the dots with their names."""
+        trails, dots, labels = {}, {}, {}
         colours, fonts = cycle(COLOURS), figure_fonts(font_language("en", self.points))
         for name, path in self.points.items():
             fixed = len(path) > 1 and np.ptp(path, axis=0).max() < 1e-9 * self.size
             colour = FRAME if fixed else next(colours)
             marker, size = ("s", 6) if fixed else ("o", 10)
-            (self.dots[name],) = axes.plot(*path[0], marker, color=colour, markersize=size)
-            self.trails[name] = _lines(axes, 1.3)
-            self.trails[name].set_color([to_rgba(colour, a) for a in np.linspace(0.7, 0, TRAIL)])
+            (dots[name],) = axes.plot(*path[0], marker, color=colour, markersize=size)
+            trails[name] = _lines(axes, 1.3)
+            trails[name].set_color([to_rgba(colour, a) for a in np.linspace(0.7, 0, TRAIL)])
             if len(self.points) <= MOST_NAMED:
-                self.labels[name] = axes.annotate(
+                labels[name] = axes.annotate(
                     as_text(name), path[0], (7, 6), textcoords="offset points",
                     color=colour, size=9, family=fonts,
                 )  # fmt: skip
-        return [
-            self.barriers, *self.trails.values(), self.rods,
-            *self.dots.values(), *self.labels.values(),
-        ]  # fmt: skip
 
-    def move(self, frame: int) -> None:
-        walls = (
-            self._hatched(*pair, frame) for pair in zip(self.walls, self.stretches, strict=True)
-        )
-        self.barriers.set_segments([line for wall in walls for line in wall])
-        self.rods.set_segments([[self.points[end][frame] for end in link] for link in self.links])
-        for name, path in self.points.items():
-            self.dots[name].set_data(*path[frame, :, np.newaxis])
-            back = path[max(0, frame - TRAIL) : frame + 1][::-1]
-            self.trails[name].set_segments(list(np.stack((back[:-1], back[1:]), axis=1)))
-        for name, label in self.labels.items():
-            label.xy = tuple(self.points[name][frame])
+        def move(frame: int) -> None:
+            for name, path in self.points.items():
+                dots[name].set_data(*path[frame, :, np.newaxis])
+                back = path[max(0, frame - TRAIL) : frame + 1][::-1]
+                trails[name].set_segments(list(np.stack((back[:-1], back[1:]), axis=1)))
+            for name, label in labels.items():
+                label.xy = tuple(self.points[name][frame])
+
+        self.movers.append(move)
+        return [*trails.values()], [*dots.values(), *labels.values()]
+
+    def _draw_walls(self, axes: Axes) -> Artist:
+        drawn, walls = _lines(axes, 1.0), [(wall, self._stretch(wall)) for wall in self.walls]
+
+        def move(frame: int) -> None:
+            drawn.set_segments([line for wall in walls for line in self._hatched(*wall, frame)])
+
+        self.movers.append(move)
+        return drawn
 
     def _gap(self, wall: Wall) -> Array:
         return self.points[wall.point] @ wall.normal - wall.level
@@ -104,24 +173,16 @@ class PointScene:
         return [roots[[0, -1]], *np.stack((roots, tips), axis=1)]
 
 
-def _lines(axes: Axes, width: float) -> LineCollection:
-    lines = LineCollection([], colors=FRAME, linewidths=width, snap=False, zorder=1)
+def _lines(axes: Axes, width: float, colour: str = FRAME) -> LineCollection:
+    lines = LineCollection([], colors=colour, linewidths=width, snap=False, zorder=1)
     axes.add_collection(lines, autolim=False)
     return lines
 
 
-def _checked_points(model: UserSystem, t: Array, q: Array) -> dict[str, Array]:
-    points = model._points(t, q)
-    if not points:
-        raise InputError(
-            "cannot animate a system that names no points. Give each an (x, y), as in "
-            'System(..., points={"pivot": (0, 0), "bob": (l * sin(theta), -l * cos(theta))}, '
-            'links=[("pivot", "bob")]).'
-        )
-    for name, path in points.items():
-        if len(lost := t[~np.isfinite(path).all(axis=1)]):
-            raise InputError(
-                f"the point {name} has no finite place at t = {lost[0]:.6g} s. Look in its "
-                "formula for a division by zero or the root of a negative number."
-            )
-    return points
+def _discs(axes: Axes, radii: Array, centres: Array) -> EllipseCollection:
+    discs = EllipseCollection(
+        2 * radii, 2 * radii, 0, units="xy",
+        offsets=centres, offset_transform=axes.transData, zorder=3,
+    )  # fmt: skip
+    axes.add_collection(discs, autolim=False)
+    return discs

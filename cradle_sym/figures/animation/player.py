@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from cradle_sym.errors import InputError
 from cradle_sym.figures.animation import window
 from cradle_sym.figures.animation.gif import write_gif
-from cradle_sym.figures.animation.scene import scene_maker
+from cradle_sym.figures.animation.scene import scene_of
 from cradle_sym.figures.animation.stage import Camera, Stage
 from cradle_sym.figures.animation.timeline import DEFAULT_FPS, checked_pace, timeline
 from cradle_sym.figures.animation.video import find_ffmpeg, write_mp4
@@ -51,11 +51,10 @@ class Animation:
     def __init__(self, run: Run, slow: float, fps: float, lang: str) -> None:
         self._lang = checked_language(lang)
         figure_fonts(lang)
-        make_scene = scene_maker(run.model)
-        make_scene(run.model, run.t[:1], run.q[:1])  # so that what cannot be drawn is refused now
+        run.model.shapes(run.t[:1], run.q[:1])  # so that what cannot be drawn is refused now
         pace = checked_pace(slow, fps, run.t[-1] - run.t[0], run.q.shape[1])
         self._line = timeline(run, pace)
-        self._scene = lambda: make_scene(run.model, self._line.t, self._line.q)
+        self._scene = lambda: scene_of(run.model, self._line.t, self._line.q)
 
     def save(self, path: PathLike) -> None:
         """Write a .gif, an .html that works offline, or an .mp4, which needs ffmpeg."""

@@ -1,23 +1,20 @@
 """What the player asks of the picture of a model."""
 
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from collections.abc import Sequence
+from typing import Protocol
 
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
-from cradle_sym.analysis.user_system import UserSystem
-from cradle_sym.errors import InputError
-from cradle_sym.figures.animation.cradle_scene import CradleScene
-from cradle_sym.figures.animation.plane_scene import PointScene
-from cradle_sym.figures.animation.space_scene import BodyScene
-from cradle_sym.models.body.model import RigidBody
-from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.run import Array
+from cradle_sym.figures.animation.plane_scene import PlaneScene
+from cradle_sym.figures.animation.space_scene import SpaceScene
+from cradle_sym.model import Model
+from cradle_sym.quantities import Array
+from cradle_sym.shapes import Solid
 
 
 class Scene(Protocol):
-    """Made from a model and the times and coordinates of all frames.
+    """Made from a model's shapes in all frames.
 
     It makes its own axes, so they may as well be three-dimensional.
     """
@@ -33,17 +30,7 @@ class Scene(Protocol):
         """Put those artists where they are in a frame."""
 
 
-SCENES: dict[type, Callable[[Any, Array, Array], Scene]] = {
-    Cradle: CradleScene,
-    RigidBody: BodyScene,
-    UserSystem: PointScene,
-}
-
-
-def scene_maker(model: Any) -> Callable[[Any, Array, Array], Scene]:
-    for kind, make in SCENES.items():
-        if isinstance(model, kind):
-            return make
-    raise InputError(
-        f"cannot animate a {type(model).__name__}: it has no shape to draw. Use plot() instead."
-    )
+def scene_of(model: Model, t: Array, q: Array) -> Scene:
+    shapes = model.shapes(t, q)
+    in_space = any(isinstance(shape, Solid) for shape in shapes)
+    return SpaceScene(shapes) if in_space else PlaneScene(shapes)

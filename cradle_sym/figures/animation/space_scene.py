@@ -1,4 +1,4 @@
-"""A rigid body in three dimensions, in parallel projection and so to scale."""
+"""One solid with its floor, balls and lines, in parallel projection and so to scale."""
 
 from collections.abc import Sequence
 
@@ -8,39 +8,40 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.colors import to_rgb, to_rgba
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from cradle_sym.figures import style
 from cradle_sym.figures.animation.scale_bar import draw_scale_bar
-from cradle_sym.models.body.figures import AXIS_COLOURS
-from cradle_sym.models.body.model import RigidBody
-from cradle_sym.models.body.solid import solid_of
-from cradle_sym.run import Array
+from cradle_sym.figures.style import AXIS_COLOURS, FRAME, STEEL, STRING
+from cradle_sym.quantities import Array
+from cradle_sym.shapes import Balls, Floor, Lines, Shape, Solid
 
 # Rows: toward the viewer, to the right, and up.
 VIEW = Rotation.from_euler("ZY", [30, -22], degrees=True).as_matrix().T
 EYE, SCREEN = VIEW[0], VIEW[1:].T
 LIGHT = np.array([0.36, 0.0, 0.933])
 PAINTS = np.array([to_rgb(colour) for colour in AXIS_COLOURS])
-FRAME = "#4D4D4D"
+ALONG = np.linspace(0, 1, 48) ** 2  # where a line is tried for being hidden: most near its start
+CIRCLE = np.column_stack([part(np.linspace(0, 2 * np.pi, 40)) for part in (np.cos, np.sin)])
 FARTHEST = 16  # radii: the view follows a body that travels farther
 GRID = 4  # lines to each side of the middle
 TRAIL = 100  # frames
 FOOT = 0.02  # of the figure, kept clear for the scale bar
 
 
-class BodyScene:
+class SpaceScene:
     aspect = 0.6
 
-    def __init__(self, model: RigidBody, t: Array, q: Array) -> None:
-        self.model, self.solid = model, solid_of(model)
-        self.turns, self.centres = model.orientation(q).as_matrix(), q[:, :3]
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        (body,) = (shape for shape in shapes if isinstance(shape, Solid))
+        self.solid, self.centres, self.turns, self.pivot, self.points, self.shows_axes = body
+        self.floor = next((shape for shape in shapes if isinstance(shape, Floor)), None)
+        self.balls = [shape for shape in shapes if isinstance(shape, Balls)]
+        self.lines = [shape for shape in shapes if isinstance(shape, Lines)]
         bulk = np.linalg.norm(self.solid.corners, axis=1).max()
-        self.radius = max(bulk, model._size)
-        self.roots = np.diag(self._surface())
-        self.tips = self.roots + 0.45 * bulk * np.eye(3)
-        self.pivot = np.array([model.pivot or ()]).reshape(-1, 3)
-        self.points = np.array(model.contact_points).reshape(-1, 3)
+        self.radius = np.linalg.norm(np.vstack((self.pivot, self.points)), axis=1).max(initial=bulk)
+        self.tips = np.diag(self._surface()) + 0.45 * bulk * np.eye(3)
         travel = np.ptp(self.centres, axis=0).max()
         self.follows = travel > FARTHEST * self.radius
         self.origins = self.centres * self.follows
@@ -58,7 +59,10 @@ class BodyScene:
         self.behind, self.before = (LineCollection([], linewidths=2.2) for _ in range(2))
         self.trail = LineCollection([], linewidths=1.1)
         self.trail.set_color([to_rgba(style.PURPLE, a) for a in np.linspace(0.9, 0, TRAIL)])
+        self.strings = LineCollection([], colors=STRING, linewidths=1.0)
+        self.discs = PolyCollection([], facecolors=style.ORANGE, edgecolors=FRAME, linewidths=0.6)
         layers = [self.shadow, self.grid, self.behind, self.faces, self.before, self.trail]
+        layers += [self.strings, self.discs]
         for layer in layers:
             layer.set_zorder(1)
             axes.add_collection(layer, autolim=False)
@@ -67,6 +71,8 @@ class BodyScene:
             axes.text(0, 0, name, size=10, ha="center", va="center", style="italic")
             for name in "xyz"
         ]
+        for part in (self.behind, self.before, self.trail, *self.letters):
+            part.set_visible(self.shows_axes)
         return [*layers, self.dots, *self.letters]
 
     def move(self, frame: int) -> None:
@@ -78,6 +84,8 @@ class BodyScene:
         paint = PAINTS[abs(self.solid.normals[front]).argmax(axis=1)]
         pale = np.where(self.solid.normals[front].sum(axis=1) > 0, 0.35, 0.7)[:, np.newaxis]
         light = 0.85 + 0.15 * normals[front] @ LIGHT
+        if not self.shows_axes:
+            paint, pale = np.array(to_rgb(STEEL)), 0.6 * abs(self.solid.normals[front, 2:])
         self.faces.set_verts([seen(self.solid.faces[i]) for i in front])
         self.faces.set_facecolor(((pale + (1 - pale) * paint) * light[:, np.newaxis]).tolist())
         # A stick leaves the solid through one face, and is in front just when that face is.
@@ -91,16 +99,35 @@ class BodyScene:
             layer.set_color([(*AXIS_COLOURS, FRAME)[i] for i in own])
         eye = EYE @ self.turns[frame]
         for letter, place in zip(self.letters, 1.14 * self.tips, strict=True):
-            letter.set(position=tuple(seen(place)), visible=not self._hidden(place, eye))
+            letter.set(
+                position=tuple(seen(place)),
+                visible=self.shows_axes and not self._hidden(place, eye),
+            )
         marked = np.vstack((self.pivot, self.points))
-        clear = [not self._hidden(point, eye) for point in marked]
-        self.dots.set_data(*seen(marked[clear]).T)
+        self.dots.set_data(*seen(marked[~self._hidden(marked, eye)]).T)
         back = (self.traced[max(0, frame - TRAIL) : frame + 1][::-1] - self.origins[frame]) @ SCREEN
         self.trail.set_segments(list(np.stack((back[:-1], back[1:]), axis=1)))
-        if len(self.points):
+        self.strings.set_segments([x for lines in self.lines for x in self._in_sight(lines, frame)])
+        self.discs.set_verts([disc for balls in self.balls for disc in self._discs(balls, frame)])
+        if self.floor:
             shadows = (self._on_plane(self._placed(face, frame)) for face in self.solid.faces)
             self.shadow.set_verts([(face - self.origins[frame]) @ SCREEN for face in shadows])
             self.grid.set_segments(list((self._grid(frame) - self.origins[frame]) @ SCREEN))
+
+    def _in_sight(self, lines: Lines, frame: int) -> list[Array]:
+        """The lines on the screen, with gaps where the solid hides them."""
+        turn, starts, ends = self.turns[frame], lines.starts[frame], lines.ends[frame]
+        places = starts[:, np.newaxis] + ALONG[:, np.newaxis] * (ends - starts)[:, np.newaxis]
+        hidden = self._hidden((places - self.centres[frame]) @ turn, EYE @ turn)
+        return list(
+            np.where(hidden[..., np.newaxis], np.nan, places - self.origins[frame]) @ SCREEN
+        )
+
+    def _discs(self, balls: Balls, frame: int) -> list[Array]:
+        turn, centres = self.turns[frame], balls.centres[frame]
+        clear = ~self._hidden((centres - self.centres[frame]) @ turn, EYE @ turn)
+        places = (centres[clear] - self.origins[frame]) @ SCREEN
+        return [place + r * CIRCLE for place, r in zip(places, balls.radii[clear], strict=True)]
 
     def _placed(self, points: Array, frame: int) -> Array:
         return self.centres[frame] + points @ self.turns[frame].T
@@ -117,12 +144,12 @@ class BodyScene:
     def _surface(self) -> list[float]:
         return [self._exit(axis)[0] for axis in np.eye(3)]
 
-    def _hidden(self, point: Array, eye: Array) -> bool:
-        """Whether the line from a point to the viewer passes through the solid."""
-        room = self._heights() - self.solid.normals @ point - 1e-6 * self.radius
+    def _hidden(self, points: Array, eye: Array) -> NDArray[np.bool_]:
+        """Whether the line from each point to the viewer passes through the solid."""
+        room = self._heights() - points @ self.solid.normals.T - 1e-6 * self.radius
         slope = self.solid.normals @ eye
         reach = room / np.where(slope == 0, 1e-12, slope)
-        return bool(reach[slope >= 0].min() > reach[slope < 0].max(initial=0))
+        return reach[..., slope >= 0].min(axis=-1) > reach[..., slope < 0].max(axis=-1, initial=0)
 
     def _traced_point(self) -> Array:
         """The centre of a bouncing body; else the tip of the axis that turns least at first."""
@@ -133,12 +160,14 @@ class BodyScene:
         return self.tips[np.linalg.norm(np.diff(self.turns[:5], axis=0), axis=1).sum(0).argmin()]
 
     def _on_plane(self, points: Array) -> Array:
-        normal, offset = self.model._plane
+        assert self.floor
+        normal, offset = self.floor
         return points - np.multiply.outer(points @ normal - offset, normal)
 
     def _grid(self, frame: int) -> Array:
         """Lines fixed in the plane, under the middle of the view."""
-        normal = self.model._plane[0]
+        assert self.floor
+        normal = self.floor.normal
         along = np.cross(normal, np.eye(3)[abs(normal).argmin()])
         sides = np.array([along, np.cross(normal, along)]) * self.pitch / np.linalg.norm(along)
         middle = (self.centres.min(axis=0) + self.centres.max(axis=0)) / 2
@@ -153,8 +182,11 @@ class BodyScene:
         seen = ((centres + outline @ self.turns.transpose(0, 2, 1)) @ SCREEN).reshape(-1, 2)
         if self.follows:
             seen = 2 * seen
-        elif len(self.points):
+        elif self.floor:
             seen = np.vstack((seen, (self._grid(0) @ SCREEN).reshape(-1, 2)))
+        for centres, radii, _ in self.balls:
+            places = ((centres - self.origins[:, np.newaxis]) @ SCREEN).reshape(-1, 2)
+            seen = np.vstack((seen, places - radii.max(), places + radii.max()))
         middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
         half = 0.52 * (np.ptp(seen, axis=0) / (wide, 1)).max() * np.array([wide, 1])
         low, high = middle - half, middle + half

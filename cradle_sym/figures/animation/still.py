@@ -2,14 +2,14 @@
 
 from matplotlib.figure import Figure
 
-from cradle_sym.figures.animation.scene import scene_maker
+from cradle_sym.figures.animation.scene import scene_of
 from cradle_sym.run import Run
 
 WIDTH, LOWEST, TALLEST, FOOT = 7.2, 0.8, 2.6, 0.15  # inches
 
 
 def start_figure(run: Run) -> Figure:
-    scene = scene_maker(run.model)(run.model, run.t[:1], run.q[:1])
+    scene = scene_of(run.model, run.t[:1], run.q[:1])
     height = FOOT + min(max(scene.aspect * WIDTH, LOWEST), TALLEST)
     figure = Figure(figsize=(WIDTH, height))
     figure.set_layout_engine("none")

@@ -8,7 +8,8 @@ import numpy as np
 from cradle_sym.analysis.differences import run_again
 from cradle_sym.checks import Faults, number
 from cradle_sym.errors import InputError, SimulationError
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 
 DEFAULT_FPS = 50.0
 MOST_FPS = 50  # a GIF counts in hundredths of a second, and browsers slow down a delay of one

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
 from itertools import product
-from math import hypot
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,23 +12,22 @@ from cradle_sym.checks import choice, number, numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.generated import inertia as inertias
 from cradle_sym.generated import rigid_motion as rigid
-from cradle_sym.models.body import start as body_start
-from cradle_sym.models.body.parameters import CHECKS, Vector, checked_parameters, vector
-from cradle_sym.run import Array, Run
+from cradle_sym.model import Coordinate, ModelPair
+from cradle_sym.models import pose
+from cradle_sym.models.body import solid, start
+from cradle_sym.models.body.parameters import Body, vector
+from cradle_sym.models.body.problem import body_problem
+from cradle_sym.problem import Problem
+from cradle_sym.quantities import Array, Label
+from cradle_sym.run import Run
+from cradle_sym.shapes import Shape
 
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from numpy.typing import ArrayLike
     from scipy.spatial.transform import Rotation
 
-    from cradle_sym.documents.export import Document
 
-    LoadFunction = Callable[[float, Array, Array], ArrayLike]
-
-
-@dataclass(frozen=True, init=False)
-class RigidBody:
+class RigidBody(Body):
     """A model for `simulate`. Immutable; all values are in SI units.
 
     Its q is the centre of mass x, y, z and the quaternion w, x, y, z from body to world. Its v is
@@ -51,42 +48,7 @@ class RigidBody:
         contact: The law for points that strike together: "simultaneous" or "sequential".
     """
 
-    mass: float
-    inertia: tuple[Vector, ...]
-    gravity: float
-    pivot: Vector | None
-    world_force: Vector | LoadFunction | None
-    body_force: Vector | LoadFunction | None
-    world_torque: Vector | LoadFunction | None
-    body_torque: Vector | LoadFunction | None
-    switch_times: Vector
-    contact_points: tuple[Vector, ...]
-    plane_normal: Vector
-    plane_point: Vector
-    restitution: float | Vector
-    contact: str
-
-    def __init__(
-        self,
-        mass: float,
-        inertia: ArrayLike,
-        *,
-        gravity: float = 9.81,
-        pivot: ArrayLike | None = None,
-        world_force: ArrayLike | LoadFunction | None = None,
-        body_force: ArrayLike | LoadFunction | None = None,
-        world_torque: ArrayLike | LoadFunction | None = None,
-        body_torque: ArrayLike | LoadFunction | None = None,
-        switch_times: ArrayLike = (),
-        contact_points: ArrayLike = (),
-        plane_normal: ArrayLike = (0, 0, 1),
-        plane_point: ArrayLike = (0, 0, 0),
-        restitution: ArrayLike = 0.5,
-        contact: str = "simultaneous",
-        **unknown: Any,
-    ) -> None:
-        arguments = locals()
-        vars(self).update(checked_parameters({name: arguments[name] for name in CHECKS} | unknown))
+    kind, noun = "rigid_body", "rigid body"
 
     @classmethod
     def box(cls, mass: float, size: ArrayLike, **others: Any) -> RigidBody:
@@ -95,10 +57,6 @@ class RigidBody:
         moments = inertias.box(number("mass", mass, above=0, unit="kg"), *edges)
         corners = np.array(list(product((-0.5, 0.5), repeat=3)))[:, ::-1] * edges
         return cls(mass, **{"inertia": moments, "contact_points": corners} | others)
-
-    def with_parameters(self, **changes: Any) -> RigidBody:
-        """A copy with some parameters changed."""
-        return RigidBody(**{name: getattr(self, name) for name in CHECKS} | changes)
 
     def state(
         self,
@@ -113,7 +71,7 @@ class RigidBody:
         Position and velocity are those of the centre of mass. By default the pivot, or without one
         the centre, is still and at the origin. The angular velocity is in the body's axes.
         """
-        return body_start.state(self, position, orientation, velocity, angular_velocity)
+        return start.state(self, position, orientation, velocity, angular_velocity)
 
     @staticmethod
     def orientation(run: Run | ArrayLike, /) -> Rotation:
@@ -142,19 +100,46 @@ class RigidBody:
         """In the world's axes, about the "centre" of mass, the "pivot" or a point of the world."""
         from scipy.spatial.transform import Rotation
 
-        moments, axes = self._principal
+        moments, axes = self.principal
         arm = self._own(run).q[:, :3] - self._reference(run, about)
         turn = (self.orientation(run) * Rotation.from_quat(np.roll(axes, -1))).as_quat()
         spin = rigid.to_body(*axes, *run.v.T[3:])
         state = (*arm.T, *np.roll(turn.T, 1, axis=0), *run.v.T[:3], *spin, self.mass)
         return np.column_stack(rigid.angular_momentum(*state, *moments))
 
-    def derivation(self, lang: str = "en") -> Document:
-        """The worked derivation of the equations that run, in English or Chinese ("zh")."""
-        from cradle_sym.documents.export import Document
-        from cradle_sym.symbolic.discovery import load_topic
+    @property
+    def coordinates(self) -> Sequence[Coordinate]:
+        return pose.COORDINATES
 
-        return Document([load_topic("rigid_motion")], lang=lang)
+    @property
+    def velocities(self) -> Sequence[Label]:
+        return pose.VELOCITIES
+
+    def problem(self, q0: Any, v0: Any, start_time: float = 0.0) -> Problem:
+        return body_problem(self, q0, v0, start_time)
+
+    def topics(self) -> list[str]:
+        return ["rigid_motion"]
+
+    def linearised(self, q0: Any, v0: Any, start_time: float, at: Any) -> ModelPair:
+        if self.pivot is None:
+            raise InputError(
+                "a free rigid body has no equilibrium to swing about, and so no linear model to "
+                "compare with. Run it instead."
+            )
+        raise InputError(
+            "a rigid body turns by a quaternion, which has no linear model to compare with. For "
+            "small swings about its pivot, write it as a System in Euler angles."
+        )
+
+    def shapes(self, t: Array, q: Array) -> list[Shape]:
+        return solid.shapes(self, q)
+
+    def rates(self, q: Array, v: Array) -> Array:
+        return pose.rates(q, v)
+
+    def leading_coordinate(self, t: Array, q: Array, v: Array) -> int:
+        return pose.leading_coordinate(q, self.extent)
 
     def _reference(self, run: Run, about: Any) -> Array:
         if not isinstance(about, str):
@@ -169,31 +154,3 @@ class RigidBody:
         if not isinstance(run, Run) or not isinstance(run.model, RigidBody) or run.model != self:
             raise InputError(f"run is {shown(run)}, but must be a run of this very body.")
         return run
-
-    @staticmethod
-    def _rates(q: Array, v: Array) -> Array:
-        """The rates of the coordinates, row by row."""
-        return np.column_stack((v[:, :3], *rigid.quaternion_rate(*q.T[3:], *v.T[3:])))
-
-    @cached_property
-    def _principal(self) -> tuple[Array, Array]:
-        """The principal moments, and the quaternion from their axes to the body's."""
-        matrix = np.array(self.inertia)
-        if not np.triu(matrix, 1).any():
-            return np.diag(matrix), np.array([1.0, 0.0, 0.0, 0.0])
-        from scipy.spatial.transform import Rotation
-
-        moments, axes = np.linalg.eigh(matrix)
-        return moments, np.roll(Rotation.from_matrix(axes * np.linalg.det(axes)).as_quat(), 1)
-
-    @cached_property
-    def _size(self) -> float:
-        """The distance of the farthest known point, or else the greatest radius of gyration."""
-        reaches = (hypot(*point) for point in (*self.contact_points, self.pivot or ()))
-        return max(float(np.sqrt(self._principal[0].max() / self.mass)), *reaches)
-
-    @cached_property
-    def _plane(self) -> tuple[Array, float]:
-        """Its unit normal, and its distance from the origin."""
-        normal = np.array(self.plane_normal) / hypot(*self.plane_normal)
-        return normal, float(normal @ self.plane_point)

@@ -1,18 +1,24 @@
-"""Checks of a rigid body's parameters."""
+"""A rigid body's parameters, and what makes them valid."""
 
 import inspect
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from math import hypot
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from cradle_sym.checks import Faults, choice, is_list, listed, near, number, numbers, shown
-from cradle_sym.engine.workspace import SEQUENTIAL, SIMULTANEOUS
+from cradle_sym.checks import Faults, is_list, listed, numbers, shown
 from cradle_sym.errors import InputError
-from cradle_sym.models.body.layout import LOAD_NAMES
+from cradle_sym.model import DeclaredModel
+from cradle_sym.problem import RIGID_LAW_WORDS
+from cradle_sym.quantities import Array
+from cradle_sym.schema import Each, Members, declare
 
 Vector = tuple[float, ...]
+Load = Vector | Callable[[float, Array, Array], ArrayLike] | None
 
-LAWS = {"sequential": SEQUENTIAL, "simultaneous": SIMULTANEOUS}
 MOST_POINTS = 200
 ROUNDED = 1e-9  # of the greatest moment: so much asymmetry, or excess in a flat body, is rounding
 THINNEST = 1e-13  # the least moment over the greatest
@@ -73,7 +79,7 @@ def _direction(name: str, value: Any) -> Vector:
 
 def _load(name: str, value: Any) -> Any:
     if not callable(value):
-        return None if value is None else vector(name, value)
+        return vector(name, value)
     try:
         inspect.signature(value).bind("t", "q", "v")
     except TypeError:
@@ -86,43 +92,112 @@ def _load(name: str, value: Any) -> Any:
     return value
 
 
-def _restitution(name: str, value: Any) -> float | Vector:
-    values = numbers(name, value, at_least=0, at_most=1).tolist()
-    return tuple(values) if is_list(value) else values[0]
+def _bounces(body: Mapping[str, Any]) -> bool:
+    return bool(body["contact_points"])
 
 
-CHECKS: dict[str, Any] = {
-    "mass": lambda name, value: number(name, value, above=0, unit="kg"),
-    "inertia": checked_inertia,
-    "gravity": lambda name, value: number(name, value, at_least=0, unit="m/s²"),
-    "pivot": lambda name, value: None if value is None else vector(name, value),
-    **dict.fromkeys(LOAD_NAMES, _load),
-    "switch_times": lambda name, value: tuple(numbers(name, value).tolist()),
-    "contact_points": _points,
-    "plane_normal": _direction,
-    "plane_point": vector,
-    "restitution": _restitution,
-    "contact": lambda name, value: choice(name, value, tuple(LAWS)),
-}
+def _load_parameter(english: str, chinese: str, unit: str, note: str) -> Any:
+    others = {"shape": "list", "check": _load, "example": (0, 0, 1)}
+    return declare((english, chinese), None, unit, note=note, **others)
 
 
-def checked_parameters(given: dict[str, Any]) -> dict[str, Any]:
-    faults, values = Faults(), {}
-    for name, value in given.items():
-        if name in CHECKS:
-            values[name] = faults.check(CHECKS[name], name, value)
-        elif name in ("force", "torque"):
-            faults.add(f"{name} needs its axes named. Use world_{name} or body_{name}.")
-        elif "friction" in name:
-            faults.add(f"{name} is given, but a body's plane has no friction. Leave it out.")
-        else:
-            hint = near(name, CHECKS) or f" Its parameters are {listed(CHECKS)}."
-            faults.add(f"a RigidBody has no parameter {name!r}.{hint}")
-    bounces, points = values["restitution"], values["contact_points"]
-    if isinstance(bounces, tuple) and points is not None and len(bounces) != len(points):
-        faults.add(
-            f"restitution has {len(bounces)} values, but there are {len(points)} contact_points. "
-            "Give one value, or one for each."
-        )
-    faults.raise_any()
-    return values
+class Body(DeclaredModel):
+    """A rigid body as its parameters describe it, for the modules that `RigidBody` is made of."""
+
+    # fmt: off
+    mass: float = declare(
+        ("Mass", "质量"), unit="kg", above=0, positional=True, note="of the whole body",
+    )
+    inertia: tuple[Vector, ...] = declare(
+        ("Inertia", "转动惯量"), unit="kg m^2", shape="array", check=checked_inertia,
+        positional=True, example=(0.004, 0.008, 0.01),
+        note="about the centre of mass: three principal moments, or a matrix",
+    )
+    gravity: float = declare(
+        ("Gravity", "重力加速度"), 9.81, "m/s^2", at_least=0, note="along -z",
+    )
+    pivot: Vector | None = declare(
+        ("Pivot", "支点"), None, "m", shape="list", check=vector, example=(0, 0, -0.05),
+        note="a point of the body that stays where it starts",
+    )
+    world_force: Load = _load_parameter(
+        "Force in the world's axes", "世界坐标系中的力", "N", "at the centre, in the world's axes",
+    )
+    body_force: Load = _load_parameter(
+        "Force in the body's axes", "体坐标系中的力", "N", "at the centre, in the body's axes",
+    )
+    world_torque: Load = _load_parameter(
+        "Torque in the world's axes", "世界坐标系中的力矩", "N m", "in the world's axes",
+    )
+    body_torque: Load = _load_parameter(
+        "Torque in the body's axes", "体坐标系中的力矩", "N m", "in the body's axes",
+    )
+    switch_times: Vector = declare(
+        ("Times at which a load jumps", "载荷突变的时刻"), (), "s", shape="list",
+        applies=lambda body: body["switch_times"], note="when a load in Python jumps",
+    )
+    contact_points: tuple[Vector, ...] = declare(
+        ("Contact points", "接触点"), (), "m", shape="array", check=_points, applies=_bounces,
+        per=Members("point", most=MOST_POINTS), example=((0, 0, -0.05), (0.1, 0, -0.05)),
+        note="points of the body that bounce on the plane",
+    )
+    plane_normal: Vector = declare(
+        ("Normal of the plane", "平面的法向"), (0, 0, 1), shape="list", check=_direction,
+        applies=_bounces, note="toward the body's side of the plane",
+    )
+    plane_point: Vector = declare(
+        ("A point of the plane", "平面上的一点"), (0, 0, 0), "m", shape="list", check=vector,
+        applies=_bounces, note="any point of the plane",
+    )
+    restitution: Each = declare(
+        ("Restitution", "恢复系数"), 0.5, per=Members("point", most=MOST_POINTS),
+        at_least=0, at_most=1, moves_start=False, applies=_bounces,
+        note="0 to 1; one value, or one per contact point",
+    )
+    contact: str = declare(
+        ("Law of impact", "碰撞模型"), "simultaneous", options=RIGID_LAW_WORDS, applies=_bounces,
+        note="simultaneous or sequential, for points that strike together",
+    )
+    # fmt: on
+
+    def unknown(self, name: str) -> str:
+        return mistaken_parameter(name) or super().unknown(name)
+
+    def complete(self, values: dict[str, Any], given: dict[str, Any], faults: Faults) -> None:
+        bounces, points = values["restitution"], values["contact_points"]
+        if isinstance(bounces, tuple) and points is not None and len(bounces) != len(points):
+            faults.add(
+                f"restitution has {len(bounces)} values, but there are {len(points)} "
+                "contact_points. Give one value, or one for each."
+            )
+
+    @cached_property
+    def principal(self) -> tuple[Array, Array]:
+        """The principal moments, and the quaternion from their axes to the body's."""
+        matrix = np.array(self.inertia)
+        if not np.triu(matrix, 1).any():
+            return np.diag(matrix), np.array([1.0, 0.0, 0.0, 0.0])
+        from scipy.spatial.transform import Rotation
+
+        moments, axes = np.linalg.eigh(matrix)
+        return moments, np.roll(Rotation.from_matrix(axes * np.linalg.det(axes)).as_quat(), 1)
+
+    @cached_property
+    def extent(self) -> float:
+        """The distance of the farthest known point, or else the greatest radius of gyration."""
+        reaches = (hypot(*point) for point in (*self.contact_points, self.pivot or ()))
+        return max(float(np.sqrt(self.principal[0].max() / self.mass)), *reaches)
+
+    @cached_property
+    def plane(self) -> tuple[Array, float]:
+        """Its unit normal, and its distance from the origin."""
+        normal = np.array(self.plane_normal) / hypot(*self.plane_normal)
+        return normal, float(normal @ self.plane_point)
+
+
+def mistaken_parameter(name: str) -> str | None:
+    if name in ("force", "torque"):
+        return f"{name} needs its axes named. Use world_{name} or body_{name}."
+    if "friction" in name:
+        return f"{name} is given, but a body's plane has no friction. Leave it out."
+    return None

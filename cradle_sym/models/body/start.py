@@ -1,19 +1,14 @@
 """A rigid body's starting state: making one from its parts, and checking one."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from cradle_sym.checks import numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.generated import rigid_motion as rigid
-from cradle_sym.models.body.parameters import vector
-from cradle_sym.run import Array
-
-if TYPE_CHECKING:
-    from cradle_sym.models.body.model import RigidBody
+from cradle_sym.models.body.parameters import Body, vector
+from cradle_sym.quantities import Array
 
 NEARLY_UNIT = 1e-3  # lets a quaternion be typed to three digits
 MISFIT = 1e-9  # of the size of its terms: a start that sinks in by less is put right
@@ -22,7 +17,7 @@ REMEDY = "Make the start with body.state(...)."
 
 
 def state(
-    body: RigidBody, position: Any, orientation: Any, velocity: Any, angular_velocity: Any
+    body: Body, position: Any, orientation: Any, velocity: Any, angular_velocity: Any
 ) -> tuple[Array, Array]:
     turn, spin = _quaternion(orientation), vector("angular_velocity", angular_velocity)
     pivot = body.pivot or (0.0, 0.0, 0.0)
@@ -47,7 +42,7 @@ def _quaternion(orientation: Any) -> Array:
     return np.roll(orientation.as_quat().ravel(), 1)
 
 
-def checked_start(body: RigidBody, q0: Any, v0: Any) -> tuple[Array, Array]:
+def checked_start(body: Body, q0: Any, v0: Any) -> tuple[Array, Array]:
     q = _values("q0", q0, 7, "x, y, z and the quaternion w, x, y, z")
     v = np.zeros(6) if v0 is None else _values("v0", v0, 6, "a velocity and an angular velocity")
     norm = np.linalg.norm(q[3:])
@@ -73,9 +68,9 @@ def _values(name: str, value: Any, count: int, meaning: str) -> Array:
     return values
 
 
-def _hold_pivot(body: RigidBody, q: Array, v: Array) -> None:
+def _hold_pivot(body: Body, q: Array, v: Array) -> None:
     held = np.array(rigid.pivoted_velocity(*q[3:], *v[3:], *body.pivot or ()))
-    slip, speed = np.linalg.norm(v[:3] - held), np.linalg.norm(v[3:]) * body._size
+    slip, speed = np.linalg.norm(v[:3] - held), np.linalg.norm(v[3:]) * body.extent
     if slip > SLIP * speed:
         raise InputError(
             f"v0 moves the pivot at {slip:.3g} m/s. With this angular velocity the centre of mass "
@@ -85,10 +80,10 @@ def _hold_pivot(body: RigidBody, q: Array, v: Array) -> None:
         v[:3] = held
 
 
-def _check_clear(body: RigidBody, q: Array) -> None:
-    normal, offset = body._plane
+def _check_clear(body: Body, q: Array) -> None:
+    normal, offset = body.plane
     gaps = [rigid.gap(*(*q, *point, *normal, offset)) for point in body.contact_points]
-    if gaps and min(gaps) < -MISFIT * (body._size + abs(offset) + abs(normal) @ abs(q[:3])):
+    if gaps and min(gaps) < -MISFIT * (body.extent + abs(offset) + abs(normal) @ abs(q[:3])):
         raise InputError(
             f"q0 puts contact point {np.argmin(gaps) + 1} behind the plane by {-min(gaps):.6g} m. "
             "Move the body at least so far along plane_normal, or move plane_point."

@@ -1,18 +1,12 @@
 """The constants of a cradle's `hertz` or `spring` contacts."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cradle_sym.generated import collision, hertz, spring
-
-if TYPE_CHECKING:
-    from cradle_sym.models.cradle.model import Cradle
-
-Array = NDArray[np.float64]
+from cradle_sym.models.cradle.parameters import Pendulums
+from cradle_sym.quantities import Array
 
 MOST_DAMPING = 8.0  # its restitution is below the least that these laws accept
 HALVINGS = 52
@@ -21,16 +15,16 @@ HALVINGS = 52
 class ElasticContacts:
     """One value for each pair of neighbours. `law` is the generated module."""
 
-    def __init__(self, cradle: Cradle) -> None:
+    def __init__(self, cradle: Pendulums) -> None:
         self.law: Any = hertz if cradle.contact == "hertz" else spring
-        self.restitution = cradle._each("restitution")
-        radius = cradle._each("radius")
+        self.restitution = cradle.each("restitution")
+        radius = cradle.each("radius")
         self.stiffness = np.full(cradle.balls - 1, cradle.stiffness)
         if self.law is hertz:
             material = (cradle.youngs_modulus, cradle.poisson)
             self.stiffness = hertz.stiffness(*material, radius[:-1], radius[1:])
         # A sphere on a string must turn as it moves, which adds to the mass that a push feels.
-        felt = cradle._inertia() / cradle._each("length") ** 2
+        felt = cradle.inertia() / cradle.each("length") ** 2
         self.reduced_mass = collision.reduced_mass(felt[:-1], felt[1:])
 
     def damping(self) -> Array:

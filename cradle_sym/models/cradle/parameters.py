@@ -1,88 +1,151 @@
-"""What makes a cradle's parameters valid."""
+"""A cradle's parameters, and what makes them valid together."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from cradle_sym.checks import Faults, choice, is_list, number, numbers, shown, whole_number
+from cradle_sym.checks import Faults, shown
 from cradle_sym.errors import InputError
+from cradle_sym.generated import pendulum
+from cradle_sym.model import Coordinate, DeclaredModel
+from cradle_sym.problem import RIGID_LAW_WORDS
+from cradle_sym.quantities import Array, Label
+from cradle_sym.schema import Each, Members, declare
 
 MAX_BALLS = 10_000
-DEFAULT_BALLS = 5
 ELASTIC_LAWS = ("hertz", "spring")
 MIN_ELASTIC_RESTITUTION = 0.01
+OF_A_COLLISION = (
+    "mass", "radius", "restitution", "contact", "youngs_modulus", "poisson", "stiffness",
+)  # fmt: skip
 
-PER_BALL = ("mass", "radius", "length")
-PER_PAIR = ("gap", "restitution")
-CHOICES = {
-    "bob": ("point", "sphere"),
-    "equations": ("nonlinear", "linear"),
-    "contact": ("sequential", "simultaneous", *ELASTIC_LAWS),
-}
+BALL = Members("ball", "balls", MAX_BALLS)
+PAIR = Members("pair of neighbours", "balls", MAX_BALLS, fewer=1)
 # Far wider than any apparatus, yet narrow enough that no product of these overflows.
-BOUNDS: dict[str, dict[str, Any]] = {
-    "mass": {"above": 0, "at_least": 1e-30, "at_most": 1e30, "unit": "kg"},
-    "radius": {"above": 0, "at_least": 1e-15, "at_most": 1e12, "unit": "m"},
-    "length": {"above": 0, "at_least": 1e-15, "at_most": 1e12, "unit": "m"},
-    "gap": {"at_least": -1e12, "at_most": 1e12, "unit": "m"},
-    "restitution": {"at_least": 0, "at_most": 1},
-    "gravity": {"at_least": 0, "at_most": 1e30, "unit": "m/s^2"},
-    "damping": {"at_least": 0, "at_most": 1e15, "unit": "1/s"},
-    "drag": {"at_least": 0, "at_most": 1e15, "unit": "1/rad"},
-    "youngs_modulus": {"above": 0, "at_least": 1e-30, "at_most": 1e30, "unit": "Pa"},
-    "poisson": {"above": -1, "at_most": 0.5},
-    "stiffness": {"above": 0, "at_least": 1e-30, "at_most": 1e30, "unit": "N/m"},
-}
+POSITIVE = {"above": 0, "at_least": 1e-30, "at_most": 1e30}
+LENGTH = {"above": 0, "at_least": 1e-15, "at_most": 1e12}
+LOSS = {"at_least": 0, "at_most": 1e15, "size": 0.1, "moves_start": False}
 
 
-def checked_parameters(given: Mapping[str, Any], faults: Faults) -> dict[str, Any]:
-    """Clean values for every key of a cradle. What is wrong goes to `faults`."""
-    values: dict[str, Any] = {
-        name: faults.check(_checked, name, value) for name, value in given.items()
-    }
-    lists = {name: values[name] for name in PER_BALL + PER_PAIR if isinstance(values[name], tuple)}
-    source = ""
-    if given["balls"] is None:
-        values["balls"] = DEFAULT_BALLS
-        if lists:
-            name = next(iter(lists))
-            values["balls"] = len(lists[name]) + (name in PER_PAIR)
-            source = f" (as {name} says)"
-    if values["balls"] is not None:
-        for name, items in lists.items():
-            faults.check(_check_count, name, len(items), values["balls"], source)
-    if values["contact"] in ELASTIC_LAWS and values["restitution"] is not None:
-        faults.check(_check_elastic_restitution, values["contact"], values["restitution"])
-    if not faults:
-        faults.check(_check_strings, values)
-        faults.check(_check_leaning, values)
-    return values
+class Pendulums(DeclaredModel):
+    """A cradle as its parameters describe it, for the modules that `Cradle` is made of."""
+
+    # fmt: off
+    balls: int = declare(
+        ("Balls", "球数"), None, shape="count", at_least=1, at_most=MAX_BALLS, usual=5,
+        positional=True, note="how many; if left out, as many as a list implies, or else 5",
+    )
+    mass: Each = declare(
+        ("Mass", "质量"), 0.1, "kg", per=BALL, **POSITIVE, note="one value, or one per ball",
+    )
+    radius: Each = declare(
+        ("Radius", "半径"), 0.02, "m", per=BALL, **LENGTH, note="one value, or one per ball",
+    )
+    length: Each = declare(
+        ("Length", "摆长"), 0.3, "m", per=BALL, **LENGTH,
+        note="pivot to centre; one value, or one per ball",
+    )
+    gap: Each = declare(
+        ("Gap", "间隙"), 0.0, "m", per=PAIR, at_least=-1e12, at_most=1e12, size=1e-3,
+        note="one value, or one per pair; below 0 the balls lean",
+    )
+    restitution: Each = declare(
+        ("Restitution", "恢复系数"), 0.98, per=PAIR, at_least=0, at_most=1, moves_start=False,
+        note="0 (clay) to 1 (no loss); one value, or one per pair",
+    )
+    gravity: float = declare(
+        ("Gravity", "重力加速度"), 9.81, "m/s^2", at_least=0, at_most=1e30,
+        note="acceleration of free fall",
+    )
+    damping: float = declare(
+        ("Linear damping", "线性阻尼系数"), 0.0, "1/s", **LOSS,
+        note="resistance in proportion to the rate",
+    )
+    drag: float = declare(
+        ("Quadratic drag", "二次阻力系数"), 0.0, "1/rad", **LOSS,
+        note="resistance in proportion to the rate squared",
+    )
+    bob: str = declare(
+        ("Bob", "摆球"), "point", note="point, or sphere to count a ball's own inertia",
+        options={"point": ("point mass", "质点"), "sphere": ("uniform sphere", "均匀球体")},
+    )
+    equations: str = declare(
+        ("Equations", "运动方程"), "nonlinear", note="nonlinear, or linear for small angles",
+        options={"nonlinear": ("nonlinear", "非线性"), "linear": ("linear", "线性")},
+    )
+    contact: str = declare(
+        ("Law of contact", "接触模型"), "sequential",
+        options={
+            **RIGID_LAW_WORDS,
+            "hertz": ("elastic, after Hertz", "弹性，赫兹接触"),
+            "spring": ("elastic, a linear spring", "弹性，线性弹簧"),
+        },
+        applies=lambda cradle: cradle["balls"] > 1,
+        note="sequential, simultaneous, hertz or spring",
+    )
+    youngs_modulus: float = declare(
+        ("Young's modulus", "杨氏模量"), 200e9, "Pa", **POSITIVE, note="of the balls, for hertz",
+        applies=lambda cradle: cradle["balls"] > 1 and cradle["contact"] == "hertz",
+    )
+    poisson: float = declare(
+        ("Poisson's ratio", "泊松比"), 0.3, above=-1, at_most=0.5,
+        applies=lambda cradle: cradle["balls"] > 1 and cradle["contact"] == "hertz",
+        note="Poisson's ratio of the balls, for hertz",
+    )
+    stiffness: float = declare(
+        ("Stiffness", "刚度"), 1e7, "N/m", **POSITIVE, note="of a contact, for spring",
+        applies=lambda cradle: cradle["balls"] > 1 and cradle["contact"] == "spring",
+    )
+    # fmt: on
+
+    def complete(self, values: dict[str, Any], given: dict[str, Any], faults: Faults) -> None:
+        lists = [
+            (name, len(values[name]), one.per)
+            for name, one in self.schema.items()
+            if one.per and isinstance(values[name], tuple)
+        ]
+        source = ""
+        if given["balls"] is None:
+            values["balls"] = self.schema["balls"].usual
+            for name, count, per in [one for one in lists if one[1] + one[2].fewer][:1]:
+                values["balls"], source = count + per.fewer, f" (as {name} says)"
+        if values["balls"] is not None:
+            for name, count, per in lists:
+                faults.check(_check_count, name, count, per, values["balls"], source)
+        if values["contact"] in ELASTIC_LAWS and values["restitution"] is not None:
+            faults.check(_check_elastic_restitution, values["contact"], values["restitution"])
+        if not faults:
+            faults.check(_check_strings, values)
+            faults.check(_check_leaning, values)
+
+    @property
+    def coordinates(self) -> tuple[Coordinate, ...]:
+        return angles_of(self.balls)
+
+    def inertia(self) -> Array:
+        """Each ball's moment of inertia about its pivot."""
+        mass, length = self.each("mass"), self.each("length")
+        if self.bob == "sphere":
+            return np.asarray(pendulum.inertia_sphere(mass, length, self.each("radius")))
+        return np.asarray(pendulum.inertia_point(mass, length))
 
 
-def _checked(name: str, value: Any) -> Any:
-    if name == "balls":
-        return value if value is None else whole_number(name, value, at_least=1, at_most=MAX_BALLS)
-    if name in CHOICES:
-        return choice(name, value, CHOICES[name])
-    if name not in PER_BALL + PER_PAIR or not is_list(value):
-        return number(name, value, **BOUNDS[name])
-    items = value if hasattr(value, "__len__") else list(value)
-    if len(items) + (name in PER_PAIR) > MAX_BALLS:
-        raise InputError(
-            f"{name} has {len(items):,} values, but a cradle has at most {MAX_BALLS:,} balls."
-        )
-    if not len(items) and name in PER_BALL:
+@lru_cache(maxsize=16)
+def angles_of(balls: int) -> tuple[Coordinate, ...]:
+    numbers = range(1, balls + 1)
+    return tuple(Coordinate(f"angle_{i}", "rad", Label(f"rate_{i}", "rad/s")) for i in numbers)
+
+
+def _check_count(name: str, count: int, per: Members, balls: int, source: str) -> None:
+    wanted = balls - per.fewer
+    if not count and not per.fewer:
         raise InputError(f"{name} is an empty list. Give one value, or one per ball.")
-    return tuple(numbers(name, items, **BOUNDS[name]).tolist())
-
-
-def _check_count(name: str, count: int, balls: int, source: str) -> None:
-    wanted, each = (balls - 1, "pair of neighbours") if name in PER_PAIR else (balls, "ball")
     if count != wanted:
         raise InputError(
             f"{name} is a list of {count}, but the number of balls is {balls}{source}. "
-            f"Give a single number, or a list of {wanted}: one per {each}."
+            f"Give a single number, or a list of {wanted}: one per {per.noun}."
         )
 
 

@@ -1,50 +1,38 @@
 """A cradle as the engine sees it: each ball is a body, and each pair of neighbours a contact."""
 
-from __future__ import annotations
-
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cradle_sym.engine.workspace import COMPLIANT, SEQUENTIAL, SIMULTANEOUS
 from cradle_sym.generated import gap, hertz, linear_gap, linear_pendulum, pendulum, period, spring
+from cradle_sym.language import Message
 from cradle_sym.models.cradle import layout
 from cradle_sym.models.cradle.elastic import ElasticContacts
-from cradle_sym.problem import Kernels, Problem
-from cradle_sym.run import Label
+from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, Pendulums
+from cradle_sym.problem import COMPLIANT, RIGID_LAWS, Kernels, Problem
 from cradle_sym.runtime.structs import Floats
 
-if TYPE_CHECKING:
-    from cradle_sym.models.cradle.model import Cradle
-
 MOST_SWINGS = 1e8
-LAWS = {
-    "sequential": SEQUENTIAL,
-    "simultaneous": SIMULTANEOUS,
-    "hertz": COMPLIANT,
-    "spring": COMPLIANT,
-}
+LAWS = RIGID_LAWS | dict.fromkeys(ELASTIC_LAWS, COMPLIANT)
 FORMULAS = {
     "nonlinear": {"pendulum": pendulum, "gap": gap},
     "linear": {"pendulum": linear_pendulum, "gap": linear_gap},
 }
 
 
-def cradle_problem(cradle: Cradle, q: Floats, v: Floats) -> Problem:
+def cradle_problem(cradle: Pendulums, q: Floats, v: Floats) -> Problem:
     return Problem(
         kernels=partial(_kernels, cradle.equations),
         parameters=_parameters(cradle),
         q0=q,
         v0=v,
-        labels=cradle_labels(cradle.balls),
         bodies=cradle.balls,
         reach=2,
         law=LAWS[cradle.contact],
         first_body=np.arange(cradle.balls - 1),
-        restitution=cradle._each("restitution"),
-        gap_size=np.abs(cradle._each("gap")),
+        restitution=cradle.each("restitution"),
+        gap_size=np.abs(cradle.each("gap")),
         fewest_steps=1,  # its forces and gaps have no narrow features
         longest_run=_longest_run(cradle),
         watches=(_slack_string, _balls_pass),
@@ -53,7 +41,7 @@ def cradle_problem(cradle: Cradle, q: Floats, v: Floats) -> Problem:
     )
 
 
-def _longest_run(cradle: Cradle) -> float:
+def _longest_run(cradle: Pendulums) -> float:
     if not cradle.gravity:
         return np.inf
     shortest = min(cradle.length) if isinstance(cradle.length, tuple) else cradle.length
@@ -61,13 +49,13 @@ def _longest_run(cradle: Cradle) -> float:
     return MOST_SWINGS * period.small_angle_period(1.0, cradle.gravity, shortest, inertia)
 
 
-def _parameters(cradle: Cradle) -> Floats:
+def _parameters(cradle: Pendulums) -> Floats:
     p = np.zeros(layout.HEADER + layout.COLUMNS * cradle.balls)
     p[layout.BALLS], p[layout.GRAVITY] = cradle.balls, cradle.gravity
     p[layout.DAMPING], p[layout.DRAG] = cradle.damping, cradle.drag
     columns = p[layout.HEADER :].reshape(layout.COLUMNS, cradle.balls)
     columns[layout.MASS], columns[layout.LENGTH] = cradle.mass, cradle.length
-    columns[layout.INERTIA], columns[layout.RADIUS] = cradle._inertia(), cradle.radius
+    columns[layout.INERTIA], columns[layout.RADIUS] = cradle.inertia(), cradle.radius
     columns[layout.GAP, :-1] = cradle.gap
     if LAWS[cradle.contact] == COMPLIANT:
         contacts = ElasticContacts(cradle)
@@ -86,21 +74,21 @@ def _kernels(equations: str) -> Kernels:
     return compile_kernels("cradle", source, formulas, [Path(layout.__file__).read_bytes()])
 
 
-@lru_cache(maxsize=16)
-def cradle_labels(balls: int) -> tuple[Label, ...]:
-    kinds = (("angle", "rad"), ("rate", "rad/s"))
-    return tuple(Label(f"{name}_{i}", unit) for name, unit in kinds for i in range(1, balls + 1))
-
-
-def _slack_string(t: float, ball: int) -> str:
-    return (
+def _slack_string(t: float, ball: int) -> Message:
+    return Message(
+        "string-slack",
         f"The string of ball {ball + 1} would go slack at t = {t:.6g} s. "
-        "The model treats it as a rod, so a real cradle differs from there on."
+        "The model treats it as a rod, so a real cradle differs from there on.",
+        f"第 {ball + 1} 个球的摆线在 t = {t:.6g} s 时将会松弛。"
+        "模型把摆线当作刚性杆，此后真实的运动与模拟不同。",
     )
 
 
-def _balls_pass(t: float, ball: int) -> str:
-    return (
+def _balls_pass(t: float, ball: int) -> Message:
+    return Message(
+        "balls-pass",
         f"Balls {ball + 1} and {ball + 2} pass each other at t = {t:.6g} s. Only neighbours "
-        "collide in the model, and strings never tangle, so a real cradle differs from there on."
+        "collide in the model, and strings never tangle, so a real cradle differs from there on.",
+        f"第 {ball + 1}、{ball + 2} 个球在 t = {t:.6g} s 时相互越过。模型中只有相邻的球碰撞，"
+        "摆线也不会缠绕，此后真实的运动与模拟不同。",
     )

@@ -1,21 +1,14 @@
 """Where a cradle's balls rest: hanging, leaning on each other, or held together."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cradle_sym.errors import InputError
 from cradle_sym.generated import gap, linear_gap, linear_pendulum, pendulum
 from cradle_sym.models.cradle.elastic import ElasticContacts
-from cradle_sym.models.cradle.parameters import ELASTIC_LAWS
-
-if TYPE_CHECKING:
-    from cradle_sym.models.cradle.model import Cradle
-
-Array = NDArray[np.float64]
+from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, Pendulums
+from cradle_sym.quantities import Array
 
 ROUNDING = 1e-13  # of a length
 START_OVERLAP = 1e-9  # of a length: a run may end this deep, and the next may start from there
@@ -25,15 +18,15 @@ MAX_STEPS = 500
 class Row:
     """The geometry and weight of the run of neighbours `balls` of a cradle."""
 
-    def __init__(self, cradle: Cradle, balls: slice = slice(None)) -> None:
+    def __init__(self, cradle: Pendulums, balls: slice = slice(None)) -> None:
         first, end, _ = balls.indices(cradle.balls)
         self.linear = cradle.equations == "linear"
         self.geometry: Any = linear_gap if self.linear else gap
         self.swing: Any = linear_pendulum if self.linear else pendulum
         self.pair_numbers = slice(first, max(first, end - 1))
-        self.mass, self.length = cradle._each("mass")[balls], cradle._each("length")[balls]
-        self.hanging_gap = cradle._each("gap")[self.pair_numbers]
-        length, radius = self.length, cradle._each("radius")[balls]
+        self.mass, self.length = cradle.each("mass")[balls], cradle.each("length")[balls]
+        self.hanging_gap = cradle.each("gap")[self.pair_numbers]
+        length, radius = self.length, cradle.each("radius")[balls]
         self.pairs = (length[:-1], length[1:], radius[:-1], radius[1:], self.hanging_gap)
         self.rounding = ROUNDING * np.maximum(length[:-1], length[1:])
 
@@ -44,7 +37,7 @@ class Row:
         return np.asarray(self.geometry.horizontal_distance(q[:-1], q[1:], *self.pairs))
 
 
-def resting_angles(cradle: Cradle, balls: slice) -> Array:
+def resting_angles(cradle: Pendulums, balls: slice) -> Array:
     """The equilibrium of some neighbours among themselves, as if the others were not there."""
     if isinstance(cradle.gap, float) and cradle.gap >= 0:
         return np.zeros(cradle.balls)[balls]
@@ -57,7 +50,7 @@ def resting_angles(cradle: Cradle, balls: slice) -> Array:
     return _elastic_equilibrium(row, ElasticContacts(cradle), cradle.gravity, rigid)
 
 
-def allowed_overlap(cradle: Cradle, row: Row) -> Array:
+def allowed_overlap(cradle: Pendulums, row: Row) -> Array:
     """How far each pair may overlap at the start: elastic balls press into those they lean on."""
     allowed = row.rounding * (START_OVERLAP / ROUNDING)
     if cradle.contact in ELASTIC_LAWS and np.any(row.hanging_gap < 0):

@@ -1,25 +1,21 @@
 """A cradle's starting state: lifting balls, and refusing starts that cannot be."""
 
-from __future__ import annotations
-
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from cradle_sym.checks import choice, number, numbers, whole_number
 from cradle_sym.errors import InputError
-from cradle_sym.models.cradle.rest import Array, Row, allowed_overlap, held_angle, resting_angles
-
-if TYPE_CHECKING:
-    from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.models.cradle.parameters import Pendulums
+from cradle_sym.models.cradle.rest import Row, allowed_overlap, held_angle, resting_angles
+from cradle_sym.quantities import Array
 
 MAX_ANGLE = 1e6  # rad: beyond this an angle has too few digits left within its turn
 MAX_RATE = 1e25  # rad/s
 
 
-def lift(cradle: Cradle, degrees: float, balls: int, side: str) -> Array:
+def lift(cradle: Pendulums, degrees: float, balls: int, side: str) -> Array:
     """All the angles of the classic start, in radians."""
     side = choice("side", side, ("left", "right"))
     balls = whole_number("balls (to lift)", balls, at_least=1, at_most=cradle.balls)
@@ -39,7 +35,7 @@ def lift(cradle: Cradle, degrees: float, balls: int, side: str) -> Array:
     return q
 
 
-def lifted_angles(cradle: Cradle, angle: float, balls: int, side: str = "left") -> Array:
+def lifted_angles(cradle: Pendulums, angle: float, balls: int, side: str = "left") -> Array:
     """The angles, from the left, of `balls` balls kept together with the outermost at `angle`."""
     row, angles = Row(cradle), [angle]
     for lifted in range(balls - 1):
@@ -55,7 +51,7 @@ def lifted_angles(cradle: Cradle, angle: float, balls: int, side: str = "left") 
     return np.array(angles if side == "left" else angles[::-1])
 
 
-def start_angles(cradle: Cradle, angles: Array, balls: object = None) -> Array:
+def start_angles(cradle: Pendulums, angles: Array, balls: object = None) -> Array:
     """The angles that a [start] table gives, where `balls` is its `lift`. Radians in and out."""
     if balls is None:
         return angles
@@ -68,7 +64,7 @@ def start_angles(cradle: Cradle, angles: Array, balls: object = None) -> Array:
     return lifted_angles(cradle, float(angles[0]), count)
 
 
-def checked_start(cradle: Cradle, q0: ArrayLike, v0: ArrayLike | None) -> tuple[Array, Array]:
+def checked_start(cradle: Pendulums, q0: ArrayLike, v0: ArrayLike | None) -> tuple[Array, Array]:
     """An angle and a rate for every ball. Balls beyond those given are at rest."""
     q = _one_per_ball(cradle, "angles", q0, MAX_ANGLE, "rad")
     v = _one_per_ball(cradle, "rates", () if v0 is None else v0, MAX_RATE, "rad/s")
@@ -78,7 +74,7 @@ def checked_start(cradle: Cradle, q0: ArrayLike, v0: ArrayLike | None) -> tuple[
     return q, np.concatenate([v, np.zeros(cradle.balls - len(v))])
 
 
-def _one_per_ball(cradle: Cradle, name: str, given: ArrayLike, most: float, unit: str) -> Array:
+def _one_per_ball(cradle: Pendulums, name: str, given: ArrayLike, most: float, unit: str) -> Array:
     values = numbers(name, given, at_least=-most, at_most=most, unit=unit)
     if len(values) > cradle.balls:
         raise InputError(
@@ -88,7 +84,7 @@ def _one_per_ball(cradle: Cradle, name: str, given: ArrayLike, most: float, unit
     return values
 
 
-def _check_order(cradle: Cradle, q: Array) -> None:
+def _check_order(cradle: Pendulums, q: Array) -> None:
     row = Row(cradle)
     gaps = row.gaps(q)
     crossed = row.horizontal_distances(q) < 0

@@ -6,18 +6,22 @@ from typing import Annotated, Any
 
 import typer
 
+from cradle_sym.checks import Faults
 from cradle_sym.cli.figure_flags import Drawing, Format, Lang, checked_drawing
-from cradle_sym.cli.options import Json, Out, given, scenario_flags
+from cradle_sym.cli.options import Json, Out, given, number_flag, scenario_flags
 from cradle_sym.cli.output import print_json, print_warnings
 from cradle_sym.cli.run import write_run
 from cradle_sym.errors import InputError
 from cradle_sym.models.drum.answers import correction_summary, steady_summary
-from cradle_sym.scenario.keys import DRUM_TABLES, Key
-from cradle_sym.scenario.loader import load_drum
+from cradle_sym.models.drum.model import Drum
+from cradle_sym.scenario.file_scenario import build
+from cradle_sym.scenario.form import Form, form_of
+from cradle_sym.scenario.loader import read_file
 from cradle_sym.text.values import converted
 
 drum = typer.Typer(help="The concentric drum's two design questions.", no_args_is_help=True)
 
+FORM: Form[Any] = form_of(Drum.kind)
 KEYS = ("players", "mass", "radius", "rope", "sag", "gravity", "ball_mass", "restitution")
 UNITS = {"pull": "s", "angle": "deg", "direction": "deg", "force_error": "N", "timing_error": "s"}
 
@@ -51,7 +55,7 @@ TimingError = Annotated[str | None, _option("The error in timing to try. (in s, 
 
 
 @drum.command()
-@scenario_flags(KEYS, DRUM_TABLES)
+@scenario_flags(KEYS, [FORM])
 def steady(
     file: File = None,
     height: Height = None,
@@ -67,7 +71,7 @@ def steady(
 
     For example: cradle-sym drum steady --height 0.5 --restitution 0.7
     """
-    model = load_drum(file, given(flags | {"ball_height": height, "height": drum_height}))
+    model = _drum(file, given(flags | {"ball_height": height, "height": drum_height}))
     options, drawing = _options(pull=pull), checked_drawing(out, lang, formats)
 
     from cradle_sym.models.drum.steady_play import drum_steady
@@ -79,7 +83,7 @@ def steady(
 @drum.command()
 @scenario_flags(
     KEYS,
-    DRUM_TABLES,
+    [FORM],
     players="how many; if left out, and without a file, 10",
     rope="from the rim to a hand; if left out, and without a file, 2",
 )
@@ -106,7 +110,7 @@ def correct(
     from cradle_sym.models.drum.design import CORRECTION
 
     usual = {} if file else CORRECTION  # a file means the same drum to every command
-    model = load_drum(file, usual | given(flags | {"ball_height": height, "height": drum_height}))
+    model = _drum(file, usual | given(flags | {"ball_height": height, "height": drum_height}))
     options = _options(
         angle=angle, direction=direction, pull=pull,
         force_error=force_error, timing_error=timing_error,
@@ -118,11 +122,22 @@ def correct(
     _finish(answer, None if json else correction_summary(answer), drawing)
 
 
+def _drum(path: Path | None, flags: dict[str, Any]) -> Drum:
+    """The drum of a file, or the default one, with `flags` winning over it."""
+    faults = Faults()
+    form, settings = (FORM, {}) if path is None else read_file(path, faults)
+    if form is not FORM:
+        raise InputError(f"{path} has no [drum] table. Give a drum's scenario, or no file.")
+    if "players" in flags:  # the file's pulls were for another team
+        flags = {"force": 0, "start": 0, **flags}
+        settings = {at: one for at, one in settings.items() if at[1] not in ("stop", "period")}
+    return build(FORM, settings, flags, faults).model
+
+
 def _options(**texts: str | None) -> dict[str, Any]:
     """Those that were typed, in SI units and radians."""
     values = {
-        name: converted(Key(name, "number", UNITS[name], ""), text)
-        for name, text in given(texts).items()
+        name: converted(number_flag(name, UNITS[name]), text) for name, text in given(texts).items()
     }
     return {name: math.radians(x) if UNITS[name] == "deg" else x for name, x in values.items()}
 

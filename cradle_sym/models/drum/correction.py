@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.checks import number
-from cradle_sym.engine.driver import simulate
 from cradle_sym.errors import InputError
 from cradle_sym.generated import drum as formulas
 from cradle_sym.models.drum import design
 from cradle_sym.models.drum.model import Drum
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
+from cradle_sym.simulation import simulate
 
 USUAL_ANGLE, USUAL_FORCE_ERROR, USUAL_TIMING_ERROR = math.radians(1), 1.0, 0.01
 MOST_TRIED = 24  # players whose errors are tried, evenly round the ring
@@ -42,7 +43,7 @@ class Correction:
     height: float
     sensitivity: list[dict[str, Any]]
     warnings: list[str]
-    run: Run = field(repr=False)
+    run: Run[Drum] = field(repr=False)
 
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym drum correct --json` prints."""
@@ -88,7 +89,7 @@ def drum_correct(
         if drum.players == 2 and angle:
             raise InputError("players is 2, who tilt the drum about one axis only. Use 3 or more.")
         raise design.no_answer(drum, pulls)
-    playing, strike = min(plans, key=lambda plan: plan[0]._each("force").max())
+    playing, strike = min(plans, key=lambda plan: plan[0].each("force").max())
     run = stray.fly(playing, until=strike + stray.flight / 2, sample=stray.flight / 400)
     at_strike, (angle_after, height) = run.impact_states[0], _outcome(run)
     arriving, leaving = -at_strike["v_before"][-1], at_strike["v_after"][-1]
@@ -96,8 +97,8 @@ def drum_correct(
     # The drift is that of the whole flight, though the strike comes a little above the start.
     slope = formulas.drift(1.0, angle) * stray.speed / arriving
     return Correction(
-        force=playing._each("force").tolist(),
-        start=float(playing._each("start")[0]),
+        force=playing.each("force").tolist(),
+        start=float(playing.each("start")[0]),
         stop=strike,
         tilt=float(drum.tilt(at_strike["q"])),
         tilt_direction=None if math.isnan(lowest) else lowest,
@@ -109,7 +110,7 @@ def drum_correct(
             for error, size in errors.items()
             for together in (False, True)
         ],
-        warnings=run.warnings,
+        warnings=list(run.warnings),
         run=run,
     )
 
@@ -131,7 +132,7 @@ class _Stray:
         self.q0 = drum.with_parameters(ball_height=0).rest()
         self.v0 = [*[0.0] * 6, drift * math.cos(direction), drift * math.sin(direction), self.speed]
 
-    def fly(self, drum: Drum, until: float | None = None, sample: float | None = None) -> Run:
+    def fly(self, drum: Drum, until: float | None = None, sample: float | None = None) -> Run[Drum]:
         end = until or 1.5 * self.flight
         return simulate(
             drum, self.q0, self.v0, duration=end, sample=sample or end, tolerance=design.TOLERANCE
@@ -143,7 +144,7 @@ def _straightening(stray: _Stray, pull: float) -> tuple[Drum, float] | None:
 
     The forces vary round the ring as a cosine: the least unevenness for a given torque.
     """
-    drum, bearings = stray.drum, stray.drum._bearings()
+    drum, bearings = stray.drum, stray.drum.bearings()
     shapes = np.column_stack([np.ones(drum.players), np.cos(bearings), np.sin(bearings)])
 
     def pulling(x: Array, stop: float | None = None) -> Drum:
@@ -169,7 +170,7 @@ def _straightening(stray: _Stray, pull: float) -> tuple[Drum, float] | None:
     return pulling(found, strike), strike
 
 
-def _outcome(run: Run) -> tuple[float, float]:
+def _outcome(run: Run[Drum]) -> tuple[float, float]:
     """The angle from the vertical and the peak of the first rebound."""
     if not run.impact_count:
         raise InputError("with this error the drum never meets the ball. Use a smaller error.")
@@ -184,9 +185,9 @@ def _worst(stray: _Stray, drum: Drum, error: str, size: float, together: bool) -
     for player in players:
         for signed in (size, -size):
             shift = signed * (together | (np.arange(drum.players) == player))
-            changes = {name: drum._each(name) + shift for name in ("start", "stop")}
+            changes = {name: drum.each(name) + shift for name in ("start", "stop")}
             if error == "force":
-                changes = {"force": np.maximum(0, drum._each("force") + shift)}
+                changes = {"force": np.maximum(0, drum.each("force") + shift)}
             angle, height = _outcome(stray.fly(drum.with_parameters(**changes)))
             trial = {"error": error, "size": signed, "player": player}
             trials.append(trial | {"angle_after": angle, "height": height})

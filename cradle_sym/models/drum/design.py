@@ -9,7 +9,8 @@ from cradle_sym.checks import listed, number, shown
 from cradle_sym.errors import InputError
 from cradle_sym.generated import drum as formulas
 from cradle_sym.models.drum.model import Drum
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 
 TOLERANCE = 1e-12  # of the simulations: a small error grows with each bounce
 SOLVED = 1e-8  # the miss that is left, relative to the ball's speed
@@ -67,7 +68,7 @@ def no_answer(drum: Drum, pulls: Sequence[float]) -> InputError:
     )
 
 
-def rebounds(run: Run) -> tuple[Array, Array]:
+def rebounds(run: Run[Drum]) -> tuple[Array, Array]:
     """After each strike: the ball's velocity, and its peak above the head of the resting drum."""
     drum, strikes = run.model, run.impact_states
     velocity = strikes["v_after"][:, -3:]

@@ -1,39 +1,34 @@
 """The figures of a drum's run."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
-from cradle_sym.checks import choice
+from cradle_sym.analysis.motion import states_with_impacts
 from cradle_sym.figures import style
-from cradle_sym.figures.energies import draw_ledger, draw_residual
+from cradle_sym.figures.catalogue import Figures
 from cradle_sym.figures.names import Names
-from cradle_sym.language import figure_language
+from cradle_sym.figures.runs import (
+    OF_A_RUN,
+    Panels,
+    coordinate_panels,
+    energy_panels,
+    stacked,
+    unless_selected,
+)
+from cradle_sym.figures.vectors import vector_panel
+from cradle_sym.generated.rigid_motion import linear_momentum
+from cradle_sym.models.drum.model import Drum
 from cradle_sym.run import Run
 
 MOST_NAMED = 10  # lines of tension in the legend
 LEAST_TILT_AXIS = 0.01  # degrees, so that rounding does not fill the panel
 
 
-def drum_figure(run: Run, kind: str, lang: str) -> Figure:
-    kind = choice("kind", kind, [*KINDS, "coordinates"])
-    drum, names = run.model, Names(run, lang)
-    level = np.isnan(drum.tilt_direction(run.q)).all()
-    panels: list[style.Panel] = [
-        (partial(draw, run=run, names=names), height)
-        for draw, height in KINDS.get(kind, KINDS["angles"])
-        if not (level and draw is _direction)
-    ]
-    with figure_language(lang):
-        title = names.say(f"A drum with {drum.players:,} players", f"{drum.players} 人的同心鼓")
-        title += (names.say(", ", "，") + names.title()) * drum.ball
-        return style.stack(panels, title, names.time)
-
-
-def _tilt(axes: Axes, run: Run, names: Names) -> None:
+def _tilt(axes: Axes, run: Run[Drum], names: Names) -> None:
     tilt = np.degrees(run.model.tilt(run.q))
     axes.plot(run.t, tilt, color=style.BLUE)
     top = max(tilt.max(), LEAST_TILT_AXIS)
@@ -41,7 +36,7 @@ def _tilt(axes: Axes, run: Run, names: Names) -> None:
     style.finish(axes, names.say("Tilt (°)", "倾角 (°)"))
 
 
-def _direction(axes: Axes, run: Run, names: Names) -> None:
+def _direction(axes: Axes, run: Run[Drum], names: Names) -> None:
     direction = np.degrees(run.model.tilt_direction(run.q))
     label = names.say("From player 1,\nanticlockwise", "从队员 1 起\n逆时针计")
     axes.plot(run.t, direction, ".", color=style.BLUE, markersize=2, label=label)
@@ -49,7 +44,7 @@ def _direction(axes: Axes, run: Run, names: Names) -> None:
     style.finish(axes, names.say("Lowest side (°)", "最低处方位 (°)"))
 
 
-def _heights(axes: Axes, run: Run, names: Names) -> None:
+def _heights(axes: Axes, run: Run[Drum], names: Names) -> None:
     drum = run.model
     axes.plot(run.t, run.q[:, 2], color=style.BLUE, label=names.say("Drum", "鼓"))
     if drum.ball:
@@ -61,9 +56,9 @@ def _heights(axes: Axes, run: Run, names: Names) -> None:
     style.finish(axes, names.say("Above rest (m)", "高出静止位置 (m)"))
 
 
-def _tensions(axes: Axes, run: Run, names: Names) -> None:
+def _tensions(axes: Axes, run: Run[Drum], names: Names[Drum]) -> None:
     """Players who pull alike share a line."""
-    tensions = run.model._tensions(run.t)
+    tensions = run.model.tensions(run.t)
     groups: dict[bytes, list[int]] = {}
     for i, column in enumerate(tensions.T):
         groups.setdefault(column.tobytes(), []).append(i)
@@ -77,16 +72,60 @@ def _tensions(axes: Axes, run: Run, names: Names) -> None:
     style.finish(axes, names.say("Tension (N)", "张力 (N)"))
 
 
-def _who(players: list[int], names: Names) -> str:
+def _who(players: list[int], names: Names[Drum]) -> str:
     if len(players) == names.run.model.players:
         return names.say("All players", "全体队员")
     numbers = ", ".join(str(i + 1) for i in players[:7]) + ", …" * (len(players) > 7)
     return names.say(f"Player{'s' * (len(players) > 1)} {numbers}", f"队员 {numbers}")
 
 
-KINDS = {
-    "overview": [(_tilt, 1.6), (_direction, 1.3), (_heights, 1.8), (_tensions, 2.1)],
-    "angles": [(_tilt, 2.6), (_direction, 1.6)],
-    "energy": [(draw_ledger, 2.4), (draw_residual, 0.9)],
-    "forces": [(_tensions, 3.0)],
-}
+def _momenta(run: Run[Drum], names: Names) -> list[style.Panel]:
+    """The ropes change the total, and a strike only passes momentum between drum and ball."""
+    drum, (t, _, v) = run.model, states_with_impacts(run)
+    parts = [(("Drum", "鼓"), linear_momentum(v[:, 0], v[:, 1], v[:, 2], drum.mass))]
+    if drum.ball:
+        parts.append(
+            (("Ball", "球"), linear_momentum(v[:, -3], v[:, -2], v[:, -1], drum.ball_mass))
+        )
+        parts.append((("Both", "总和"), np.add(parts[0][1], parts[1][1])))
+    return [
+        vector_panel(t, np.transpose(values), names.say(f"{en} (kg m/s)", f"{zh} (kg m/s)"), 0, 2.0)
+        for (en, zh), values in parts
+    ]
+
+
+def _panels(*parts: tuple[Callable[..., None], float]) -> Panels:
+    """A level drum has no lowest side to show."""
+
+    def panels(run: Run[Drum], names: Names) -> list[style.Panel]:
+        level = np.isnan(run.model.tilt_direction(run.q)).all()
+        shown = (part for part in parts if not (level and part[0] is _direction))
+        return [(partial(draw, run=run, names=names), height) for draw, height in shown]
+
+    return panels
+
+
+class DrumNames(Names[Drum]):
+    def representatives(self) -> list[int]:
+        """The heights of the drum and of the ball."""
+        return [2, *[self.count - 1] * self.run.model.ball]
+
+    def subject(self) -> str:
+        players = self.run.model.players
+        return self.say(f"A drum with {players:,} players", f"{players} 人的同心鼓")
+
+
+_OVERVIEW = _panels((_tilt, 1.6), (_direction, 1.3), (_heights, 1.8), (_tensions, 2.1))
+
+
+class DrumFigures(Figures):
+    names = DrumNames
+    of_run = OF_A_RUN | {
+        "overview": stacked(unless_selected(_OVERVIEW, coordinate_panels)),
+        "angles": stacked(
+            unless_selected(_panels((_tilt, 2.6), (_direction, 1.6)), coordinate_panels)
+        ),
+        "energy": stacked(energy_panels),
+        "forces": stacked(_panels((_tensions, 3.0))),
+        "momentum": stacked(_momenta),
+    }

@@ -1,67 +1,131 @@
-"""Checks of a drum's parameters."""
+"""A drum's parameters, and what makes them valid together."""
 
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
-from cradle_sym.checks import Faults, is_list, number, numbers, shown, whole_number
-from cradle_sym.errors import InputError
+from cradle_sym.checks import Faults, shown
+from cradle_sym.generated import drum as formulas
+from cradle_sym.model import DeclaredModel
+from cradle_sym.quantities import Array
+from cradle_sym.schema import Each, Members, declare
 
-PER_PLAYER = ("force", "start", "stop")
-BALL = {"ball_mass": 0.27, "ball_height": 0.4, "restitution": 0.8}
-USUAL_PLAYERS, MOST_PLAYERS = 8, 1_000
+PLAYER = Members("player", "players", 1_000)
+OF_THE_BALL = ("ball_mass", "ball_height", "restitution")
 SIZE = {"above": 0, "at_least": 1e-9, "at_most": 1e9}
-BOUNDS: dict[str, dict[str, Any]] = {
-    **dict.fromkeys(("mass", "ball_mass"), SIZE | {"unit": "kg"}),
-    **dict.fromkeys(("radius", "height", "rope", "sag"), SIZE | {"unit": "m"}),
-    **dict.fromkeys(("start", "stop"), {"at_least": -1e6, "at_most": 1e6, "unit": "s"}),
-    "gravity": SIZE | {"unit": "m/s^2"},
-    "force": {"at_least": 0, "at_most": 1e12, "unit": "N"},
-    "period": SIZE | {"unit": "s"},
-    "ball_height": {"at_least": 0, "at_most": 1e9, "unit": "m"},
-    "restitution": {"at_least": 0, "at_most": 1},
-}
+TIME = {"per": PLAYER, "at_least": -1e6, "at_most": 1e6, "size": 0.1}
 
 
-def checked_parameters(given: dict[str, Any], faults: Faults) -> dict[str, Any]:
-    """The clean values. Raises what is wrong with them, together with earlier `faults`."""
-    values = {"ball": _has_ball(given, faults)}
-    given = given | {name: usual for name, usual in BALL.items() if given[name] is None}
-    for name in BOUNDS:
-        absent = given[name] is None and name in ("stop", "period")
-        values[name] = None if absent else faults.check(_value, name, given[name])
-    lists = {name: len(values[name]) for name in PER_PLAYER if isinstance(values[name], tuple)}
-    count = given["players"]
-    count = max(lists.values(), default=USUAL_PLAYERS) if count is None else count
-    players = faults.check(whole_number, "players", count, at_least=2, at_most=MOST_PLAYERS)
-    for name, length in lists.items():
-        if players and length != players:
-            faults.add(
-                f"{name} has {length} values, but there are {players} players. "
-                "Give one value for all, or one per player."
-            )
-    faults.raise_any()
-    _check_together(values, faults)
-    faults.raise_any()
-    return values | {"players": players}
+class Team(DeclaredModel):
+    """A drum as its parameters describe it, for the modules that `Drum` is made of."""
 
+    # fmt: off
+    players: int = declare(
+        ("Players", "人数"), None, shape="count", at_least=2, at_most=PLAYER.most, usual=8,
+        positional=True, note="how many; if left out, as many as a list implies, or else 8",
+    )
+    mass: float = declare(("Mass of the drum", "鼓的质量"), 3.6, "kg", **SIZE, note="of the drum")
+    radius: float = declare(("Radius", "鼓的半径"), 0.2, "m", **SIZE, note="of the drum")
+    height: float = declare(
+        ("Height", "鼓身高度"), 0.22, "m", **SIZE, note="of the drum, from head to head",
+    )
+    rope: float = declare(
+        ("Length of a rope", "绳长"), 1.7, "m", **SIZE, note="from the rim to a hand, at rest",
+    )
+    sag: float = declare(
+        ("Depth below the hands", "鼓低于手的距离"), 0.11, "m", **SIZE,
+        note="depth of the resting drum below the hands",
+    )
+    gravity: float = declare(
+        ("Gravity", "重力加速度"), 9.8, "m/s^2", **SIZE, note="acceleration of free fall",
+    )
+    force: Each = declare(
+        ("Force", "拉力"), 80.0, "N", per=PLAYER, at_least=0, at_most=1e12,
+        note="of the pull; one value, or one per player",
+    )
+    start: Each = declare(
+        ("Start", "开始时刻"), 0.0, "s", **TIME,
+        note="when the pull begins; one value, or one per player",
+    )
+    stop: Each | None = declare(
+        ("Stop", "结束时刻"), None, "s", **TIME, example=0.1,
+        note="when it ends, if ever; one value, or one per player",
+    )
+    period: float | None = declare(
+        ("Period of the pulls", "发力周期"), None, "s", **SIZE, example=0.6,
+        note="repeat the pulls after this time",
+    )
+    ball: bool = declare(("Ball", "球"), None, shape="flag")
+    ball_mass: float = declare(
+        ("Mass of the ball", "球的质量"), None, "kg", **SIZE, usual=0.27, note="of the ball",
+        applies=lambda drum: drum["ball"],
+    )
+    ball_height: float = declare(
+        ("Height of the ball", "球的初始高度"), None, "m", at_least=0, at_most=1e9, usual=0.4,
+        applies=lambda drum: drum["ball"], note="of the ball above the head, when let go",
+    )
+    restitution: float = declare(
+        ("Restitution", "恢复系数"), None, at_least=0, at_most=1, usual=0.8,
+        applies=lambda drum: drum["ball"], note="of the ball on the head, 0 to 1",
+    )
+    # fmt: on
 
-def _has_ball(given: dict[str, Any], faults: Faults) -> Any:
-    if given["ball"] is None:
-        return any(given[name] is not None for name in BALL)
-    if not isinstance(given["ball"], bool | np.bool_):
-        faults.add(f"ball is {shown(given['ball'])}, but must be True or False.")
-        return False
-    return bool(given["ball"])
+    def complete(self, values: dict[str, Any], given: dict[str, Any], faults: Faults) -> None:
+        if given["ball"] is None:
+            values["ball"] = any(given[name] is not None for name in OF_THE_BALL)
+        values.update(
+            {name: self.schema[name].usual for name in OF_THE_BALL if given[name] is None}
+        )
+        lists = {}
+        for name in (name for name in self.schema if isinstance(values[name], tuple)):
+            if not values[name]:
+                faults.add(f"{name} is an empty list. Give one value for all, or one per player.")
+            elif len(values[name]) == 1:
+                values[name] = values[name][0]
+            else:
+                lists[name] = len(values[name])
+        if given["players"] is None:
+            values["players"] = max(lists.values(), default=self.schema["players"].usual)
+        for name, length in lists.items():
+            if values["players"] and length != values["players"]:
+                faults.add(
+                    f"{name} has {length} values, but there are {values['players']} players. "
+                    "Give one value for all, or one per player."
+                )
+        if not faults:
+            _check_together(values, faults)
 
+    def with_parameters(self, **changes: Any) -> Self:
+        """A copy with some parameters changed. Any of the ball's adds a ball."""
+        added = {"ball": True} if changes.keys() & OF_THE_BALL else {}
+        return super().with_parameters(**added | changes)
 
-def _value(name: str, value: Any) -> float | tuple[float, ...]:
-    if name in PER_PLAYER and is_list(value):
-        each = tuple(numbers(name, value, **BOUNDS[name]).tolist())
-        if not each:
-            raise InputError(f"{name} is an empty list. Give one value for all, or one per player.")
-        return each[0] if len(each) == 1 else each
-    return number(name, value, **BOUNDS[name])
+    def each(self, name: str) -> Array:
+        """A pull that has no stop goes on for ever."""
+        return np.full(self.players, np.inf) if getattr(self, name) is None else super().each(name)
+
+    @property
+    def holding_tension(self) -> float:
+        """The tension in each rope that carries the drum at rest, in N."""
+        return float(
+            formulas.holding_tension(self.mass, self.gravity, self.players, self.rope, self.sag)
+        )
+
+    def rest(self) -> Array:
+        """The q of the level drum at rest, with the ball at its height above the head."""
+        ball = [0.0, 0.0, self.height / 2 + self.ball_height] if self.ball else []
+        return np.array([0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, *ball])
+
+    def bearings(self) -> Array:
+        """Where the players stand, anticlockwise from the x axis."""
+        return np.linspace(0, 2 * np.pi, self.players, endpoint=False)
+
+    def tensions(self, t: Array) -> Array:
+        """Shape (len(t), players)."""
+        since = t[:, None] - self.each("start")
+        phase = since % self.period if self.period else since
+        pulling = (since >= 0) & (phase < self.each("stop") - self.each("start"))
+        return np.where(pulling, self.each("force"), self.holding_tension)
 
 
 def _check_together(values: dict[str, Any], faults: Faults) -> None:

@@ -1,11 +1,7 @@
 """A drum as the engine sees it: one body, with one contact if it has a ball."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,50 +10,48 @@ from cradle_sym.checks import numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.generated import drum as formulas
 from cradle_sym.generated import rigid_motion
+from cradle_sym.language import Message
 from cradle_sym.models.drum import layout as at
+from cradle_sym.models.drum.parameters import Team
 from cradle_sym.problem import Kernels, Problem
-from cradle_sym.run import Label
 from cradle_sym.runtime.structs import Floats
-
-if TYPE_CHECKING:
-    from cradle_sym.models.drum.model import Drum
 
 FEWEST_PLAYERS, LEAST_SPACING = 8, 0.6  # the contest's rules
 MOST_SWITCHES = 4_000  # of pulls that repeat; later ones are left to step control
 UNIT_ENOUGH, ROUNDING = 1e-3, 1e-12
 
 
-def drum_problem(drum: Drum, q0: ArrayLike, v0: ArrayLike | None, start_time: float) -> Problem:
+def drum_problem(drum: Team, q0: ArrayLike, v0: ArrayLike | None, start_time: float) -> Problem:
     q, v = _checked_start(drum, q0, v0)
     contacts = int(drum.ball)
     scale = np.full(len(q), drum.sag)
     scale[3 : at.BALL_Q] = 1.0
-    parameters, earliest = _parameters(drum), float(drum._each("start").min())
+    parameters, earliest = _parameters(drum), float(drum.each("start").min())
     resting = np.array_equal(q[: at.BALL_Q], drum.rest()[: at.BALL_Q]) and not v[: at.BALL_V].any()
     parameters[at.TOO_LATE] = resting and drum.period is None and earliest < start_time
     late = partial(_begins_late, earliest) if parameters[at.TOO_LATE] else None
+    rules = partial(_too_few, drum.players), partial(_too_close, drum)
     return Problem(
         kernels=_kernels,
         parameters=parameters,
         q0=q,
         v0=v,
-        labels=_labels(drum.ball),
         first_body=np.zeros(contacts, np.int64),
         restitution=np.full(contacts, drum.restitution),
         gap_size=np.full(contacts, drum.height),
         switches=_switches(drum, start_time),
         q_scale=scale,
-        watches=(*_rules(drum), _past_the_hands, _ball_misses, late),
+        watches=(*rules, _past_the_hands, _ball_misses, late),
         driven=True,
     )
 
 
-def spacing(drum: Drum) -> float:
+def spacing(drum: Team) -> float:
     """The distance between the hands of neighbours."""
     return float(formulas.spacing(drum.players, drum.radius, drum.rope, drum.sag))
 
 
-def _checked_start(drum: Drum, q0: ArrayLike, v0: ArrayLike | None) -> tuple[Floats, Floats]:
+def _checked_start(drum: Team, q0: ArrayLike, v0: ArrayLike | None) -> tuple[Floats, Floats]:
     size = len(drum.rest())
     q, v = numbers("q0", q0), np.zeros(size - 1) if v0 is None else numbers("v0", v0)
     ball = ", then the ball's" * drum.ball
@@ -78,7 +72,7 @@ def _checked_start(drum: Drum, q0: ArrayLike, v0: ArrayLike | None) -> tuple[Flo
     return q, v
 
 
-def _parameters(drum: Drum) -> Floats:
+def _parameters(drum: Team) -> Floats:
     p = np.zeros(at.HEADER + at.COLUMNS * drum.players)
     p[at.PLAYERS], p[at.MASS], p[at.GRAVITY] = drum.players, drum.mass, drum.gravity
     p[at.RADIUS], p[at.HEIGHT], p[at.SAG] = drum.radius, drum.height, drum.sag
@@ -89,15 +83,15 @@ def _parameters(drum: Drum) -> Floats:
     p[at.TOO_FEW] = drum.players < FEWEST_PLAYERS
     p[at.TOO_CLOSE] = spacing(drum) < LEAST_SPACING * (1 - ROUNDING)
     columns = p[at.HEADER :].reshape(drum.players, at.COLUMNS).T
-    columns[at.BEARING] = bearings = drum._bearings()
+    columns[at.BEARING] = bearings = drum.bearings()
     columns[at.HAND_X : at.HAND_Z + 1] = formulas.hand(bearings, drum.radius, drum.rope, drum.sag)
     columns[at.FORCE], columns[at.START] = drum.force, drum.start
-    columns[at.LASTING] = drum._each("stop") - drum._each("start")
+    columns[at.LASTING] = drum.each("stop") - drum.each("start")
     return p
 
 
-def _switches(drum: Drum, start_time: float) -> list[float]:
-    times = np.unique([drum._each("start"), drum._each("stop")])
+def _switches(drum: Team, start_time: float) -> list[float]:
+    times = np.unique([drum.each("start"), drum.each("stop")])
     if drum.period is None:
         return times.tolist()
     passed = np.maximum(0, (start_time - times) // drum.period)
@@ -114,42 +108,49 @@ def _kernels() -> Kernels:
     return compile_kernels("drum", source, modules, [Path(at.__file__).read_bytes()])
 
 
-@cache
-def _labels(ball: bool) -> tuple[Label, ...]:
-    q = [("", "xyz", "m"), ("q", "wxyz", "")] + [("ball_", "xyz", "m")] * ball
-    v = [("v", "xyz", "m/s"), ("omega_", "xyz", "rad/s")] + [("ball_v", "xyz", "m/s")] * ball
-    return tuple(Label(stem + axis, unit) for stem, axes, unit in q + v for axis in axes)
-
-
-def _rules(drum: Drum) -> tuple[Callable[[float, int], str], ...]:
-    return (
-        lambda t, body: (
-            f"There are {drum.players} players, but the contest's rule asks for at least "
-            f"{FEWEST_PLAYERS}."
-        ),
-        lambda t, body: (
-            f"The players stand {spacing(drum):.4g} m apart, but the contest's rule asks for at "
-            f"least {LEAST_SPACING} m. Use longer ropes or fewer players."
-        ),
+def _too_few(players: int, t: float, body: int) -> Message:
+    return Message(
+        "too-few-players",
+        f"There are {players} players, but the contest's rule asks for at least {FEWEST_PLAYERS}.",
+        f"只有 {players} 名队员，而比赛规则要求不少于 {FEWEST_PLAYERS} 人。",
     )
 
 
-def _begins_late(earliest: float, t: float, body: int) -> str:
-    return (
+def _too_close(drum: Team, t: float, body: int) -> Message:
+    return Message(
+        "players-too-close",
+        f"The players stand {spacing(drum):.4g} m apart, but the contest's rule asks for at "
+        f"least {LEAST_SPACING} m. Use longer ropes or fewer players.",
+        f"队员间距为 {spacing(drum):.4g} m，而比赛规则要求不小于 {LEAST_SPACING} m。"
+        "请加长绳子或减少人数。",
+    )
+
+
+def _begins_late(earliest: float, t: float, body: int) -> Message:
+    return Message(
+        "begins-late",
         f"A player starts at {earliest:g} s, but the run begins from rest at {t:g} s and lacks the "
-        f"pull until then. Give simulate start_time={earliest:g}, and count duration from there."
+        f"pull until then. Give simulate start_time={earliest:g}, and count duration from there.",
+        f"有队员在 {earliest:g} s 时发力，而模拟从 {t:g} s 时的静止状态开始，缺少此前的拉力。"
+        f"请把起始时刻设为 {earliest:g} s，并从该时刻起计算时长。",
     )
 
 
-def _past_the_hands(t: float, body: int) -> str:
-    return (
+def _past_the_hands(t: float, body: int) -> Message:
+    return Message(
+        "past-the-hands",
         f"The drum rises past the hands at t = {t:.6g} s, and the ropes then pull it down. "
-        "Use less force, a shorter pull or more sag."
+        "Use less force, a shorter pull or more sag.",
+        f"鼓在 t = {t:.6g} s 时升过手的高度，此后绳把它向下拉。"
+        "请减小拉力、缩短发力时间或让鼓垂得更低。",
     )
 
 
-def _ball_misses(t: float, body: int) -> str:
-    return (
+def _ball_misses(t: float, body: int) -> Message:
+    return Message(
+        "ball-misses",
         f"The ball misses the drum's head at t = {t:.6g} s. The model bounces it on the head's "
-        "plane all the same, so real play differs from there on."
+        "plane all the same, so real play differs from there on.",
+        f"球在 t = {t:.6g} s 时落在鼓面之外。"
+        "模型仍让它在鼓面所在的平面上反弹，此后与真实情况不同。",
     )

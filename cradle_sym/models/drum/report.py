@@ -1,13 +1,15 @@
 """The pages of a drum's report: what was simulated, its derivation with numbers, its motion."""
 
 from math import degrees, isnan
-from typing import Any
 
 import sympy as sp
 
 from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation
+from cradle_sym.language import Words
 from cradle_sym.models.drum.model import Drum
+from cradle_sym.reporting import setting
+from cradle_sym.reporting.contents import Report
 from cradle_sym.reporting.motion import drawing
 from cradle_sym.reporting.tables import numbered_rows
 from cradle_sym.reporting.warnings import add_warnings
@@ -18,13 +20,18 @@ from cradle_sym.symbolic.discovery import load_topic
 HEADER = [("Quantity", "物理量"), ("Value", "取值"), ("Unit", "单位")]
 
 
-def drum_pages(run: Run) -> list[Derivation]:
-    collision = [load_topic("collision")] if run.model.ball else []
-    return [_setting(run), *collision, _worked(run.model), _results(run)]
+class DrumReport(Report[Drum]):
+    def title(self) -> Words:
+        players = self.model.players
+        return f"The concentric drum with {players:,} players", f"{players} 人的同心鼓"
+
+    def pages(self) -> list[Derivation]:
+        collision = [load_topic("collision")] if self.model.ball else []
+        return [_setting(self.run), *collision, _worked(self.model), _results(self.run)]
 
 
-def _setting(run: Run) -> Derivation:
-    drum, page = run.model, Derivation("The scenario", "算例")
+def _setting(run: Run[Drum]) -> Derivation:
+    drum, page = run.model, Derivation(*setting.TITLE)
     page.say(
         f"{drum.players:,} players hold a drum on ropes, from {{first}} to {{last}}.",
         f"{drum.players} 名队员用绳拉住一面鼓，模拟从 {{first}} 到 {{last}}。",
@@ -33,16 +40,17 @@ def _setting(run: Run) -> Derivation:
     )
     _say_tilt(page, run)
     add_warnings(page, run.warnings)
-    page.table(HEADER, _parameters(run), "The model and the run.", "模型与模拟的参数。")
+    setting.add_start_figure(page, run)
+    page.table(HEADER, setting.parameter_rows(drum) + setting.run_rows(run), *setting.CAPTION)
     columns = {"force": ("Force (N)", "拉力 (N)"), "start": ("Start (s)", "开始时刻 (s)")}
     if drum.stop is not None:
         columns["stop"] = ("Stop (s)", "结束时刻 (s)")
-    rows = numbered_rows([drum._each(name) for name in columns])
+    rows = numbered_rows([drum.each(name) for name in columns])
     page.table([("Player", "队员"), *columns.values()], rows, "The pulls.", "各队员的发力。")
     return page
 
 
-def _say_tilt(page: Derivation, run: Run) -> None:
+def _say_tilt(page: Derivation, run: Run[Drum]) -> None:
     tilt, direction = run.model.tilt(run.q[-1]), run.model.tilt_direction(run.q[-1])
     if isnan(direction):
         page.say("At the end the drum is level.", "结束时鼓面保持水平。")
@@ -53,25 +61,6 @@ def _say_tilt(page: Derivation, run: Run) -> None:
         "player 1.",
         f"结束时鼓面倾斜 {size}，最低处位于从队员 1 起逆时针 {bearing} 的方向。",
     )
-
-
-def _parameters(run: Run) -> list[list[Any]]:
-    drum = run.model
-    rows = [
-        [("Mass of the drum", "鼓的质量"), drum.mass, "kg"],
-        [("Radius", "鼓的半径"), drum.radius, "m"],
-        [("Height", "鼓身高度"), drum.height, "m"],
-        [("Length of a rope", "绳长"), drum.rope, "m"],
-        [("Depth below the hands", "鼓低于手的距离"), drum.sag, "m"],
-        [("Gravity", "重力加速度"), drum.gravity, "m/s²"],
-    ]
-    if drum.period:
-        rows.append([("Period of the pulls", "发力周期"), drum.period, "s"])
-    if drum.ball:
-        rows.append([("Mass of the ball", "球的质量"), drum.ball_mass, "kg"])
-        rows.append([("Height of the ball", "球的初始高度"), drum.ball_height, "m"])
-        rows.append([("Restitution", "恢复系数"), drum.restitution, ""])
-    return [*rows, [("Tolerance of a step", "每步的误差容限"), run.tolerance, ""]]
 
 
 def _worked(drum: Drum) -> Derivation:
@@ -96,7 +85,7 @@ def _worked(drum: Drum) -> Derivation:
     return page
 
 
-def _results(run: Run) -> Derivation:
+def _results(run: Run[Drum]) -> Derivation:
     page, energy = Derivation("The motion", "运动过程"), run.summary()["energy"]
     _say_tilt(page, run)
     page.figure(

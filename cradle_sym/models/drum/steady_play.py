@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cradle_sym.engine.driver import simulate
 from cradle_sym.generated import drum as formulas
 from cradle_sym.models.drum import design
 from cradle_sym.models.drum.model import Drum
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
+from cradle_sym.simulation import simulate
 
 STRIKES = 5  # in the check
 ROWS_PER_FLIGHT = 200
@@ -54,7 +55,7 @@ class SteadyPlay:
     heights: list[float]
     simulated_work: float
     warnings: list[str]
-    run: Run = field(repr=False)
+    run: Run[Drum] = field(repr=False)
 
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym drum steady --json` prints."""
@@ -81,9 +82,9 @@ def drum_steady(drum: Drum | None = None, *, pull: float | None = None) -> Stead
     heights = design.rebounds(run)[1] - level
     work = run.energy.work[-1] - run.energy.work[ROWS_PER_FLIGHT // 2]  # from peak to peak
     return SteadyPlay(
-        force=float(playing._each("force")[0]),
-        start=float(playing._each("start")[0]),
-        stop=float(playing._each("stop")[0]),
+        force=float(playing.each("force")[0]),
+        start=float(playing.each("start")[0]),
+        stop=float(playing.each("stop")[0]),
         period=period,
         ball_speed=u,
         drum_speed=before,
@@ -93,19 +94,19 @@ def drum_steady(drum: Drum | None = None, *, pull: float | None = None) -> Stead
         work_per_player=formulas.work_per_player(*pair, u, drum.players),
         heights=heights.tolist(),
         simulated_work=float(work / (STRIKES - 1) / drum.players),
-        warnings=run.warnings + _disagreement(heights, drum.ball_height),
+        warnings=[*run.warnings, *_disagreement(heights, drum.ball_height)],
         run=run,
     )
 
 
-def _cycles(drum: Drum, pull: float, cycle: _Cycle) -> Iterator[tuple[Drum, Run]]:
+def _cycles(drum: Drum, pull: float, cycle: _Cycle) -> Iterator[tuple[Drum, Run[Drum]]]:
     """Pulls that take the drum alone from one strike to the next, with their motion.
 
     One unknown is the force. The other is the timing, or else the level of the strike.
     """
     alone, period = drum.with_parameters(ball=False), cycle.period
 
-    def motion(force: float, middle: float, level: float, rows: int = 1) -> Run:
+    def motion(force: float, middle: float, level: float, rows: int = 1) -> Run[Drum]:
         start = -((pull / 2 - middle * period) % period)
         timing = {"start": start, "stop": start + pull, "period": period}
         playing = alone.with_parameters(force=force * drum.holding_tension, **timing)
@@ -113,7 +114,7 @@ def _cycles(drum: Drum, pull: float, cycle: _Cycle) -> Iterator[tuple[Drum, Run]
         options = {"duration": period, "sample": period / rows, "tolerance": design.TOLERANCE}
         return simulate(playing, q0, v0, **options)
 
-    def attempt(middle: float, level_is_free: bool) -> Iterator[tuple[Drum, Run]]:
+    def attempt(middle: float, level_is_free: bool) -> Iterator[tuple[Drum, Run[Drum]]]:
         def unknowns(x: Array) -> tuple[float, float, float]:
             """The second counts from 2, so that the solver's relative steps do not vanish."""
             return (x[0], middle, x[1] - 2) if level_is_free else (x[0], middle + x[1] - 2, 0.0)
@@ -148,7 +149,7 @@ def _best_cycle(drum: Drum, pulls: list[float], cycle: _Cycle) -> tuple[Drum, fl
     return first
 
 
-def _with_the_ball(drum: Drum, level: float, cycle: _Cycle) -> Run:
+def _with_the_ball(drum: Drum, level: float, cycle: _Cycle) -> Run[Drum]:
     """From just before a strike to the peak after the last."""
     q0, period = drum.with_parameters(ball_height=0).rest(), cycle.period
     q0[[2, -1]] += level

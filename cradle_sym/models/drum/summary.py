@@ -6,29 +6,42 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.cli.output import MOST_ROWS, table
-from cradle_sym.cli.summary import impact_sentence
+from cradle_sym.cli.summary import LEDGER, Summary, ledger, span_sentence
 from cradle_sym.csv_tables import write_csv
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.run import Run
 
 
-def drum_json(run: Run) -> dict[str, Any]:
-    direction = float(run.model.tilt_direction(run.q[-1]))
-    return run.summary() | {
-        "tilt": float(run.model.tilt(run.q[-1])),
-        "tilt_direction": None if np.isnan(direction) else direction,
-        "holding_tension": run.model.holding_tension,
-    }
+class DrumSummary(Summary[Drum]):
+    plots = ("overview",)
 
+    def heading(self) -> str:
+        return drum_heading(self.model)
 
-def drum_summary(run: Run) -> str:
-    drum = run.model
-    span = f"From {run.t[0]:g} s to {run.t[-1]:g} s." + f" {impact_sentence(run)}" * drum.ball
-    return "\n\n".join([f"{drum_heading(drum)}\n{span}", pulls(drum), _end(run), _ledger(run)])
+    def text(self, run: Run[Drum]) -> str:
+        entries = {key: name for key, name in LEDGER.items() if key != "lost_to_damping"}
+        energy = ledger(run, entries | {"work": "work of the ropes"})
+        head = f"{self.heading()}\n{span_sentence(run)}"
+        return "\n\n".join([head, pulls(self.model), _end(run), energy])
+
+    def json(self, run: Run[Drum]) -> dict[str, Any]:
+        direction = float(self.model.tilt_direction(run.q[-1]))
+        return run.summary() | {
+            "tilt": float(self.model.tilt(run.q[-1])),
+            "tilt_direction": None if np.isnan(direction) else direction,
+            "holding_tension": self.model.holding_tension,
+        }
+
+    def write_tables(self, run: Run[Drum], folder: Path) -> list[Path]:
+        drum, paths = self.model, [*super().write_tables(run, folder), folder / "drum.csv"]
+        header = ["t (s)", "tilt (rad)", "tilt_direction (rad)"]
+        header += [f"tension_{i} (N)" for i in range(1, drum.players + 1)]
+        angles = [drum.tilt(run.q), drum.tilt_direction(run.q)]
+        write_csv(paths[-1], header, [run.t, *angles, *drum.tensions(run.t).T])
+        return paths
 
 
 def drum_heading(drum: Drum) -> str:
-    """What was simulated, so that a value that was misread shows at once."""
     ball = f"{drum.ball_mass:g} kg from {drum.ball_height:g} m, restitution {drum.restitution:g}"
     return (
         f"A drum of {drum.mass:g} kg, radius {drum.radius:g} m, height {drum.height:g} m.\n"
@@ -40,7 +53,7 @@ def drum_heading(drum: Drum) -> str:
 def pulls(drum: Drum) -> str:
     """Who pulls how hard, and when."""
     header = ["player", "force (N)", "start (s)"] + ["stop (s)"] * (drum.stop is not None)
-    each = zip(*map(drum._each, ("force", "start", "stop")), strict=True)
+    each = zip(*map(drum.each, ("force", "start", "stop")), strict=True)
     rows = [
         [str(i), f"{force:.3f}", f"{start:z.4f}", f"{stop:z.4f}"][: len(header)]
         for i, (force, start, stop) in enumerate(each, 1)
@@ -65,15 +78,7 @@ def leaning(drum: Drum, q: Any) -> str:
     )
 
 
-def write_drum_csv(run: Run, path: Path) -> None:
-    drum = run.model
-    header = ["t (s)", "tilt (rad)", "tilt_direction (rad)"]
-    header += [f"tension_{i} (N)" for i in range(1, drum.players + 1)]
-    angles = [drum.tilt(run.q), drum.tilt_direction(run.q)]
-    write_csv(path, header, [run.t, *angles, *drum._tensions(run.t).T])
-
-
-def _end(run: Run) -> str:
+def _end(run: Run[Drum]) -> str:
     drum, q, v = run.model, run.q[-1], run.v[-1]
     lines = [
         "At the end",
@@ -84,17 +89,3 @@ def _end(run: Run) -> str:
         height = q[-1] - drum.height / 2
         lines.append(f"  ball    {height:z.5f} m above the resting head, at {v[-1]:z.4f} m/s")
     return "\n".join(lines)
-
-
-def _ledger(run: Run) -> str:
-    energy = run.summary()["energy"]
-    rows = {
-        "at the start": energy["initial"],
-        "work of the ropes": energy["work"],
-        "lost in impacts": energy["lost_in_impacts"],
-        "at the end": energy["final"],
-    }
-    lines = [f"  {name:<18}{joules:z12.5g} J" for name, joules in rows.items()]
-    return "\n".join(
-        ["Energy", *lines, f"  {'numerical error':<18}{abs(energy['residual']):12.1e} J"]
-    )

@@ -17,7 +17,6 @@ from cradle_sym.models.system.smoothness import (
     without_spikes,
 )
 from cradle_sym.problem import Kernels
-from cradle_sym.run import Label
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.source import load_source
 
@@ -145,8 +144,10 @@ class SystemCode:
         return row * (row + 1) // 2 + column
 
     @cached_property
-    def labels(self) -> tuple[Label, ...]:
-        return tuple(Label(x.name) for x in (*self.equations.q, *self.equations.v))
+    def momenta(self) -> Any:
+        """A function like the others. Only figures need it, so it is emitted when they do."""
+        routine = Routine("momenta", self.equations.arguments, sp.Tuple(*self.equations.momenta))
+        return load_source(emit_module([routine], "The generalised momenta")).momenta
 
     @cached_property
     def damped(self) -> bool:

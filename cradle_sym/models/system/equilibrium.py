@@ -10,7 +10,7 @@ from cradle_sym.checks import listed
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.typed_start import rounding
-from cradle_sym.run import Array
+from cradle_sym.quantities import Array
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.source import load_source
 

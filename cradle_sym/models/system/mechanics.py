@@ -77,7 +77,7 @@ def _asked(what: str, question: Callable[[], Any]) -> Any:
 
 
 def _holonomic(method: Any) -> Vector:
-    held = tuple(method._hol_coneqs)  # the public `coneqs` has only their rates
+    held = tuple(method._hol_coneqs)  # noqa: SLF001 (`coneqs` has only their rates)
     if rolling := list(method.coneqs)[len(held) :]:
         raise InputError(
             f"the nonholonomic constraint {rolling[0]} (nonhol_coneqs) cannot be simulated. If it "
@@ -100,7 +100,7 @@ def _energies(bodies: Any, frame: Any) -> tuple[sp.Expr, sp.Expr]:
 
 def _split(method: Any, coords: Vector, frame: Any) -> tuple[sp.Expr, sp.Expr]:
     """T and V: those of the bodies if they make up the Lagrangian, or else V = −L at rest."""
-    lagrangian = expression("the Lagrangian", method._L)
+    lagrangian = expression("the Lagrangian", method._L)  # noqa: SLF001
     if method.bodies and frame is not None:
         kinetic, potential = _energies(method.bodies, frame)
         if sp.expand(kinetic - potential - lagrangian) == 0:

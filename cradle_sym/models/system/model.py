@@ -1,133 +1,101 @@
-"""A system with numbers for its parameters, ready for the engine."""
+"""A system with numbers for its parameters: a model."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from cradle_sym.checks import choice
-from cradle_sym.engine.workspace import SEQUENTIAL, SIMULTANEOUS
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike, write_text
-from cradle_sym.models.system import values
-from cradle_sym.models.system.equilibrium import Statics
-from cradle_sym.models.system.nearest_rest import Rest, RestSearch
+from cradle_sym.model import Coordinate, Model, ModelPair, Started, leading_index
+from cradle_sym.models.system import geometry, values
+from cradle_sym.models.system.base import SymbolicSystem
+from cradle_sym.models.system.linear_start import Given, carried_start, place_of_rest, written
+from cradle_sym.models.system.numbers import Numbers
 from cradle_sym.models.system.typed_start import settled
-from cradle_sym.problem import Problem
-from cradle_sym.run import Array
+from cradle_sym.problem import RIGID_LAWS, Problem
+from cradle_sym.quantities import Array, Label
+from cradle_sym.schema import Parameter
+from cradle_sym.shapes import Shape
 
 if TYPE_CHECKING:
     from cradle_sym.documents.export import Document
-    from cradle_sym.models.system.linear_start import ModelPair
-    from cradle_sym.models.system.system import System
+    from cradle_sym.symbolic.topic import Topic
 
-LAWS = {"sequential": SEQUENTIAL, "simultaneous": SIMULTANEOUS}
 CAREFUL_STEPS = 10_000  # a few milliseconds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CompiledSystem:
+class CompiledSystem(Model):
     """What `System.compile` returns: a model for `simulate`. Immutable."""
 
-    system: System
+    kind = noun = "system"
+
+    system: SymbolicSystem
     contact: str
     _values: dict[str, float]
+    numbers: Numbers = field(init=False)
     _restitutions: Array = field(init=False)  # of the contacts, then 1 for each constraint
 
     def __post_init__(self) -> None:
-        of_contacts = values.check_parameters(self.system._code, self._p)
-        vars(self)["_restitutions"] = np.append(of_contacts, np.ones(len(self.system.constraints)))
+        numbers = Numbers(self.system.code, np.array(list(self._values.values()), dtype=float))
+        held = np.ones(len(self.system.constraints))
+        restitutions = np.append(values.check_parameters(*numbers), held)
+        vars(self).update(numbers=numbers, _restitutions=restitutions)
+
+    @cached_property
+    def schema(self) -> Mapping[str, Parameter]:  # type: ignore[override]
+        return schema_of(self.system)
 
     @property
     def parameters(self) -> dict[str, float]:
         """The value of each parameter, by name."""
         return dict(self._values)
 
-    def with_parameters(
-        self, changes: Mapping[Any, Any] | None = None, /, **named: Any
-    ) -> CompiledSystem:
+    def with_parameters(self, changes: Mapping[Any, Any] | None = None, /, **named: Any) -> Self:
         """A copy with some values changed, by keyword or in a dict. Nothing is compiled again."""
-        changed = self.system._checked_values(changes, self._values)
-        return replace(self, _values=self.system._checked_values(named, changed))
+        changed = self.system.checked_values(changes, self._values)
+        return replace(self, _values=self.system.checked_values(named, changed))
 
     @property
     def source(self) -> str:
         """A Python module that needs only NumPy. Its `rates(t, y)` suits `solve_ivp`."""
-        return str(self.system._code.standalone(self._values))
+        return str(self.system.code.standalone(self._values))
 
     def save_source(self, path: PathLike) -> None:
         write_text(path, self.source)
 
     def derivation(self, lang: str = "en") -> Document:
         """That of its system, with a table of the parameters' values."""
-        from cradle_sym.models.system.pages.page import system_document
-
-        return system_document(self.system, lang, self._values)
+        return self.system.document(self._values, lang)
 
     @property
-    def _p(self) -> Array:
-        return np.array(list(self._values.values()), dtype=float)
+    def origin(self) -> SymbolicSystem:
+        return self.system
+
+    def as_topic(self) -> Topic:
+        return self.system.as_topic(self._values)
 
     @property
-    def _links(self) -> tuple[tuple[str, str], ...]:
-        return tuple(self.system._definition.links)
+    def coordinates(self) -> Sequence[Coordinate]:
+        pairs = zip(self.system.algebra.q, self.system.algebra.v, strict=True)
+        return [Coordinate(q.name, rate=Label(v.name)) for q, v in pairs]
 
-    def _points(self, t: Array, q: Array) -> dict[str, Array]:
-        """Where each named point is at these times, shape (len(t), 2)."""
-        table, names = self._along("points", t, q), self.system._definition.points
-        return {name: table[:, 2 * i : 2 * i + 2] for i, name in enumerate(names)}
-
-    def _gaps(self, t: Array, q: Array) -> Array:
-        return self._along("gaps", t, q)[:, : len(self.system.contacts)]
-
-    def _along(self, name: str, t: Array, q: Array) -> Array:
-        with np.errstate(all="ignore"):
-            columns = self.system._code.evaluate(name, t, *q.T, *(0 * q.T), *self._p)
-        return np.column_stack(np.broadcast_arrays(t, *columns))[:, 1:]
-
-    def _inertias(self, t: float, q: Array) -> Array:
-        return np.diag(values.mass_matrix(self.system._code, t, q, self._p))
-
-    def _symbol(self, name: str) -> Any:
-        return next(symbol for symbol in self.system.parameters if symbol.name == name)
-
-    def _state(self, q0: Any, v0: Any) -> tuple[Array, Array]:
-        code = self.system._code
-        return values.state_values(code, "q0", q0), values.state_values(code, "v0", v0)
-
-    def _rows(self, t: float, q: Array, v: Array) -> Array:
-        return values.rows(self.system._code, t, q, v, self._p)
-
-    def _nearest_rest(self, t: float, near: Array) -> Rest | None:
-        statics = Statics(self.system._equations)
-        return RestSearch(self.system._code, statics, self._p, t, near).nearest()
-
-    def _stable_rest(self, t: float, near: Array) -> Array | None:
-        try:
-            rest = self._nearest_rest(t, near)
-        except InputError:  # a constraint moves
-            return None
-        return None if rest is None or rest.unstable else np.array(rest.q)
-
-    def _both_models(self, q0: Any, v0: Any, at: Any) -> ModelPair:
-        from cradle_sym.models.system.linear_start import model_pair
-
-        return model_pair(self, q0, v0, at)
-
-    def _problem(self, q0: Any, v0: Any, start_time: float) -> Problem:
-        code, p, constraints = self.system._code, self._p, len(self.system.constraints)
-        q, v = settled(code, start_time, *self._state(q0, v0), p)
+    def problem(self, q0: Any, v0: Any, start_time: float = 0.0) -> Problem:
+        (code, p), constraints = self.numbers, len(self.system.constraints)
+        q, v = settled(code, start_time, *self.numbers.state(q0, v0), p)
         sizes = values.check_start(code, start_time, q, v, p)
         return Problem(
             kernels=code.kernels,
             parameters=p,
             q0=q,
             v0=v,
-            labels=code.labels,
-            law=LAWS[self.contact],
+            law=RIGID_LAWS[self.contact],
             first_body=np.zeros(len(sizes), np.int64),
             restitution=self._restitutions,
             gap_size=sizes,
@@ -140,14 +108,75 @@ class CompiledSystem:
             driven=code.driven,
         )
 
+    def linearised(self, q0: Any, v0: Any, start_time: float, at: Any) -> ModelPair:
+        """The start is that of this model, which may itself be the linear one."""
+        problem = self.problem(q0, v0, start_time)
+        given = Given(self.numbers, start_time, problem.q0, problem.v0)
+        own = Started(self, problem.q0, problem.v0)
+        if self.system.origin:
+            if at is not None:
+                raise InputError("at was given, but this model is linear already. Leave it out.")
+            source = compile_system(self.system.origin, self._values, self.contact)
+            other = Started(source, *carried_start(given, source.numbers, "nonlinear"))
+            return ModelPair(own, other, _equilibrium(self))
+        place, notes = place_of_rest(given, at)
+        near = dict(zip(self.system.coords, own.q0.tolist(), strict=True))
+        try:
+            system = self.system.linearize(place, near=near, parameters=self._values)
+            linear = compile_system(system, self._values, self.contact)
+        except InputError as error:
+            where = "" if at is not None else f" about {written(place)}"
+            raise InputError(f"with the linear equations{where}: {error}") from error
+        q, v, changes = carried_start(given, linear.numbers, "linear")
+        return ModelPair(Started(linear, q, v, notes + changes), own, _equilibrium(linear))
+
+    def shapes(self, t: Array, q: Array) -> list[Shape]:
+        return geometry.shapes(self.numbers, t, q)
+
+    def leading_coordinate(self, t: Array, q: Array, v: Array) -> int:
+        """Its coordinates have unlike units and origins: that with the most energy leads."""
+        energies = self.numbers.inertias(t[0], q[0]) * np.mean(v**2, axis=0)
+        return leading_index(energies, energies)
+
+    def stable_rest(self, t: float, near: Array) -> Array | None:
+        return self.numbers.stable_rest(t, near)
+
+    def identity(self) -> dict[str, Any]:
+        system = self.system
+        energies = (system.kinetic, system.potential, system.dissipation)
+        contacts = [(contact.gap, contact.restitution) for contact in system.contacts]
+        formulas = (system.coords, *energies, system.forces, contacts, system.constraints)
+        return self.parameters | {"": str(formulas) + self.contact}
+
     def __repr__(self) -> str:
         settings = ", ".join(f"{name} = {value:g}" for name, value in self._values.items())
         coords = ", ".join(q.name for q in self.system.coords)
         return f"<Compiled system of {coords}{'; ' if settings else ''}{settings}>"
 
 
-def compile_system(system: System, parameters: Any, contact: Any) -> CompiledSystem:
-    law = choice("contact", contact, tuple(LAWS))
-    model = CompiledSystem(system, law, system._checked_values(parameters))
-    system._code.kernels()  # now, so that nothing is left to fail in the middle of a run
+def compile_system(system: SymbolicSystem, parameters: Any, contact: Any) -> CompiledSystem:
+    law = choice("contact", contact, tuple(RIGID_LAWS))
+    model = CompiledSystem(system, law, system.checked_values(parameters))
+    system.code.kernels()  # now, so that nothing is left to fail in the middle of a run
     return model
+
+
+def schema_of(system: SymbolicSystem) -> dict[str, Parameter]:
+    """Its symbols give the bounds. A unit in `meanings` is only text, so it is not here."""
+    bounces = {contact.restitution for contact in system.contacts}
+    schema = {}
+    for symbol in system.parameters:
+        en, zh, _ = system.definition.meanings.get(symbol.name, (symbol.name, "", ""))
+        least = 0.0 if symbol.is_nonnegative or symbol in bounces else None
+        most = 1.0 if symbol in bounces else 0.0 if symbol.is_nonpositive else None
+        schema[symbol.name] = Parameter(
+            (en, zh or en), name=symbol.name, any_unit=True, at_least=least, at_most=most
+        )
+    return schema
+
+
+def _equilibrium(linear: CompiledSystem) -> Array:
+    assert linear.system.small_motions
+    numbers = dict(zip(linear.system.parameters, linear.numbers.p.tolist(), strict=True))
+    places = linear.system.small_motions.equilibrium.values()
+    return np.array([float(x.subs(numbers)) for x in places])

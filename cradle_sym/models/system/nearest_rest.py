@@ -10,7 +10,7 @@ from cradle_sym.models.system import values
 from cradle_sym.models.system.code import SystemCode
 from cradle_sym.models.system.equilibrium import Statics
 from cradle_sym.models.system.modes import numeric_modes
-from cradle_sym.run import Array
+from cradle_sym.quantities import Array
 
 MOST_STEPS = 80
 ROUNDING = 1e-12

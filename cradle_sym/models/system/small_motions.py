@@ -1,6 +1,7 @@
 """A system's small motions about an equilibrium, and their normal modes."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import sympy as sp
 
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.corners import agree, sides
-from cradle_sym.models.system.definition import by_coordinate
+from cradle_sym.models.system.definition import Contact, by_coordinate, checked_definition
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.equilibrium import (
     Equilibrium,
@@ -17,71 +18,63 @@ from cradle_sym.models.system.equilibrium import (
     numeric_equilibrium,
 )
 from cradle_sym.models.system.modes import exact_modes, numeric_modes
-from cradle_sym.models.system.system import Contact, System
 from cradle_sym.models.system.values import checked_values
 from cradle_sym.symbolic.calculus import truncate
 
 
-class LinearSystem(System):
-    """M q̈ + C q̇ + K (q − equilibrium) = driving forces, in the coordinates of its source.
+@dataclass(frozen=True, eq=False)
+class SmallMotions:
+    """The equations of `source`, expanded about an equilibrium. They keep its parameters."""
 
-    It takes the same parameters and the same start as the system that it came from.
-    """
-
+    equations: Equations
     equilibrium: dict[sp.Expr, sp.Expr]
-    _source: System
-    _values: dict[str, float] | None  # at which the equilibrium was found in numbers
-    _moves_with_parameters: bool
+    source: Equations
+    values: dict[str, float] | None  # at which the equilibrium was found in numbers
+    moves_with_parameters: bool
 
     @property
-    def M(self) -> sp.Matrix:
-        return self._matrix(self._equations.mass)
+    def mass(self) -> sp.Matrix:
+        return self._matrix(self.equations.mass)
 
     @property
-    def C(self) -> sp.Matrix:
-        """Friction is its symmetric part, and gyroscopic forces are the rest."""
-        return self._matrix(-self._equations.forcing.jacobian(self._equations.v))
+    def damping(self) -> sp.Matrix:
+        return self._matrix(-self.equations.forcing.jacobian(self.equations.v))
 
     @property
-    def K(self) -> sp.Matrix:
-        return self._matrix(-self._equations.forcing.jacobian(self._equations.q))
-
-    def natural_frequencies(self, parameters: Mapping[Any, Any] | None = None) -> Any:
-        """In rad/s, without friction, ascending. That of an unstable mode is imaginary.
-
-        With `parameters` they are an array, and without them a list of expressions.
-        """
-        return self._modes(parameters)[0]
-
-    def mode_shapes(self, parameters: Mapping[Any, Any] | None = None) -> Any:
-        """A column for each frequency, scaled so that its first entry that moves is 1."""
-        return self._modes(parameters)[1]
+    def stiffness(self) -> sp.Matrix:
+        return self._matrix(-self.equations.forcing.jacobian(self.equations.q))
 
     def _matrix(self, frozen: sp.Matrix) -> sp.Matrix:
-        return self._equations.thaw(self._equations.tidy(frozen))
+        return self.equations.thaw(self.equations.tidy(frozen))
 
-    def _modes(self, parameters: Mapping[Any, Any] | None) -> tuple[Any, Any]:
-        e = self._equations
-        gyroscopic = e.tidy(e.freeze(self.C - self.C.T) / 2)
-        matrices = [e.freeze(self.M), gyroscopic, e.freeze(self.K), e.constraint_jacobian]
+    def modes(self, parameters: Mapping[Any, Any] | None) -> tuple[Any, Any]:
+        """The natural frequencies, and the shapes."""
+        e = self.equations
+        gyroscopic = e.tidy(e.freeze(self.damping - self.damping.T) / 2)
+        matrices = [
+            e.freeze(self.mass),
+            gyroscopic,
+            e.freeze(self.stiffness),
+            e.constraint_jacobian,
+        ]
         if any(matrix.has(e.t) for matrix in matrices):
             raise InputError(
                 "M, C or K varies with time, so the system has no natural frequencies. "
                 "Leave out the part that is driven."
             )
-        if parameters is None and self._values is None:
+        if parameters is None and self.values is None:
             frequencies, shapes = exact_modes(*matrices)
             return list(map(e.thaw, frequencies)), e.thaw(shapes)
-        values = dict(
-            zip(e.p, self._checked_values(parameters, self._values).values(), strict=True)
-        )
+        values = dict(zip(e.p, self.checked_values(parameters, self.values).values(), strict=True))
         return numeric_modes(*(np.array(m.xreplace(values), float) for m in matrices))
 
-    def _checked_values(self, given: Any, known: Any = None) -> dict[str, float]:
+    def checked_values(self, given: Any, known: Any = None) -> dict[str, float]:
         """Those that linearising has removed may be given, but need not be."""
-        unused = {p.name: 0.0 for p in self.parameters if p not in self._equations.used}
-        values = checked_values(self.parameters, given, unused | (known or self._values or {}))
-        if self._values is not None and values != self._values and self._moves_with_parameters:
+        unused = {p.name: 0.0 for p in self.equations.parameters if p not in self.equations.used}
+        values = checked_values(
+            self.equations.parameters, given, unused | (known or self.values or {})
+        )
+        if self.values is not None and values != self.values and self.moves_with_parameters:
             raise InputError(
                 "this equilibrium was found in numbers, and holds only for the parameters that "
                 "it was found with. Call linearize again with the new ones."
@@ -89,26 +82,28 @@ class LinearSystem(System):
         return values
 
 
-def linearized(system: System, at: Any, near: Any, parameters: Any) -> LinearSystem:
-    e = system._equations
+def small_motions(
+    e: Equations, at: Any, near: Any, values: dict[str, float] | None, earlier: SmallMotions | None
+) -> SmallMotions:
+    """With `values` the equilibrium is found in numbers. `earlier` gave `e`, if it is linear."""
     at, near = (_place(e, field, given) for field, given in (("at", at), ("near", near)))
-    statics, values, numbers = Statics(e), None, {}
-    if parameters is None:
+    statics, numbers = Statics(e), {}
+    if values is None:
         rest = exact_equilibrium(statics, at, near)
     else:
-        values = system._checked_values(parameters)
         numbers = dict(zip(e.p, map(sp.Float, values.values()), strict=True))
         rest = numeric_equilibrium(statics, at, near, numbers)
-    parts = _expanded(e, rest, numbers)
-    linear = LinearSystem(system.coords, **parts, title=system._definition.title)
-    vars(linear).update(
-        _equations=Equations(linear._definition, system.parameters),
+    kept = {"coords": e.definition.coords, "title": e.definition.title}
+    parts = kept | _expanded(e, rest, numbers) | {"point_forces": (), "meanings": None}
+    equations = Equations(checked_definition(parts), e.parameters)
+    equations.check()
+    return SmallMotions(
+        equations,
         equilibrium={e.thaw(q): e.thaw(rest.q[q]) for q in e.q},
-        _source=system,
-        _values=values,
-        _moves_with_parameters=values is not None and not _holds_for_all(statics, rest),
+        source=earlier.source if earlier else e,
+        values=values,
+        moves_with_parameters=values is not None and not _holds_for_all(statics, rest),
     )
-    return linear
 
 
 def _holds_for_all(statics: Statics, rest: Equilibrium) -> bool:

@@ -5,7 +5,8 @@ from decimal import Decimal
 import numpy as np
 
 from cradle_sym.models.system.code import SystemCode
-from cradle_sym.models.system.values import MISFIT, Array, evaluate, rows
+from cradle_sym.models.system.values import MISFIT, evaluate, rows
+from cradle_sym.quantities import Array
 
 FEWEST_DIGITS = 5  # a shorter number, such as 0.7, is meant exactly
 TURN = 1e-4  # by how much of itself so small a move can turn a velocity

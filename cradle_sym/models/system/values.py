@@ -6,14 +6,12 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
-from numpy.typing import NDArray
 
 from cradle_sym.checks import Faults, listed, near, number, numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.code import SystemCode
+from cradle_sym.quantities import Array
 from cradle_sym.symbolic.calculus import TIME
-
-Array = NDArray[np.float64]
 
 SINGULAR = 1e-13  # the least eigenvalue of a mass matrix scaled to a unit diagonal
 MISFIT = 1e-9  # of the size of its terms: a start this far from a gap or constraint is put right

@@ -10,14 +10,15 @@ from cradle_sym.checks import listed, near, numbers
 from cradle_sym.engine.driver import solve
 from cradle_sym.engine.results import LOG_SHORTENED
 from cradle_sym.errors import InputError
+from cradle_sym.language import Message
 from cradle_sym.models.cradle.elastic import ElasticContacts
 from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, MAX_BALLS
+from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, MAX_BALLS, OF_A_COLLISION
 from cradle_sym.problem import Problem
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 from cradle_sym.schedule import DEFAULT_TOLERANCE, Schedule
 
-KEYS = ("mass", "radius", "restitution", "contact", "youngs_modulus", "poisson", "stiffness")
 LEAST_SPEED, MAX_SPEED = 1e-30, 1e12  # m/s, of the fastest ball
 STRING = 2.0**39  # m: it plays no part, but must exceed the radii; a power of two rounds nothing
 LONGEST = 1e12  # contact times
@@ -37,10 +38,10 @@ class Collision:
     velocities: Array
     energy_lost: float
     transfer_ratio: float
-    warnings: list[str]
-    _before: Array = field(repr=False)
-    _problem: Problem = field(repr=False)
-    _run: Run = field(repr=False)
+    warnings: list[Message]
+    before: Array = field(repr=False)
+    problem: Problem = field(repr=False)
+    run: Run[Cradle] = field(repr=False)
 
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym collide --json` prints."""
@@ -48,16 +49,16 @@ class Collision:
             "velocities": self.velocities.tolist(),
             "energy_lost": self.energy_lost,
             "transfer_ratio": self.transfer_ratio,
-            "warnings": list(self.warnings),
+            "warnings": list(map(str, self.warnings)),
         }
 
-    def _pulse(self) -> Run | None:
+    def pulse(self) -> Run[Cradle] | None:
         """An elastic collision again, finely sampled until its balls first all part."""
-        run = self._run
+        run = self.run
         if run.model.contact not in ELASTIC_LAWS or not run.impact_count:
             return None
-        end = run._first_collision[1].t if run._first_collision else run.t[-1]
-        return solve(run.model, self._problem, _schedule(end, PULSE_ROWS))
+        end = run.around_first_impact[1].t if run.around_first_impact else run.t[-1]
+        return solve(run.model, self.problem, _schedule(end, PULSE_ROWS))
 
 
 def collide(velocities: ArrayLike, **parameters: Any) -> Collision:
@@ -80,7 +81,7 @@ def collide(velocities: ArrayLike, **parameters: Any) -> Collision:
             f"Give a ball at least {LEAST_SPEED:g} m/s."
         )
     row = _weightless_row(len(before), parameters)
-    mass = row._each("mass")
+    mass = row.each("mass")
     # An elastic collision takes time; seen from the centre of mass, the balls stay near zero.
     drift = np.average(before, weights=mass) if row.contact in ELASTIC_LAWS else 0.0
     problem, duration = _problem(row, before - drift)
@@ -90,16 +91,16 @@ def collide(velocities: ArrayLike, **parameters: Any) -> Collision:
         velocities=after,
         energy_lost=float(run.energy.lost_in_impacts[-1]),
         transfer_ratio=float(mass[-1] * after[-1] ** 2 / np.sum(mass * before**2)),
-        warnings=[warning for warning in run.warnings if not warning.startswith(LOG_SHORTENED)],
-        _before=before,
-        _problem=problem,
-        _run=run,
+        warnings=[warning for warning in run.warnings if warning.code != LOG_SHORTENED],
+        before=before,
+        problem=problem,
+        run=run,
     )
 
 
 def _problem(row: Cradle, velocities: Array) -> tuple[Problem, float]:
     """The collision for the engine, and a duration that it will not reach."""
-    problem = row._problem(np.zeros(row.balls), velocities / STRING)
+    problem = row.problem(np.zeros(row.balls), velocities / STRING)
     problem = replace(problem, watches=(None,) * len(problem.watches))  # there are no strings
     speed = np.ptp(velocities)
     if row.contact not in ELASTIC_LAWS or speed == 0:
@@ -116,7 +117,7 @@ def _schedule(duration: float, intervals: int) -> Schedule:
 
 def _weightless_row(balls: int, parameters: dict[str, Any]) -> Cradle:
     """Without gravity, the linear cradle is a row of balls on a straight line."""
-    for name in parameters.keys() - KEYS:
-        hint = near(name, KEYS) or f" It takes {listed(KEYS)}."
+    for name in parameters.keys() - OF_A_COLLISION:
+        hint = near(name, OF_A_COLLISION) or f" It takes {listed(OF_A_COLLISION)}."
         raise InputError(f"collide has no parameter {name!r}.{hint}")
     return Cradle(balls, length=STRING, gravity=0.0, equations="linear", **parameters)

@@ -39,7 +39,7 @@ class FirstCollision:
         return asdict(self)
 
 
-def first_collision(run: Run, /) -> FirstCollision | None:
+def first_collision(run: Run[Cradle], /) -> FirstCollision | None:
     """The totals just before and just after a run's first collision, with all its impulses.
 
     None if there was no collision, or if an elastic one has no clear end: the run stopped during
@@ -51,14 +51,14 @@ def first_collision(run: Run, /) -> FirstCollision | None:
     return states and FirstCollision(*(_totals(run.model, state) for state in states))
 
 
-def collision_states(run: Run) -> tuple[State, State] | None:
+def collision_states(run: Run[Cradle]) -> tuple[State, State] | None:
     """The whole cradle on either side of its first collision."""
     if run.model.contact not in ELASTIC_LAWS:
-        return run._first_collision
+        return run.around_first_impact
     blow = first_blow(run)
     if blow is None:
         return None
-    states = run._first_collision if blow == 0 else around_blow(run, blow)
+    states = run.around_first_impact if blow == 0 else around_blow(run, blow)
     if states is None:
         return None
     before, after = states
@@ -72,9 +72,9 @@ def collision_states(run: Run) -> tuple[State, State] | None:
 
 def _totals(cradle: Cradle, state: State) -> Totals:
     formulas: Any = linear_pendulum if cradle.equations == "linear" else pendulum
-    across = formulas.centre_velocity(state.q, state.v, cradle._each("length"))[0]
+    across = formulas.centre_velocity(state.q, state.v, cradle.each("length"))[0]
     return Totals(
         t=state.t,
-        momentum=float(cradle._each("mass") @ across),
-        kinetic_energy=float(np.sum(formulas.kinetic_energy(state.v, cradle._inertia()))),
+        momentum=float(cradle.each("mass") @ across),
+        kinetic_energy=float(np.sum(formulas.kinetic_energy(state.v, cradle.inertia()))),
     )

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from cradle_sym.run import Array
+from cradle_sym.quantities import Array
 
 Acceleration = Callable[[float], float]
 Method = Callable[[Acceleration, float, float, float], tuple[float, float]]

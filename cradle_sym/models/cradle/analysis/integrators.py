@@ -8,17 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cradle_sym.analysis.differences import TIGHTEST_TOLERANCE, reference_run, run_again
-from cradle_sym.analysis.motion import leading_index
 from cradle_sym.checks import number
-from cradle_sym.engine.driver import simulate
 from cradle_sym.errors import InputError
 from cradle_sym.generated import pendulum
 from cradle_sym.generated.period import small_angle_period
+from cradle_sym.model import leading_index
 from cradle_sym.models.cradle.analysis.fixed_step import METHODS, Method, march
 from cradle_sym.models.cradle.analysis.periods import lone_pendulum
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.start import checked_start
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
+from cradle_sym.simulation import simulate
 
 STEPS_PER_PERIOD = 100  # for the energy drift, unless a step is given
 MOST_STEPS = 500_000
@@ -44,7 +45,7 @@ class IntegratorComparison:
     step: float
     steps: Array
     methods: dict[str, MethodResult]
-    adaptive: Run
+    adaptive: Run[Cradle]
     adaptive_error: float
 
     @property
@@ -106,7 +107,7 @@ class _Swing:
     def __init__(self, model: Cradle, angle: float, rate: float) -> None:
         self.model, self.start = model, (angle, rate)
         self.weight = (model.mass, model.gravity, model.length)
-        self.inertia = float(model._inertia()[0])
+        self.inertia = float(model.inertia()[0])
         if not model.gravity or not self.energy(angle, rate):
             raise InputError(
                 "the integrators are compared on a swinging pendulum, but this one does not "

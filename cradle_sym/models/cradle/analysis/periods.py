@@ -2,47 +2,29 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import ArrayLike
 
-from cradle_sym.analysis.motion import motion_of
-from cradle_sym.checks import numbers
-from cradle_sym.engine.driver import simulate
+from cradle_sym.analysis.comparison import Comparer, PeriodRow
+from cradle_sym.analysis.motion import leading_coordinate, motion_of
+from cradle_sym.checks import number, numbers
 from cradle_sym.errors import InputError
 from cradle_sym.generated.period import exact_period, series_period, small_angle_period
 from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.run import Run
 from cradle_sym.schedule import DEFAULT_TOLERANCE
+from cradle_sym.simulation import simulate
 
+USUAL_APART = math.radians(1)
 DEFAULT_AMPLITUDES = tuple(math.radians(degrees) for degrees in (5, 15, 30, 60, 90))
 # Nearer the top, the elliptic integral's parameter rounds toward 1 and the period loses its digits.
 WIDEST_AMPLITUDE = math.radians(179.999)
 
 
-@dataclass(frozen=True)
-class PeriodRow:
-    """An amplitude in radians, and the undamped period in seconds.
-
-    `nonlinear` is exact, `series` is its expansion to the eighth power of the amplitude, and
-    `measured` is timed in a nonlinear run; None at an amplitude of 0.
-    """
-
-    amplitude: float
-    linear: float
-    nonlinear: float
-    series: float
-    measured: float | None
-
-    @property
-    def error_percent(self) -> float:
-        """The error of the linear period, in per cent of the exact one."""
-        return 100 * (self.linear / self.nonlinear - 1)
-
-
 def lone_pendulum(cradle: Cradle, ball: int) -> Cradle:
     """One ball (indexed from 0) without its neighbours, damping or drag; nonlinear."""
-    own: dict[str, Any] = {name: cradle._each(name)[ball] for name in ("mass", "radius", "length")}
+    own: dict[str, Any] = {name: cradle.each(name)[ball] for name in ("mass", "radius", "length")}
     return Cradle(1, gravity=cradle.gravity, bob=cradle.bob, **own)
 
 
@@ -54,7 +36,7 @@ def period_table(
 
 
 def _period_row(alone: Cradle, amplitude: float, tolerance: float) -> PeriodRow:
-    pendulum = (alone.mass, alone.gravity, alone.length, alone._inertia()[0])
+    pendulum = (alone.mass, alone.gravity, alone.length, alone.inertia()[0])
     exact = float(exact_period(amplitude, *pendulum))
     return PeriodRow(
         amplitude,
@@ -91,3 +73,20 @@ def checked_amplitudes(cradle: Cradle, amplitudes: ArrayLike | None) -> Sequence
                 "Python takes radians; flags take degrees."
             )
     return angles
+
+
+class CradleComparer(Comparer[Cradle]):
+    """All its coordinates are angles, so one number says when they part."""
+
+    def amplitudes(self, given: ArrayLike | None) -> Sequence[float]:
+        return checked_amplitudes(self.model, given)
+
+    def periods(self, nonlinear: Run, amplitudes: Sequence[float]) -> tuple[PeriodRow, ...]:
+        ball = leading_coordinate(nonlinear)
+        return period_table(self.model, ball, amplitudes, nonlinear.tolerance)
+
+    def checked_apart(self, given: ArrayLike) -> float:
+        return number("apart", given, above=0, unit="rad")
+
+    def usual_apart(self, linear: Run, nonlinear: Run) -> float:
+        return USUAL_APART

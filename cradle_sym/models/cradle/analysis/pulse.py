@@ -13,7 +13,8 @@ from cradle_sym.models.cradle.elastic import ElasticContacts
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS
 from cradle_sym.models.cradle.problem import cradle_problem
-from cradle_sym.run import Array, Run, State
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run, State
 from cradle_sym.schedule import Schedule
 
 SETTLING = 1e-4  # of the speed that the cradle's energy would give all its balls
@@ -21,16 +22,16 @@ SLOWEST_PULSE = 4  # contact times for each pair that it passes
 ROWS_PER_CONTACT, ROWS_AT_ONCE = 50, 200
 
 
-def first_blow(run: Run) -> int | None:
+def first_blow(run: Run[Cradle]) -> int | None:
     """The row of the first impact that is more than hard balls settling against each other."""
     cradle, least = run.model, -np.inf
-    if cradle.contact in ELASTIC_LAWS and np.any(cradle._each("gap") < 0):
-        least = SETTLING * np.sqrt(2 * run.energy.total[0] / cradle._each("mass").sum())
+    if cradle.contact in ELASTIC_LAWS and np.any(cradle.each("gap") < 0):
+        least = SETTLING * np.sqrt(2 * run.energy.total[0] / cradle.each("mass").sum())
     blows = np.flatnonzero(run.impacts["speed"] > least)
     return int(blows[0]) if len(blows) else None
 
 
-def around_blow(run: Run, blow: int) -> tuple[State, State] | None:
+def around_blow(run: Run[Cradle], blow: int) -> tuple[State, State] | None:
     """The states at an impact and one contact time later, unless the run ends before that."""
     t, pair = run.impacts[["t", "contact"]][blow]
     lasts = _contact_times(run, blow)[pair]
@@ -42,7 +43,7 @@ def around_blow(run: Run, blow: int) -> tuple[State, State] | None:
     return before, _state(_continued(run, before, lasts, 1), before, -1)
 
 
-def end_of_pulse(run: Run, blow: int, state: State, calm: float) -> State | None:
+def end_of_pulse(run: Run[Cradle], blow: int, state: State, calm: float) -> State | None:
     """Go on from `state` until the energy in the contacts is below `calm` and falls no more."""
     times = _contact_times(run, blow)
     latest = min(run.t[-1], state.t + SLOWEST_PULSE * np.sum(times))
@@ -59,14 +60,14 @@ def end_of_pulse(run: Run, blow: int, state: State, calm: float) -> State | None
 def stored_energy(cradle: Cradle, q: Array) -> Array:
     """In all the contacts together, for one set of angles or for each row of them."""
     formulas: Any = linear_gap if cradle.equations == "linear" else gap
-    length, radius = cradle._each("length"), cradle._each("radius")
-    sizes = (length[:-1], length[1:], radius[:-1], radius[1:], cradle._each("gap"))
+    length, radius = cradle.each("length"), cradle.each("radius")
+    sizes = (length[:-1], length[1:], radius[:-1], radius[1:], cradle.each("gap"))
     overlap = np.maximum(-formulas.gap(q[..., :-1], q[..., 1:], *sizes), 0.0)
     contacts = ElasticContacts(cradle)
     return np.asarray(np.sum(contacts.law.stored_energy(overlap, contacts.stiffness), axis=-1))
 
 
-def _contact_times(run: Run, blow: int) -> Array:
+def _contact_times(run: Run[Cradle], blow: int) -> Array:
     """Of each pair by itself, at the speed of the blow. Without a speed they are unknown."""
     contacts, speed = ElasticContacts(run.model), run.impacts["speed"][blow]
     if speed <= 0:
@@ -74,7 +75,7 @@ def _contact_times(run: Run, blow: int) -> Array:
     return np.asarray(contacts.law.contact_time(speed, contacts.reduced_mass, contacts.stiffness))
 
 
-def _continued(run: Run, state: State, duration: float, intervals: int) -> Run:
+def _continued(run: Run[Cradle], state: State, duration: float, intervals: int) -> Run:
     """A run from `state` on, with its time counted from there."""
     schedule = Schedule(0.0, np.linspace(0.0, duration, intervals + 1), run.tolerance)
     return solve(run.model, cradle_problem(run.model, state.q, state.v), schedule)

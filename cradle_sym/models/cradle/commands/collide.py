@@ -8,24 +8,25 @@ import typer
 from cradle_sym.checks import Faults, choice
 from cradle_sym.cli import output
 from cradle_sym.cli.figure_flags import Drawing, Format, Lang, checked_drawing
-from cradle_sym.cli.options import Json, Out, given, scenario_flags
+from cradle_sym.cli.options import Json, Out, given, number_flag, scenario_flags
 from cradle_sym.errors import InputError
-from cradle_sym.models.cradle.parameters import CHOICES
-from cradle_sym.scenario.keys import KEYS, Key
+from cradle_sym.models.cradle.console import ball_table
+from cradle_sym.models.cradle.model import Cradle
+from cradle_sym.models.cradle.parameters import OF_A_COLLISION
+from cradle_sym.scenario.form import form_of
 from cradle_sym.text.values import converted
 
-LAWS = CHOICES["contact"]
-COLLISION_KEYS = (
-    "mass", "radius", "restitution", "contact", "youngs_modulus", "poisson", "stiffness",
-)  # fmt: skip
-VELOCITIES = Key("velocities", "list", "m/s", "One per ball, in m/s, positive to the right.")
+LAWS = tuple(Cradle.schema["contact"].options)
+VELOCITIES = "One per ball, in m/s, positive to the right."
 
 ROUNDING = 1e-13  # of the energy: a smaller loss is shown as none
 
 
-@scenario_flags(COLLISION_KEYS, contact=f"{', '.join(LAWS)}, or all side by side")
+@scenario_flags(
+    OF_A_COLLISION, [form_of(Cradle.kind)], contact=f"{', '.join(LAWS)}, or all side by side"
+)
 def collide(
-    velocities: Annotated[str, typer.Option(metavar="X,X,...", help=VELOCITIES.meaning)],
+    velocities: Annotated[str, typer.Option(metavar="X,X,...", help=VELOCITIES)],
     out: Out = None,
     json: Json = False,
     formats: Format = None,
@@ -37,12 +38,12 @@ def collide(
     For example: cradle-sym collide --velocities 1,0,0 --mass 2,1,1 --restitution 0.9
     """
     faults = Faults()
-    before: Any = faults.check(converted, VELOCITIES, velocities)
+    before: Any = faults.check(converted, number_flag("velocities", "m/s", "list"), velocities)
     keys: dict[str, Any] = {
-        name: faults.check(converted, KEYS["cradle", name], text)
+        name: faults.check(converted, Cradle.schema[name], text)
         for name, text in given(flags).items()
     }
-    default = KEYS["cradle", "contact"].default
+    default = Cradle.schema["contact"].default
     law: Any = faults.check(choice, "contact", keys.pop("contact", default), (*LAWS, "all"))
     faults.raise_any()
 
@@ -101,12 +102,12 @@ def _summary(before: tuple[float, ...], results: dict[str, Any]) -> str:
         [law, f"{_loss(result):z.5g}", f"{result.transfer_ratio:z.2%}"]
         for law, result in results.items()
     ]
-    balls = output.ball_table({"before": before} | after, one_unit=True)
+    balls = ball_table({"before": before} | after, one_unit=True)
     return f"Velocities (m/s)\n{balls}\n\n" + output.table(
         ["law", "energy lost (J)", "last ball's share of the energy"], rows
     )
 
 
 def _loss(result: Any) -> float:
-    rounding = ROUNDING * result._run.energy.total[0]
+    rounding = ROUNDING * result.run.energy.total[0]
     return result.energy_lost if abs(result.energy_lost) > rounding else 0.0

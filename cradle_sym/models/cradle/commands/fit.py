@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cradle_sym.cli import output
-from cradle_sym.cli.options import Json, given
+from cradle_sym.cli.options import Json, given, number_flag
 from cradle_sym.cli.report import Lang, Title
 from cradle_sym.errors import InputError
 from cradle_sym.language import checked_language, figure_fonts
-from cradle_sym.scenario.keys import Key
 from cradle_sym.text.values import converted
 
 if TYPE_CHECKING:
     from cradle_sym.fits.estimate import Estimate
-    from cradle_sym.fits.results import PendulumFit
+    from cradle_sym.models.cradle.swing_fit.results import PendulumFit
 
 DOCUMENTS, FIGURES = (".pdf", ".tex", ".md", ".html", ".docx"), (".png", ".svg")
 UNITS = {
@@ -84,7 +83,7 @@ def fit(
     settings = {"length": length, "length_error": length_error, "gravity": gravity}
     settings |= {"start": start, "end": end, "fps": fps}
     options: dict[str, Any] = {
-        name: converted(Key(f"--{name.replace('_', '-')}", "number", UNITS[name], ""), text)
+        name: converted(number_flag(f"--{name.replace('_', '-')}", UNITS[name]), text)
         for name, text in given(settings).items()
     }
     options |= {"columns": columns, "angle_unit": angle_unit, "time_unit": time_unit}
@@ -144,14 +143,17 @@ def _summary(result: "PendulumFit") -> str:
         for line in (*result.reading, fitted)
     ]
     rows = [["", "nonlinear", "linear"]]
-    for name, quantity, nonlinear, linear in result._rows():
+    for name, quantity, nonlinear, linear in result.quantities():
         unit = quantity.unit.replace("²", "^2")
         if name == "effective_length":
             unit += f", for g = {result.model.gravity:g}"
         label = f"{quantity.en} ({unit})" if unit else quantity.en
         rows.append([label, _written(nonlinear) or "not determined", _written(linear)])
     rows.append(
-        [f"residuals, rms ({result._unit})", *(f"{x:#.2g}" for x in result._rms().values())]
+        [
+            f"residuals, rms ({result.unit})",
+            *(f"{x:#.2g}" for x in result.residual_sizes().values()),
+        ]
     )
     widths = [max(map(len, column)) + 3 for column in zip(*rows, strict=True)]
     table = ["".join(map(str.ljust, row, widths)).rstrip() for row in rows]

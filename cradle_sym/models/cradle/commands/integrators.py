@@ -2,24 +2,25 @@
 
 import math
 from pathlib import Path
+from typing import Any
 
 from cradle_sym.cli import output
 from cradle_sym.cli.figure_flags import Drawing
-from cradle_sym.cli.summary import cradle_heading
 from cradle_sym.csv_tables import write_csv
 from cradle_sym.models.cradle.analysis import integrators
 from cradle_sym.models.cradle.analysis.fixed_step import NAMES
 from cradle_sym.models.cradle.analysis.integrators import IntegratorComparison
+from cradle_sym.models.cradle.console import cradle_heading
+from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.scenario.scenario import Scenario
 
 
 def compare_integrators(
-    scenario: Scenario, step: float | None, drawing: Drawing | None, json: bool
+    scenario: Scenario[Cradle], step: float | None, drawing: Drawing | None, json: bool
 ) -> None:
-    options = scenario._run_options()
-    del options["sample"]
+    options: dict[str, Any] = {"duration": scenario.span, "tolerance": scenario.tolerance}
     study = integrators.compare_integrators(
-        scenario.model, scenario._given_q0, scenario.v0, step=step, **options
+        scenario.model, scenario.q0, scenario.v0, step=step, **options
     )
     if not json:
         print(f"{_heading(study)}\n\n{_drifts(study)}\n\n{_errors(study)}", flush=True)

@@ -11,7 +11,8 @@ from cradle_sym.figures import style
 from cradle_sym.figures.traces import extremes
 from cradle_sym.language import choose
 from cradle_sym.models.cradle.analysis.collision import Collision
-from cradle_sym.run import Array, Run
+from cradle_sym.quantities import Array
+from cradle_sym.run import Run
 
 COLOURS = (style.BLUE, style.VERMILION, style.GREEN, style.ORANGE, style.PURPLE, style.SKY)
 MOST_BARS = 12  # balls
@@ -31,7 +32,7 @@ def collision_figure(laws: Mapping[str, Collision], lang: str = "en") -> Figure:
     pulses = {
         law: pulse
         for law, collision in laws.items()
-        if (pulse := collision._pulse()) is not None and pulse.forces.any()
+        if (pulse := collision.pulse()) is not None and pulse.forces.any()
     }
     figure = style.new_figure(8, 0.3 + 2.7 * (len(pulses) + 1))
     *upper, last = figure.subplots(len(pulses) + 1, squeeze=False)[:, 0]
@@ -90,7 +91,7 @@ def _draw_force_map(axes: Axes, t: Array, forces: Array, lang: str) -> None:
 
 
 def _draw_velocities(axes: Axes, laws: Mapping[str, Collision], lang: str) -> None:
-    before = next(iter(laws.values()))._before
+    before = next(iter(laws.values())).before
     series = [(choose(lang, "Before", "碰撞前"), before, style.GREY)] + [
         (
             choose(lang, f"After, {law}", f"碰撞后，{CHINESE_LAWS[law]}"),

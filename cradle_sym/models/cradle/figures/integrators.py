@@ -8,7 +8,7 @@ from cradle_sym.figures import style
 from cradle_sym.figures.names import Names
 from cradle_sym.models.cradle.analysis.fixed_step import NAMES
 from cradle_sym.models.cradle.analysis.integrators import IntegratorComparison
-from cradle_sym.run import Array
+from cradle_sym.quantities import Array
 
 METHODS = {
     "explicit_euler": ("显式欧拉法", style.VERMILION, "o", "-"),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cradle_sym.documents.notation import rounded, with_unit
+from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.models.cradle.analysis.first_collision import (
     FirstCollision,
@@ -10,8 +10,10 @@ from cradle_sym.models.cradle.analysis.first_collision import (
     first_collision,
 )
 from cradle_sym.models.cradle.analysis.pulse import first_blow
+from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS
 from cradle_sym.models.cradle.report.setting import BALL
+from cradle_sym.reporting.ledger import add_ledger
 from cradle_sym.reporting.tables import numbered_rows, without_noise
 from cradle_sym.run import Run
 
@@ -20,7 +22,7 @@ NOISE = 100  # tolerances
 SLIGHT = 1e-4  # of the most momentum that the kinetic energy allows
 
 
-def balances_page(run: Run) -> Derivation:
+def balances_page(run: Run[Cradle]) -> Derivation:
     if run.model.balls == 1:
         page = Derivation("Energy", "能量")
     else:
@@ -32,7 +34,7 @@ def balances_page(run: Run) -> Derivation:
     return page
 
 
-def _first_collision(page: Derivation, run: Run) -> None:
+def _first_collision(page: Derivation, run: Run[Cradle]) -> None:
     first = first_collision(run)
     if first_blow(run) is None:
         page.say("No balls collide in this run.", "本次模拟中没有发生碰撞。")
@@ -47,7 +49,7 @@ def _first_collision(page: Derivation, run: Run) -> None:
         _totals(page, run, first)
 
 
-def _speeds(page: Derivation, run: Run, first: FirstCollision) -> None:
+def _speeds(page: Derivation, run: Run[Cradle], first: FirstCollision) -> None:
     lasted = first.after.t - first.before.t if run.model.contact in ELASTIC_LAWS else 0.0
     page.say(
         "It begins at {start} and lasts {lasted}."
@@ -59,9 +61,7 @@ def _speeds(page: Derivation, run: Run, first: FirstCollision) -> None:
         start=with_unit(first.before.t, "s"),
         lasted=with_unit(lasted, "s"),
     )
-    speeds = np.array(
-        [state.v * run.model._each("length") for state in collision_states(run) or ()]
-    )
+    speeds = np.array([state.v * run.model.each("length") for state in collision_states(run) or ()])
     speeds = without_noise(speeds, NOISE * run.tolerance * np.abs(speeds).max())
     page.table(
         [BALL, *((f"{en} (m/s)", f"{zh} (m/s)") for en, zh in (BEFORE, AFTER))],
@@ -71,9 +71,9 @@ def _speeds(page: Derivation, run: Run, first: FirstCollision) -> None:
     )
 
 
-def _totals(page: Derivation, run: Run, first: FirstCollision) -> None:
+def _totals(page: Derivation, run: Run[Cradle], first: FirstCollision) -> None:
     before, after = first.before, first.after
-    most_momentum = np.sqrt(2 * run.model._each("mass").sum() * before.kinetic_energy)
+    most_momentum = np.sqrt(2 * run.model.each("mass").sum() * before.kinetic_energy)
     momentum = _change(before.momentum, after.momentum, NOISE * run.tolerance * most_momentum)
     noise = NOISE * run.tolerance * before.kinetic_energy
     energy = _change(before.kinetic_energy, after.kinetic_energy, noise)
@@ -107,28 +107,3 @@ def _totals(page: Derivation, run: Run, first: FirstCollision) -> None:
 
 def _change(before: float, after: float, noise: float) -> list[float]:
     return list(without_noise([before, after, after - before], noise).tolist())
-
-
-def add_ledger(page: Derivation, run: Run) -> None:
-    energy = run.summary()["energy"]
-    names = {
-        "initial": ("At the start", "初始机械能"),
-        "work": ("Work done", "外力做功"),
-        "lost_in_impacts": ("Lost in impacts", "碰撞损失"),
-        "lost_to_damping": ("Lost to damping", "阻尼损失"),
-        "final": ("At the end", "末态机械能"),
-    }
-    start = energy["initial"]
-    rows = [
-        [name, energy[key], f"{100 * energy[key] / start:z.2f}" if start > 0 else None]
-        for key, name in names.items()
-        if energy[key] or key in ("initial", "final")
-    ]
-    header = [("Entry", "项目"), ("Energy (J)", "能量 (J)"), ("Share (%)", "比例 (%)")]
-    page.table(header, rows, "The energy ledger.", "能量收支。")
-    page.say(
-        "Each loss is computed from its own formula, so the ledger checks the integration. "
-        "It balances to {residual}.",
-        "每项损失都由各自的公式算出，因此能量收支可以检验数值积分。收支相差 {residual}。",
-        residual=with_unit(rounded(abs(energy["residual"]), 2), "J"),
-    )

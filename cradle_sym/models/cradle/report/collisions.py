@@ -10,6 +10,7 @@ from cradle_sym.documents.steps import Derivation
 from cradle_sym.generated.row import pair_matrix_entry
 from cradle_sym.models.cradle.analysis.pulse import first_blow
 from cradle_sym.models.cradle.elastic import ElasticContacts, damping_ratio
+from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS
 from cradle_sym.reporting.worked_example import Worked
 from cradle_sym.run import Run
@@ -18,14 +19,14 @@ from cradle_sym.symbolic.discovery import load_topic
 WIDEST_MATRIX = 12
 
 
-def colliding_pages(run: Run) -> Iterator[Derivation]:
+def colliding_pages(run: Run[Cradle]) -> Iterator[Derivation]:
     cradle = run.model
     if cradle.balls == 1:
         return
     blow = first_blow(run)
     pair = 0 if blow is None else int(run.impacts["contact"][blow])
-    masses = cradle._inertia() / cradle._each("length") ** 2
-    values = {"m1": masses[pair], "m2": masses[pair + 1], "e": cradle._each("restitution")[pair]}
+    masses = cradle.inertia() / cradle.each("length") ** 2
+    values = {"m1": masses[pair], "m2": masses[pair + 1], "e": cradle.each("restitution")[pair]}
     if blow is not None:
         values["v_rel"] = run.impacts["speed"][blow]
     two_balls = Worked("collision", **values)
@@ -37,7 +38,7 @@ def colliding_pages(run: Run) -> Iterator[Derivation]:
         yield from _elastic(run, pair, two_balls.values)
 
 
-def _two_balls(worked: Worked, run: Run, pair: int) -> Derivation:
+def _two_balls(worked: Worked, run: Run[Cradle], pair: int) -> Derivation:
     page, left, right = worked.page, pair + 1, pair + 2
     met = "v_rel" in worked.values
     if run.model.bob == "sphere":
@@ -98,14 +99,14 @@ def _row(worked: Worked, pair: int, equal: bool) -> Derivation:
     return page
 
 
-def _elastic(run: Run, pair: int, values: dict[str, float]) -> Iterator[Derivation]:
+def _elastic(run: Run[Cradle], pair: int, values: dict[str, float]) -> Iterator[Derivation]:
     cradle, contacts = run.model, ElasticContacts(run.model)
     zeta = float(damping_ratio(contacts.restitution)[pair]) if values["e"] < 1 else 0.0
     worked = Worked(cradle.contact, **values, k=contacts.stiffness[pair], zeta=zeta)
     page = worked.page
     if cradle.contact == "hertz":
         yield load_topic("spring")  # where the damping of Hertz's contact comes from
-        left, right = cradle._each("radius")[pair : pair + 2]
+        left, right = cradle.each("radius")[pair : pair + 2]
         worked.values |= {"R1": left, "R2": right, "E": cradle.youngs_modulus, "nu": cradle.poisson}
         page.say("For the same pair of balls,", "对同一对球，有")
         worked.values["R_eff"] = worked.evaluate("R_eff", "m")

@@ -9,16 +9,17 @@ from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.models.cradle.analysis.periods import WIDEST_AMPLITUDE
+from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.reporting.worked_example import Worked
 from cradle_sym.run import Run
 
 
-def swinging_pages(run: Run) -> Iterator[Derivation]:
+def swinging_pages(run: Run[Cradle]) -> Iterator[Derivation]:
     cradle, ball = run.model, leading_coordinate(run)
     sizes = {"m": "mass", "L": "length", "R": "radius"}
-    values = {symbol: float(cradle._each(name)[ball]) for symbol, name in sizes.items()}
+    values = {symbol: float(cradle.each(name)[ball]) for symbol, name in sizes.items()}
     values |= {"g": cradle.gravity, "c": cradle.damping, "k": cradle.drag}
-    values["I"] = float(cradle._inertia()[ball])
+    values["I"] = float(cradle.inertia()[ball])
     angle = float(run.q[0, ball])
     yield _pendulum(Worked("pendulum", **values), cradle.bob, ball, angle)
     yield _linearised(Worked("linear_pendulum", **values))

@@ -10,7 +10,7 @@ from cradle_sym.fits.least_squares import Space, motion_at, refined
 from cradle_sym.generated import measured_swing, pendulum, period
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.swing_fit.waves import Wave
-from cradle_sym.run import Array
+from cradle_sym.quantities import Array
 
 PERIOD, DAMPING, DRAG, ANGLE, RATE, OFFSET = range(6)
 GRAVITY = 9.81  # any value gives the same curve, since the length follows it
@@ -76,7 +76,7 @@ class SwingCurve:
             ahead = motion_at(model, angle, rate, self.start, t[later])
             q[later], v[later] = ahead[0][:, 0], ahead[1][:, 0]
         if (earlier := t < self.start).any():
-            back = motion_at(model._rewound(), angle, -rate, -self.start, -t[earlier][::-1])
+            back = motion_at(_rewound(model), angle, -rate, -self.start, -t[earlier][::-1])
             q[earlier], v[earlier] = back[0][::-1, 0], -back[1][::-1, 0]
         return q, v
 
@@ -127,3 +127,8 @@ class SwingCurve:
 
         space = Space(*(part[free] for part in self.space(t[-1])))
         return curve(refined(lambda x: curve(x)(t) - y, self.x[free], space, tolerant=tolerant))
+
+
+def _rewound(pendulum: Cradle) -> Cradle:
+    """With time running backward, so that damping and drag feed the swing."""
+    return pendulum.unchecked(damping=-pendulum.damping, drag=-pendulum.drag)

@@ -9,7 +9,6 @@ import numpy as np
 from cradle_sym.errors import InputError
 from cradle_sym.fits.estimate import Estimate
 from cradle_sym.fits.least_squares import slopes
-from cradle_sym.fits.results import Linear, PendulumFit
 from cradle_sym.fits.uncertainty import covariance, influence
 from cradle_sym.generated import measured_swing
 from cradle_sym.models.cradle.swing_fit import verdicts
@@ -22,11 +21,12 @@ from cradle_sym.models.cradle.swing_fit.curve import (
     RATE,
     SwingCurve,
 )
+from cradle_sym.models.cradle.swing_fit.results import Linear, PendulumFit
 from cradle_sym.models.cradle.swing_fit.search import follow
 from cradle_sym.models.cradle.swing_fit.waves import periodogram, rows_in
+from cradle_sym.quantities import Array
 from cradle_sym.recordings.sentence import Notes
 from cradle_sym.recordings.swing import Swing
-from cradle_sym.run import Array
 
 UNKNOWNS = ("period", "damping", "drag", "angle", "rate", "offset")
 FADED = 1e-4  # of the first energy: the mean decay is taken no further
@@ -57,13 +57,13 @@ def fit_swing(
         t=t,
         measured=y,
         fitted=nonlinear.fitted,
-        _notes=notes,
+        notes=notes,
         **values,
         linear=Linear(**without_drag, fitted=linear.fitted),
         gyroscope=swing.rate,
         model=curve.model(values["gravity"].value if length else gravity),
-        _curves=(curve, linear.curve),
-        _length=length,
+        curves=(curve, linear.curve),
+        given_length=length,
     )
     verdicts.judge_swing(fit, mean_rate, nonlinear.jacobian, notes)
     return fit

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 from scipy.ndimage import median_filter
 
 from cradle_sym.errors import SimulationError
+from cradle_sym.fits.misfit import has_pattern
 from cradle_sym.models.cradle.swing_fit.curve import OFFSET, SwingCurve
-from cradle_sym.models.cradle.swing_fit.verdicts import has_pattern
 from cradle_sym.models.cradle.swing_fit.waves import likely_waves, rows_in
-from cradle_sym.run import Array
+from cradle_sym.quantities import Array
 
 GROWTH, MOST_STAGES = 2.5, 20
 FEWEST_SWINGS = 2.5  # fewer could be the hand that draws the bob aside

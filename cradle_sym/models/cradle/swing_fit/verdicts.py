@@ -2,20 +2,17 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.signal import correlate
 
 from cradle_sym.checks import counted
 from cradle_sym.fits.estimate import Estimate
-from cradle_sym.fits.results import PendulumFit
+from cradle_sym.fits.misfit import poor_share
 from cradle_sym.fits.uncertainty import influence
 from cradle_sym.models.cradle.swing_fit.curve import DRAG
+from cradle_sym.models.cradle.swing_fit.results import PendulumFit
 from cradle_sym.models.cradle.swing_fit.waves import rows_in
+from cradle_sym.quantities import Array
 from cradle_sym.recordings.sentence import Notes
-from cradle_sym.run import Array
 
-POOR, HOPELESS = 0.05, 0.5  # residuals over the signal: if they have a pattern, and in any case
-PATTERNED = 0.35  # a correlation
-SMOOTH = 4.0  # residuals over their part that changes from row to row
 MIXED, MIXED_NEAR_ZERO = 0.25, 0.1  # of the loss: the 95% interval of damping's share, each way
 DRY, SWINGS_FOR_DRY = 0.2, 8  # of the squared residuals, which a negative drag would remove
 LONG_LEAD_IN = 0.5  # of the rows
@@ -46,26 +43,6 @@ def note_rows_left_out(t: Array, rows: slice, kept: NDArray[np.bool_], notes: No
             f"Left out {counted(count, 'outlier')}, at t = {times} s.",
             f"剔除了 {count} 个离群点，位于 t = {times} s。",
         )
-
-
-def has_pattern(residuals: Array, rows_per_swing: float) -> bool:
-    """Whether they are smooth, or recall themselves after a quarter of a swing or more."""
-    count = len(residuals)
-    if np.sum(residuals**2) > SMOOTH**2 * np.sum(np.diff(residuals) ** 2) / 2:
-        return True
-    lags = correlate(residuals, residuals)[count - 1 :]
-    later = lags[max(4, int(rows_per_swing / 4)) : max(10, int(2 * rows_per_swing))]
-    by_chance = min(0.6, 4 / np.sqrt(count))
-    return bool(np.abs(later).max(initial=0) > max(PATTERNED, by_chance) * lags[0])
-
-
-def poor_share(measured: Array, fitted: Array, rows_per_swing: float) -> float | None:
-    """The residuals over the signal, if that is too much. Both have a column for each series."""
-    residuals = measured - fitted
-    rms = np.sqrt(np.nanmean(residuals**2))
-    signal = np.sqrt(np.nanmean((measured - np.nanmean(measured, axis=0)) ** 2))
-    patterned = any(has_pattern(r[np.isfinite(r)], rows_per_swing) for r in residuals.T)
-    return float(rms / signal) if rms > (POOR if patterned else HOPELESS) * signal else None
 
 
 def judge_swing(fit: PendulumFit, loss: Estimate, jacobian: Array, notes: Notes) -> None:
@@ -155,10 +132,10 @@ def _judge_times(fit: PendulumFit, notes: Notes) -> None:
 
 
 def _judge_gravity(fit: PendulumFit, notes: Notes) -> None:
-    if fit.gravity is None or fit._length is None:
+    if fit.gravity is None or fit.given_length is None:
         return
-    if not fit._length.error:
-        change = f"{1e-3 * fit.gravity.value / fit._length.value:.2g}"
+    if not fit.given_length.error:
+        change = f"{1e-3 * fit.gravity.value / fit.given_length.value:.2g}"
         notes.warn(
             f"The error of g takes the length as exact, though 1 mm changes g by {change} m/s². "
             "Give --length-error.",

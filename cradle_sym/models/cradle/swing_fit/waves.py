@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.fft import next_fast_len, rfft, rfftfreq
 
-from cradle_sym.run import Array
+from cradle_sym.quantities import Array
 
 PADDING = 8
 MOST_CELLS = 2**19

@@ -5,16 +5,16 @@ import sympy as sp
 from cradle_sym.documents.notation import OrderedSum, Product, rounded
 from cradle_sym.models.system.pages.motion import show_matrix
 from cradle_sym.models.system.pages.worksheet import MASS, Worksheet
-from cradle_sym.models.system.small_motions import LinearSystem
+from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN
 
 DAMPING, STIFFNESS = sp.Symbol(r"\mathbf{C}"), sp.Symbol(r"\mathbf{K}")
 _SHIFTS = [sp.Symbol(rf"{dots}{{\boldsymbol{{\xi}}}}") for dots in (r"\ddot", r"\dot", "")]
 
 
-def write_expansion(sheet: Worksheet, linear: LinearSystem) -> None:
+def write_expansion(sheet: Worksheet, linear: SmallMotions) -> None:
     page, e = sheet.page, sheet.e
-    sheet.rounds = linear._moves_with_parameters
+    sheet.rounds = linear.moves_with_parameters
     page.section("Equilibrium", "平衡位置")
     page.say(
         "The system can stay at rest, with its forces in balance, at", "系统可在以下位置保持静止："
@@ -42,7 +42,7 @@ def write_expansion(sheet: Worksheet, linear: LinearSystem) -> None:
             "这里的势能已计入弯曲的约束在静载荷下产生的刚度。保留到一阶，约束为",
         )
     names = sheet.numbered(len(e.multipliers), "f", "Phi")
-    for k, (f, value) in enumerate(zip(names, linear.constraints, strict=True), 1):
+    for k, (f, value) in enumerate(zip(names, sheet.definition.constraints, strict=True), 1):
         sheet.show(f"linear_constraint_{k}", f, value, approximate=True)
     if not sheet.applied.is_zero_matrix:
         page.say("To the first order the generalised forces are", "保留到一阶，广义力为")
@@ -51,7 +51,7 @@ def write_expansion(sheet: Worksheet, linear: LinearSystem) -> None:
             sheet.show(f"linear_{q.name}_force", sheet.force_symbol(q), force, approximate=True)
 
 
-def write_matrices(sheet: Worksheet, linear: LinearSystem) -> None:
+def write_matrices(sheet: Worksheet, linear: SmallMotions) -> None:
     page, e = sheet.page, sheet.e
     page.symbol(_SHIFTS[-1], "displacements from the equilibrium", "偏离平衡位置的位移")
     page.section("Matrix form", "矩阵形式")

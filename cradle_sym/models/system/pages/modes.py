@@ -9,14 +9,14 @@ from cradle_sym.documents.notation import OrderedSum, Product, rounded
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.pages.expansion import DAMPING, STIFFNESS
 from cradle_sym.models.system.pages.worksheet import MASS, Worksheet, indexed
-from cradle_sym.models.system.small_motions import LinearSystem
+from cradle_sym.models.system.small_motions import SmallMotions
 
 SHAPE, GYROSCOPIC = sp.Symbol(r"\mathbf{a}"), sp.Symbol(r"\mathbf{G}")
 _MOST_UNKNOWNS = 4  # for a determinant in symbols
 _MOST_OPERATIONS = 100  # in its entries
 
 
-def write_modes(sheet: Worksheet, linear: LinearSystem, values: dict[str, float] | None) -> None:
+def write_modes(sheet: Worksheet, linear: SmallMotions, values: dict[str, float] | None) -> None:
     page, e = sheet.page, sheet.e
     page.section("Normal modes", "简正模")
     damping, stiffness = (sheet.tidy(-e.forcing.jacobian(x)) for x in (e.v, e.q))
@@ -29,8 +29,8 @@ def write_modes(sheet: Worksheet, linear: LinearSystem, values: dict[str, float]
         return
     omega = sheet.letter("omega", "Omega", "sigma", family=True)
     _write_eigenproblem(sheet, omega, not gyroscopic.is_zero_matrix)
-    if values is not None or not linear.parameters:
-        frequencies, shapes = linear._modes(values or {})
+    if values is not None or not e.parameters:
+        frequencies, shapes = linear.modes(values or {})
         rows = ([*map(_number, shape)] for shape in shapes.T)
         _write_list(sheet, omega, map(_number, frequencies), rows, approximate=True)
     elif not (gyroscopic.is_zero_matrix and _write_exact(sheet, linear, omega, stiffness)):
@@ -69,7 +69,7 @@ def _write_eigenproblem(sheet: Worksheet, omega: sp.Symbol, gyroscopic: bool) ->
 
 
 def _write_exact(
-    sheet: Worksheet, linear: LinearSystem, omega: sp.Symbol, stiffness: sp.Matrix
+    sheet: Worksheet, linear: SmallMotions, omega: sp.Symbol, stiffness: sp.Matrix
 ) -> bool:
     """Returns whether there was a closed form."""
     held, square = sheet.held, sp.Dummy("square")
@@ -83,7 +83,7 @@ def _write_exact(
     factors = [sp.Poly(f, square) for f, _ in sp.factor_list(determinant)[1] if f.has(square)]
     if all(map(_has_plain_roots, factors)):
         try:
-            frequencies, shapes = linear._modes(None)
+            frequencies, shapes = linear.modes(None)
         except InputError:
             return False
         _write_list(sheet, omega, frequencies, shapes.T.tolist(), approximate=False)

@@ -1,58 +1,45 @@
 """The worked derivation of a system: from its description to its equations of motion."""
 
 import re
-from typing import TYPE_CHECKING
 
 import sympy as sp
 
-from cradle_sym.documents.export import Document
 from cradle_sym.documents.notation import Partial, Product, with_unit
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.steps import Text
-from cradle_sym.language import checked_language
+from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.pages.contacts import write_contacts
 from cradle_sym.models.system.pages.expansion import write_expansion, write_matrices
 from cradle_sym.models.system.pages.modes import write_modes
 from cradle_sym.models.system.pages.motion import write_equations, write_mass_matrix, write_momenta
 from cradle_sym.models.system.pages.worksheet import Worksheet, indexed
-from cradle_sym.models.system.small_motions import LinearSystem
+from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN
 from cradle_sym.symbolic.topic import Topic
-
-if TYPE_CHECKING:
-    from cradle_sym.models.system.system import System
 
 _LONGEST_RAW = 150  # operations in an energy that is also shown as it was written
 
 
-def system_document(
-    system: "System", lang: str, values: dict[str, float] | None = None
-) -> Document:
-    lang = checked_language(lang)
-    return Document([system_page(system, values)], lang=lang)
-
-
-def system_page(system: "System", values: dict[str, float] | None = None) -> Topic:
-    """`values` are those of a compiled system. The formulas stay symbolic."""
-    source = system
-    while isinstance(source, LinearSystem):
-        values = values or source._values
-        source = source._source
-    title = system._definition.title
+def system_page(
+    equations: Equations, linear: SmallMotions | None, values: dict[str, float] | None
+) -> Topic:
+    """A linear system's page begins with the system that it came from."""
+    values = values or (linear.values if linear else None)
+    title = equations.definition.title
     default = ("Lagrange's equations", "拉格朗日方程")
-    if source is not system:
+    if linear:
         default = ("Small motions about an equilibrium", "平衡位置附近的微小运动")
     page = Topic(title) if title else Topic(*default)
-    sheet = Worksheet(page, source._equations)
+    sheet = Worksheet(page, linear.source if linear else equations)
     sheet.enter_symbols()
     for write in (_assumptions, _points, _energies, _forces, _constraints):
         write(sheet)
-    if isinstance(system, LinearSystem):
-        sheet = Worksheet(page, system._equations)
-        write_expansion(sheet, system)
+    if linear:
+        sheet = Worksheet(page, equations)
+        write_expansion(sheet, linear)
         write_equations(sheet)
-        write_matrices(sheet, system)
-        write_modes(sheet, system, values)
+        write_matrices(sheet, linear)
+        write_modes(sheet, linear, values)
     else:
         write_equations(sheet)
         write_mass_matrix(sheet)
@@ -62,7 +49,7 @@ def system_page(system: "System", values: dict[str, float] | None = None) -> Top
         page.section("Values of the parameters", "参数的取值")
         rows = [
             (p, with_unit(values[p.name], page.quantities[p].unit, digits=10))
-            for p in system.parameters
+            for p in equations.parameters
             if p in sheet.e.used
         ]
         page.table([("Parameter", "参数"), ("Value", "数值")], rows)

@@ -6,13 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from cradle_sym.analysis.comparison import Comparison
+from cradle_sym.analysis.comparison import Comparison, PeriodRow
 from cradle_sym.analysis.impact_times import main_impacts
 from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.analysis.oscillation import swings
 from cradle_sym.figures import style
 from cradle_sym.figures.names import Names
-from cradle_sym.models.cradle.analysis.periods import PeriodRow
 
 
 def impacts_figure(both: Comparison, names: Names) -> Figure:
@@ -49,22 +48,23 @@ def _draw_lag(axes: Axes, both: Comparison, names: Names) -> None:
 
 def period_figure(both: Comparison, names: Names) -> Figure:
     rows = sorted(both.period, key=lambda row: abs(row.amplitude))
-    panels: list[style.Panel] = [(partial(_draw_periods, rows=rows, names=names), 2.8)]
-    if rows:
-        panels.append((partial(_draw_period_errors, rows=rows, names=names), 1.6))
+    panels: list[style.Panel] = [
+        (partial(_draw_periods, rows=rows, names=names), 2.8),
+        (partial(_draw_period_errors, rows=rows, names=names), 1.6),
+    ]
     name = names.name(leading_coordinate(both.nonlinear))
     title = names.say(f"{name}, swinging alone and undamped", f"{name} 单独摆动，无阻尼")
     return style.stack(panels, title, names.say("Amplitude (°)", "振幅 (°)"))
 
 
 def swing_period_figure(both: Comparison, names: Names) -> Figure:
-    """A system has no table of periods, so this shows those of the two runs."""
+    """Where there is no table of periods, this shows those of the two runs."""
     title = names.say("Mean time from peak to peak", "相邻峰值的平均间隔")
     return style.stack([(partial(_draw_swing_periods, both, names), 3.0)], title, names.member())
 
 
 def _draw_swing_periods(both: Comparison, names: Names, axes: Axes) -> None:
-    chosen, (linear, nonlinear) = names.chosen(), both._fine
+    chosen, (linear, nonlinear) = names.chosen(), both.fine
     for run, shift, colour, label in (
         (nonlinear, -0.17, style.BLUE, names.say("Nonlinear", "非线性")),
         (linear, 0.17, style.ORANGE, names.say("Linear", "线性")),
@@ -89,8 +89,6 @@ def _draw_periods(axes: Axes, rows: list[PeriodRow], names: Names) -> None:
     ):
         periods = np.array([getattr(row, field) for row in rows], dtype=float)
         axes.plot(degrees, periods, line, color=colour, label=label, markersize=9, fillstyle="none")
-    if not rows:
-        style.note(axes, names.say("No periods", "没有周期"))
     style.finish(axes, names.say("Period (s)", "周期 (s)"))
     axes.margins(x=0.03, y=0.1)
     axes.ticklabel_format(axis="y", useOffset=False)

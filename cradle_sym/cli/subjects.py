@@ -1,0 +1,75 @@
+"""The pages that `derive` prints for a name: of a built-in derivation, a scenario or a script."""
+
+from pathlib import Path
+from typing import Any
+
+from cradle_sym.checks import Faults
+from cradle_sym.cli.output import expanded
+from cradle_sym.documents.export import Document
+from cradle_sym.documents.steps import Derivation
+from cradle_sym.errors import InputError
+from cradle_sym.model import Model
+from cradle_sym.scenario.file_scenario import derivation_of
+from cradle_sym.scenario.loader import is_script, read_file
+from cradle_sym.scenario.scenario import parameter_key
+from cradle_sym.scenario.script import run_among, variables_of
+from cradle_sym.symbolic.discovery import find_topic_name, load_topic, load_topics, subject
+from cradle_sym.text.values import converted
+
+
+def named_pages(name: str | None, changes: dict[str, str]) -> list[tuple[str, Derivation]]:
+    """Each with the name that it goes by."""
+    if name is not None and "." in Path(name).name:
+        path, faults = expanded(Path(name)), Faults()
+        if is_script(path):
+            return [(path.stem, page) for page in _script_pages(path, changes)]
+        pages = derivation_of(*read_file(path, faults), changes, faults, "en").pages
+        return [(page.name or path.stem, page) for page in pages]
+    if changes:
+        raise InputError("--set changes a model, but a built-in derivation has none. Give a file.")
+    return (
+        list(load_topics().items()) if name is None else [(find_topic_name(name), load_topic(name))]
+    )
+
+
+def _script_pages(path: Path, changes: dict[str, str]) -> list[Derivation]:
+    """What stands under `if __name__ == "__main__":` runs only if nothing above it will do."""
+    found: Any = None if changes else _subject(variables_of(path, as_main=False), path)
+    if found is None:
+        variables = variables_of(path, as_main=True)
+        found = _changed(variables, changes) if changes else _subject(variables, path)
+    pages = []
+    items: Any = found if isinstance(found, list | tuple) and found else [found]
+    for item in items:
+        item = item.derivation() if hasattr(item, "derivation") else item
+        if not isinstance(item, Derivation | Document):
+            wanted = "model with values for --set to change" if changes else "derivation to print"
+            raise InputError(
+                f"{path} has no {wanted}. Outside any function, make `run = cs.simulate(...)`"
+                + "." * bool(changes)
+                + ", define `system = cs.System(...)`, or write `page = your_model`."
+                * (not changes)
+            )
+        pages += item.pages if isinstance(item, Document) else [item]
+    return pages
+
+
+def _subject(variables: dict[str, Any], path: Path) -> Any:
+    found = subject(variables, str(path))
+    return _model(variables) if found is None else found
+
+
+def _model(variables: dict[str, Any]) -> Model | None:
+    """That of the script's run, or else its only one."""
+    if run := run_among(variables):
+        return run.model
+    models = {id(value): value for value in variables.values() if isinstance(value, Model)}
+    return models.popitem()[1] if len(models) == 1 else None
+
+
+def _changed(variables: dict[str, Any], changes: dict[str, str]) -> Model | None:
+    if (model := _model(variables)) is None:
+        return None
+    keys = {name: parameter_key(model, name) for name in changes}
+    values = {key.name: converted(key, changes[name]) for name, key in keys.items()}
+    return model.with_parameters(**{name: x for name, x in values.items() if name in model.schema})

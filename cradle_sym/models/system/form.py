@@ -1,0 +1,191 @@
+"""A system's scenario file. Its parameters and its start have the names that its formulas use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from cradle_sym.checks import Faults, listed, near, shown
+from cradle_sym.errors import InputError
+from cradle_sym.models.system.model import CompiledSystem, schema_of
+from cradle_sym.models.system.system import System
+from cradle_sym.models.system.typed_system import constant, typed_system
+from cradle_sym.problem import RIGID_LAW_WORDS
+from cradle_sym.scenario import form
+from cradle_sym.scenario.form import Form, Keys, Start, Values
+from cradle_sym.scenario.settings import Address, Setting, Settings
+from cradle_sym.schema import Parameter, by_name
+from cradle_sym.symbolic.formulas import typed
+from cradle_sym.text.units import is_quantity
+
+if TYPE_CHECKING:
+    from cradle_sym.documents.export import Document
+
+
+def _part(name: str, note: str, example: Any = None) -> Parameter:
+    return Parameter((name, name), None, note=note, name=name, shape="raw", example=example)
+
+
+LAW = Parameter(
+    ("Law of impact", "碰撞模型"), "sequential", name="contact", shape="word",
+    options=RIGID_LAW_WORDS, note="or simultaneous, for contacts that strike together",
+)  # fmt: skip
+PARTS = by_name(
+    _part("title", "of its derivation and its report"),
+    _part("coords", "the generalised coordinates"),
+    _part("kinetic", "the kinetic energy"),
+    _part("potential", "the potential energy"),
+    _part("dissipation", "Rayleigh's function, for friction", "0.002*theta'^2/2"),
+    _part("forces", "generalised forces, by coordinate", {"theta": "0.05*cos(5*t)"}),
+    _part("point_forces", "each a point, and the force on it", [["bob", ["0.1", "0"]]]),
+    _part("contacts", "gaps that stay at or above 0", [{"gap": "theta + 0.1", "restitution": 0.8}]),
+    _part("constraints", "equations that the coordinates keep", ["x^2 + y^2 = l^2"]),
+    _part("points", "places x, y to animate"),
+    _part("links", "points that are drawn joined"),
+    _part("meanings", "for the table of symbols", {"m": ["mass of the bob", "kg"]}),
+    LAW,
+)
+MARKS = {"q": "", "v": "'"}  # after a coordinate's name, in a flag
+
+
+class SystemForm(Form[CompiledSystem]):
+    title = "A system of your own"
+    advice = (
+        "In a formula, ^ is a power, a prime is a rate and t is the time. Any other name is a "
+        "coordinate or a parameter. A bare number is in SI units and radians; a value may carry "
+        'its own unit: l = "30 cm".'
+    )
+    free = ("parameters",)
+    starter = """
+        [system]
+        title = "A pendulum"
+        coords = ["theta"]
+        kinetic = "m*l^2*theta'^2/2"
+        potential = "-m*g*l*cos(theta)"
+        points = {pivot = [0, 0], bob = ["l*sin(theta)", "-l*cos(theta)"]}
+        links = [["pivot", "bob"]]
+        [parameters]
+        g = 9.81
+        l = 0.3
+        m = 0.2
+        [start]
+        q = {theta = 0.5}
+    """
+
+    def __init__(self, name: str, system: System | None = None) -> None:
+        """Without a system it is the form of any file, which has yet to be read."""
+        super().__init__(name)
+        self.system = system
+
+    def own_tables(self) -> dict[str, Keys]:
+        if self.system is None:
+            return {self.name: PARTS, "parameters": {}, "start": form.START}
+        parameters = {name: replace(p, default=None) for name, p in schema_of(self.system).items()}
+        start = {
+            f"{key}.{q.name}": Parameter(
+                (q.name + mark,) * 2, 0.0, note=note, name=q.name + mark, any_unit=True
+            )
+            for (key, mark), note in zip(MARKS.items(), ("a coordinate", "its rate"), strict=True)
+            for q in self.system.coords
+        }
+        return {self.name: PARTS, "parameters": parameters, "start": start}
+
+    @cached_property
+    def addresses(self) -> dict[str, Address]:
+        """The user's own names win over keys of the same name."""
+        own = ("start", "parameters")
+        named = {p.name: (table, key) for table in own for key, p in self.tables[table].items()}
+        return named | {flag: at for flag, at in super().addresses.items() if flag not in named}
+
+    def address(self, name: str) -> Address:
+        name = typed(name)
+        address = ("start", name) if name in self.tables["start"] else super().address(name)
+        if self.key(address).shape == "raw":
+            raise InputError(f"{name} is part of the system itself. Change it in the file.")
+        return address
+
+    def specialised(self, settings: Settings, faults: Faults) -> tuple[SystemForm, Settings]:
+        def table(name: str) -> dict[str, Setting]:
+            return {key: one for (home, key), one in settings.items() if home == name}
+
+        given = {typed(name): one for name, one in table("parameters").items() if name}
+        system = faults.check(typed_system, table(self.name), given or None)
+        if system is None:
+            raise faults.error()
+        names = [symbol.name for symbol in system.parameters]
+        for name in [name for name in given if name not in names]:
+            faults.add(given.pop(name).placed(_unused(name, system)))
+        values = {("parameters", name): one for name, one in given.items()}
+        values |= dict(_starts(table("start"), [q.name for q in system.coords], faults))
+        kept = {at: x for at, x in settings.items() if at[0] in (self.name, "run") or not at[1]}
+        worked_out = {at: faults.check(_worked_out, at[1], one) for at, one in values.items()}
+        faults.raise_any()
+        return SystemForm(self.name, system), kept | {a: x for a, x in worked_out.items() if x}
+
+    def model(self, values: Values) -> CompiledSystem:
+        """Nothing is compiled until it runs."""
+        assert self.system
+        given = values["parameters"]
+        if missing := [name for name, value in given.items() if value is None]:
+            raise InputError(
+                f"there is no value for {listed(missing)}. Add a table [parameters], with a line "
+                f"such as {missing[0]} = 1 for each."
+            )
+        law = LAW.checked(values[self.name]["contact"])
+        return CompiledSystem(self.system, law, self.system.checked_values(given))
+
+    def start(self, model: CompiledSystem, values: Values) -> Start:
+        q, v = np.reshape(list(values["start"].values()), (2, -1)).astype(float)
+        model.problem(q, v)  # which checks them
+        return Start(q, v)
+
+    def derivation(self, values: Values, lang: str) -> Document:
+        """It needs no values either."""
+        if self.system and all(value is None for value in values["parameters"].values()):
+            return self.system.derivation(lang)
+        return super().derivation(values, lang)
+
+
+def _unused(name: str, system: System) -> str:
+    if name in (q.name for q in system.coords):
+        return f"{name} is a coordinate. Give its value under [start], as in q = {{{name} = 1}}."
+    hint = near(name, [p.name for p in system.parameters])
+    return f"no formula has a parameter {shown(name)}.{hint or ' Use it, or remove the line.'}"
+
+
+def _starts(
+    table: dict[str, Setting], coords: list[str], faults: Faults
+) -> Iterator[tuple[Address, Setting]]:
+    """A key for each value of q and v, which are tables by coordinate, or lists."""
+    for key, setting in ((key, table[key]) for key in MARKS if key in table):
+        if isinstance(setting.value, dict):
+            parts = {
+                typed(name).removesuffix(MARKS[key]): setting.part(name) for name in setting.value
+            }
+        else:
+            several = isinstance(setting.value, list)
+            items = [setting.part(i) for i in range(len(setting.value))] if several else [setting]
+            parts = dict(zip(coords, items, strict=False))
+            if len(items) != len(coords):
+                wrong = f"{key} has {len(items)} values, but needs one for each of {listed(coords)}"
+                faults.add(setting.placed(f"{wrong}. Or name them: {key} = {{{coords[0]} = 1}}."))
+        for name, part in parts.items():
+            if name in coords:
+                yield ("start", f"{key}.{name}"), part
+            else:
+                hint = near(name, coords) or f" They are {listed(coords)}."
+                faults.add(part.placed(f"{key} names {shown(name)}, which is no coordinate.{hint}"))
+
+
+def _worked_out(field: str, setting: Setting) -> Setting:
+    """A value such as pi/6 as a number. One with a unit is left for the usual reader."""
+    if not isinstance(setting.value, str) or is_quantity(typed(setting.value)):
+        return setting
+    try:
+        return setting._replace(value=constant(field, setting.value))
+    except InputError as error:
+        raise InputError(setting.placed(str(error))) from None

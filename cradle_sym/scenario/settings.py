@@ -1,0 +1,29 @@
+"""Values as a user wrote them, each with its place in a file."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+Trail = tuple[str | int, ...]  # the way to a value: keys, and places in lists
+Address = tuple[str, str]  # table and key; a table's own line has the key ""
+
+
+class Setting(NamedTuple):
+    """`place` is such as "desk.toml, line 3", or nothing for a flag.
+
+    `inner` has the places of the parts of a value that stand on lines of their own.
+    """
+
+    value: Any
+    place: str = ""
+    inner: Mapping[Trail, str] = {}
+
+    def part(self, step: str | int) -> "Setting":
+        """One item of a list or a table."""
+        inner = {trail[1:]: place for trail, place in self.inner.items() if trail[:1] == (step,)}
+        return Setting(self.value[step], inner.pop((), self.place), inner)
+
+    def placed(self, message: str) -> str:
+        return f"{self.place}: {message}" if self.place else message
+
+
+Settings = dict[Address, Setting]

@@ -1,0 +1,1 @@
+"""Every kind of model, through everything that takes a model."""
