@@ -9,13 +9,17 @@ BIN := $(VENV)/bin
 endif
 READY := $(VENV)/.ready
 
-.PHONY: demo test lint drift benchmark images setup
+.PHONY: demo test test-slow lint drift benchmark images setup
 
 demo: $(READY)
 	"$(BIN)/cradle-sym" run examples/desk.toml --out demo
 
 test: $(READY)
-	"$(BIN)/python" -m pytest
+	"$(BIN)/python" -m pytest -n auto -m "not slow"
+
+test-slow: $(READY)
+	"$(BIN)/python" -m pytest -n auto -m slow
+	NUMBA_BOUNDSCHECK=1 "$(BIN)/python" -m pytest tests/engine
 
 lint: $(READY)
 	"$(BIN)/ruff" check .

@@ -44,12 +44,12 @@ def checkout(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@each(sorted(ROOT.glob("examples/*.toml")))
+@each(sorted(ROOT.glob("examples/**/*.toml")))
 def test_an_example_runs_and_balances_its_ledger(path):
     run = cs.load(path).run()
     assert run.warnings == []
-    assert abs(run.energy.residual).max() < 1e-7 * run.energy.total[0]
-    assert f"({path.name})" in (ROOT / "examples/README.md").read_text("utf-8")
+    assert abs(run.energy.residual).max() < 1e-7 * abs(run.energy.total[0])
+    assert f"{path.name})" in (ROOT / "examples/README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -83,6 +83,7 @@ def test_a_notebook_runs_and_its_values_show(path, checkout):
     assert any(shown)
 
 
+@pytest.mark.slow
 @each([page for page in PAGES if blocks(page, "python")])
 def test_the_python_on_a_page_runs(path, checkout):
     try:
@@ -92,6 +93,7 @@ def test_the_python_on_a_page_runs(path, checkout):
         raise
 
 
+@pytest.mark.slow
 @each([page for page in PAGES if commands(page)])
 def test_the_commands_on_a_page_run(path, checkout, capsys):
     left_out = []

@@ -26,7 +26,8 @@ def centre_of(run: Run, coordinate: int) -> float:
         return float(rest[coordinate])
     if speed[-2:].max() <= STILL * speed.max():
         return float(q[-1])
-    hits = run.impact_states["q"][:, coordinate]
+    body, part = divmod(coordinate, run.impact_states["q"].shape[1])
+    hits = run.impact_states["q"][run.impact_states["body"] == body, part]
     if len(hits) > 1 and np.ptp(hits) <= STILL * reach:
         return float(hits[0]) if abs(hits[0]) > STILL * reach else 0.0
     # The window keeps an unfinished swing from tilting the mean.

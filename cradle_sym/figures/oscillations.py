@@ -31,7 +31,7 @@ def spectrum_figure(run: Run, names: Names) -> Figure:
     for axes, i in zip(figure.axes, spectra, strict=True):
         name = names.full_name(i)
         words = (
-            (f"Amplitude of {name}", f"{name} 的振幅")
+            (f"Amplitude of\n{name}", f"{name} 的振幅")
             if len(spectra) > 1
             else ("Amplitude", "振幅")
         )

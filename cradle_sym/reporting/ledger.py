@@ -16,12 +16,12 @@ def add_ledger(page: Derivation, run: Run) -> None:
     }
     start = energy["initial"]
     rows = [
-        [name, energy[key], f"{100 * energy[key] / start:z.2f}" if start > 0 else None]
+        [name, energy[key], *([f"{100 * energy[key] / start:z.2f}"] if start > 0 else [])]
         for key, name in names.items()
         if energy[key] or key in ("initial", "final")
     ]
     header = [("Entry", "项目"), ("Energy (J)", "能量 (J)"), ("Share (%)", "比例 (%)")]
-    page.table(header, rows, "The energy ledger.", "能量收支。")
+    page.table(header[: len(rows[0])], rows, "The energy ledger.", "能量收支。")
     page.say(
         "Each loss is computed from its own formula, so the ledger checks the integration. "
         "It balances to {residual}.",

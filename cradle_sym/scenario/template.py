@@ -59,4 +59,4 @@ def _lines(name: str, key: Parameter, value: Any) -> list[str]:
     entry = "# " * absent + f"{name} = {written(key.example if absent else value)}"
     note = "; ".join(filter(None, (key.unit, key.note)))
     line = f"{entry:<{COMMENT_COLUMN - 1}} # {note}" if note else entry
-    return [line] if len(line) <= WIDTH else [f"# {note[0].upper()}{note[1:]}:", entry]
+    return [line] if len(line) <= WIDTH else [f"# {name}: {note}", entry]

@@ -1,6 +1,6 @@
 """Reads a formula that a user typed. It is parsed, and no part of it is ever executed.
 
-The limits keep the algebra that follows within seconds, and are checked before any of it is done.
+The limits bound the algebra that follows, and are checked before any of it is done.
 """
 
 import math
@@ -18,11 +18,14 @@ from cradle_sym.symbolic.calculus import TIME
 from cradle_sym.text.encoding import plain
 
 MOST_CHARACTERS = 10_000
-MOST_DEPTH = 20  # of brackets, functions, signs and powers within one another
+MOST_DEPTH = 20  # of brackets and signs within one another
+MOST_NESTED = 7  # functions, powers and quotients of changing quantities within one another
+MOST_FACTORS = 12  # changing ones in one product
 MOST_POWER = 64  # also of powers of powers, multiplied together
 MOST_TERMS = 10_000  # if it were multiplied out
 MOST_PRIMES = 2
-MOST_ARGUMENTS = 20  # of min, max and Piecewise
+MOST_ARGUMENTS = 6  # of min and max; also conditions that are joined by and, or by or
+MOST_PIECES = 50
 LARGEST_NUMBER = 1e300
 EXACT_DIGITS = 15  # a longer whole number is rounded as a decimal is
 SHOWN = 35  # characters to each side of a mistake
@@ -68,6 +71,7 @@ class Node(NamedTuple):
     terms: int = 1
     power: float = 1
     primes: int = 0
+    nested: int = 0
 
 
 def typed(text: str) -> str:
@@ -156,7 +160,13 @@ class _Parser:
             if expr.has(sp.zoo, sp.I):
                 self.check_number(token, sp.nan)
         power, primes = max(part.power for part in parts), max(part.primes for part in parts)
-        return Node(expr, terms, power, primes)
+        nested = max(part.nested for part in parts)
+        nested += make not in (sp.Add, _times, sp.And, sp.Or, *COMPARISONS.values()) and expr.has(
+            TIME
+        )
+        if nested > MOST_NESTED:
+            self.fail(token, f"Functions and powers nest past the limit of {MOST_NESTED} here.")
+        return Node(expr, terms, power, primes, nested)
 
     def check_number(self, token: Token, number: sp.Expr) -> None:
         try:
@@ -186,13 +196,16 @@ class _Parser:
 
     def product(self) -> Node:
         first, parts = self.next, [self.signed()]
+        changing = int(parts[0].expr.has(TIME))
         while sign := self.take("*", "/"):
             part = self.signed()
             if sign.text == "/":
                 if part.expr.is_zero:
                     self.fail(sign, "This divides by zero.")
-                part = part._replace(expr=1 / part.expr, terms=1)
+                part = self.joined(sign, sp.Pow, [part, Node(-1)], 1)
             parts.append(part)
+            if part.expr.has(TIME) and (changing := changing + 1) > MOST_FACTORS:
+                self.fail(sign, f"The limit is {MOST_FACTORS} changing factors in a product.")
         return self.joined(first, _times, parts, math.prod(part.terms for part in parts))
 
     def signed(self) -> Node:
@@ -281,11 +294,11 @@ class _Parser:
             self.fail(name, f"{name.text} takes {count}, not {len(parts)}.")
         return self.joined(name, make, parts, 1)
 
-    def listed(self, item: Callable[[], Any]) -> list[Any]:
+    def listed(self, item: Callable[[], Any], most: int = MOST_ARGUMENTS) -> list[Any]:
         items = [item()]
         while comma := self.take(","):
-            if len(items) == MOST_ARGUMENTS:
-                self.fail(comma, f"The limit is {MOST_ARGUMENTS} arguments.")
+            if len(items) == most:
+                self.fail(comma, f"The limit is {most} arguments.")
             items.append(item())
         return items
 
@@ -309,7 +322,7 @@ class _Parser:
             self.expect(")", opened)
             return [value, condition]
 
-        return [part for pair in self.listed(piece) for part in pair]
+        return [part for pair in self.listed(piece, MOST_PIECES) for part in pair]
 
     def condition(self) -> Node:
         return self.chained("or", sp.Or, lambda: self.chained("and", sp.And, self.comparison))

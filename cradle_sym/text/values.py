@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import count
+from itertools import count, pairwise
 from typing import Any
 
 from cradle_sym.checks import is_list, number, shown
@@ -13,7 +13,6 @@ from cradle_sym.text.units import quantity, unit_of
 
 COMMA_IN_NUMBER = re.compile(r"\d,\d")
 DECIMAL_COMMA = re.compile(r"\d,0\d")  # no item of a list starts like the 001 of 0,001
-OUTER_COMMA = re.compile(r",(?![^\[(]*[\])])")
 SINGLE = ("number", "count")
 TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
@@ -44,7 +43,11 @@ def converted(key: Parameter, value: Any, *, commas_part_items: bool = True) -> 
 
 def split_items(text: str) -> list[str]:
     """The parts between those commas that are outside brackets."""
-    return [item.strip() for item in OUTER_COMMA.split(text)]
+    cuts, depth = [-1], 0
+    for sign in re.finditer(r"[][(),]", text):
+        depth += (sign[0] in "[(") - (sign[0] in "])")
+        cuts += [sign.start()] * (sign[0] == "," and depth <= 0)
+    return [text[start + 1 : end].strip() for start, end in pairwise([*cuts, len(text)])]
 
 
 def _is_row(item: Any) -> bool:
@@ -61,7 +64,7 @@ def _number(name: str, value: Any, key: Parameter) -> float:
 
 def _items(key: Parameter, text: str, commas_part_items: bool) -> str | list[str]:
     """The items of a list that is written as one text; or the text, if it is no list."""
-    bracketed = text[:1] + text[-1:] in ("[]", "()")
+    bracketed = text[:1] + text[-1:] in ("[]", "()") and len(split_items(text)) == 1
     is_a_list = key.shape not in SINGLE and (bracketed or commas_part_items)
     if (DECIMAL_COMMA if is_a_list else COMMA_IN_NUMBER).search(text):
         raise _comma_error(key.name, text, may_be_list=key.shape not in SINGLE)

@@ -134,7 +134,8 @@ class Body(DeclaredModel):
     )
     switch_times: Vector = declare(
         ("Times at which a load jumps", "载荷突变的时刻"), (), "s", shape="list",
-        applies=lambda body: body["switch_times"], note="when a load in Python jumps",
+        example=(1, 1.1), applies=lambda body: body["switch_times"],
+        note="when a load that is a Python function jumps",
     )
     contact_points: tuple[Vector, ...] = declare(
         ("Contact points", "接触点"), (), "m", shape="array", check=_points, applies=_bounces,

@@ -15,7 +15,7 @@ STATE = sp.symbols("x y z q_w q_x q_y q_z v_x v_y v_z omega_x omega_y omega_z")
 
 class BodyReport(Report[RigidBody]):
     def title(self) -> Words:
-        return "The motion of a rigid body", "刚体的运动"
+        return "A rigid body", "一个刚体"
 
     def pages(self) -> list[Derivation]:
         setting = setting_page(self.run, parameter_rows(self.model), list(STATE))

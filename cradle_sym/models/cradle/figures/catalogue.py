@@ -29,7 +29,7 @@ class BallNames(Names[Cradle]):
         return self.say(f"Ball {ball:,}", f"球 {ball:,}")
 
     def full_name(self, i: int) -> str:
-        rate = self.say("'s angular velocity", " 角速度")
+        rate = self.say("'s rate", " 角速度")
         return self.name(i) + rate * (i >= self.count)
 
     def member(self) -> str:
