@@ -7,7 +7,7 @@ entries for each contact that carries force. Times are local: they count from th
 
 from typing import NamedTuple
 
-from cradle_sym.runtime.structs import Floats, Ints, Struct, Table, scratch
+from cradle_sym.runtime.structs import LANES, Floats, Ints, Struct, Table, scratch
 
 SEQUENTIAL, SIMULTANEOUS, COMPLIANT = range(3)  # how contacts act
 OPEN, CLOSED = range(2)  # a closed contact carries force: lasting if rigid, compressed if compliant
@@ -18,7 +18,6 @@ NONE = -1
 STAGES = 16  # twelve for the step, one at its end, three for dense output
 END_STAGE = 12  # its state is the step's result
 COEFFICIENTS = 8
-LANES = 4  # numbers that one instruction adds
 SEARCH_DEPTH = 64
 NODES = 3  # a search starts from both ends of a segment and its middle
 

@@ -1,7 +1,6 @@
-"""Weighted sums of the stages of a step, four numbers at a time.
+"""Arithmetic on `LANES` numbers at a time, for arrays that are padded to a multiple of that.
 
-The arrays of a packed state are padded for this. LLVM's own vectoriser spends longer on its checks
-than a state of ten numbers takes to add up.
+LLVM's own vectoriser spends longer on its checks than ten numbers take to add up.
 """
 
 from typing import Any
@@ -11,10 +10,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from cradle_sym.engine.workspace import LANES
 from cradle_sym.runtime.intrinsics import pointer_to
-from cradle_sym.runtime.linking import kernel
-from cradle_sym.runtime.structs import Floats, Table
+from cradle_sym.runtime.structs import LANES
 
 VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
@@ -37,11 +34,14 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 @intrinsic
 def zeros(typer: Any) -> Any:
+    """Lanes that are all zero."""
     return LanesType()(), lambda *_: VECTOR([0.0] * LANES)
 
 
 @intrinsic
 def load(typer: Any, array: Any, start: Any) -> Any:
+    """The lanes of an array from `start` on."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature, arguments), align=8)
 
@@ -50,6 +50,8 @@ def load(typer: Any, array: Any, start: Any) -> Any:
 
 @intrinsic
 def store(typer: Any, array: Any, start: Any, lanes: Any) -> Any:
+    """Write lanes to an array from `start` on."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         builder.store(arguments[2], _address(context, builder, signature, arguments), align=8)
         return context.get_dummy_value()
@@ -70,31 +72,3 @@ def add_scaled(typer: Any, total: Any, factor: Any, lanes: Any) -> Any:
         return builder.call(fused, [factors, arguments[2], arguments[0]])
 
     return total(total, types.float64, lanes), emit
-
-
-@kernel
-def weighted_sum(weights: Table, row: int, terms: int, stages: Table, i: int) -> Any:
-    """The first `terms` stages from entry i on, weighted by one row of a constant table."""
-    total = zeros()
-    for j in range(terms):
-        total = add_scaled(total, weights[row, j], load(stages[j], i))
-    return total
-
-
-@kernel
-def advance_state(
-    y: Floats, h: float, weights: Table, stage: int, stages: Table, n: int, result: Floats
-) -> None:
-    for i in range(0, n, LANES):
-        store(result, i, add_scaled(load(y, i), h, weighted_sum(weights, stage, stage, stages, i)))
-
-
-@kernel
-def combine(
-    h: float, weights: Table, rows: int, terms: int, stages: Table, n: int, result: Table
-) -> None:
-    """result = h weights stages, for the first n entries."""
-    for i in range(0, n, LANES):
-        for row in range(rows):
-            total = weighted_sum(weights, row, terms, stages, i)
-            store(result[row], i, add_scaled(zeros(), h, total))

@@ -18,6 +18,7 @@ Table = Annotated[NDArray[np.float64], "table"]  # two-dimensional; index it as 
 
 ARRAY_WORDS = 3  # address, rows, columns
 WORD_BYTES = 8
+LANES = 4  # numbers that one instruction adds; pad an array to a multiple to use `lanes` on it
 _NOTHING = c_double()  # where an empty array points
 
 

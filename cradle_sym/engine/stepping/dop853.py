@@ -16,10 +16,10 @@ from cradle_sym.engine.stepping.roundoff import (
     measure_free_jitter,
     measure_support,
 )
+from cradle_sym.engine.stepping.stage_sums import advance_state, combine
 from cradle_sym.engine.thresholds import EPSILON
 from cradle_sym.engine.workspace import COMPLIANT, DIVERGED, END_STAGE, STAGES, Workspace
 from cradle_sym.generated.dop853 import A, C, D
-from cradle_sym.runtime.lanes import advance_state, combine
 from cradle_sym.runtime.linking import kernel
 
 SAFETY = 0.9

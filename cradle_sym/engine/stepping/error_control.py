@@ -5,10 +5,10 @@ from math import inf, isfinite, sqrt
 import numpy as np
 
 from cradle_sym.engine.stepping.dynamics import carried_start, state_size
+from cradle_sym.engine.stepping.stage_sums import combine
 from cradle_sym.engine.thresholds import FINE, ROUNDING, acceleration_scale, along_contact
 from cradle_sym.engine.workspace import COMPLIANT, END_STAGE, Workspace
 from cradle_sym.generated.dop853 import E3, E5
-from cradle_sym.runtime.lanes import combine
 from cradle_sym.runtime.linking import kernel
 
 ESTIMATORS = np.array([E5, E3])
