@@ -13,7 +13,10 @@ from cradle_sym.runtime.cache import build_cached, fingerprint
 from cradle_sym.runtime.linking import OPTIONS, kernel
 from cradle_sym.runtime.scalars import STAND_INS
 
-_HERE = Path(__file__).parent
+PACKAGE = Path(__file__).parents[1]
+# Only Python runs these. Any other file counts as compiled, so a new one cannot be forgotten.
+NEVER_COMPILED = ("engine/driver.py", "engine/results.py")
+
 _REAL, _INDEX, _ARRAY = types.float64, types.int64, types.CPointer(types.float64)
 _AT_STATE = (_REAL, _ARRAY, _ARRAY, _ARRAY)  # t, q, v, p
 
@@ -27,13 +30,10 @@ SIGNATURES = {
 }
 
 
-@cache
-def _engine_sources() -> tuple[bytes, ...]:
-    return tuple(file.read_bytes() for file in [*sorted(_HERE.rglob("*.py")), *_runtime_files()])
-
-
-def _runtime_files() -> list[Path]:
-    return sorted(_HERE.with_name("runtime").rglob("*.py"))
+def source_files(*parts: str) -> list[Path]:
+    """The files of some parts of the package, at any depth, that can shape machine code."""
+    found = (file for part in parts for file in sorted((PACKAGE / part).rglob("*.py")))
+    return [file for file in found if file.relative_to(PACKAGE).as_posix() not in NEVER_COMPILED]
 
 
 @cache
@@ -44,8 +44,9 @@ def compiled_engine() -> Callable[[int, int], None]:
         compiler = njit(types.void(_INDEX, _INDEX), cache=True, nogil=True, **OPTIONS)
         return compiler(module.advance)
 
-    source = (_HERE / "loop.py").read_text(encoding="utf-8")
-    return build_cached("engine", source, [*_engine_sources(), fingerprint(dop853)], build)
+    source = (PACKAGE / "engine" / "loop.py").read_text(encoding="utf-8")
+    called = map(Path.read_bytes, source_files("engine", "runtime"))
+    return build_cached("engine", source, [*called, fingerprint(dop853)], build)
 
 
 @cache
@@ -78,6 +79,6 @@ def compile_kernels(
         addresses = {role: function.address for role, function in functions.items()}
         return Kernels(**addresses, owners=tuple(functions.values()))
 
-    shared = [Path(__file__), *_runtime_files()]
+    shared = [Path(__file__), *source_files("runtime")]
     prints = [key.encode() + fingerprint(module) for key, module in formulas.items()]
     return build_cached(name, source, [*map(Path.read_bytes, shared), *prints, *depends_on], build)

@@ -1,0 +1,81 @@
+"""Machine code is compiled anew when a source of it changes, and only then."""
+
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cradle_sym.engine import machine_code
+from cradle_sym.runtime import cache
+
+
+@pytest.fixture
+def package(tmp_path, monkeypatch):
+    """A copy of the sources, from which the keys are then made."""
+    for part in ("engine", "runtime"):
+        shutil.copytree(machine_code.PACKAGE / part, tmp_path / part)
+    monkeypatch.setattr(machine_code, "PACKAGE", tmp_path)
+    monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path / "cache"))
+
+    def folder_only(name, source, depends_on, build):
+        return cache.build_cached(name, source, depends_on, lambda module: module.__name__)
+
+    monkeypatch.setattr(machine_code, "build_cached", folder_only)
+    monkeypatch.setattr(cache, "_import", lambda path, source: type(sys)(path.stem))
+    return tmp_path
+
+
+def keys():
+    return machine_code.compiled_engine.__wrapped__(), machine_code.compile_kernels("any", "", {})
+
+
+@pytest.mark.parametrize(
+    ("name", "engine_changes", "model_changes"),
+    [
+        ("engine/new/deeper/part.py", True, False),
+        ("engine/new/driver.py", True, False),
+        ("engine/contact/banded.py", True, False),
+        ("runtime/new/part.py", True, True),
+        ("runtime/ldl.py", True, True),
+        ("engine/driver.py", False, False),
+        ("engine/results.py", False, False),
+    ],
+)
+def test_which_files_change_the_keys(package, name, engine_changes, model_changes):
+    engine, model = keys()
+    (package / name).parent.mkdir(parents=True, exist_ok=True)
+    with (package / name).open("a") as file:
+        file.write("LIMIT = 2\n")
+    new_engine, new_model = keys()
+    assert (new_engine != engine, new_model != model) == (engine_changes, model_changes)
+
+
+def loaded_by(*modules):
+    """The files, by module, that importing these adds to those of the bare package."""
+    script = f"""
+import json, sys, cradle_sym
+before = set(sys.modules)
+import {", ".join(modules)}
+added = set(sys.modules) - before
+print(json.dumps({{name: getattr(sys.modules[name], "__file__", None) for name in added}}))
+"""
+    return json.loads(subprocess.check_output([sys.executable, "-c", script]))
+
+
+def test_the_key_covers_all_that_the_loop_imports():
+    keyed = {file.resolve() for file in machine_code.source_files("engine", "runtime")}
+    left_out = {
+        name
+        for name, file in loaded_by("cradle_sym.engine.loop").items()
+        if name.startswith("cradle_sym.") and Path(file).resolve() not in keyed
+    }
+    assert left_out == {"cradle_sym.generated", "cradle_sym.generated.dop853"}  # by fingerprint
+
+
+def test_the_cache_and_the_structs_do_not_wait_for_numba():
+    loaded = loaded_by("cradle_sym.runtime.cache", "cradle_sym.runtime.structs")
+    assert "cradle_sym.runtime.cache" in loaded
+    assert not {"numba", "llvmlite"} & set(loaded)
