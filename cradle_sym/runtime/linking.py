@@ -1,61 +1,73 @@
 """`kernel`: functions that only compiled code calls.
 
-Numba's `register_jitable` would do, but it optimises each function and emits machine code for it
-again at every level of the call tree. Doing both once, in the outermost function, halves the wait
-on a first run.
+Each is offered to Numba in two ways: through `late_linking`, which is quick, and through the public
+`overload`, which lasts. A trial decides between them when the first kernel is compiled, so a start
+that finds its machine code in the cache never pays for it.
 """
 
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
 
-from numba import config, types
-from numba.core import compiler
-from numba.core.codegen import JITCodeLibrary
-from numba.core.registry import cpu_target
-from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import lower_builtin
+import numba
+from numba.extending import overload
 
 # Without Numba's runtime nothing can allocate or count references inside the loop.
 # Checked arrays need it, though.
-OPTIONS = {"_nrt": bool(config.BOUNDSCHECK), "error_model": "numpy", "fastmath": {"contract"}}
+OPTIONS = {"_nrt": bool(numba.config.BOUNDSCHECK), "error_model": "numpy", "fastmath": {"contract"}}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-
-class _LinkOnly(JITCodeLibrary):
-    """Holds a function until its caller links it in."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-@cache
-def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
-    flags = cpu_target.options.parse_as_flags(compiler.Flags(), OPTIONS | {"nopython": True})
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    typing, target = cpu_target.typing_context, cpu_target.target_context
-    library = _LinkOnly(target.codegen(), function.__name__)
-    return compiler.compile_extra(typing, target, function, arguments, None, flags, {}, library)
+try:
+    from cradle_sym.runtime.late_linking import register as _link_late
+except Exception as error:  # a name that Numba has moved, or a class that it has changed
+    _IMPORT_FAULT: Exception | None = error
+else:
+    _IMPORT_FAULT = None
 
 
 def kernel(function: Function) -> Function:
     """Make a function callable from compiled code, with positional arguments."""
+    with suppress(Exception):  # the trial meets the same fault, and reports it
+        _link_late(function, OPTIONS, links_late)
 
-    class Typing(AbstractTemplate):
-        key = function
+    @overload(function, jit_options=OPTIONS, strict=False)
+    def publicly(*arguments: Any) -> Function | None:
+        return None if links_late() else function
 
-        def generic(self, arguments: tuple[Any, ...], keywords: Any) -> Any:
-            return _compile(function, tuple(map(types.unliteral, arguments))).signature
-
-    @lower_builtin(function, types.VarArg(types.Any))
-    def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        compiled = _compile(function, tuple(signature.args))
-        context.add_linking_libs([compiled.library])
-        return context.call_internal(builder, compiled.fndesc, signature, values)
-
-    infer_global(function, types.Function(Typing))
     return function
+
+
+@cache
+def links_late() -> bool:
+    """Whether the private hooks fit this Numba. Says so, once, if they do not."""
+    fault = _IMPORT_FAULT or _fault_in_trial()
+    if fault:
+        print(
+            f"cradle-sym: compiling takes longer than usual with Numba {numba.__version__}, "
+            f"whose insides have changed ({fault!r:.100}). The results are not affected.",
+            file=sys.stderr,
+        )
+    return not fault
+
+
+def _fault_in_trial() -> Exception | None:
+    """Compile and run a kernel that calls another."""
+
+    def inner(x: float) -> tuple[float, float]:
+        return x, 2.0
+
+    def outer(x: float) -> float:
+        a, b = inner(x)
+        return a * b
+
+    try:
+        for function in (inner, outer):
+            _link_late(function, OPTIONS, lambda: True)
+        if (result := numba.njit(**OPTIONS)(lambda x: outer(x))(3.0)) != 6.0:
+            return ArithmeticError(f"3 times 2 gave {result}")
+    except Exception as error:
+        return error
+    return None
