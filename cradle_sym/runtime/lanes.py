@@ -10,7 +10,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-from cradle_sym.runtime.intrinsics import pointer_to
+from cradle_sym.runtime.pointers import WORD, emit_address
 from cradle_sym.runtime.structs import LANES
 
 VECTOR = ir.VectorType(ir.DoubleType(), LANES)
@@ -28,8 +28,8 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = pointer_to(context, builder, signature.args[0], arguments[0])
-    return builder.bitcast(builder.gep(data, [arguments[1]]), VECTOR.as_pointer())
+    data = emit_address(context, builder, signature.args[0], *arguments[:2], WORD(LANES))
+    return builder.bitcast(data, VECTOR.as_pointer())
 
 
 @intrinsic

@@ -15,8 +15,7 @@ import numba
 from numba.extending import overload
 
 # Without Numba's runtime nothing can allocate or count references inside the loop.
-# Checked arrays need it, though.
-OPTIONS = {"_nrt": bool(numba.config.BOUNDSCHECK), "error_model": "numpy", "fastmath": {"contract"}}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
