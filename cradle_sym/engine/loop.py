@@ -10,7 +10,8 @@ from cradle_sym.engine.contact.jacobians import velocities
 from cradle_sym.engine.contact.persistent import settle
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.events.forecast import confirm, forecast
-from cradle_sym.engine.events.signals import SINGLE, probe
+from cradle_sym.engine.events.guards import SINGLE, probe
+from cradle_sym.engine.interpolant import load_group
 from cradle_sym.engine.output import (
     log_state,
     must_pause,
@@ -19,7 +20,6 @@ from cradle_sym.engine.output import (
     write_sample,
 )
 from cradle_sym.engine.stepping.dop853 import carry_over
-from cradle_sym.engine.stepping.interpolant import load_group
 from cradle_sym.engine.stepping.window import local_time, start_run, step_group
 from cradle_sym.engine.thresholds import rest_speed, touch_distance, widen
 from cradle_sym.engine.workspace import (

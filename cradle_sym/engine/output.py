@@ -2,8 +2,8 @@
 
 from math import nan
 
-from cradle_sym.engine.events.signals import gap_at
-from cradle_sym.engine.stepping.interpolant import (
+from cradle_sym.engine.events.guards import gap_at
+from cradle_sym.engine.interpolant import (
     carried_at,
     contact_row,
     force_at,

@@ -1,8 +1,8 @@
 """The start and the end of a compliant contact. One compression is one impact."""
 
 from cradle_sym.engine.contact.jacobians import gap_rate, velocities
+from cradle_sym.engine.interpolant import carried_at
 from cradle_sym.engine.output import log_impact, log_state, set_contact
-from cradle_sym.engine.stepping.interpolant import carried_at
 from cradle_sym.engine.thresholds import still_speed, touch_distance
 from cradle_sym.engine.workspace import OPEN, Workspace
 from cradle_sym.runtime.linking import kernel

@@ -4,8 +4,8 @@ from math import inf
 
 from cradle_sym.engine.contact.complementarity import enlist, is_contradictory, solve
 from cradle_sym.engine.contact.jacobians import coupling, project, push, velocities
+from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import log_impact
-from cradle_sym.engine.stepping.interpolant import model_time
 from cradle_sym.engine.workspace import JAMMED, Workspace
 from cradle_sym.runtime.linking import kernel
 

@@ -1,9 +1,9 @@
 """The start of an event: which bodies it involves, and which of their contacts touch."""
 
 from cradle_sym.engine.contact.jacobians import contacts_within, gap_rate, update_rows, velocities
-from cradle_sym.engine.events.signals import gap_at
+from cradle_sym.engine.events.guards import gap_at
+from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import copy
-from cradle_sym.engine.stepping.interpolant import model_time
 from cradle_sym.engine.thresholds import cascade_distance, is_torn
 from cradle_sym.engine.workspace import OPEN, TORN, Workspace
 from cradle_sym.runtime.linking import kernel

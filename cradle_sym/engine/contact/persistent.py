@@ -2,11 +2,11 @@
 
 from cradle_sym.engine.contact.banded import excess
 from cradle_sym.engine.contact.complementarity import enlist, push_all, solve
+from cradle_sym.engine.contact.forces import free_rates, measure_accelerations
 from cradle_sym.engine.contact.impulses import SLACK, apply_impulse, rate_in_cascade
 from cradle_sym.engine.contact.jacobians import gap_rate, project, velocities
+from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import copy, set_contact
-from cradle_sym.engine.stepping.dynamics import free_rates, measure_accelerations
-from cradle_sym.engine.stepping.interpolant import model_time
 from cradle_sym.engine.thresholds import (
     idle_acceleration,
     rest_speed,

@@ -7,7 +7,7 @@ a double crossing cannot hide between the ends of a step.
 
 from math import inf
 
-from cradle_sym.engine.events.signals import Point, is_lasting, signal_at
+from cradle_sym.engine.events.guards import Point, is_lasting, signal_at
 from cradle_sym.engine.thresholds import EPSILON, FINE, fineness
 from cradle_sym.engine.workspace import SEARCH_DEPTH, Workspace
 from cradle_sym.runtime.linking import kernel

@@ -5,7 +5,7 @@ from math import inf
 from cradle_sym.engine.contact.jacobians import contacts_within
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.events.crossings import first_crossing, is_plainly_clear
-from cradle_sym.engine.events.signals import (
+from cradle_sym.engine.events.guards import (
     Point,
     dead_band,
     gap_at,

@@ -2,8 +2,8 @@
 
 from math import inf, sqrt
 
-from cradle_sym.engine.events.signals import SINGLE, Point, gap_at, probe
-from cradle_sym.engine.stepping.interpolant import model_time
+from cradle_sym.engine.events.guards import SINGLE, Point, gap_at, probe
+from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.workspace import Workspace
 from cradle_sym.runtime.linking import kernel
 

@@ -2,15 +2,15 @@
 
 from math import inf, sqrt
 
-from cradle_sym.engine.stepping.dynamics import (
+from cradle_sym.engine.contact.forces import (
     add_contact_forces,
     carried_start,
     free_rates,
     measure_accelerations,
     state_size,
 )
+from cradle_sym.engine.interpolant import body_row, contact_row, model_time
 from cradle_sym.engine.stepping.error_control import TINY, error_ratio
-from cradle_sym.engine.stepping.interpolant import body_row, contact_row, model_time
 from cradle_sym.engine.stepping.roundoff import (
     measure_contact_jitter,
     measure_free_jitter,

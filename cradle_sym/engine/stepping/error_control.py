@@ -4,7 +4,7 @@ from math import inf, isfinite, sqrt
 
 import numpy as np
 
-from cradle_sym.engine.stepping.dynamics import carried_start, state_size
+from cradle_sym.engine.contact.forces import carried_start, state_size
 from cradle_sym.engine.stepping.stage_sums import combine
 from cradle_sym.engine.thresholds import FINE, ROUNDING, acceleration_scale, along_contact
 from cradle_sym.engine.workspace import COMPLIANT, END_STAGE, Workspace

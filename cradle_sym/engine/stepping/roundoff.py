@@ -5,7 +5,7 @@ It matters where a velocity should stay zero, and so has no size of its own to b
 
 from math import sqrt
 
-from cradle_sym.engine.stepping.dynamics import add_contact_forces, free_rates
+from cradle_sym.engine.contact.forces import add_contact_forces, free_rates
 from cradle_sym.engine.thresholds import ROUNDING, along_contact
 from cradle_sym.engine.workspace import Workspace
 from cradle_sym.runtime.intrinsics import call, tail

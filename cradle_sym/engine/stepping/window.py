@@ -2,11 +2,11 @@
 
 from math import inf
 
+from cradle_sym.engine.contact.forces import carried_start
 from cradle_sym.engine.contact.jacobians import contacts_within
 from cradle_sym.engine.events import queue
+from cradle_sym.engine.interpolant import body_row, carried_at
 from cradle_sym.engine.stepping.dop853 import shortest_step, take_step
-from cradle_sym.engine.stepping.dynamics import carried_start
-from cradle_sym.engine.stepping.interpolant import body_row, carried_at
 from cradle_sym.engine.thresholds import ROUNDING, widen
 from cradle_sym.engine.workspace import CLOSED, OPEN, Workspace
 from cradle_sym.runtime.linking import kernel

@@ -1,6 +1,6 @@
 """What the search follows for each contact: a signal whose fall below zero is an event."""
 
-from cradle_sym.engine.stepping.interpolant import force_at, model_time, unpack_motion
+from cradle_sym.engine.interpolant import force_at, model_time, unpack_motion
 from cradle_sym.engine.thresholds import idle_acceleration, touch_distance
 from cradle_sym.engine.workspace import COMPLIANT, NODES, OPEN, Workspace
 from cradle_sym.runtime.intrinsics import call, tail
