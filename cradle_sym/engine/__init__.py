@@ -1,1 +1,15 @@
-"""Stepping, events, impact laws and lasting contact, for any mechanical model."""
+"""The event-driven engine: stepping, events, impact laws and persistent contact, for any model.
+
+Each line imports only from those below it:
+
+    loop
+    stepping/
+    contact/
+    output
+    events/
+    interpolant, dynamics
+    packing, thresholds
+    workspace
+
+Those are compiled. `machine_code` compiles them, `driver` runs them and `results` reads the run.
+"""

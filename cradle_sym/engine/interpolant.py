@@ -1,6 +1,9 @@
-"""The state between steps, from each body's own polynomial of degree seven."""
+"""The state between steps, from each body's own polynomial of degree seven.
 
-from cradle_sym.engine.workspace import Workspace
+Everything but the stepper learns of the motion from these, in `w.window`.
+"""
+
+from cradle_sym.engine.workspace import IMPULSE, INTEGRALS, Workspace
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
@@ -27,24 +30,32 @@ def derivatives_at(c: Floats, x: float) -> tuple[float, float]:
 
 @kernel
 def model_time(w: Workspace, s: float) -> float:
+    """The time that the model and the user see, for a local time."""
     return w.model.start_time + (w.window.origin + s)
 
 
 @kernel
+def local_time(w: Workspace, elapsed: float) -> float:
+    """For a time since the start of the run."""
+    return (elapsed - w.window.origin) - w.window.origin_error
+
+
+@kernel
 def fraction(w: Workspace, body: int, s: float) -> float:
+    """How far a local time lies through a body's step."""
     return (s - w.window.start[body]) * w.window.inverse_span[body]
 
 
 @kernel
 def body_row(w: Workspace, body: int) -> int:
-    """Where a body's polynomials start: its q, its v, then its ledger."""
+    """Where a body's polynomials start: its q, its v, then its ledgers."""
     return body * (w.model.nq + w.model.nv + w.model.ledgers)
 
 
 @kernel
 def contact_row(w: Workspace, k: int) -> int:
-    """Where a closed contact's polynomials start: its impulse so far, then its loss."""
-    return body_row(w, w.model.bodies) + 2 * k
+    """Where a closed contact's polynomials start: one for each of its integrals."""
+    return body_row(w, w.model.bodies) + INTEGRALS * k
 
 
 @kernel
@@ -64,33 +75,34 @@ def unpack_motion(w: Workspace, first: int, count: int, s: float, y: Floats) -> 
 
 @kernel
 def ledger_at(w: Workspace, body: int, entry: int, s: float) -> float:
+    """The energy that a body has DISSIPATED, or been SUPPLIED, since the start."""
     row = body_row(w, body) + w.model.nq + w.model.nv + entry
     return value_at(w.window.polynomials[row], fraction(w, body, s))
 
 
 @kernel
-def carried_at(w: Workspace, k: int, entry: int, s: float) -> float:
-    """The impulse (entry 0) or the loss (entry 1) of a contact since it closed."""
+def integral_at(w: Workspace, k: int, entry: int, s: float) -> float:
+    """The IMPULSE or the LOSS of a contact since it closed."""
     x = fraction(w, w.model.first_body[k], s)
     return value_at(w.window.polynomials[contact_row(w, k) + entry], x)
 
 
 @kernel
 def force_at(w: Workspace, k: int, s: float) -> tuple[float, float]:
-    """A closed contact's force and its rate."""
-    body = w.model.first_body[k]
-    first, second = derivatives_at(w.window.polynomials[contact_row(w, k)], fraction(w, body, s))
+    """A closed contact's force, which is the slope of its impulse, and the rate of that force."""
+    body, impulse = w.model.first_body[k], w.window.polynomials[contact_row(w, k) + IMPULSE]
+    first, second = derivatives_at(impulse, fraction(w, body, s))
     per_time = w.window.inverse_span[body]
     return first * per_time, second * per_time * per_time
 
 
 @kernel
-def load_group(w: Workspace, first: int, count: int) -> None:
-    """Make these bodies the group, in their state at the present time."""
-    group, now = w.group, w.window.now
-    group.first, group.count = first, count
-    unpack_motion(w, first, count, now, group.y)
+def load_island(w: Workspace, first: int, count: int) -> None:
+    """Make these bodies the island, and put their state at the present time in `island.y`."""
+    island, now = w.island, w.window.now
+    island.first, island.count = first, count
+    unpack_motion(w, first, count, now, island.y)
     ledger = count * (w.model.nq + w.model.nv)
     for entry in range(w.model.ledgers):
         for i in range(count):
-            group.y[ledger + entry * count + i] = ledger_at(w, first + i, entry, now)
+            island.y[ledger + entry * count + i] = ledger_at(w, first + i, entry, now)

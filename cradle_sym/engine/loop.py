@@ -3,15 +3,16 @@
 It returns to Python after a set effort, in any phase, and resumes where it was.
 """
 
+from math import inf
+
 from cradle_sym.engine.contact.cascade import begin_cascade, continue_cascade
 from cradle_sym.engine.contact.compliant import complete_log, switch_compressions
-from cradle_sym.engine.contact.islands import bodies_joined_to, find_touching
-from cradle_sym.engine.contact.jacobians import velocities
+from cradle_sym.engine.contact.islands import find_touching, island_of
 from cradle_sym.engine.contact.persistent import settle
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.events.forecast import confirm, forecast
-from cradle_sym.engine.events.guards import SINGLE, probe
-from cradle_sym.engine.interpolant import load_group
+from cradle_sym.engine.events.guards import probe
+from cradle_sym.engine.interpolant import body_row, load_island, local_time
 from cradle_sym.engine.output import (
     log_state,
     must_pause,
@@ -19,17 +20,21 @@ from cradle_sym.engine.output import (
     take_snapshot,
     write_sample,
 )
+from cradle_sym.engine.packing import velocities
 from cradle_sym.engine.stepping.dop853 import carry_over
-from cradle_sym.engine.stepping.window import local_time, start_run, step_group
+from cradle_sym.engine.stepping.window import step_island
 from cradle_sym.engine.thresholds import rest_speed, touch_distance, widen
 from cradle_sym.engine.workspace import (
     CASCADE,
+    CLOSED,
     COMMIT,
     COMPLIANT,
     FINISHED,
     GATHER,
     NONE,
+    OPEN,
     RUNNING,
+    SINGLE,
     STALLED,
     STEP,
     TOO_STIFF,
@@ -38,30 +43,55 @@ from cradle_sym.engine.workspace import (
 from cradle_sym.runtime.intrinsics import caster
 from cradle_sym.runtime.linking import kernel
 
-MOST_REPEATS = 10_000
-STRETCH, MOST_STEPS = 300_000, 1e10
+FIRST_STEP = 1e-6  # of the duration; steps then grow tenfold until the error stops them
+PARTED_OVERLAP = 2.0  # touching distances: more than the search lets an open contact overlap
+# Events in one instant. A contact needs only a few, so this many means that they go in a circle.
+MOST_REPEATS, REPEATS_PER_CONTACT = 10_000, 10
+PACE_STEPS = 300_000  # for each body, between checks: enough to outlast a stiff moment
+MOST_STEPS = 1e10  # hours of computing
 workspace_at = caster(Workspace)
 
 
 @kernel
-def measure_group(w: Workspace) -> None:
-    widen(w.scales.q, w.model.nq, w.group.y, w.group.count)
-    widen(w.scales.v, w.model.nv, velocities(w, w.group.y), w.group.count)
+def start_run(w: Workspace) -> None:
+    """Give every body a constant polynomial that holds its start, and foresee nothing yet."""
+    model, polynomials = w.model, w.window.polynomials
+    for body in range(model.bodies):
+        row = body_row(w, body)
+        for c in range(model.nq):
+            polynomials[row + c][0] = model.start[body * model.nq + c]
+        for c in range(model.nv):
+            packed = model.bodies * model.nq + body * model.nv + c
+            polynomials[row + model.nq + c][0] = model.start[packed]
+    for k in range(model.contacts):
+        w.search.lowest[k] = inf
+        w.contacts.state[k] = OPEN if k < model.unilateral else CLOSED
+    for i in range(model.bodies * model.watches):
+        w.search.alarm_time[i] = inf
+    queue.clear(w.events, model.contacts)
+    w.stepper.proposal = FIRST_STEP * model.duration
+
+
+@kernel
+def measure_island(w: Workspace) -> None:
+    """Widen `scales.q` and `scales.v` to the island's state."""
+    widen(w.scales.q, w.model.nq, w.island.y, w.island.count)
+    widen(w.scales.v, w.model.nv, velocities(w, w.island.y), w.island.count)
 
 
 @kernel
 def gather(w: Workspace) -> None:
-    """Load the bodies that the present event concerns, or all of them at a window's end."""
+    """Load the island of the present event, or all bodies at a window's end, and set the phase."""
     model, trigger = w.model, w.event.trigger
     first, count = 0, model.bodies
     if trigger != NONE and model.law != COMPLIANT:
-        first, count = bodies_joined_to(w, trigger)
-    w.window.unbroken &= trigger == NONE and not w.window.drifted
-    if w.window.unbroken:
+        first, count = island_of(w, trigger)
+    w.window.uninterrupted &= trigger == NONE and not w.window.drifted
+    if w.window.uninterrupted:
         carry_over(w)
     else:
-        load_group(w, first, count)
-    measure_group(w)
+        load_island(w, first, count)
+    measure_island(w)
     confirm(w)
     w.phase = STEP
     if model.contacts and (trigger != NONE or w.window.drifted):
@@ -75,12 +105,13 @@ def gather(w: Workspace) -> None:
 
 @kernel
 def log_struck_bodies(w: Workspace) -> None:
-    group, nv = w.group, w.model.nv
-    v = velocities(w, group.y)
-    for i in range(group.count):
+    """Log the state of each body whose velocity the present event has changed."""
+    island, nv = w.island, w.model.nv
+    v = velocities(w, island.y)
+    for i in range(island.count):
         for c in range(i * nv, (i + 1) * nv):
-            if v[c] != group.before[c]:
-                log_state(w, group.first + i)
+            if v[c] != w.event.v_before[c]:
+                log_state(w, island.first + i)
                 break
 
 
@@ -89,18 +120,18 @@ def have_parted(w: Workspace) -> bool:
     """Whether no contact overlaps or closes any more."""
     probe(w, 0, w.model.bodies, w.window.now, SINGLE)
     for k in range(w.model.contacts):
-        overlapping = w.search.gaps[SINGLE][k] < -2.0 * touch_distance(w, k)
+        overlapping = w.search.gaps[SINGLE][k] < -PARTED_OVERLAP * touch_distance(w, k)
         if overlapping or w.search.rates[SINGLE][k] < -rest_speed(w, k):
             return False
     return True
 
 
 @kernel
-def is_hopeless(w: Workspace) -> bool:
-    """Whether the last stretch of steps was too slow ever to end the run."""
+def is_too_slow(w: Workspace) -> bool:
+    """Whether the steps since the last check were too short ever to end the run."""
     stepper, elapsed = w.stepper, w.window.origin + w.window.now
     steps = stepper.accepted - stepper.checked
-    if steps < STRETCH * w.model.bodies or w.model.until_parted:
+    if steps < PACE_STEPS * w.model.bodies or w.model.until_parted:
         return False
     gained = elapsed - stepper.checked_time
     stepper.checked, stepper.checked_time = stepper.accepted, elapsed
@@ -109,7 +140,10 @@ def is_hopeless(w: Workspace) -> bool:
 
 @kernel
 def commit(w: Workspace) -> None:
-    """Advance the present to the next event, or to the end of the window."""
+    """Advance the present to the next event, or to the end of the window.
+
+    Writes the samples on the way, `event.trigger`, and the status if the run is over.
+    """
     window, record = w.window, w.record
     s = min(queue.least_key(w.events), window.end)
     w.event.trigger = queue.least_item(w.events) if s < window.end else NONE
@@ -124,17 +158,17 @@ def commit(w: Workspace) -> None:
     w.phase = GATHER
     if window.last and w.event.trigger == NONE:
         w.status = FINISHED
-    elif w.event.repeats > MOST_REPEATS + 10 * w.model.contacts:
+    elif w.event.repeats > MOST_REPEATS + REPEATS_PER_CONTACT * w.model.contacts:
         w.status = STALLED
-    elif is_hopeless(w):
+    elif is_too_slow(w):
         w.status = TOO_STIFF
 
 
 @kernel
 def finish(w: Workspace) -> None:
-    """Write the last row at the present time, however the run has ended."""
+    """Write the last row at the present time, however the run has ended, and close the record."""
     write_sample(w, w.window.now)
-    w.group.first, w.group.count = 0, w.model.bodies
+    w.island.first, w.island.count = 0, w.model.bodies
     confirm(w)
     probe(w, 0, w.model.bodies, w.window.now, SINGLE)
     for k in range(w.model.unilateral):
@@ -155,15 +189,15 @@ def advance(address: int, most_effort: int) -> None:
         if w.phase == GATHER:
             gather(w)
         if w.phase == CASCADE and continue_cascade(w, most_effort):
-            if w.event.impulses:
+            if w.cascade.impulses:
                 log_struck_bodies(w)
-                measure_group(w)
+                measure_island(w)
             settle(w)
             w.phase = STEP
         if w.phase == STEP and w.status == RUNNING:
-            if record.impact_count and record.snapshots == 0:
+            if record.impact_count and record.snapshots == 0:  # the polynomials predate the impact
                 take_snapshot(w)
-            step_group(w)
+            step_island(w)
             if w.stepper.accepted == 1:  # the first row was written before any contact closed
                 sample_contacts(w, 0, 0.0)
             if record.snapshots == 1 and record.compressions == 0:

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cradle_sym.engine.workspace import (
+    CONSTRAINT_VIOLATED,
     DIVERGED,
     ENDLESS,
     JAMMED,
     STALLED,
     TOO_STIFF,
-    TORN,
     Record,
     Workspace,
 )
@@ -37,7 +37,7 @@ FAILURES = {
     "Leave the bodies some room, or use a restitution below 1",
     STALLED: "contacts keep opening and closing while time stands still. "
     "Leave the bodies some room, and give each side of a corner its own contact",
-    TORN: "a constraint has jumped away from zero, as atan2 does once a turn. "
+    CONSTRAINT_VIOLATED: "a constraint has jumped away from zero, as atan2 does once a turn. "
     "Write it so that it is continuous",
     TOO_STIFF: "at this pace it would pass the limit of ten billion steps. Shorten the duration, "
     "soften the stiffest force or damping, smooth a force that keeps jumping, or give each side "

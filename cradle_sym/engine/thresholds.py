@@ -1,4 +1,7 @@
-"""When a gap, a speed or a force counts as zero. None of these is an absolute number."""
+"""When a gap, a speed or a force counts as zero. None of these is an absolute number.
+
+Each reads `w.scales` and the contact's Jacobian as it was last evaluated.
+"""
 
 from sys import float_info
 
@@ -7,14 +10,20 @@ from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
 EPSILON = float_info.epsilon
-ROUNDING = 16 * EPSILON
+ROUNDOFF = 16 * EPSILON  # relative, in the result of a formula of some dozen operations
 FINE = 0.01  # contact is resolved this much more finely than the tolerance of a step
 COARSEST = 1e-8  # a looser tolerance takes longer steps, but does not blur contact further
+
+# The cascade distance, in touching distances. The first is beyond where an event can leave a gap.
+# The second is how far a gap at full speed moves in ten times the error of an event's time.
+CASCADE_AT_REST, CASCADE_AT_SPEED = 4.0, 1000.0
+DRIFT_MARGIN = 100.0  # the drift of one step is near the tolerance, and never this many times it
+LEAST_VIOLATION = 1e-3  # of the motion's size: a formula that jumps does so by far more
 
 
 @kernel
 def along_contact(w: Workspace, k: int, scale: Floats) -> float:
-    """The scale of the coordinates, carried over to a contact's gap."""
+    """|J| times a scale of the coordinates: that scale, carried over to a contact's gap."""
     nv, jacobian = w.model.nv, w.contacts.jacobian[k]
     total = 0.0
     for body in range(w.model.reach):
@@ -24,29 +33,31 @@ def along_contact(w: Workspace, k: int, scale: Floats) -> float:
 
 
 @kernel
-def fineness(w: Workspace) -> float:
-    return FINE * min(w.model.tolerance, COARSEST) + ROUNDING
+def contact_tolerance(w: Workspace) -> float:
+    """The share of a scale to which contact is resolved."""
+    return FINE * min(w.model.tolerance, COARSEST) + ROUNDOFF
 
 
 @kernel
 def touch_distance(w: Workspace, k: int) -> float:
     """An overlap this shallow is none, and a bounce this low is the last."""
-    rounded = w.model.gap_size[k] + along_contact(w, k, w.scales.ahead)
+    rounded = w.model.gap_size[k] + along_contact(w, k, w.scales.q_ahead)
     rounded += w.scales.wall[k] * abs(w.model.start_time + w.window.origin)
-    return fineness(w) * along_contact(w, k, w.scales.q) + ROUNDING * rounded
+    return contact_tolerance(w) * along_contact(w, k, w.scales.q) + ROUNDOFF * rounded
 
 
 @kernel
 def cascade_distance(w: Workspace, k: int, rate: float) -> float:
     """Bodies this close take part in an impact: its time is too uncertain to say otherwise."""
     speed = along_contact(w, k, w.scales.v) + w.scales.wall[k]
-    return touch_distance(w, k) * (4.0 + (1000.0 * abs(rate) / speed if speed > 0.0 else 0.0))
+    moving = CASCADE_AT_SPEED * abs(rate) / speed if speed > 0.0 else 0.0
+    return touch_distance(w, k) * (CASCADE_AT_REST + moving)
 
 
 @kernel
 def still_speed(w: Workspace, k: int) -> float:
     """A contact that closes more slowly than this takes no impulse."""
-    return fineness(w) * (along_contact(w, k, w.scales.v) + w.scales.wall[k])
+    return contact_tolerance(w) * (along_contact(w, k, w.scales.v) + w.scales.wall[k])
 
 
 @kernel
@@ -57,35 +68,38 @@ def rest_speed(w: Workspace, k: int) -> float:
 
 @kernel
 def acceleration_scale(w: Workspace, k: int) -> float:
+    """The size of the terms in a gap's acceleration."""
     return along_contact(w, k, w.scales.a) + abs(w.contacts.bias[k])
 
 
 @kernel
-def idle_acceleration(w: Workspace, k: int) -> float:
+def release_acceleration(w: Workspace, k: int) -> float:
     """A closed contact lets go when its gap would accelerate by more than this."""
-    return (w.model.tolerance + ROUNDING) * acceleration_scale(w, k)
+    return (w.model.tolerance + ROUNDOFF) * acceleration_scale(w, k)
 
 
 @kernel
 def is_past_corner(w: Workspace, k: int, rate: float) -> bool:
-    """Whether a lasting contact's gap changes far faster than drift could make it."""
+    """Whether a persistent contact's gap changes far faster than drift could make it."""
     if not w.model.cornered or k >= w.model.unilateral:
         return False
     speed = along_contact(w, k, w.scales.v) + w.scales.wall[k]
     speed += w.window.end * acceleration_scale(w, k)
-    return abs(rate) > 100.0 * (w.model.tolerance + ROUNDING) * speed
+    return abs(rate) > DRIFT_MARGIN * (w.model.tolerance + ROUNDOFF) * speed
 
 
 @kernel
-def is_torn(w: Workspace, k: int) -> bool:
+def is_violated(w: Workspace, k: int) -> bool:
     """Whether a constraint is further from zero than any drift could take it."""
     size = along_contact(w, k, w.scales.q) + w.model.gap_size[k]
     size += w.window.end * (w.scales.wall[k] + w.window.end * acceleration_scale(w, k))
-    return abs(w.contacts.gap[k]) > max(1e-3, 100.0 * w.model.tolerance) * size > 0.0
+    share = max(LEAST_VIOLATION, DRIFT_MARGIN * w.model.tolerance)
+    return abs(w.contacts.gap[k]) > share * size > 0.0
 
 
 @kernel
 def widen(scale: Floats, size: int, values: Floats, bodies: int) -> None:
+    """Raise each of a scale's `size` entries to the greatest magnitude that a body has in it."""
     for c in range(size):
         greatest = scale[c]
         for i in range(bodies):

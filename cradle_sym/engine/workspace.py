@@ -1,8 +1,7 @@
 """Everything that the compiled loop reads and writes during one run.
 
-A model is a row of like bodies that move independently until a contact joins them. A packed
-state holds some consecutive bodies: all their q, all their v, their ledger entries, and then two
-entries for each contact that carries force. Times are local: they count from the window's origin.
+A model is a row of like bodies that move independently until a contact joins them. Times are
+local: they count from the window's origin. `packing` describes a packed state.
 """
 
 from typing import NamedTuple
@@ -10,19 +9,28 @@ from typing import NamedTuple
 from cradle_sym.runtime.structs import LANES, Floats, Ints, Struct, Table, scratch
 
 SEQUENTIAL, SIMULTANEOUS, COMPLIANT = range(3)  # how contacts act
-OPEN, CLOSED = range(2)  # a closed contact carries force: lasting if rigid, compressed if compliant
+OPEN, CLOSED = range(2)  # a closed one carries force: persistent if rigid, compressed if compliant
 GATHER, CASCADE, STEP, COMMIT = range(4)  # what the loop does next
-RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, TOO_STIFF, TORN = range(8)
+RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, TOO_STIFF, CONSTRAINT_VIOLATED = range(8)
 NONE = -1
+
+DISSIPATED, SUPPLIED, LEDGERS = range(3)  # the energies integrated for each body, and their count
+IMPULSE, LOSS, INTEGRALS = range(3)  # what is integrated for each closed contact, and the count
 
 STAGES = 16  # twelve for the step, one at its end, three for dense output
 END_STAGE = 12  # its state is the step's result
-COEFFICIENTS = 8
-SEARCH_DEPTH = 64
-NODES = 3  # a search starts from both ends of a segment and its middle
+COEFFICIENTS = 8  # of the interpolant, whose degree is seven
+DENSE_SUMS = 4  # the highest of those, which take the last three stages
+FIFTH_ORDER, THIRD_ORDER, ESTIMATES = range(3)  # the estimates of a step's error, and their count
+NUDGES = 3  # two differences, so that one of them is free of any jump in a force
+SEARCH_DEPTH = 64  # halvings; a double cannot tell finer times apart
+START, MIDDLE, END, NODES = range(4)  # where in a window the search begins, and their count
+SINGLE = NODES  # the row of the search's tables that a probe at any other time writes to
 
 
 class Sizes(NamedTuple):
+    """What the shapes of the scratch arrays follow from. See `Model`."""
+
     bodies: int
     nq: int
     nv: int
@@ -33,11 +41,21 @@ class Sizes(NamedTuple):
 
     @property
     def state(self) -> int:
-        entries = self.bodies * (self.nq + self.nv + 2) + 2 * self.contacts
+        """The longest packed state, padded to whole lanes."""
+        entries = self.bodies * (self.nq + self.nv + LEDGERS) + self.integrals
         return entries + -entries % LANES
 
     @property
+    def velocities(self) -> int:
+        return self.bodies * self.nv
+
+    @property
+    def integrals(self) -> int:
+        return INTEGRALS * self.contacts
+
+    @property
     def width(self) -> int:
+        """Of a contact's row of the Jacobian."""
         return self.reach * self.nv
 
     @property
@@ -50,10 +68,11 @@ class Sizes(NamedTuple):
 
     @property
     def tree(self) -> int:
+        """Twice the leaves of a queue, which are a power of two, and at least one."""
         return 4 * self.contacts + 2
 
     @property
-    def signals(self) -> int:
+    def body_watches(self) -> int:
         return self.bodies * self.watches
 
 
@@ -72,11 +91,9 @@ class Model(Struct):
     bodies: int
     nq: int
     nv: int
-    ledgers: int  # integrated for each body: none, the damping loss, or that and the work
+    ledgers: int  # how many are integrated: none, DISSIPATED, or that and SUPPLIED
     contacts: int
-    unilateral: (
-        int  # the contacts from this one on are constraints: always closed, and they may pull
-    )
+    unilateral: int  # contacts from this one on are constraints: always closed, and they may pull
     reach: int
     bandwidth: int  # contacts further apart than this share no body
     watches: int
@@ -100,125 +117,166 @@ class Window(Struct):
     """The stretch of time over which every body has a polynomial."""
 
     origin: float  # time since the start
-    origin_error: float  # what rounding has dropped from the origin
+    origin_error: float  # what round-off has dropped from the origin
     now: float
     end: float
     next_stop: int
     last: int  # it ends with the run
-    unbroken: int  # all bodies took one step to its end, and no event came
+    uninterrupted: int  # all bodies took one step to its end, and no event came
     drifted: int  # a closed contact needs putting back in place at its end
     start: Floats = scratch("bodies")  # of each body's step
     inverse_span: Floats = scratch("bodies")
     polynomials: Table = scratch("state", COEFFICIENTS)  # body by body, then contact by contact
-    spare: Floats = scratch("state")
+    sampled: Floats = scratch("state")  # q and v as last read from them, for the model to be given
 
 
 class Stepper(Struct):
-    proposal: float
+    """The step of the island that is under way, or was taken last."""
+
+    proposal: float  # the length of the next step
     forced: int  # steps in a row that were accepted only because they could not shrink
     accepted: int
     checked: int  # steps, and the time, when the pace was last checked
     checked_time: float
-    stages: Table = scratch(STAGES, "state")
-    sums: Table = scratch(4, "state")  # of stages: error estimates, then dense output
-    trial: Floats = scratch("state")
-    new: Floats = scratch("state")
+    stage_state: Floats = scratch("state")
+    y_new: Floats = scratch("state")  # at the end of the step
+    stages: Table = scratch(STAGES, "state")  # the rates at each
+    errors: Table = scratch(ESTIMATES, "state")
+    dense_sums: Table = scratch(DENSE_SUMS, "state")
+
+
+class Nudges(Struct):
+    """The island's state with its last digits changed, which shows the round-off in its rates."""
+
+    y: Floats = scratch("state")
+    rates: Table = scratch(NUDGES, "state")
 
 
 class Scales(Struct):
     """The greatest sizes so far, for each coordinate of a body. All thresholds follow them."""
 
     q: Floats
-    ahead: Floats = scratch("nq")  # q at the end of the last step, which may never be reached
+    q_ahead: Floats = scratch("nq")  # just that at the last step's end, which may never be reached
     v: Floats = scratch("nv")
     a: Floats = scratch("nv")
-    jitter: Floats = scratch("nv")  # of an acceleration, from rounding in the state
-    echo: Floats = scratch("nv")  # and from the jitter of the other accelerations
+    roundoff: Floats = scratch("nv")  # in an acceleration, from that in the state
+    propagated: Floats = scratch("nv")  # and from the round-off in the other accelerations
     wall: Floats = scratch("contacts")  # speed of a moving obstacle
 
 
-class Group(Struct):
-    """The consecutive bodies that are being stepped or are meeting."""
+class Island(Struct):
+    """Consecutive bodies that are stepped or meet together: those that contacts join, or all."""
 
     first: int
     count: int
-    y: Floats = scratch("state")
-    before: Floats = scratch("state")
-    rates: Floats = scratch("state")
-    masses: Floats = scratch("masses")
+    y: Floats = scratch("state")  # packed, at the present time
+    mass_factors: Floats = scratch("masses")  # L D Lᵀ of each body's mass matrix
     closed_count: int
-    closed: Ints = scratch("contacts")
+    closed: Ints = scratch("contacts")  # ascending
+    integrals: Floats = scratch("integrals")  # of each of those, up to the start of the step
     touching_count: int
-    touching: Ints = scratch("contacts")
+    touching: Ints = scratch("contacts")  # the contacts of the present event, ascending
 
 
 class Contacts(Struct):
+    """Each contact as it was last evaluated: at an event, or in a stage while it is closed."""
+
     state: Ints = scratch("contacts")
-    jacobian: Table = scratch("contacts", "width")
-    response: Table = scratch("contacts", "width")  # change of v for a unit impulse
-    mobility: Floats = scratch("contacts")  # change of the gap's rate for a unit impulse
+    jacobian: Table = scratch("contacts", "width")  # J, from the contact's first body on
+    response: Table = scratch("contacts", "width")  # M⁻¹ Jᵀ: the change of v for a unit impulse
+    inverse_effective_mass: Floats = scratch("contacts")  # J M⁻¹ Jᵀ
     gap: Floats = scratch("contacts")
     wall_rate: Floats = scratch("contacts")  # the gap's rate at v = 0
     bias: Floats = scratch("contacts")  # its acceleration at constant v
-    terms: Floats = scratch(3)
 
 
 class Queue(Struct):
+    """A priority queue of contacts. See `events.queue`."""
+
     leaves: int
     keys: Floats = scratch("tree")
 
 
 class Search(Struct):
-    gaps: Table = scratch(NODES + 1, "contacts")  # the last row serves single probes
+    """The search for events in the window. Its tables have a row for each node, then SINGLE."""
+
+    gaps: Table = scratch(NODES + 1, "contacts")
     rates: Table = scratch(NODES + 1, "contacts")
-    signals: Table = scratch(NODES + 1, "signals")
-    stack: Table = scratch(SEARCH_DEPTH, 4)
+    watches: Table = scratch(NODES + 1, "body_watches")
+    stack: Table = scratch(SEARCH_DEPTH, 4)  # pieces yet to search: see `crossings.push_piece`
     horizon: float  # how far the search got, if it gave up on a step with too many features
-    crowded: int  # a gap had features shorter than the step
+    unresolved: int  # a gap had features shorter than the step
     # Foreseen on the present polynomials; they count only once their time has come.
     lowest: Floats = scratch("contacts")
     lowest_time: Floats = scratch("contacts")
-    alarm_time: Floats = scratch("signals")
+    alarm_time: Floats = scratch("body_watches")
 
 
 class Complementarity(Struct):
-    """Find x >= 0 with A x + b >= 0, and x = 0 wherever that is not an equality."""
+    """A mixed linear complementarity problem: find x, and the slack A x + b.
+
+    In a unilateral row both are at least zero, and one of them is zero. In a bilateral row the
+    slack is zero and x has no bound. A is symmetric, positive semidefinite and banded.
+    """
 
     count: int
-    contacts: Ints = scratch("contacts")  # ascending
-    b: Floats = scratch("contacts")
-    slack: Floats = scratch("contacts")  # how far each inequality may be broken
-    two_sided: Ints = scratch("contacts")  # an equality whose x may have either sign
-    active: Ints = scratch("contacts")
-    x: Floats = scratch("contacts")
+    bandwidth: int
     matrix: Table = scratch("contacts", "band")  # [i][d] is A[i, i - d]
+    b: Floats = scratch("contacts")
+    bilateral: Ints = scratch("contacts")
+    tolerance: Floats = scratch("contacts")  # how far below zero a slack, or A[i, i] x[i], may be
+    contacts: Ints = scratch("contacts")  # whose rows these are, ascending; not read by the solver
+    # What the solver writes.
+    x: Floats = scratch("contacts")
+    active: Ints = scratch("contacts")  # the rows whose slack is held at zero
+    pivots: int  # how many active sets it tried
     factor: Table = scratch("contacts", "band")
-    stresses: Table = scratch("band", "contacts")
+    self_stresses: Table = scratch("band", "contacts")
 
 
 class Event(Struct):
+    """The instant at which the island's touching contacts take impulses, close or open."""
+
     trigger: int  # the contact that raised it, or NONE
     repeats: int  # events in a row at one instant
+    v_before: Floats = scratch("velocities")
+
+
+class Cascade(Struct):
+    """The impulses of the present event."""
+
     impulses: int
-    patience: int  # impulses after which the cascade is taken to its limit
+    limit: int  # impulses after which the cascade is taken to have collapsed
     elastic: int
-    closing: Queue
-    offset: Floats = scratch("contacts")
-    stillness: Floats = scratch("contacts")  # infinite for a contact that is not touching
-    members: Ints = scratch("contacts")
-    marks: Ints = scratch("contacts")
-    pending: Ints = scratch("contacts")
+    closing: Queue  # by the gap's rate, with contacts counted from the island's first
+    rate_offset: Floats = scratch("contacts")  # a gap's rate less J v
+    still_speed: Floats = scratch("contacts")  # infinite for a contact that is not touching
+    members: Ints = scratch("contacts")  # the contacts that take the next impulses, ascending
+    components: Ints = scratch("contacts")  # for each member: see `impulses.add_component`
+    pending: Ints = scratch("contacts")  # members whose neighbours are yet to be visited
+
+
+class Settling(Struct):
+    """The choice of the contacts that persist after the present event."""
+
+    modes: Ints = scratch("contacts")  # for each touching contact: see `persistent`
+    free_rates: Floats = scratch("state")  # of the island without contact forces
+    accelerations: Floats = scratch("velocities")  # with those of the resting contacts
+    displaced: Floats = scratch("state")  # q, and in place of v the way out of the overlaps
+    correction: Floats = scratch("state")  # its rates, which begin with the change of q
 
 
 class Record(Struct):
+    """The run's output. `output` names the columns of its tables."""
+
     times: Floats  # since the start
     rows: int
     q: Table
     v: Table
     energy: Table
     forces: Table
-    lost: float
-    work: float
+    lost: float  # in impacts that are over
+    work: float  # of moving obstacles in impacts
     min_gap: float
     log_limit: int  # rows that each log has room for now
     log_margin: int  # with fewer rows left than this, the loop returns for more
@@ -228,7 +286,7 @@ class Record(Struct):
     states: Table
     contact_count: int
     contacts: Table
-    contact_row: Ints = scratch("contacts")
+    contact_row: Ints = scratch("contacts")  # of a closed contact in the log of contacts
     impact_row: Ints = scratch("contacts")  # of a compression under way, counted from 1
     compressions: int  # impacts under way
     snapshots: int
@@ -240,15 +298,20 @@ class Record(Struct):
 class Workspace(Struct):
     status: int
     phase: int
-    effort: int  # roughly tens of nanoseconds; the loop returns to Python when it has done enough
+    # Roughly tens of nanoseconds. It decides when the loop returns to Python and nothing else, so
+    # the constants named EFFORT need be no more than estimates.
+    effort: int
     model: Model
     window: Window
     stepper: Stepper
+    nudges: Nudges
     scales: Scales
-    group: Group
+    island: Island
     contacts: Contacts
-    events: Queue
+    events: Queue  # by the local time of each contact's next event
     search: Search
     lcp: Complementarity
     event: Event
+    cascade: Cascade
+    settling: Settling
     record: Record

@@ -1,72 +1,66 @@
-"""Forces or impulses for several contacts at once. In a row of n, each pivot costs O(n)."""
+"""Solves a `Complementarity`, and knows nothing of what its rows stand for.
 
-from cradle_sym.engine.contact.banded import excess, solve_active
-from cradle_sym.engine.contact.jacobians import coupling, push
-from cradle_sym.engine.workspace import JAMMED, Complementarity, Workspace
+Guess the active rows, whose slack is zero, and put x = 0 on the others. That leaves linear
+equations. The guess is right unless an active row pulls (x < 0) or an inactive one is violated
+(slack < 0), and those rows change sides for the next guess. For n rows in a narrow band, each
+such pivot costs O(n).
+"""
+
+from cradle_sym.engine.contact.banded import slack, solve_active
+from cradle_sym.engine.workspace import Complementarity
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.runtime.structs import Floats
 
-BLOCK_TRIES = 8
-CONTRADICTION, CONTRADICTION_SLACK = 1e-3, 1e7
-
-
-@kernel
-def enlist(lcp: Complementarity, k: int, b: float, slack: float, two_sided: bool) -> None:
-    """Add a contact. They must come in ascending order."""
-    i = lcp.count
-    lcp.contacts[i], lcp.b[i], lcp.slack[i], lcp.two_sided[i] = k, b, slack, two_sided
-    lcp.count = i + 1
+BLOCK_TRIES = 8  # block pivots in a row that may fail to leave fewer infeasible rows
+# A problem without a solution would pivot for ever. One with a solution usually needs only a few.
+LEAST_PIVOTS, PIVOTS_PER_ROW = 100, 20
+# Round-off in redundant rows must not pass for a contradiction. So a slack has to be this share of
+# the greatest b, and many tolerances too, for when b itself is hardly more than round-off.
+CONTRADICTION, CONTRADICTION_TOLERANCES = 1e-3, 1e7
 
 
 @kernel
-def is_broken(lcp: Complementarity, bandwidth: int, i: int) -> bool:
-    if lcp.two_sided[i]:
+def is_infeasible(lcp: Complementarity, i: int) -> bool:
+    """Whether a unilateral row's x or slack is below zero by more than its tolerance."""
+    if lcp.bilateral[i]:
         return False
     if lcp.active[i]:
-        return lcp.x[i] * lcp.matrix[i][0] < -lcp.slack[i]
-    return excess(lcp, bandwidth, i) < -lcp.slack[i]
+        return lcp.x[i] * lcp.matrix[i][0] < -lcp.tolerance[i]
+    return slack(lcp, i) < -lcp.tolerance[i]
 
 
 @kernel
-def solve(w: Workspace) -> None:
-    """Júdice and Pires's block pivoting, which falls back on Murty's rule where it would cycle.
+def solve(lcp: Complementarity) -> bool:
+    """Write `x`, `active` and `pivots`. False if it found no active set that is feasible.
 
-    Every contact starts active, so one that needs no force stays so.
+    This is Júdice and Pires's block pivoting: all infeasible rows change sides at once. Where that
+    would cycle only the first does, which is Murty's rule. Every row starts active, so one that
+    needs no force stays so. Bilateral rows may still contradict each other: see `is_contradictory`.
     """
-    lcp, bandwidth = w.lcp, w.model.bandwidth
     n = lcp.count
     for i in range(n):
         lcp.active[i] = 1
-        for d in range(min(i, bandwidth) + 1):
-            lcp.matrix[i][d] = coupling(w, lcp.contacts[i - d], lcp.contacts[i])
     fewest, tries = n + 1, BLOCK_TRIES
-    for _ in range(100 + 20 * n):
-        solve_active(lcp, bandwidth)
-        w.effort += 3 * n * (bandwidth + 1)
-        broken = 0
+    for pivot in range(LEAST_PIVOTS + PIVOTS_PER_ROW * n):
+        solve_active(lcp)
+        lcp.pivots = pivot + 1
+        infeasible = 0
         for i in range(n):
-            if is_broken(lcp, bandwidth, i):
-                if tries > 0 or broken == 0:
+            if is_infeasible(lcp, i):
+                if tries > 0 or infeasible == 0:
                     lcp.active[i] = 1 - lcp.active[i]
-                broken += 1
-        if broken == 0:
-            return
-        tries = BLOCK_TRIES if broken < fewest else tries - 1
-        fewest = min(fewest, broken)
-    w.status = JAMMED
+                infeasible += 1
+        if infeasible == 0:
+            return True
+        tries = BLOCK_TRIES if infeasible < fewest else tries - 1
+        fewest = min(fewest, infeasible)
+    return False
 
 
 @kernel
-def is_contradictory(lcp: Complementarity, bandwidth: int) -> bool:
-    """Whether redundant contacts ask for things that no solution can give."""
+def is_contradictory(lcp: Complementarity) -> bool:
+    """After `solve`: whether redundant active rows ask for things that no x can give."""
     missed = largest = 0.0
     for i in range(lcp.count):
-        largest = max(largest, abs(lcp.b[i]) + CONTRADICTION_SLACK * lcp.slack[i])
-        missed = max(missed, abs(excess(lcp, bandwidth, i)) * lcp.active[i])
+        largest = max(largest, abs(lcp.b[i]) + CONTRADICTION_TOLERANCES * lcp.tolerance[i])
+        missed = max(missed, abs(slack(lcp, i)) * lcp.active[i])
     return missed > CONTRADICTION * largest
-
-
-@kernel
-def push_all(w: Workspace, v: Floats) -> None:
-    for i in range(w.lcp.count):
-        push(w, w.lcp.contacts[i], w.lcp.x[i], v)

@@ -1,10 +1,11 @@
 """The start and the end of a compliant contact. One compression is one impact."""
 
-from cradle_sym.engine.contact.jacobians import gap_rate, velocities
-from cradle_sym.engine.interpolant import carried_at
-from cradle_sym.engine.output import log_impact, log_state, set_contact
+from cradle_sym.engine.contact.jacobians import gap_rate
+from cradle_sym.engine.interpolant import integral_at
+from cradle_sym.engine.output import IMPACT_IMPULSE, IMPACT_LOSS, log_impact, log_state, set_contact
+from cradle_sym.engine.packing import velocities
 from cradle_sym.engine.thresholds import still_speed, touch_distance
-from cradle_sym.engine.workspace import OPEN, Workspace
+from cradle_sym.engine.workspace import IMPULSE, LOSS, OPEN, Workspace
 from cradle_sym.runtime.linking import kernel
 
 
@@ -14,11 +15,13 @@ def complete_log(w: Workspace, k: int) -> None:
     record = w.record
     if 0 < record.impact_row[k] <= record.log_limit:
         row = record.impacts[record.impact_row[k] - 1]
-        row[3], row[4] = carried_at(w, k, 0, w.window.now), carried_at(w, k, 1, w.window.now)
+        row[IMPACT_IMPULSE] = integral_at(w, k, IMPULSE, w.window.now)
+        row[IMPACT_LOSS] = integral_at(w, k, LOSS, w.window.now)
 
 
 @kernel
 def begin_impact(w: Workspace, k: int, speed: float) -> None:
+    """Log a compression whose impulse and loss are yet to come."""
     log_impact(w, k, speed, 0.0, 0.0)
     w.record.impact_row[k] = w.record.impact_count
     w.record.compressions += 1
@@ -26,19 +29,21 @@ def begin_impact(w: Workspace, k: int, speed: float) -> None:
 
 @kernel
 def release(w: Workspace, k: int) -> None:
+    """End a compression: complete its row of the log, and record its loss."""
     complete_log(w, k)
-    w.record.lost += carried_at(w, k, 1, w.window.now)
+    w.record.lost += integral_at(w, k, LOSS, w.window.now)
     w.record.compressions -= w.record.impact_row[k] > 0
     w.record.impact_row[k] = 0
 
 
 @kernel
 def switch_compressions(w: Workspace) -> None:
-    group, contacts = w.group, w.contacts
-    for i in range(group.touching_count):
-        k = group.touching[i]
+    """Close the touching contacts that press, open those that have parted, and log both."""
+    island, contacts = w.island, w.contacts
+    for i in range(island.touching_count):
+        k = island.touching[i]
         gap, touch = contacts.gap[k], touch_distance(w, k)
-        rate, raised = gap_rate(w, k, velocities(w, group.y)), k == w.event.trigger
+        rate, raised = gap_rate(w, k, velocities(w, island.y)), k == w.event.trigger
         was_open = contacts.state[k] == OPEN
         if was_open and (raised or (gap <= touch and rate < -still_speed(w, k))):
             begin_impact(w, k, -rate)

@@ -1,59 +1,50 @@
-"""The rates of the group's packed state, with the forces of its closed contacts."""
+"""The forces of the island's closed contacts during a step."""
 
-from cradle_sym.engine.contact.complementarity import enlist, solve
-from cradle_sym.engine.contact.jacobians import gap_rate, project, push, update_rows, velocities
-from cradle_sym.engine.thresholds import widen
-from cradle_sym.engine.workspace import COMPLIANT, Workspace
-from cradle_sym.runtime.intrinsics import call, tail
+from cradle_sym.engine.contact.delassus import add_row, solve_rows
+from cradle_sym.engine.contact.jacobians import (
+    add_response,
+    factorise_masses,
+    gap_rate,
+    project,
+    update_row,
+)
+from cradle_sym.engine.dynamics import compliant_force
+from cradle_sym.engine.packing import integrals_start, velocities
+from cradle_sym.engine.workspace import COMPLIANT, IMPULSE, LOSS, SUPPLIED, Workspace
+from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
 
 @kernel
-def carried_start(w: Workspace) -> int:
-    """Where the entries of the closed contacts start in a packed state."""
-    return w.group.count * (w.model.nq + w.model.nv + w.model.ledgers)
-
-
-@kernel
-def free_rates(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
-    model, first, count = w.model, w.group.first, w.group.count
-    v, dv = velocities(w, y), velocities(w, rates)
-    dissipated = tail(dv, count * model.nv)
-    supplied = tail(dissipated, count)
-    call(model.motion, (t, y, v, model.parameters, first, count, rates, dv, dissipated, supplied))
-
-
-@kernel
-def measure_accelerations(w: Workspace, rates: Floats) -> None:
-    widen(w.scales.a, w.model.nv, velocities(w, rates), w.group.count)
-
-
-@kernel
 def add_contact_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
-    model, group, contacts = w.model, w.group, w.contacts
-    a, carried = velocities(w, rates), tail(rates, carried_start(w))
-    update_rows(w, t, y, group.closed, group.closed_count)
+    """Add the closed contacts to the free rates of a packed state, and write their integrals' own.
+
+    Rigid contacts hold their gaps' accelerations at zero: J (a + M⁻¹ Jᵀ x) + bias = 0. They may
+    pull here, which keeps the rates smooth; the search then finds where a force turned negative.
+    Updates the contacts' rows, and leaves rigid forces in `w.lcp`.
+    """
+    model, island, contacts = w.model, w.island, w.contacts
+    a = velocities(w, rates)
+    factorise_masses(w, t, y)
+    for n in range(island.closed_count):
+        update_row(w, t, y, island.closed[n])
     if model.law != COMPLIANT:
         w.lcp.count = 0
-        for i in range(group.closed_count):
-            k = group.closed[i]
-            enlist(w.lcp, k, project(w, k, a) + contacts.bias[k], 0.0, True)
-        solve(w)
-    for i in range(group.closed_count):
-        k = group.closed[i]
-        force, loss = w.lcp.x[i], 0.0
+        for n in range(island.closed_count):
+            k = island.closed[n]
+            add_row(w.lcp, k, project(w, k, a) + contacts.bias[k], 0.0, True)
+        solve_rows(w)
+    for n in range(island.closed_count):
+        k = island.closed[n]
+        force, loss = w.lcp.x[n], 0.0
         if model.law == COMPLIANT:
-            rate, terms = gap_rate(w, k, velocities(w, y)), contacts.terms
-            call(model.push, (contacts.gap[k], rate, model.parameters, k, terms))
-            force, loss = terms[0], (terms[1] - terms[0]) * rate
-        push(w, k, force, a)
-        carried[2 * i], carried[2 * i + 1] = force, loss
-        if model.ledgers == 2:
-            supplied = group.count * (model.nv + 1) + model.first_body[k] - group.first
-            a[supplied] -= force * contacts.wall_rate[k]
-
-
-@kernel
-def state_size(w: Workspace) -> int:
-    return carried_start(w) + 2 * w.group.closed_count
+            rate = gap_rate(w, k, velocities(w, y))
+            force, elastic, _ = compliant_force(w, k, contacts.gap[k], rate)
+            loss = (elastic - force) * rate
+        add_response(w, k, force, a)
+        integrands = tail(rates, integrals_start(w, n))
+        integrands[IMPULSE], integrands[LOSS] = force, loss
+        if model.ledgers > SUPPLIED:  # a moving obstacle does work on the contact's first body
+            supplied = tail(a, island.count * (model.nv + SUPPLIED))
+            supplied[model.first_body[k] - island.first] -= force * contacts.wall_rate[k]

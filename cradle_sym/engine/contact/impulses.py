@@ -1,27 +1,38 @@
-"""Newton's impact law for one contact, and for several as one complementarity problem."""
+"""Newton's impact law for one contact, and for several as one complementarity problem.
+
+Impulses x take the gaps' rates from u to u + A x, for the Delassus matrix A. The law asks for at
+least -e u, and for exactly that wherever x > 0. So the slack is A x + (1 + e) u.
+"""
 
 from math import inf
 
-from cradle_sym.engine.contact.complementarity import enlist, is_contradictory, solve
-from cradle_sym.engine.contact.jacobians import coupling, project, push, velocities
+from cradle_sym.engine.contact.complementarity import is_contradictory
+from cradle_sym.engine.contact.delassus import ROW_TOLERANCE, add_row, delassus_entry, solve_rows
+from cradle_sym.engine.contact.jacobians import add_response, project
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import log_impact
-from cradle_sym.engine.workspace import JAMMED, Workspace
+from cradle_sym.engine.packing import velocities
+from cradle_sym.engine.workspace import JAMMED, NONE, Workspace
 from cradle_sym.runtime.linking import kernel
 
 OWN = inf  # as a ceiling on restitution: every contact keeps its own
-SLACK = 0.01  # of the still speed
+LEAST_GAIN = 1e-13  # of the energy exchanged: less is round-off
+IMPULSE_EFFORT = 5
 
 
 @kernel
 def rate_in_cascade(w: Workspace, k: int) -> float:
-    return project(w, k, velocities(w, w.group.y)) + w.event.offset[k]
+    """A gap's rate after the impulses so far, without the drift of a persistent contact."""
+    return project(w, k, velocities(w, w.island.y)) + w.cascade.rate_offset[k]
 
 
 @kernel
 def apply_impulse(w: Workspace, k: int, impulse: float, before: float, after: float) -> float:
-    """Push, and book the loss and the work from the gap's rates. Returns the loss."""
-    push(w, k, impulse, velocities(w, w.group.y))
+    """Change `island.y`, and record the loss and the work. Returns the loss.
+
+    An impulse does work at the mean of the gap's rates before and after it.
+    """
+    add_response(w, k, impulse, velocities(w, w.island.y))
     loss = -0.5 * impulse * (before + after)
     w.record.lost += loss
     w.record.work -= impulse * w.contacts.wall_rate[k]
@@ -30,38 +41,42 @@ def apply_impulse(w: Workspace, k: int, impulse: float, before: float, after: fl
 
 @kernel
 def strike(w: Workspace, k: int, impulse: float, before: float, after: float) -> None:
+    """Apply an impulse that counts as an impact, and log it."""
     log_impact(w, k, -before, impulse, apply_impulse(w, k, impulse, before, after))
-    w.event.impulses += 1
-    w.effort += 5
+    w.cascade.impulses += 1
+    w.effort += IMPULSE_EFFORT
 
 
 @kernel
 def collide_one(w: Workspace, k: int) -> None:
+    """Strike one closing contact, as if there were no other."""
     rate, e = rate_in_cascade(w, k), w.model.restitution[k]
-    strike(w, k, -(1.0 + e) * rate / w.contacts.mobility[k], rate, -e * rate)
+    strike(w, k, -(1.0 + e) * rate / w.contacts.inverse_effective_mass[k], rate, -e * rate)
 
 
 @kernel
 def solve_impact(w: Workspace, ceiling: float) -> bool:
-    """Solve for the enlisted contacts, with no restitution above a ceiling.
+    """Solve the rows of `w.lcp` for impulses, with no restitution above a ceiling.
 
-    True if the result would gain energy, or there is none.
+    True if there are none, or if they would gain energy. Each adds x (1 - e) u / 2, which is
+    positive for a contact that was opening, and only equal restitutions keep the sum from being so.
     """
     lcp = w.lcp
     for i in range(lcp.count):
         k = lcp.contacts[i]
         lcp.b[i] = (1.0 + min(ceiling, w.model.restitution[k])) * rate_in_cascade(w, k)
-    solve(w)
+    solve_rows(w)
     gain = scale = 0.0
     for i in range(lcp.count):
         e = min(ceiling, w.model.restitution[lcp.contacts[i]])
         gain += lcp.x[i] * lcp.b[i] * (1.0 - e) / (1.0 + e)
         scale += abs(lcp.x[i] * lcp.b[i])
-    return gain > 1e-13 * scale or is_contradictory(lcp, w.model.bandwidth)
+    return gain > LEAST_GAIN * scale or is_contradictory(lcp)
 
 
 @kernel
-def collide_enlisted(w: Workspace, ceiling: float) -> None:
+def collide_rows(w: Workspace, ceiling: float) -> None:
+    """Strike the contacts of `w.lcp` at once: all with the least restitution, if they must."""
     lcp = w.lcp
     smallest = ceiling
     for i in range(lcp.count):
@@ -69,46 +84,49 @@ def collide_enlisted(w: Workspace, ceiling: float) -> None:
     while solve_impact(w, ceiling) and ceiling > smallest:
         ceiling = smallest
         w.record.gain_time = min(w.record.gain_time, model_time(w, w.window.now))
-    if is_contradictory(lcp, w.model.bandwidth):
+    if is_contradictory(lcp):
         w.status = JAMMED
         return
     for i in range(lcp.count):
         k = lcp.contacts[i]
         if k >= w.model.unilateral:
             apply_impulse(w, k, lcp.x[i], 0.0, 0.0)
-        elif lcp.x[i] * w.contacts.mobility[k] > lcp.slack[i]:
+        elif lcp.x[i] * w.contacts.inverse_effective_mass[k] > lcp.tolerance[i]:
             e = min(ceiling, w.model.restitution[k])
             before = lcp.b[i] / (1.0 + e)
             strike(w, k, lcp.x[i], before, -e * before)
 
 
 @kernel
-def enlist_connected(w: Workspace, seed: int, count: int) -> None:
-    """Enlist the members that a chain of couplings joins to one of them, and mark them done."""
-    event, bandwidth = w.event, w.model.bandwidth
-    members, marks = event.members, event.marks
-    event.pending[0], marks[seed] = seed, seed + 1
+def add_component(w: Workspace, seed: int, count: int) -> None:
+    """Make the rows of `w.lcp` those members that the Delassus matrix connects to one of them.
+
+    That `seed` is the first member that is in no component yet. It becomes their label.
+    """
+    cascade, bandwidth = w.cascade, w.model.bandwidth
+    members, components = cascade.members, cascade.components
+    cascade.pending[0], components[seed] = seed, seed
     waiting, last = 1, seed
     while waiting:
         waiting -= 1
-        i = event.pending[waiting]
+        i = cascade.pending[waiting]
         for j in range(max(seed, i - bandwidth), min(count, i + bandwidth + 1)):
-            if not marks[j] and coupling(w, members[min(i, j)], members[max(i, j)]) != 0.0:
-                event.pending[waiting], marks[j] = j, seed + 1
+            if components[j] == NONE and delassus_entry(w, members[min(i, j)], members[max(i, j)]):
+                cascade.pending[waiting], components[j] = j, seed
                 waiting, last = waiting + 1, max(last, j)
     w.lcp.count = 0
     for i in range(seed, last + 1):
-        if marks[i] == seed + 1:
+        if components[i] == seed:
             k = members[i]
-            enlist(w.lcp, k, 0.0, SLACK * event.stillness[k], k >= w.model.unilateral)
+            add_row(w.lcp, k, 0.0, ROW_TOLERANCE * cascade.still_speed[k], k >= w.model.unilateral)
 
 
 @kernel
 def collide_together(w: Workspace, count: int, ceiling: float) -> None:
-    """Collide the first `count` members of the event, which ascend, in the same instant."""
+    """Strike the first `count` members of the cascade in one instant, component by component."""
     for i in range(count):
-        w.event.marks[i] = 0
+        w.cascade.components[i] = NONE
     for i in range(count):
-        if not w.event.marks[i]:
-            enlist_connected(w, i, count)
-            collide_enlisted(w, ceiling)
+        if w.cascade.components[i] == NONE:
+            add_component(w, i, count)
+            collide_rows(w, ceiling)

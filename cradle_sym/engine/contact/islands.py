@@ -1,11 +1,11 @@
 """The start of an event: which bodies it involves, and which of their contacts touch."""
 
-from cradle_sym.engine.contact.jacobians import contacts_within, gap_rate, update_rows, velocities
+from cradle_sym.engine.contact.jacobians import factorise_masses, gap_rate, update_row
 from cradle_sym.engine.events.guards import gap_at
 from cradle_sym.engine.interpolant import model_time
-from cradle_sym.engine.output import copy
-from cradle_sym.engine.thresholds import cascade_distance, is_torn
-from cradle_sym.engine.workspace import OPEN, TORN, Workspace
+from cradle_sym.engine.packing import contacts_within, copy, velocities
+from cradle_sym.engine.thresholds import cascade_distance, is_violated
+from cradle_sym.engine.workspace import CONSTRAINT_VIOLATED, OPEN, Workspace
 from cradle_sym.runtime.linking import kernel
 
 
@@ -23,7 +23,7 @@ def any_joins(w: Workspace, start: int, stop: int) -> bool:
 
 
 @kernel
-def bodies_joined_to(w: Workspace, k: int) -> tuple[int, int]:
+def island_of(w: Workspace, k: int) -> tuple[int, int]:
     """The first and the count of the bodies that an event at this contact can disturb at once."""
     reach = w.model.reach
     first = w.model.first_body[k]
@@ -37,19 +37,23 @@ def bodies_joined_to(w: Workspace, k: int) -> tuple[int, int]:
 
 @kernel
 def find_touching(w: Workspace) -> None:
-    group, contacts = w.group, w.contacts
-    low, high = contacts_within(w, group.first, group.count)
-    for k in range(low, high):
-        group.touching[k - low] = k
-    update_rows(w, model_time(w, w.window.now), group.y, group.touching, high - low)
+    """Evaluate all the island's contacts, and list in `island.touching` those of the event.
+
+    Also keeps `event.v_before`, widens `scales.wall`, and stops at a violated constraint.
+    """
+    island, contacts = w.island, w.contacts
+    low, high = contacts_within(w, island.first, island.count)
+    t = model_time(w, w.window.now)
+    factorise_masses(w, t, island.y)
     count = 0
     for k in range(low, high):
+        update_row(w, t, island.y, k)
         w.scales.wall[k] = max(w.scales.wall[k], abs(contacts.wall_rate[k]))
-        near = contacts.gap[k] <= cascade_distance(w, k, gap_rate(w, k, velocities(w, group.y)))
+        near = contacts.gap[k] <= cascade_distance(w, k, gap_rate(w, k, velocities(w, island.y)))
         if near or contacts.state[k] != OPEN or k == w.event.trigger:
-            group.touching[count] = k
+            island.touching[count] = k
             count += 1
-        if k >= w.model.unilateral and is_torn(w, k):
-            w.status = TORN
-    group.touching_count = count
-    copy(velocities(w, group.y), group.before, group.count * w.model.nv)
+        if k >= w.model.unilateral and is_violated(w, k):
+            w.status = CONSTRAINT_VIOLATED
+    island.touching_count = count
+    copy(velocities(w, island.y), w.event.v_before, island.count * w.model.nv)

@@ -1,122 +1,134 @@
-"""After the impulses: which rigid contacts carry force, and putting them exactly in place."""
+"""After the impulses: which rigid contacts persist, and putting them exactly in place.
 
-from cradle_sym.engine.contact.banded import excess
-from cradle_sym.engine.contact.complementarity import enlist, push_all, solve
-from cradle_sym.engine.contact.forces import free_rates, measure_accelerations
-from cradle_sym.engine.contact.impulses import SLACK, apply_impulse, rate_in_cascade
-from cradle_sym.engine.contact.jacobians import gap_rate, project, velocities
+That takes a complementarity problem at each level: accelerations, velocities, then positions.
+"""
+
+from cradle_sym.engine.contact.banded import slack
+from cradle_sym.engine.contact.delassus import ROW_TOLERANCE, add_responses, add_row, solve_rows
+from cradle_sym.engine.contact.impulses import apply_impulse, rate_in_cascade
+from cradle_sym.engine.contact.jacobians import gap_rate, project
+from cradle_sym.engine.dynamics import free_rates, measure_accelerations
 from cradle_sym.engine.interpolant import model_time
-from cradle_sym.engine.output import copy, set_contact
+from cradle_sym.engine.output import set_contact
+from cradle_sym.engine.packing import copy, velocities
 from cradle_sym.engine.thresholds import (
-    idle_acceleration,
+    release_acceleration,
     rest_speed,
     still_speed,
     touch_distance,
 )
 from cradle_sym.engine.workspace import OPEN, Workspace
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.runtime.structs import Floats
 
-MOVING, RESTING, LEAVING, HOLDING = range(4)  # the marks of the touching contacts
+# The modes of the touching contacts. One that is RESTING ends up LEAVING or HOLDING.
+MOVING, RESTING, LEAVING, HOLDING = range(4)
+MOST_PULL = 0.5  # of what releases a contact, so that one just closed does not open at once
+MOST_OVERLAP = 0.4  # of the touching distance: less than the drift that calls for a correction
 
 
 @kernel
-def support(w: Workspace, free: Floats, a: Floats) -> None:
-    """Find the forces of the resting contacts, and the accelerations a that they leave."""
-    group = w.group
+def support(w: Workspace) -> None:
+    """Solve `w.lcp` for the forces of the resting contacts, and write the accelerations left."""
+    island, settling = w.island, w.settling
+    free = velocities(w, settling.free_rates)
     w.lcp.count = 0
-    for i in range(group.touching_count):
-        k = group.touching[i]
-        if w.event.marks[i] == RESTING:
+    for i in range(island.touching_count):
+        k = island.touching[i]
+        if settling.modes[i] == RESTING:
             b = project(w, k, free) + w.contacts.bias[k]
-            enlist(w.lcp, k, b, 0.5 * idle_acceleration(w, k), k >= w.model.unilateral)
-    solve(w)
-    copy(free, a, group.count * w.model.nv)
-    push_all(w, a)
+            add_row(w.lcp, k, b, MOST_PULL * release_acceleration(w, k), k >= w.model.unilateral)
+    solve_rows(w)
+    copy(free, settling.accelerations, island.count * w.model.nv)
+    add_responses(w, settling.accelerations)
 
 
 @kernel
-def capture(w: Workspace, a: Floats) -> bool:
-    """Bring to rest each contact that is still pressed, or whose next bounce would not clear."""
-    marks, caught = w.event.marks, False
-    for i in range(w.group.touching_count):
-        k = w.group.touching[i]
-        pressing = -(project(w, k, a) + w.contacts.bias[k])
+def capture(w: Workspace) -> bool:
+    """Make RESTING each contact that is still pressed, or whose next bounce would not clear.
+
+    At the rate u against the acceleration a, that bounce is u² / 2a high. True if any changed.
+    """
+    modes, caught = w.settling.modes, False
+    for i in range(w.island.touching_count):
+        k = w.island.touching[i]
+        pressing = -(project(w, k, w.settling.accelerations) + w.contacts.bias[k])
         dying = rate_in_cascade(w, k) ** 2 < 2.0 * pressing * touch_distance(w, k)
-        if (marks[i] == MOVING and dying) or (marks[i] == LEAVING and pressing > 0.0):
-            marks[i], caught = RESTING, True
+        if (modes[i] == MOVING and dying) or (modes[i] == LEAVING and pressing > 0.0):
+            modes[i], caught = RESTING, True
     return caught
 
 
 @kernel
 def choose_closed(w: Workspace) -> None:
-    group, marks, lcp = w.group, w.event.marks, w.lcp
-    for i in range(group.touching_count):
-        k = group.touching[i]
+    """Write `settling.modes`. Close the touching contacts that hold, and open the others."""
+    island, modes = w.island, w.settling.modes
+    for i in range(island.touching_count):
+        k = island.touching[i]
         moving = k < w.model.unilateral and rate_in_cascade(w, k) > rest_speed(w, k)
-        marks[i] = MOVING if moving else RESTING
-        if k == w.event.trigger and w.contacts.state[k] != OPEN and marks[i] == RESTING:
-            marks[i] = LEAVING  # its force is zero just now, which cannot tell which way it goes
-    free_rates(w, model_time(w, w.window.now), group.y, group.rates)
-    measure_accelerations(w, group.rates)
+        modes[i] = MOVING if moving else RESTING
+        if k == w.event.trigger and w.contacts.state[k] != OPEN and modes[i] == RESTING:
+            modes[i] = LEAVING  # its force is zero just now, which cannot tell which way it goes
+    free_rates(w, model_time(w, w.window.now), island.y, w.settling.free_rates)
+    measure_accelerations(w, w.settling.free_rates)
     while True:
-        support(w, velocities(w, group.rates), w.stepper.trial)
-        if not capture(w, w.stepper.trial):
+        support(w)
+        if not capture(w):
             break
     row = 0
-    for i in range(group.touching_count):
-        if marks[i] == RESTING:
-            marks[i] = HOLDING if lcp.active[row] else LEAVING
+    for i in range(island.touching_count):
+        if modes[i] == RESTING:
+            modes[i] = HOLDING if w.lcp.active[row] else LEAVING
             row += 1
-        set_contact(w, group.touching[i], marks[i] == HOLDING)
+        set_contact(w, island.touching[i], modes[i] == HOLDING)
 
 
 @kernel
 def stop_relative_motion(w: Workspace) -> None:
-    """A plastic impulse takes what is left of the rates of the contacts at rest."""
-    group, lcp = w.group, w.lcp
+    """A plastic impulse on `island.y` takes what is left of the rates of the contacts at rest."""
+    island, lcp = w.island, w.lcp
     lcp.count = 0
-    for i in range(group.touching_count):
-        k, mark = group.touching[i], w.event.marks[i]
-        if mark != MOVING:
-            rate = gap_rate(w, k, velocities(w, group.y))
-            enlist(lcp, k, rate, SLACK * still_speed(w, k), mark == HOLDING)
-    solve(w)
+    for i in range(island.touching_count):
+        k, mode = island.touching[i], w.settling.modes[i]
+        if mode != MOVING:
+            rate = gap_rate(w, k, velocities(w, island.y))
+            add_row(lcp, k, rate, ROW_TOLERANCE * still_speed(w, k), mode == HOLDING)
+    solve_rows(w)
     for i in range(lcp.count):
-        apply_impulse(w, lcp.contacts[i], lcp.x[i], lcp.b[i], excess(lcp, w.model.bandwidth, i))
+        apply_impulse(w, lcp.contacts[i], lcp.x[i], lcp.b[i], slack(lcp, i))
 
 
 @kernel
 def remove_overlap(w: Workspace) -> None:
-    """Make the least displacement that shuts the closed contacts and clears the others.
+    """Displace `island.y` by the least that shuts the closed contacts and clears the others.
 
     A cascade took all its contacts as shut, so it shuts them. Else the small gaps left would grow
     from one return of the bodies to the next, until they split the instant.
     """
-    group, shifted = w.group, w.stepper.trial
+    island, displaced, correction = w.island, w.settling.displaced, w.settling.correction
     w.lcp.count = 0
-    needed = cascaded = w.event.impulses > 0 and group.touching_count > 1
-    for i in range(group.touching_count):
-        k, holding = group.touching[i], cascaded or w.event.marks[i] == HOLDING
+    needed = cascaded = w.cascade.impulses > 0 and island.touching_count > 1
+    for i in range(island.touching_count):
+        k, holding = island.touching[i], cascaded or w.settling.modes[i] == HOLDING
         gap, touch = w.contacts.gap[k], touch_distance(w, k)
-        needed |= (abs(gap) if holding else -gap) > 0.4 * touch
-        enlist(w.lcp, k, gap, SLACK * touch, holding)
+        needed |= (abs(gap) if holding else -gap) > MOST_OVERLAP * touch
+        add_row(w.lcp, k, gap, ROW_TOLERANCE * touch, holding)
     if not needed:
         return
-    solve(w)
+    solve_rows(w)
     # The model turns velocities into rates of q, so it can turn a displacement into a change of q.
-    coordinates = group.count * w.model.nq
-    copy(group.y, shifted, coordinates)
-    for c in range(group.count * w.model.nv):
-        shifted[coordinates + c] = 0.0
-    push_all(w, velocities(w, shifted))
-    free_rates(w, model_time(w, w.window.now), shifted, group.rates)
+    coordinates = island.count * w.model.nq
+    copy(island.y, displaced, coordinates)
+    for c in range(island.count * w.model.nv):
+        displaced[coordinates + c] = 0.0
+    add_responses(w, velocities(w, displaced))
+    free_rates(w, model_time(w, w.window.now), displaced, correction)
     for c in range(coordinates):
-        group.y[c] += group.rates[c]
+        island.y[c] += correction[c]
 
 
 @kernel
 def settle(w: Workspace) -> None:
+    """End an event: leave `island.y` and the contacts' states fit to start a step from."""
     choose_closed(w)
     stop_relative_motion(w)
     remove_overlap(w)

@@ -2,48 +2,53 @@
 
 from math import inf
 
-from cradle_sym.engine.contact.jacobians import contacts_within
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.events.crossings import first_crossing, is_plainly_clear
 from cradle_sym.engine.events.guards import (
     Point,
     dead_band,
     gap_at,
-    is_lasting,
+    guard_from,
+    is_persistent,
     probe,
-    signal_from,
 )
 from cradle_sym.engine.events.watches import (
+    ALARM_TIME,
     confirm_alarm,
     confirm_lowest,
     foresee_alarm,
     foresee_lowest,
 )
-from cradle_sym.engine.output import copy
+from cradle_sym.engine.packing import contacts_within, copy
 from cradle_sym.engine.thresholds import is_past_corner, rest_speed, touch_distance
-from cradle_sym.engine.workspace import NODES, Workspace
+from cradle_sym.engine.workspace import END, MIDDLE, NODES, START, Workspace
 from cradle_sym.runtime.linking import kernel
+
+DRIFT = 0.5  # of a threshold: a persistent contact is put back before it could seem to have opened
+CORNER_HALVINGS = 50  # nearly all the digits of a double
 
 
 @kernel
 def node_time(w: Workspace, node: int) -> float:
+    """The START, the MIDDLE or the END of what is left of the window."""
     return w.window.now + 0.5 * node * (w.window.end - w.window.now)
 
 
 @kernel
 def node_gap(w: Workspace, k: int, node: int) -> Point:
+    """A contact's gap as it was probed at a node."""
     return node_time(w, node), w.search.gaps[node][k], w.search.rates[node][k]
 
 
 @kernel
 def time_past_corner(w: Workspace, k: int, middle: Point, end: Point) -> float:
-    """Just after a lasting contact slides over a corner of its gap; infinite if it does not."""
+    """Just after a persistent contact slides over a corner of its gap; infinite if it does not."""
     low, high = w.window.now, middle[0]
     if not is_past_corner(w, k, middle[2]):
         if not is_past_corner(w, k, end[2]):
             return inf
         low, high = middle[0], end[0]
-    for _ in range(50):
+    for _ in range(CORNER_HALVINGS):
         s = 0.5 * (low + high)
         low, high = (low, s) if is_past_corner(w, k, gap_at(w, k, s)[2]) else (s, high)
     return high
@@ -51,11 +56,12 @@ def time_past_corner(w: Workspace, k: int, middle: Point, end: Point) -> float:
 
 @kernel
 def forecast_contact(w: Workspace, k: int) -> None:
-    start, middle, end = node_gap(w, k, 0), node_gap(w, k, 1), node_gap(w, k, 2)
+    """Put a contact's next event in `w.events`. Also notes its lowest gap and its drift."""
+    start, middle, end = node_gap(w, k, START), node_gap(w, k, MIDDLE), node_gap(w, k, END)
     lowest, when = start[1], inf
-    if is_lasting(w, k):
-        strayed = abs(end[1]) > 0.5 * touch_distance(w, k) or abs(end[2]) > 0.5 * rest_speed(w, k)
-        w.window.drifted |= strayed
+    if is_persistent(w, k):
+        strayed = abs(end[1]) > DRIFT * touch_distance(w, k)
+        w.window.drifted |= strayed or abs(end[2]) > DRIFT * rest_speed(w, k)
         when = time_past_corner(w, k, middle, end)
         if when == inf:
             lowest = min(lowest, min(middle[1], end[1]))
@@ -65,7 +71,7 @@ def forecast_contact(w: Workspace, k: int) -> None:
     if k >= w.model.unilateral:
         return
     w.record.min_gap = min(w.record.min_gap, lowest)
-    start, middle, end = signal_from(w, k, start), signal_from(w, k, middle), signal_from(w, k, end)
+    start, middle, end = guard_from(w, k, start), guard_from(w, k, middle), guard_from(w, k, end)
     if not is_plainly_clear(start, middle, end):
         when = min(when, first_crossing(w, k, start, middle, end, dead_band(w, k)))
     queue.put(w.events, k, when)
@@ -73,35 +79,39 @@ def forecast_contact(w: Workspace, k: int) -> None:
 
 @kernel
 def neighbourhood(w: Workspace) -> tuple[int, int]:
-    """The group, with the bodies that its contacts reach, as the first and the count."""
+    """The island, with the bodies that its contacts reach, as the first and the count."""
     margin = w.model.reach - 1
-    first = max(0, w.group.first - margin)
-    return first, min(w.model.bodies, w.group.first + w.group.count + margin) - first
+    first = max(0, w.island.first - margin)
+    return first, min(w.model.bodies, w.island.first + w.island.count + margin) - first
 
 
 @kernel
 def confirm(w: Workspace) -> None:
-    """Record what was foreseen around the group and has come to pass, and forget the rest."""
+    """Record what was foreseen around the island and has come to pass, and forget the rest."""
     first, count = neighbourhood(w)
     low, high = contacts_within(w, first, count)
     for k in range(low, high):
         confirm_lowest(w, k)
-    for body in range(first, w.group.first + w.group.count):
+    for body in range(first, w.island.first + w.island.count):
         for watch in range(w.model.watches):
             confirm_alarm(w, body, watch)
 
 
 @kernel
 def forecast(w: Workspace) -> None:
+    """Probe the island's new polynomials, and foresee the events and the alarms on them.
+
+    Ends the window early if a search gave up, and sets `window.uninterrupted`.
+    """
     if not w.model.contacts and not w.model.watches:
-        w.window.unbroken = True
+        w.window.uninterrupted = True
         return
     first, count = neighbourhood(w)
-    search, known = w.search, w.window.unbroken
+    search, known = w.search, w.window.uninterrupted
     if known:  # this window starts where the last one ended
-        copy(search.gaps[NODES - 1], search.gaps[0], w.model.contacts)
-        copy(search.rates[NODES - 1], search.rates[0], w.model.contacts)
-        copy(search.signals[NODES - 1], search.signals[0], w.model.bodies * w.model.watches)
+        copy(search.gaps[END], search.gaps[START], w.model.contacts)
+        copy(search.rates[END], search.rates[START], w.model.contacts)
+        copy(search.watches[END], search.watches[START], w.model.bodies * w.model.watches)
     for node in range(known, NODES):
         probe(w, first, count, node_time(w, node), node)
     low, high = contacts_within(w, first, count)
@@ -109,9 +119,9 @@ def forecast(w: Workspace) -> None:
     for k in range(low, high):
         forecast_contact(w, k)
     for watch in range(w.model.watches):
-        if w.record.alarms[watch][0] == inf:
-            for body in range(first, w.group.first + w.group.count):
+        if w.record.alarms[watch][ALARM_TIME] == inf:
+            for body in range(first, w.island.first + w.island.count):
                 foresee_alarm(w, body * w.model.watches + watch)
-    w.window.unbroken = w.group.count == w.model.bodies and w.search.horizon == inf
+    w.window.uninterrupted = w.island.count == w.model.bodies and w.search.horizon == inf
     if w.search.horizon < w.window.end:
         w.window.end, w.window.last = w.search.horizon, False

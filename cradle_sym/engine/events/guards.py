@@ -1,42 +1,46 @@
-"""What the search follows for each contact: a signal whose fall below zero is an event."""
+"""Each contact's guard: the function of time whose fall below zero is an event."""
 
 from cradle_sym.engine.interpolant import force_at, model_time, unpack_motion
-from cradle_sym.engine.thresholds import idle_acceleration, touch_distance
-from cradle_sym.engine.workspace import COMPLIANT, NODES, OPEN, Workspace
-from cradle_sym.runtime.intrinsics import call, tail
+from cradle_sym.engine.packing import contacts_within
+from cradle_sym.engine.thresholds import release_acceleration, touch_distance
+from cradle_sym.engine.workspace import COMPLIANT, OPEN, SINGLE, Workspace
+from cradle_sym.runtime.intrinsics import call, part
 from cradle_sym.runtime.linking import kernel
 
-Point = tuple[float, float, float]  # time, value, rate
-SINGLE = NODES  # the row of the search's tables that single probes write to
+Point = tuple[float, float, float]  # local time, value, rate
+PROBE_EFFORT = 3  # for each coordinate and velocity
 
 
 @kernel
-def probe(w: Workspace, first: int, count: int, s: float, node: int) -> None:
-    """Put the gaps, their rates and the watches of consecutive bodies in one row of the tables."""
-    model, search, y = w.model, w.search, w.window.spare
+def probe(w: Workspace, first: int, count: int, s: float, row: int) -> None:
+    """Write the gaps, rates and watches of consecutive bodies to a row of the search's tables."""
+    model, search, y = w.model, w.search, w.window.sampled
     unpack_motion(w, first, count, s, y)
-    k = model.contacts_before[first]
-    gaps, rates = tail(search.gaps[node], k), tail(search.rates[node], k)
-    signals = tail(search.signals[node], first * model.watches)
-    t, v = model_time(w, s), tail(y, count * model.nq)
-    call(model.probe, (t, y, v, model.parameters, first, count, gaps, rates, signals))
-    w.effort += 3 * count * (model.nq + model.nv)
+    q, v = part(y, 0, count * model.nq), part(y, count * model.nq, count * model.nv)
+    low, high = contacts_within(w, first, count)
+    gaps, rates = part(search.gaps[row], low, high - low), part(search.rates[row], low, high - low)
+    watches = part(search.watches[row], first * model.watches, count * model.watches)
+    t = model_time(w, s)
+    call(model.probe, (t, q, v, model.parameters, first, count, gaps, rates, watches))
+    w.effort += PROBE_EFFORT * count * (model.nq + model.nv)
 
 
 @kernel
 def gap_at(w: Workspace, k: int, s: float) -> Point:
+    """A contact's gap at a local time. Overwrites the search's SINGLE row."""
     probe(w, w.model.first_body[k], w.model.reach, s, SINGLE)
     return s, w.search.gaps[SINGLE][k], w.search.rates[SINGLE][k]
 
 
 @kernel
-def is_lasting(w: Workspace, k: int) -> bool:
+def is_persistent(w: Workspace, k: int) -> bool:
+    """Whether a contact is closed and rigid."""
     return w.contacts.state[k] != OPEN and w.model.law != COMPLIANT
 
 
 @kernel
-def signal_from(w: Workspace, k: int, gap: Point) -> Point:
-    """An open contact's gap, a lasting contact's force, or a compressed contact's overlap."""
+def guard_from(w: Workspace, k: int, gap: Point) -> Point:
+    """An open contact's gap, a persistent contact's force, or a compressed contact's overlap."""
     if w.contacts.state[k] == OPEN:
         return gap
     s, value, rate = gap
@@ -47,13 +51,14 @@ def signal_from(w: Workspace, k: int, gap: Point) -> Point:
 
 
 @kernel
-def signal_at(w: Workspace, k: int, s: float) -> Point:
-    return signal_from(w, k, (s, 0.0, 0.0) if is_lasting(w, k) else gap_at(w, k, s))
+def guard_at(w: Workspace, k: int, s: float) -> Point:
+    """A contact's guard at a local time. It asks the model for the gap only if that is needed."""
+    return guard_from(w, k, (s, 0.0, 0.0) if is_persistent(w, k) else gap_at(w, k, s))
 
 
 @kernel
 def dead_band(w: Workspace, k: int) -> float:
-    """How far below zero the signal must fall to count."""
-    if is_lasting(w, k):
-        return idle_acceleration(w, k) / w.contacts.mobility[k]
+    """How far below zero the guard must fall to count."""
+    if is_persistent(w, k):
+        return release_acceleration(w, k) / w.contacts.inverse_effective_mass[k]
     return touch_distance(w, k)

@@ -1,91 +1,105 @@
-"""How far rounding shakes the accelerations. A step that tried to resolve less would never end.
+"""The round-off in the accelerations. A step that tried to resolve less would never end.
 
 It matters where a velocity should stay zero, and so has no size of its own to be measured by.
 """
 
 from math import sqrt
 
-from cradle_sym.engine.contact.forces import add_contact_forces, free_rates
-from cradle_sym.engine.thresholds import ROUNDING, along_contact
-from cradle_sym.engine.workspace import Workspace
-from cradle_sym.runtime.intrinsics import call, tail
+from cradle_sym.engine.contact.forces import add_contact_forces
+from cradle_sym.engine.dynamics import compliant_force, free_rates
+from cradle_sym.engine.interpolant import model_time
+from cradle_sym.engine.thresholds import ROUNDOFF, along_contact
+from cradle_sym.engine.workspace import COMPLIANT, NUDGES, Workspace
+from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
+# Nudges that followed a pattern could cancel just as the forces do. The fractional parts of cubes
+# times the golden ratio follow none, and a prime number of steps passes before they repeat.
+GOLDEN, PATTERNS, FIRST_CUBED = 0.618034, 97, 2
+LEAST_NUDGE = 0.25  # added to that part, so that every entry moves
+
 
 @kernel
-def measure_contact_jitter(w: Workspace) -> None:
-    """How far rounding in the gaps shakes the compliant forces. No step can resolve less."""
-    model, contacts, jitter, terms = w.model, w.contacts, w.scales.jitter, w.contacts.terms
+def measure_compliant_roundoff(w: Workspace) -> None:
+    """Set `scales.roundoff` to what round-off in the gaps does through the compliant forces."""
+    model, contacts, roundoff = w.model, w.contacts, w.scales.roundoff
     for c in range(model.nv):
-        jitter[c] = 0.0
-    for i in range(w.group.closed_count):
-        k = w.group.closed[i]
-        blur = ROUNDING * (along_contact(w, k, w.scales.q) + model.gap_size[k])
-        call(model.push, (contacts.gap[k], 0.0, model.parameters, k, terms))
-        force = terms[1]
-        call(model.push, (min(0.0, contacts.gap[k]) - blur, 0.0, model.parameters, k, terms))
+        roundoff[c] = 0.0
+    for i in range(w.island.closed_count):
+        k = w.island.closed[i]
+        blur = ROUNDOFF * (along_contact(w, k, w.scales.q) + model.gap_size[k])
+        _, elastic, _ = compliant_force(w, k, contacts.gap[k], 0.0)
+        _, deeper, _ = compliant_force(w, k, min(0.0, contacts.gap[k]) - blur, 0.0)
         for c in range(model.reach * model.nv):
-            shake = abs((terms[1] - force) * contacts.response[k][c])
-            jitter[c % model.nv] = max(jitter[c % model.nv], shake)
+            change = abs((deeper - elastic) * contacts.response[k][c])
+            roundoff[c % model.nv] = max(roundoff[c % model.nv], change)
 
 
 @kernel
-def measure_support(w: Workspace) -> None:
-    """Forces that cancel in the acceleration count toward its scale too. Call it after a solve.
+def measure_rigid_roundoff(w: Workspace) -> None:
+    """Widen `scales.a` and `scales.roundoff` to the forces in `w.lcp`, which may cancel unseen.
 
-    Their rounding reaches every velocity that they touch at all, in proportion to its mobility.
+    A force's round-off reaches every velocity that it touches at all. It accelerates velocity c
+    by at most force √(J M⁻¹ Jᵀ M⁻¹[c, c]), where 1/D of the mass's factors stands in for M⁻¹.
     """
-    nv, scale, jitter = w.model.nv, w.scales.a, w.scales.jitter
+    model, scale, roundoff = w.model, w.scales.a, w.scales.roundoff
+    nv = model.nv
     for i in range(w.lcp.count):
         k, force = w.lcp.contacts[i], abs(w.lcp.x[i])
-        response = w.contacts.response[k]
-        for body in range(w.model.reach):
-            factor = tail(w.group.masses, (w.model.first_body[k] + body - w.group.first) * nv * nv)
+        response, inverse_mass = w.contacts.response[k], w.contacts.inverse_effective_mass[k]
+        for body in range(model.reach):
+            at = (model.first_body[k] + body - w.island.first) * nv * nv
+            factor = tail(w.island.mass_factors, at)
             for c in range(nv):
                 if response[body * nv + c] != 0.0:
                     scale[c] = max(scale[c], force * abs(response[body * nv + c]))
-                    most = force * sqrt(w.contacts.mobility[k] * factor[c * nv + c])
-                    jitter[c] = max(jitter[c], ROUNDING * most)
+                    most = force * sqrt(inverse_mass * factor[c * nv + c])
+                    roundoff[c] = max(roundoff[c], ROUNDOFF * most)
 
 
 @kernel
 def nudged_rates(w: Workspace, t: float, share: float, h: float, rates: Floats) -> None:
-    """The rates after a nudge: by a share of each scale, and by what jitter does in a time h."""
-    nq, nv, scales, nudged = w.model.nq, w.model.nv, w.scales, w.stepper.trial
-    coordinates = w.group.count * nq
-    for i in range(coordinates + w.group.count * nv):
-        # No pattern, and another one each time, so that the nudges do not cancel as well.
-        uneven = 0.25 + (0.618034 * (i + 2 + w.stepper.accepted % 97) ** 3) % 1.0
+    """Write the rates after a nudge: by a share of each scale, and by what round-off does in h."""
+    nq, nv, scales, nudged = w.model.nq, w.model.nv, w.scales, w.nudges.y
+    coordinates = w.island.count * nq
+    for i in range(coordinates + w.island.count * nv):
+        cube = (i + FIRST_CUBED + w.stepper.accepted % PATTERNS) ** 3
+        uneven = LEAST_NUDGE + (GOLDEN * cube) % 1.0
         if i < coordinates:
             c = i % nq
-            nudge = share * scales.q[c] + (h * h * scales.jitter[c] if c < nv else 0.0)
+            nudge = share * scales.q[c] + (h * h * scales.roundoff[c] if c < nv else 0.0)
         else:
             c = (i - coordinates) % nv
-            nudge = share * scales.v[c] + h * scales.jitter[c]
-        nudged[i] = w.group.y[i] + uneven * nudge
+            nudge = share * scales.v[c] + h * scales.roundoff[c]
+        nudged[i] = w.island.y[i] + uneven * nudge
     free_rates(w, t, nudged, rates)
-    if w.group.closed_count:
+    if w.island.closed_count:
         add_contact_forces(w, t, nudged, rates)
 
 
 @kernel
 def widen_by_nudging(w: Workspace, t: float, share: float, h: float, scale: Floats) -> None:
-    """Of three growing nudges take the smaller difference: the other may span a force's jump."""
-    stages, start = w.stepper.stages, w.group.count * w.model.nq
-    for n in range(1, 4):
-        nudged_rates(w, t, n * share, n * h, stages[n])
-    for i in range(start, start + w.group.count * w.model.nv):
-        shake = min(abs(stages[2][i] - stages[1][i]), abs(stages[3][i] - stages[2][i]))
-        if shake > scale[(i - start) % w.model.nv]:
-            scale[(i - start) % w.model.nv] = shake
+    """Widen a scale to the change of the accelerations between growing nudges.
+
+    Of the two differences it takes the smaller: the other may span a jump in a force.
+    """
+    rates, start = w.nudges.rates, w.island.count * w.model.nq
+    for n in range(1, NUDGES + 1):
+        nudged_rates(w, t, n * share, n * h, rates[n - 1])
+    for i in range(start, start + w.island.count * w.model.nv):
+        change = min(abs(rates[1][i] - rates[0][i]), abs(rates[2][i] - rates[1][i]))
+        if change > scale[(i - start) % w.model.nv]:
+            scale[(i - start) % w.model.nv] = change
 
 
 @kernel
-def measure_free_jitter(w: Workspace, t: float, h: float) -> None:
-    """From terms of a force that cancel, and then from the other velocities that this shakes.
+def measure_roundoff(w: Workspace, h: float) -> None:
+    """Widen `scales.roundoff` around `island.y`, and `scales.propagated` to what it causes in h.
 
-    That echo is kept apart, so that it cannot feed on itself.
+    The second is kept apart, so that it cannot feed on itself.
     """
-    widen_by_nudging(w, t, ROUNDING, 0.0, w.scales.jitter)
-    widen_by_nudging(w, t, 0.0, h, w.scales.echo)
+    if w.model.law != COMPLIANT:  # else each step sets it anew, from the gaps
+        t = model_time(w, w.window.now)
+        widen_by_nudging(w, t, ROUNDOFF, 0.0, w.scales.roundoff)
+        widen_by_nudging(w, t, 0.0, h, w.scales.propagated)

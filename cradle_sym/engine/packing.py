@@ -1,0 +1,42 @@
+"""Where things lie in a packed state of the island, or in its rates.
+
+It holds the q of all its bodies, all their v, their ledgers one after the other, and then the
+integrals of each closed contact.
+"""
+
+from cradle_sym.engine.workspace import INTEGRALS, Workspace
+from cradle_sym.runtime.intrinsics import tail
+from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.structs import Floats
+
+
+@kernel
+def velocities(w: Workspace, y: Floats) -> Floats:
+    """The v of a packed state, or the accelerations of its rates."""
+    return tail(y, w.island.count * w.model.nq)
+
+
+@kernel
+def integrals_start(w: Workspace, n: int) -> int:
+    """Where the integrals of the island's nth closed contact start."""
+    return w.island.count * (w.model.nq + w.model.nv + w.model.ledgers) + INTEGRALS * n
+
+
+@kernel
+def state_size(w: Workspace) -> int:
+    """The entries in use, without padding."""
+    return integrals_start(w, w.island.closed_count)
+
+
+@kernel
+def contacts_within(w: Workspace, first: int, count: int) -> tuple[int, int]:
+    """The range of the contacts that lie wholly among consecutive bodies."""
+    before = w.model.contacts_before
+    return before[first], before[max(first, first + count - w.model.reach + 1)]
+
+
+@kernel
+def copy(source: Floats, target: Floats, count: int) -> None:
+    """target[:count] = source[:count]."""
+    for i in range(count):
+        target[i] = source[i]
