@@ -92,7 +92,7 @@ def tail(typer: Any, array: Any, start: Any) -> Any:
     """`array[start:]`."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = emit_address(context, builder, array, *arguments, WORD(0))
+        data = emit_address(context, builder, array, arguments[0], arguments[1], WORD(0))
         if not isinstance(array, SpanType):
             return data
         length = builder.sub(builder.extract_value(arguments[0], 1), arguments[1])

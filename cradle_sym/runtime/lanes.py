@@ -28,7 +28,8 @@ class _LanesModel(models.PrimitiveModel):
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = emit_address(context, builder, signature.args[0], *arguments[:2], WORD(LANES))
+    array, start = arguments[:2]
+    data = emit_address(context, builder, signature.args[0], array, start, WORD(LANES))
     return builder.bitcast(data, VECTOR.as_pointer())
 
 
