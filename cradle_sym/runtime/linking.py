@@ -46,7 +46,7 @@ def links_late() -> bool:
     if fault:
         print(
             f"cradle-sym: compiling takes longer than usual with Numba {numba.__version__}, "
-            f"whose insides have changed ({fault!r:.100}). The results are not affected.",
+            f"whose insides have changed ({fault!r:.100}).",
             file=sys.stderr,
         )
     return not fault
