@@ -8,6 +8,10 @@ PYTHON ?= python3
 BIN := $(VENV)/bin
 endif
 READY := $(VENV)/.ready
+# The tests that run again with every index into the engine's arrays checked.
+CHECKED := tests/engine tests/bodies/test_bouncing.py tests/bodies/test_tops.py \
+	tests/drum/test_drum_model.py tests/systems/test_corners.py tests/systems/test_awkward.py \
+	--ignore tests/engine/test_linking.py
 
 .PHONY: demo test test-slow lint drift benchmark images setup
 
@@ -19,7 +23,7 @@ test: $(READY)
 
 test-slow: $(READY)
 	"$(BIN)/python" -m pytest -n auto -m slow
-	NUMBA_BOUNDSCHECK=1 "$(BIN)/python" -m pytest tests/engine
+	NUMBA_BOUNDSCHECK=1 "$(BIN)/python" -m pytest -n auto $(CHECKED)
 
 lint: $(READY)
 	"$(BIN)/ruff" check .

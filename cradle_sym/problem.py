@@ -7,14 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from cradle_sym.language import Message
+from cradle_sym.laws import SEQUENTIAL
 from cradle_sym.runtime.structs import Floats, Ints
-
-SEQUENTIAL, SIMULTANEOUS, COMPLIANT = range(3)  # how contacts act
-RIGID_LAWS = {"sequential": SEQUENTIAL, "simultaneous": SIMULTANEOUS}
-RIGID_LAW_WORDS = {
-    "sequential": ("rigid, one pair at a time", "刚性，逐对碰撞"),
-    "simultaneous": ("rigid, all pairs at once", "刚性，同时碰撞"),
-}
 
 
 class Kernels(NamedTuple):

@@ -28,7 +28,6 @@ from cradle_sym.engine.workspace import (
     CASCADE,
     CLOSED,
     COMMIT,
-    COMPLIANT,
     FINISHED,
     GATHER,
     NONE,
@@ -40,6 +39,7 @@ from cradle_sym.engine.workspace import (
     TOO_STIFF,
     Workspace,
 )
+from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import caster
 from cradle_sym.runtime.linking import kernel
 

@@ -16,6 +16,8 @@ from cradle_sym.runtime.scalars import STAND_INS
 PACKAGE = Path(__file__).parents[1]
 # Only Python runs these. Any other file counts as compiled, so a new one cannot be forgotten.
 NEVER_COMPILED = ("engine/driver.py", "engine/results.py")
+RUNTIME = "runtime/**/*.py"
+OF_THE_ENGINE = ("engine/**/*.py", RUNTIME, "laws.py")
 
 _REAL, _INDEX, _ARRAY = types.float64, types.int64, types.CPointer(types.float64)
 _AT_STATE = (_REAL, _ARRAY, _ARRAY, _ARRAY)  # t, q, v, p
@@ -31,8 +33,8 @@ SIGNATURES = {
 
 
 def source_files(*parts: str) -> list[Path]:
-    """The files of some parts of the package, at any depth, that can shape machine code."""
-    found = (file for part in parts for file in sorted((PACKAGE / part).rglob("*.py")))
+    """The files that match some patterns and can shape machine code."""
+    found = (file for part in parts for file in sorted(PACKAGE.glob(part)))
     return [file for file in found if file.relative_to(PACKAGE).as_posix() not in NEVER_COMPILED]
 
 
@@ -45,7 +47,7 @@ def compiled_engine() -> Callable[[int, int], None]:
         return compiler(module.advance)
 
     source = (PACKAGE / "engine" / "loop.py").read_text(encoding="utf-8")
-    called = map(Path.read_bytes, source_files("engine", "runtime"))
+    called = map(Path.read_bytes, source_files(*OF_THE_ENGINE))
     return build_cached("engine", source, [*called, fingerprint(dop853)], build)
 
 
@@ -79,6 +81,6 @@ def compile_kernels(
         addresses = {role: function.address for role, function in functions.items()}
         return Kernels(**addresses, owners=tuple(functions.values()))
 
-    shared = [Path(__file__), *source_files("runtime")]
+    shared = [Path(__file__), *source_files(RUNTIME)]
     prints = [key.encode() + fingerprint(module) for key, module in formulas.items()]
     return build_cached(name, source, [*map(Path.read_bytes, shared), *prints, *depends_on], build)

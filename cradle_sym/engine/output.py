@@ -19,13 +19,13 @@ from cradle_sym.engine.packing import copy
 from cradle_sym.engine.workspace import (
     CLOSED,
     COEFFICIENTS,
-    COMPLIANT,
     INTEGRALS,
     LOSS,
     OPEN,
     RUNNING,
     Workspace,
 )
+from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import call, stack, tail
 from cradle_sym.runtime.linking import kernel
 

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from cradle_sym.runtime.structs import LANES, Floats, Ints, Struct, Table, scratch
 
-SEQUENTIAL, SIMULTANEOUS, COMPLIANT = range(3)  # how contacts act
 OPEN, CLOSED = range(2)  # a closed one carries force: persistent if rigid, compressed if compliant
 GATHER, CASCADE, STEP, COMMIT = range(4)  # what the loop does next
 RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, TOO_STIFF, CONSTRAINT_VIOLATED = range(8)

@@ -37,6 +37,7 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*.*") if path.suffix != ".pyc"}
 
 
+@pytest.mark.slow
 def test_changing_a_derivation_changes_the_simulation(copy):
     def first_impact():
         result = command(copy, "run", "--balls", "2", "--duration", "0.3", "--json")
@@ -51,6 +52,7 @@ def test_changing_a_derivation_changes_the_simulation(copy):
     assert first_impact() == pytest.approx(0.2794740505324 / 2, rel=1e-8)
 
 
+@pytest.mark.slow
 def test_output_is_the_same_under_any_hash_seed(copy):
     outputs = []
     for seed in ("1", "2"):
@@ -60,6 +62,7 @@ def test_output_is_the_same_under_any_hash_seed(copy):
     assert outputs[0] == outputs[1]
 
 
+@pytest.mark.slow
 def test_the_manuals_new_topic_needs_no_other_edit(copy):
     manual = (ROOT / "docs" / "derivations.md").read_text(encoding="utf-8")
     for path in (copy / "derivations").glob("*.py"):
@@ -84,6 +87,7 @@ def test_a_broken_derivation_is_named_and_nothing_is_written(copy):
     assert contents(copy / "generated") == before
 
 
+@pytest.mark.slow
 def test_an_installation_is_left_alone(copy):
     package = copy / "cradle_sym"
     for folder in ("derivations", "generated"):  # as the wheel lays them out
@@ -96,6 +100,7 @@ def test_an_installation_is_left_alone(copy):
     assert contents(package) == before
 
 
+@pytest.mark.slow
 def test_the_manuals_system_needs_no_other_edit(copy):
     manual = (ROOT / "docs" / "derivations.md").read_text(encoding="utf-8")
     for path in (copy / "derivations").glob("*.py"):

@@ -55,6 +55,7 @@ def test_every_argument_is_documented(topic, routine):
     assert all(f" {name}: " in function.__doc__ for name in inspect.signature(function).parameters)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("topic", TOPICS)
 def test_numba_compiles_them_and_scalars_allocate_nothing(topic):
     for routine in TOPICS[topic].routines.values():

@@ -26,6 +26,7 @@ def displays(pages):
     return sum(len(equation_parts(e)) for page in pages for e in page.equations.values())
 
 
+@pytest.mark.slow
 def test_katex_accepts_all_of_the_markdown(katex, pages):
     found = re.findall(r"(?s)\\.|(\$\$?)((?:\\.|[^\\$])+)\1", Document(pages).markdown())
     formulas = [(maths, len(mark) == 2) for mark, maths in found if mark]
@@ -51,6 +52,7 @@ def test_markdown_files_link_to_images_beside_them(tmp_path):
     assert image.read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 def test_word_has_native_equations(need, pages, tmp_path):
     need("pandoc")
     Document(pages).save(tmp_path / "all.docx")
@@ -111,6 +113,7 @@ def test_a_missing_program_is_named_before_any_drawing(monkeypatch, tmp_path, na
     assert (tmp_path / name).read_text() == "old"
 
 
+@pytest.mark.slow
 def test_a_twelve_ball_report_compiles(typeset, tmp_path):
     (tmp_path / "twelve.toml").write_text("[cradle]\nballs = 12\n[run]\nduration = 1\n")
     cs.report(cs.load(tmp_path / "twelve.toml"), tmp_path / "report.tex")

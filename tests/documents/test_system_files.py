@@ -38,6 +38,7 @@ def script(tmp_path):
     return write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_the_double_pendulum_has_no_overfull_line(lang, script, derive, typeset, tmp_path):
     path = script(DOUBLE + "page = [double, free.linearize()]")

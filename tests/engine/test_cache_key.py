@@ -66,7 +66,7 @@ print(json.dumps({{name: getattr(sys.modules[name], "__file__", None) for name i
 
 
 def test_the_key_covers_all_that_the_loop_imports():
-    keyed = {file.resolve() for file in machine_code.source_files("engine", "runtime")}
+    keyed = {file.resolve() for file in machine_code.source_files(*machine_code.OF_THE_ENGINE)}
     left_out = {
         name
         for name, file in loaded_by("cradle_sym.engine.loop").items()

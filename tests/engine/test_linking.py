@@ -68,6 +68,7 @@ def test_the_private_hooks_fit_the_installed_numba():
     assert compiled_after("") == (True, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_changed_numba_only_slows(change):
     late, said = compiled_after(CHANGES[change])

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 import cradle_sym as cs
-from cradle_sym.engine.workspace import SEQUENTIAL, SIMULTANEOUS
+from cradle_sym.laws import SEQUENTIAL, SIMULTANEOUS
 
 
 def test_a_point_slides_off_a_sphere_at_two_thirds_of_its_height(point):

@@ -100,6 +100,7 @@ def test_an_unusual_scenario_is_reported_in_both_languages(flags, words, monkeyp
     assert not re.findall(r"\{\w+\}|nan", prose)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("lang", "engine"), [("en", "pdflatex"), ("zh", "xelatex")])
 def test_a_report_of_12_balls_compiles_with_no_overfull_line(tmp_path, lang, engine):
     try:

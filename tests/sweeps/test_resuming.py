@@ -89,6 +89,7 @@ def test_another_sweep_leaves_the_file_alone(tmp_path):
     assert path.read_bytes() == data
 
 
+@pytest.mark.slow
 def test_a_killed_sweep_resumes_on_processes_to_the_same_table(tmp_path, whole):
     path = tmp_path / "sweep.csv"
     flags = "--vary duration=1 --vary restitution=0.9:1:6000 --outcomes final --workers 2 --out"
@@ -103,6 +104,7 @@ def test_a_killed_sweep_resumes_on_processes_to_the_same_table(tmp_path, whole):
     assert path.read_bytes() == whole
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_table(tmp_path, whole):
     distributed = pytest.importorskip("distributed")
     path, rows_at_the_loss = tmp_path / "sweep.csv", []

@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pytest
 from pytest import approx
 
 SCRIPT = """
@@ -22,6 +23,7 @@ def springs(*stiffnesses):
     return subprocess.run(command, capture_output=True, text=True, check=True)
 
 
+@pytest.mark.slow
 def test_systems_compiled_by_other_processes_are_loaded_side_by_side():
     springs("4")
     springs("9")

@@ -134,6 +134,7 @@ def test_the_impact_oscillator_locks_to_its_drive():
     assert np.diff(times)[-3:] == approx(2 * np.pi / 7, abs=1e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("systems/*.py")), ids=lambda path: path.stem)
 def test_an_example_runs_as_a_script_and_is_listed(path, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)

@@ -170,6 +170,7 @@ def test_the_saved_source_runs_in_solve_ivp(tmp_path):
     assert peer.y[:2, -1] == approx(run.q[-1], abs=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("law", ["sequential", "simultaneous"])
 def test_a_pile_with_more_contacts_than_freedoms_comes_to_rest(law):
     X, Y = dynamicsymbols("x1:5"), dynamicsymbols("y1:5")

@@ -8,7 +8,8 @@ from cradle_sym.engine.events import queue
 from cradle_sym.engine.output import must_pause
 from cradle_sym.engine.packing import contacts_within, velocities
 from cradle_sym.engine.thresholds import is_past_corner, still_speed
-from cradle_sym.engine.workspace import ENDLESS, OPEN, RUNNING, SEQUENTIAL, Workspace
+from cradle_sym.engine.workspace import ENDLESS, OPEN, RUNNING, Workspace
+from cradle_sym.laws import SEQUENTIAL
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Ints
 

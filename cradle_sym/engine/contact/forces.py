@@ -10,7 +10,8 @@ from cradle_sym.engine.contact.jacobians import (
 )
 from cradle_sym.engine.dynamics import compliant_force
 from cradle_sym.engine.packing import integrals_start, velocities
-from cradle_sym.engine.workspace import COMPLIANT, IMPULSE, LOSS, SUPPLIED, Workspace
+from cradle_sym.engine.workspace import IMPULSE, LOSS, SUPPLIED, Workspace
+from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats

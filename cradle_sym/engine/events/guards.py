@@ -3,7 +3,8 @@
 from cradle_sym.engine.interpolant import force_at, model_time, unpack_motion
 from cradle_sym.engine.packing import contacts_within
 from cradle_sym.engine.thresholds import release_acceleration, touch_distance
-from cradle_sym.engine.workspace import COMPLIANT, OPEN, SINGLE, Workspace
+from cradle_sym.engine.workspace import OPEN, SINGLE, Workspace
+from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import call, part
 from cradle_sym.runtime.linking import kernel
 

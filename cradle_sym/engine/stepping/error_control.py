@@ -8,7 +8,6 @@ from cradle_sym.engine.packing import integrals_start, state_size
 from cradle_sym.engine.stepping.stage_sums import combine
 from cradle_sym.engine.thresholds import FINE, ROUNDOFF, acceleration_scale, along_contact
 from cradle_sym.engine.workspace import (
-    COMPLIANT,
     END_STAGE,
     ESTIMATES,
     FIFTH_ORDER,
@@ -18,6 +17,7 @@ from cradle_sym.engine.workspace import (
     Workspace,
 )
 from cradle_sym.generated.dop853 import E3, E5
+from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.linking import kernel
 
 ESTIMATORS = np.array([E5, E3])  # FIFTH_ORDER, THIRD_ORDER

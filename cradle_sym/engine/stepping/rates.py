@@ -3,7 +3,8 @@
 from cradle_sym.engine.contact.forces import add_contact_forces
 from cradle_sym.engine.dynamics import free_rates, measure_accelerations
 from cradle_sym.engine.stepping.roundoff import measure_compliant_roundoff, measure_rigid_roundoff
-from cradle_sym.engine.workspace import COMPLIANT, Workspace
+from cradle_sym.engine.workspace import Workspace
+from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 

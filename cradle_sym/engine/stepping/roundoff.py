@@ -9,7 +9,8 @@ from cradle_sym.engine.contact.forces import add_contact_forces
 from cradle_sym.engine.dynamics import compliant_force, free_rates
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.thresholds import ROUNDOFF, along_contact
-from cradle_sym.engine.workspace import COMPLIANT, NUDGES, Workspace
+from cradle_sym.engine.workspace import NUDGES, Workspace
+from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats

@@ -4,7 +4,6 @@ Every run starts by calling Python. Only a run long enough to repay it has the f
 for that run alone, so the compiled code never outlives the values that it took from Python.
 """
 
-import operator
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -96,11 +95,13 @@ def _compile(function: Callable[..., Any], at: int) -> Any:
     from numba import carray, cfunc, njit, types
     from numba.extending import is_jitted
 
+    from cradle_sym.runtime.powers import refuse_integer_powers
+
     array = types.float64[::1]
     jitted: Any = function
     if not is_jitted(function):
         jitted = njit((types.float64, array, array), boundscheck=True)(function)
-        _refuse_integer_powers(jitted)
+        refuse_integer_powers(jitted)
 
     @njit
     def evaluate(p: Floats) -> None:
@@ -119,16 +120,3 @@ def _compile(function: Callable[..., Any], at: int) -> Any:
             p[at] = np.nan
 
     return respond
-
-
-def _refuse_integer_powers(jitted: Any) -> None:
-    """Numba makes `k ** -1` zero for a whole number k, and lets a great power overflow."""
-    from numba import types
-    from numba.core import ir
-
-    (compiled,) = jitted.overloads.values()
-    for expression, signature in compiled.type_annotation.calltypes.items():
-        is_binary = isinstance(expression, ir.Expr) and expression.op.endswith("binop")
-        is_power = is_binary and expression.fn in (operator.pow, operator.ipow)
-        if is_power and isinstance(signature.return_type, types.Integer):
-            raise TypeError("a power of whole numbers")

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 
 from cradle_sym.checks import Faults, is_list, listed, numbers, shown
 from cradle_sym.errors import InputError
+from cradle_sym.laws import RIGID_LAW_WORDS
 from cradle_sym.model import DeclaredModel
-from cradle_sym.problem import RIGID_LAW_WORDS
 from cradle_sym.quantities import Array
 from cradle_sym.schema import Each, Members, declare
 

@@ -8,12 +8,13 @@ import numpy as np
 
 from cradle_sym.errors import SimulationError
 from cradle_sym.generated import rigid_motion as rigid
+from cradle_sym.laws import RIGID_LAWS
 from cradle_sym.models import pose
 from cradle_sym.models.body import layout
 from cradle_sym.models.body.loads import Load
 from cradle_sym.models.body.parameters import Body
 from cradle_sym.models.body.start import checked_start
-from cradle_sym.problem import RIGID_LAWS, Kernels, Problem
+from cradle_sym.problem import Kernels, Problem
 from cradle_sym.quantities import Array
 
 STEPS_WITH_FUNCTIONS = 2000  # a function may hide a pulse, of which no step warns

@@ -9,8 +9,8 @@ import numpy as np
 from cradle_sym.checks import Faults, shown
 from cradle_sym.errors import InputError
 from cradle_sym.generated import pendulum
+from cradle_sym.laws import RIGID_LAW_WORDS
 from cradle_sym.model import Coordinate, DeclaredModel
-from cradle_sym.problem import RIGID_LAW_WORDS
 from cradle_sym.quantities import Array, Label
 from cradle_sym.schema import Each, Members, declare
 

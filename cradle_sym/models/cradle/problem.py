@@ -7,10 +7,11 @@ import numpy as np
 
 from cradle_sym.generated import gap, hertz, linear_gap, linear_pendulum, pendulum, period, spring
 from cradle_sym.language import Message
+from cradle_sym.laws import COMPLIANT, RIGID_LAWS
 from cradle_sym.models.cradle import layout
 from cradle_sym.models.cradle.elastic import ElasticContacts
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, Pendulums
-from cradle_sym.problem import COMPLIANT, RIGID_LAWS, Kernels, Problem
+from cradle_sym.problem import Kernels, Problem
 from cradle_sym.runtime.structs import Floats
 
 MOST_SWINGS = 1e8

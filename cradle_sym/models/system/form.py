@@ -11,10 +11,10 @@ import numpy as np
 
 from cradle_sym.checks import Faults, listed, near, shown
 from cradle_sym.errors import InputError
+from cradle_sym.laws import RIGID_LAW_WORDS
 from cradle_sym.models.system.model import CompiledSystem, schema_of
 from cradle_sym.models.system.system import System
 from cradle_sym.models.system.typed_system import constant, typed_system
-from cradle_sym.problem import RIGID_LAW_WORDS
 from cradle_sym.scenario import form
 from cradle_sym.scenario.form import Form, Keys, Start, Values
 from cradle_sym.scenario.settings import Address, Setting, Settings

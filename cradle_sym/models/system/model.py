@@ -12,13 +12,14 @@ import numpy as np
 from cradle_sym.checks import choice
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike, write_text
+from cradle_sym.laws import RIGID_LAWS
 from cradle_sym.model import Coordinate, Model, ModelPair, Started, leading_index
 from cradle_sym.models.system import geometry, values
 from cradle_sym.models.system.base import SymbolicSystem
 from cradle_sym.models.system.linear_start import Given, carried_start, place_of_rest, written
 from cradle_sym.models.system.numbers import Numbers
 from cradle_sym.models.system.typed_start import settled
-from cradle_sym.problem import RIGID_LAWS, Problem
+from cradle_sym.problem import Problem
 from cradle_sym.quantities import Array, Label
 from cradle_sym.schema import Parameter
 from cradle_sym.shapes import Shape
