@@ -1,5 +1,7 @@
 """A parameter, declared once. Checks, scenario keys, flags, sweeps, fits and reports read it."""
 
+import math
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -71,8 +73,21 @@ class Parameter:
         given = {name: limit for name, limit in limits.items() if limit is not None}
         return given | {"unit": self.unit}
 
+    @cached_property
+    def _inside(self) -> tuple[float, float]:
+        """Any float above the first and up to the second is sound."""
+        if self.check or self.shape not in ("number", "each"):
+            return 0.0, 0.0
+        low = max(
+            [-math.inf, *(limit for limit in (self.above, self.at_least) if limit is not None)]
+        )
+        high = sys.float_info.max if self.at_most is None else self.at_most
+        return math.nextafter(low, -math.inf) if low != self.above else low, high
+
     def checked(self, value: Any) -> Any:
         """The clean value: a number, a word, or a tuple of numbers."""
+        if type(value) is float and self._inside[0] < value <= self._inside[1]:
+            return value  # the usual case, which a sweep meets for every parameter of every run
         if value is REQUIRED:
             raise InputError(f"{self.name} is missing. Give it a value: {self.note}.")
         if value is None and self.default is None:
