@@ -61,6 +61,7 @@ class Problem:
         rough: Whether a force has corners, as |v| v has. Steps are then more cautious.
         cornered: Whether a gap has corners, which a lasting contact may slide into or off.
         damped, driven: Whether `motion` ever reports lost power, or anything supplies work.
+        notes: Warnings that are known before the run, such as that the start was moved.
         tidy: Changes rows of coordinates in place, once the engine has stopped.
         fault: What Python code that the kernels called has raised, if anything.
     """
@@ -85,6 +86,7 @@ class Problem:
     cornered: bool = False
     damped: bool = False
     driven: bool = False
+    notes: Sequence[Message] = ()
     tidy: Callable[[Floats], None] | None = None
     fault: Callable[[], BaseException | None] | None = None
 

@@ -107,7 +107,8 @@ def _first_collision(record: Record, nq: int) -> tuple[State, State] | None:
 
 def run_warnings(problem: Problem, record: Record) -> list[Message]:
     alarms = zip(problem.watches, record.alarms.tolist(), strict=True)
-    warnings = [describe(t, int(body)) for describe, (t, body) in alarms if describe and t < np.inf]
+    raised = [describe(t, int(body)) for describe, (t, body) in alarms if describe and t < np.inf]
+    warnings = [*problem.notes, *raised]
     if record.gain_time < np.inf:
         warnings.append(
             Message(
