@@ -16,7 +16,7 @@ class Partial(_Notation):
 
 
 class Rate(_Notation):
-    """Rate(f) is the time derivative of f, left unevaluated."""
+    """Rate(f) is the time derivative of f, left unevaluated. Rate(f, s) names the time s."""
 
 
 class Product(_Notation):

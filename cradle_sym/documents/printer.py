@@ -194,7 +194,8 @@ class TextbookPrinter(LatexPrinter):
         return rf"\frac{{\partial {self._factor(expr.args[0])}}}{{\partial {latex(expr.args[1])}}}"
 
     def _print_Rate(self, expr: Any) -> str:
-        return rf"\frac{{d}}{{dt}} {self._bracket(self._print(expr.args[0]))}"
+        time = self._print(expr.args[1]) if len(expr.args) > 1 else "t"
+        return rf"\frac{{d}}{{d{time}}} {self._bracket(self._print(expr.args[0]))}"
 
     def _print_Product(self, expr: Any) -> str:
         return self._join(expr.args)

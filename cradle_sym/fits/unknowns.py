@@ -11,6 +11,7 @@ from cradle_sym.model import Model
 from cradle_sym.quantities import Array
 from cradle_sym.recordings.series import Series
 from cradle_sym.schema import Parameter
+from cradle_sym.text.values import split_items
 
 MOST_FREE = 50
 
@@ -28,12 +29,12 @@ class Unknown(NamedTuple):
 
 def freed(model: Model, free: Any) -> list[Unknown]:
     values = model.parameters
-    known = [name for name, key in model.schema.items() if _can_vary(key, values[name])]
+    known = [name for name, value in values.items() if _can_vary(model.schema[name], value)]
     offer = f"It can fit {listed(known)}." if known else "It has none; make one a SymPy Symbol."
     if free is None:
         raise InputError(f"free is missing. Name the parameters to fit, in a list. {offer}")
     unknowns: list[Unknown] = []
-    for name in dict.fromkeys(map(_name, _items(free))):
+    for name in dict.fromkeys(map(_name, items_of(free))):
         if name not in known:
             hint = near(name, known) or f" {offer}"
             raise InputError(f"free names {shown(name)}, but the model has no such number.{hint}")
@@ -82,7 +83,7 @@ def recorded_coordinates(names: list[str], columns: tuple[str, ...], given: Any)
                 "Choose columns with columns=, and say which coordinates they hold with "
                 "coordinates=, as in [0, 4]."
             )
-    indices = [_index(names, _name(item)) for item in _items(given)]
+    indices = [_index(names, _name(item)) for item in items_of(given)]
     if len(set(indices)) != len(columns) or len(indices) != len(columns):
         raise InputError(
             f"coordinates is {shown(given)}, but must name a different one for each of the "
@@ -99,9 +100,10 @@ def _index(names: list[str], item: Any) -> int:
     return names.index(item)
 
 
-def _items(given: Any) -> list[Any]:
+def items_of(given: Any) -> list[Any]:
+    """A list, one item, or a text that parts them with commas."""
     if isinstance(given, str):
-        return [item.strip() for item in given.split(",")]
+        return split_items(given)
     return list(given) if is_list(given) or isinstance(given, set) else [given]
 
 

@@ -6,7 +6,7 @@ import sympy as sp
 
 from cradle_sym.documents.notation import Partial, Rate
 from cradle_sym.documents.steps import Derivation, plain_name
-from cradle_sym.symbolic.calculus import partial, rate
+from cradle_sym.symbolic.calculus import TIME, partial, rate
 
 LAGRANGIAN = sp.Symbol(r"\mathcal{L}")
 DISSIPATION = sp.Symbol(r"\mathcal{F}")
@@ -21,6 +21,7 @@ class EulerLagrange:
     momentum_rate: sp.Expr
     force: sp.Expr
     friction: sp.Expr
+    time: sp.Symbol = TIME  # as the page names it
 
     @property
     def residual(self) -> sp.Expr:
@@ -38,11 +39,12 @@ class EulerLagrange:
         q, name = self.coordinate, plain_name(self.coordinate)
         momentum, force = Partial(LAGRANGIAN, rate(q)), Partial(LAGRANGIAN, q)
         friction = Partial(DISSIPATION, rate(q)) if self.friction != 0 else 0
+        inertial = Rate(momentum) if self.time.name == TIME.name else Rate(momentum, self.time)
         page.say("The Euler–Lagrange equation for {q} is", "{q} 的欧拉–拉格朗日方程为", q=q)
-        page.show(f"{name}_operator", Rate(momentum) - force + friction, applied)
+        page.show(f"{name}_operator", inertial - force + friction, applied)
         page.say("Its terms are, one by one,", "其中各项依次为")
         page.show(f"{name}_momentum", momentum, self.momentum)
-        page.show(f"{name}_momentum_rate", Rate(momentum), self.momentum_rate)
+        page.show(f"{name}_momentum_rate", inertial, self.momentum_rate)
         page.show(f"{name}_force", force, self.force)
         if self.friction != 0:
             page.show(f"{name}_friction", friction, self.friction)
