@@ -27,7 +27,6 @@ SPRING = cs.System([x], kinetic=m * FREE, potential=k * x**2 / 2)
         ([x], {"potential": sp.I * x}, "imaginary unit"),
         ([x], {"potential": m * sp.Symbol("m") * x}, "two different symbols are named m"),
         ([x], {"potential": sp.Symbol("x") ** 2}, "both a coordinate and a plain Symbol"),
-        ([x], {"potential": sp.Symbol("t", positive=True) * x}, "named t, but is not the time"),
         ([x], {"potential": x * x.diff(t, 2)}, "acceleration of x"),
         ([x], {"kinetic": x.diff() ** 4}, "not quadratic"),
         ([x, y], {}, "singular: kinetic gives y no inertia"),

@@ -15,9 +15,9 @@ from cradle_sym.language import checked_language
 from cradle_sym.models.system.code import SystemCode
 from cradle_sym.models.system.definition import Contact, Definition
 from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.parameters import name_of
 from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.models.system.values import checked_values
-from cradle_sym.symbolic.calculus import rate
 from cradle_sym.symbolic.impact import impact_map
 
 if TYPE_CHECKING:
@@ -121,7 +121,8 @@ class SymbolicSystem(ABC):
         held = frozen.thaw(frozen.constraint_jacobian).T * sp.Matrix(
             len(self.constraints), 1, self.multipliers
         )
-        return self.mass_matrix * rate(sp.Matrix(self.coords), 2) - self.forcing - held
+        accelerations = sp.Matrix(self.coords).diff(self.definition.time, 2)
+        return self.mass_matrix * accelerations - self.forcing - held
 
     @property
     def cyclic_coordinates(self) -> tuple[sp.Expr, ...]:
@@ -180,5 +181,5 @@ class SymbolicSystem(ABC):
 
     def __repr__(self) -> str:
         coords = ", ".join(q.name for q in self.coords)
-        parameters = ", ".join(p.name for p in self.parameters) or "none"
+        parameters = ", ".join(map(name_of, self.parameters)) or "none"
         return f"<{type(self).__name__} of {coords}; parameters: {parameters}>"

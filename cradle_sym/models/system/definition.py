@@ -1,16 +1,20 @@
 """Checks what a user wrote for a `System`, and names each mistake in the user's own symbols."""
 
+import sys
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
 from cradle_sym.checks import Faults, is_list, near, shown
 from cradle_sym.errors import InputError
+from cradle_sym.language import Message
 from cradle_sym.models.system.meanings import checked_meanings
+from cradle_sym.models.system.parameters import check_elements, name_of, symbols_in
 from cradle_sym.symbolic.calculus import TIME
 
 Vector = tuple[sp.Expr, ...]
@@ -26,7 +30,7 @@ class Contact:
 
     def __post_init__(self) -> None:
         gap, e = expression("gap", self.gap), expression("restitution", self.restitution)
-        if e.has(TIME):
+        if e.has(TIME, AppliedUndef):
             raise InputError(f"restitution is {e}, but may hold only numbers and parameters.")
         if e.is_number and not (e.is_real and 0 <= e <= 1):
             raise InputError(f"restitution is {shown(self.restitution)}, but must be from 0 to 1.")
@@ -48,6 +52,34 @@ class Definition(NamedTuple):
     links: tuple[tuple[str, str], ...]
     title: str
     meanings: dict[str, tuple[str, str, str]]  # English, Chinese and unit, by name
+    notes: tuple[Message, ...] = ()  # on how it was read; every run repeats them
+
+    @property
+    def time(self) -> sp.Symbol:
+        """The user's own symbol for it."""
+        return self.coords[0].args[0]
+
+    @property
+    def symbols(self) -> set[sp.Expr]:
+        """All but the time."""
+        return symbols_in(*(expr for _, expr, _ in self.expressions())) - {self.time}
+
+    def mapped(self, change: Callable[[sp.Expr], sp.Expr]) -> "Definition":
+        """With each of its `expressions` changed."""
+
+        def each(vector: Vector) -> Vector:
+            return tuple(map(change, vector))
+
+        return self._replace(
+            kinetic=change(self.kinetic),
+            potential=change(self.potential),
+            dissipation=change(self.dissipation),
+            forces={q: change(force) for q, force in self.forces.items()},
+            point_forces=tuple((each(point), each(force)) for point, force in self.point_forces),
+            contacts=tuple(Contact(change(c.gap), change(c.restitution)) for c in self.contacts),
+            constraints=each(self.constraints),
+            points={name: each(point) for name, point in self.points.items()},
+        )
 
     def expressions(self) -> Iterator[tuple[str, sp.Expr, bool]]:
         """Each with its name for messages, and whether it may depend on the rates."""
@@ -67,10 +99,23 @@ class Definition(NamedTuple):
             yield from ((f"the point {name!r}", x, False) for x in point)
 
 
+ARGUMENTS = tuple(name for name in Definition._fields if name not in Definition._field_defaults)
+
+
+def without_units(name: str, value: Any) -> Any:
+    if "sympy.physics.units" not in sys.modules:  # then it has none, and the import is slow
+        return value
+    from cradle_sym.models.system.si_units import in_si
+
+    return in_si(name, value)
+
+
 def expression(name: str, value: Any) -> sp.Expr:
     """One real SymPy expression. Text is never parsed, since parsing it would run it."""
-    if isinstance(value, sp.MatrixBase) and value.shape == (1, 1):
-        value = value[0]
+    if isinstance(value, np.ndarray) and value.size == 1:
+        value = value.item()
+    if isinstance(value, sp.MatrixBase | sp.MatrixExpr) and value.shape == (1, 1):
+        value = value[0, 0]
     try:
         result = None if isinstance(value, bool) else sp.sympify(value, strict=True)
     except sp.SympifyError:
@@ -87,10 +132,16 @@ def expression(name: str, value: Any) -> sp.Expr:
     if result.has(sp.nan, sp.zoo) or result.is_infinite:
         raise InputError(f"{name} is {result}, but must be finite. Look for a division by zero.")
     undone = sp.Derivative | sp.Integral | sp.Sum
-    return result.replace(lambda part: isinstance(part, undone), lambda part: part.doit())
+    result = result.replace(lambda part: isinstance(part, undone), lambda part: part.doit())
+    check_elements(name, result)
+    return without_units(name, result)
 
 
 def _hint(value: Any) -> str:
+    if hasattr(value, "units") or hasattr(value, "unit"):
+        return " Give a plain number in SI units and radians."
+    if isinstance(value, np.ndarray | sp.MatrixBase | sp.MatrixExpr):
+        return " Sum its items, or take one of them."
     if hasattr(value, "gts"):
         return f" For a gap, write {value.gts - value.lts}, which is positive while apart."
     if type(value).__module__.startswith("sympy.physics.vector"):
@@ -114,17 +165,35 @@ def checked_definition(given: dict[str, Any]) -> Definition:
         clean["point_forces"] = faults.check(_point_forces, given["point_forces"], points)
         clean["links"] = faults.check(_links, given["links"], points)
     faults.raise_any()
-    definition = Definition(**clean, meanings={})
+    definition = _with_one_time(Definition(**clean, meanings={}))
     for name, expr, takes_rates in definition.expressions():
         faults.check(_check_contents, name, expr, takes_rates, coords)
     faults.check(_check_names, definition)
     faults.raise_any()
-    symbols = set().union(*(expr.free_symbols for _, expr, _ in definition.expressions())) - {TIME}
-    names = [q.name for q in coords] + sorted(symbol.name for symbol in symbols)
-    return definition._replace(meanings=checked_meanings(given["meanings"], names))
+    meanings = checked_meanings(given["meanings"], coords, definition.symbols)
+    return definition._replace(meanings=meanings)
+
+
+def _with_one_time(definition: Definition) -> Definition:
+    """A second symbol with the time's name is the time, made with other assumptions."""
+    time = definition.time
+    twins = {x: time for x in definition.symbols if name_of(x) == time.name}
+    if not twins:
+        return definition
+    note = Message(
+        "two-times",
+        f"Two different symbols are named {time.name}, and both were taken for the time. To SymPy, "
+        "a derivative by one ignores the other: make sure that no rate was lost, by using the "
+        f"coordinates' own {time.name} throughout.",
+        f"有两个不同的符号都名为 {time.name}，二者均按时间处理。SymPy 对其中一个求导时会把另一个"
+        f"当作常量，可能因此丢失速度项；请统一使用坐标自身的 {time.name}。",
+    )
+    return definition.mapped(lambda expr: expr.xreplace(twins))._replace(notes=(note,))
 
 
 def several(value: Any) -> list[Any]:
+    if isinstance(value, np.ndarray) and value.ndim == 2 and 1 in value.shape:
+        value = value.ravel()
     return list(value) if is_list(value) or isinstance(value, sp.MatrixBase) else [value]
 
 
@@ -138,10 +207,15 @@ def checked_coordinates(given: Any) -> Vector:
                 f"the coordinate {q} is a plain {type(q).__name__}, but must be a function of "
                 f"time. {HOW_TO_MAKE}({str(q)!r})."
             )
-        if not isinstance(q, AppliedUndef) or q.args != (TIME,):
+        if not isinstance(q, AppliedUndef) or [x.is_Symbol for x in q.args] != [True]:
             raise InputError(
                 f"coords holds {shown(q)}, but a coordinate must be a function of the time "
-                f"dynamicsymbols._t alone. {HOW_TO_MAKE}."
+                f"alone. {HOW_TO_MAKE}, or as sympy.Function('x')(t)."
+            )
+        if q.args != coords[0].args:
+            raise InputError(
+                f"the coordinates {coords[0]} and {q} depend on different symbols; SymPy also "
+                "tells them apart by their assumptions, such as real=True. Make all with one time."
             )
     for name, count in Counter(q.name for q in coords).items():
         if count > 1:
@@ -253,18 +327,19 @@ def _check_contents(name: str, expr: sp.Expr, takes_rates: bool, coords: Vector)
                 f"{name} depends on the velocity of {derivative.expr.name}, but may hold only "
                 "coordinates, parameters and the time."
             )
+    if name.startswith("the restitution") and expr.has(*coords[0].args):
+        raise InputError(f"{name} is {expr}, but may hold only numbers and parameters.")
     if name.startswith(("the gap", "constraint")) and not expr.has(*coords):
         raise InputError(f"{name} is {expr}, which no coordinate changes. Write it in coordinates.")
 
 
 def _check_names(definition: Definition) -> None:
-    symbols = set().union(*(expr.free_symbols for _, expr, _ in definition.expressions())) - {TIME}
     coords = {q.name for q in definition.coords}
-    for name, count in sorted(Counter(symbol.name for symbol in symbols).items()):
+    for name, count in sorted(Counter(map(name_of, definition.symbols)).items()):
         if name == TIME.name:
             raise InputError(
-                "a symbol is named t, but is not the time. For the time use dynamicsymbols._t; "
-                "give a parameter another name."
+                f"a symbol is named t, but the time of the coordinates is {definition.time}. For "
+                "the time use that; give a parameter another name."
             )
         if name in coords:
             raise InputError(

@@ -12,7 +12,8 @@ import sympy as sp
 
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.definition import Definition
-from cradle_sym.symbolic.calculus import TIME, absorb_signs, coordinate, rate
+from cradle_sym.models.system.parameters import place_of, subscripted
+from cradle_sym.symbolic.calculus import absorb_signs
 
 MOST_TO_SIMPLIFY = 400  # operations
 
@@ -27,6 +28,14 @@ class Row(NamedTuple):
     bias: sp.Expr
 
 
+def _real_symbol(parameter: sp.Expr) -> sp.Symbol:
+    """SymPy takes a symbol without assumptions for complex, and then cannot differentiate Abs."""
+    symbol = subscripted(parameter)
+    if symbol is parameter:
+        return symbol if symbol.is_real else sp.Dummy(symbol.name, real=True)
+    return sp.Dummy(symbol.name, **symbol.assumptions0 | {"real": True})
+
+
 class Equations:
     """`t`, `q` and `v` stand for the time, coordinates and rates; `thaw` puts those back."""
 
@@ -36,12 +45,11 @@ class Equations:
         self.t = sp.Dummy("t", real=True)
         self.q = tuple(sp.Dummy(q.name, real=True) for q in coords)
         self.v = tuple(sp.Dummy(f"{q.name}_dot", real=True) for q in coords)
-        found = set().union(*(expr.free_symbols for _, expr, _ in definition.expressions()))
-        self.used = found - {TIME}
-        self.parameters = tuple(sorted(self.used.union(inherited), key=lambda symbol: symbol.name))
-        # SymPy takes a symbol without assumptions for complex, and then cannot differentiate Abs.
-        self.p = tuple(p if p.is_real else sp.Dummy(p.name, real=True) for p in self.parameters)
-        originals = (TIME, *coords, *map(rate, coords), *self.parameters)
+        self.used = definition.symbols
+        self.parameters = tuple(sorted(self.used.union(inherited), key=place_of))
+        self.p = tuple(map(_real_symbol, self.parameters))
+        time = definition.time
+        originals = (time, *coords, *(q.diff(time) for q in coords), *self.parameters)
         self.arguments = (self.t, *self.q, *self.v, *self.p)
         self._frozen = dict(zip(originals, self.arguments, strict=True))
         self._thawed = dict(zip(self.arguments, originals, strict=True))
@@ -126,7 +134,7 @@ class Equations:
             names = [stem] if count == 1 else [f"{stem}{n + 1}" for n in range(count)]
             if taken.isdisjoint(names):
                 break
-        return tuple(map(coordinate, names))
+        return tuple(sp.Function(name, real=True)(self.definition.time) for name in names)
 
     @cached_property
     def dissipated_power(self) -> sp.Expr:

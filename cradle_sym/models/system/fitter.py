@@ -7,22 +7,32 @@ from scipy.linalg import null_space
 
 from cradle_sym.errors import InputError
 from cradle_sym.fits.starts import DOUBT, Fitter, Glimpse, Start, glimpse
-from cradle_sym.fits.unknowns import Unknown
+from cradle_sym.fits.unknowns import Unknown, items_of
 from cradle_sym.models.system.model import CompiledSystem
 from cradle_sym.models.system.numbers import Numbers
+from cradle_sym.models.system.parameters import arrays_of, name_of
 from cradle_sym.quantities import Array
 from cradle_sym.recordings.series import Series
 
 
 class SystemFitter(Fitter[CompiledSystem]):
     def unknowns(self, free: Any) -> list[Unknown]:
-        unknowns = super().unknowns(free)
-        whole = {symbol.name for symbol in self.model.system.parameters if symbol.is_integer}
+        unknowns = super().unknowns(None if free is None else self._single(free))
+        whole = {name_of(symbol) for symbol in self.model.system.parameters if symbol.is_integer}
         for name in (one.name for one in unknowns if one.name in whole):
             raise InputError(
                 f"free names {name}, but its symbol is an integer. Try its values in turn."
             )
         return unknowns
+
+    def _single(self, free: Any) -> list[Any]:
+        """By name, with an array standing for all its elements."""
+        arrays = arrays_of(self.model.system.parameters)
+        names: list[Any] = []
+        for name in map(name_of, items_of(free)):
+            is_array = isinstance(name, str) and name not in self.model.parameters
+            names += map(name_of, arrays.get(name, [name])) if is_array else [name]
+        return names
 
     def state(self, q0: Any, v0: Any) -> tuple[Array, Array]:
         return self.model.numbers.state(q0, v0)

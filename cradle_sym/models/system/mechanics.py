@@ -9,7 +9,7 @@ from sympy.physics import mechanics as me
 from cradle_sym.checks import is_list, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.definition import (
-    Definition,
+    ARGUMENTS,
     Vector,
     by_coordinate,
     checked_constraints,
@@ -19,7 +19,7 @@ from cradle_sym.models.system.definition import (
 )
 from cradle_sym.symbolic.calculus import rate
 
-PASSED_ON = [name for name in Definition._fields if name != "coords"]
+PASSED_ON = [name for name in ARGUMENTS if name != "coords"]
 
 
 def system_arguments(

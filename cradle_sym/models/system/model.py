@@ -18,6 +18,7 @@ from cradle_sym.models.system import geometry, values
 from cradle_sym.models.system.base import SymbolicSystem
 from cradle_sym.models.system.linear_start import Given, carried_start, place_of_rest, written
 from cradle_sym.models.system.numbers import Numbers
+from cradle_sym.models.system.parameters import arrays_of, name_of
 from cradle_sym.models.system.typed_start import settled
 from cradle_sym.problem import Problem
 from cradle_sym.quantities import Array, Label
@@ -52,6 +53,10 @@ class CompiledSystem(Model):
     @cached_property
     def schema(self) -> Mapping[str, Parameter]:  # type: ignore[override]
         return schema_of(self.system)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Without the schema, which plain `pickle` cannot take."""
+        return {name: value for name, value in vars(self).items() if name != "schema"}
 
     @property
     def parameters(self) -> dict[str, float]:
@@ -107,6 +112,7 @@ class CompiledSystem(Model):
             cornered=code.cornered,
             damped=code.damped,
             driven=code.driven,
+            notes=self.system.definition.notes,
         )
 
     def linearised(self, q0: Any, v0: Any, start_time: float, at: Any) -> ModelPair:
@@ -167,12 +173,17 @@ def schema_of(system: SymbolicSystem) -> dict[str, Parameter]:
     bounces = {contact.restitution for contact in system.contacts}
     schema = {}
     for symbol in system.parameters:
-        en, zh, _ = system.definition.meanings.get(symbol.name, (symbol.name, "", ""))
+        name = name_of(symbol)
+        en, zh, _ = system.definition.meanings.get(name, (name, "", ""))
         least = 0.0 if symbol.is_nonnegative or symbol in bounces else None
         most = 1.0 if symbol in bounces else 0.0 if symbol.is_nonpositive else None
-        schema[symbol.name] = Parameter(
-            (en, zh or en), name=symbol.name, any_unit=True, at_least=least, at_most=most
+        schema[name] = Parameter(
+            (en, zh or en), name=name, any_unit=True, at_least=least, at_most=most
         )
+    # Other keys for the same values: a whole array, and k[0,1] as a command line has it.
+    for name, elements in arrays_of(system.parameters).items():
+        schema.setdefault(name, Parameter((name, name), name=name, shape="array", any_unit=True))
+        schema |= {key.replace(" ", ""): schema[key] for key in map(name_of, elements)}
     return schema
 
 

@@ -5,10 +5,11 @@ from cradle_sym.documents.steps import Derivation, Text
 from cradle_sym.figures.letters import symbols
 from cradle_sym.language import Words
 from cradle_sym.models.system.model import CompiledSystem
+from cradle_sym.models.system.parameters import name_of, subscripted
 from cradle_sym.reporting.contents import Report
 from cradle_sym.reporting.setting import setting_page
 from cradle_sym.reporting.wording import Wording
-from cradle_sym.symbolic.calculus import rate
+from cradle_sym.symbolic.calculus import TIME, rate
 
 
 class SystemWording(Wording):
@@ -27,10 +28,12 @@ class SystemReport(Report[CompiledSystem]):
     def setting(self) -> Derivation:
         system, values, rows = self.model.system, self.model.parameters, []
         for symbol in system.parameters:
-            en, zh, unit = system.definition.meanings.get(symbol.name, ("", "", ""))
-            name = Text(f"{en} {{symbol}}", f"{zh or en} {{symbol}}", {"symbol": symbol})
-            rows.append([name, rounded(values[symbol.name], 10), unit])
-        return setting_page(self.run, rows, [*system.coords, *map(rate, system.coords)])
+            en, zh, unit = system.definition.meanings.get(name_of(symbol), ("", "", ""))
+            maths = {"symbol": subscripted(symbol)}
+            name = Text(f"{en} {{symbol}}", f"{zh or en} {{symbol}}", maths)
+            rows.append([name, rounded(values[name_of(symbol)], 10), unit])
+        coords = [q.func(TIME) for q in system.coords]  # which the printer sets with dots
+        return setting_page(self.run, rows, [*coords, *map(rate, coords)])
 
     def derivations(self) -> list[Derivation]:
         """The system's title heads the whole report, and its values are on the first page."""

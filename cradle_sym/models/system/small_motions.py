@@ -18,6 +18,7 @@ from cradle_sym.models.system.equilibrium import (
     numeric_equilibrium,
 )
 from cradle_sym.models.system.modes import exact_modes, numeric_modes
+from cradle_sym.models.system.parameters import name_of, symbols_in
 from cradle_sym.models.system.values import checked_values
 from cradle_sym.symbolic.calculus import truncate
 
@@ -70,10 +71,9 @@ class SmallMotions:
 
     def checked_values(self, given: Any, known: Any = None) -> dict[str, float]:
         """Those that linearising has removed may be given, but need not be."""
-        unused = {p.name: 0.0 for p in self.equations.parameters if p not in self.equations.used}
-        values = checked_values(
-            self.equations.parameters, given, unused | (known or self.values or {})
-        )
+        e = self.equations
+        unused = {name_of(p): 0.0 for p in e.parameters if p not in e.used}
+        values = checked_values(e.parameters, given, unused | (known or self.values or {}))
         if self.values is not None and values != self.values and self.moves_with_parameters:
             raise InputError(
                 "this equilibrium was found in numbers, and holds only for the parameters that "
@@ -95,7 +95,9 @@ def small_motions(
         rest = numeric_equilibrium(statics, at, near, numbers)
     kept = {"coords": e.definition.coords, "title": e.definition.title}
     parts = kept | _expanded(e, rest, numbers) | {"point_forces": (), "meanings": None}
-    equations = Equations(checked_definition(parts), e.parameters)
+    equations = Equations(
+        checked_definition(parts)._replace(notes=e.definition.notes), e.parameters
+    )
     equations.check()
     return SmallMotions(
         equations,
@@ -118,7 +120,7 @@ def _holds_for_all(statics: Statics, rest: Equilibrium) -> bool:
 def _place(e: Equations, field: str, given: Any) -> dict[Any, Any]:
     place = {}
     for q, value in by_coordinate(field, given, e.definition.coords).items():
-        if not value.free_symbols <= set(e.parameters):
+        if not symbols_in(value) <= set(e.parameters):
             raise InputError(
                 f"{field} puts {q.name} at {value}, but that may hold only numbers and the "
                 "system's parameters."

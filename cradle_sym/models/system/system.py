@@ -9,7 +9,7 @@ from typing import Any
 import sympy as sp
 
 from cradle_sym.models.system.base import SymbolicSystem
-from cradle_sym.models.system.definition import Contact, Definition, checked_definition
+from cradle_sym.models.system.definition import ARGUMENTS, Contact, Definition, checked_definition
 from cradle_sym.models.system.model import CompiledSystem, compile_system
 from cradle_sym.models.system.small_motions import SmallMotions, small_motions
 
@@ -21,8 +21,8 @@ class System(SymbolicSystem):
     """A Lagrangian system. Immutable; every symbol in it but the time is a parameter.
 
     Args:
-        coords: Functions of time, as `dynamicsymbols` makes them.
-        kinetic, potential: The energies. Any expression here may hold the time `dynamicsymbols._t`.
+        coords: Functions of time, as `dynamicsymbols` makes them, or of a symbol of your own.
+        kinetic, potential: The energies. Any expression here may hold the coordinates' time.
         dissipation: Rayleigh's function, such as c ẋ²/2.
         forces: The generalised force on each coordinate that has one.
         point_forces: Pairs of a point and the force on it, each a tuple of components. The point
@@ -54,7 +54,7 @@ class System(SymbolicSystem):
         title: str = "",
         meanings: Mapping[Any, Any] | None = None,
     ) -> None:
-        given = {name: value for name, value in locals().items() if name in Definition._fields}
+        given = {name: value for name, value in locals().items() if name in ARGUMENTS}
         vars(self)["definition"] = checked_definition(given)
         self.algebra.check()
 

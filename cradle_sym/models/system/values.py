@@ -6,10 +6,13 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from sympy.core.function import AppliedUndef
 
 from cradle_sym.checks import Faults, listed, near, number, numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.code import SystemCode
+from cradle_sym.models.system.definition import without_units
+from cradle_sym.models.system.parameters import ARRAYS, arrays_of, element_value, name_of
 from cradle_sym.quantities import Array
 from cradle_sym.symbolic.calculus import TIME
 
@@ -23,17 +26,22 @@ def checked_values(
     """A number for each symbol, by name and in their order. `known` are those it has already."""
     if not isinstance(given, Mapping | None):
         raise InputError(f"parameters is {shown(given)}, but must be a dict such as {{m: 1.0}}.")
-    by_name, faults = {symbol.name: symbol for symbol in symbols}, Faults()
+    by_name, faults = {name_of(symbol): symbol for symbol in symbols}, Faults()
     values: dict[str, Any] = {}
+    whole: dict[str, Any] = {}  # from arrays; an element that is given by itself wins
     for key, value in (given or {}).items():
-        name = key.name if isinstance(key, sp.Symbol) else key
-        if not isinstance(name, str) or name not in by_name:
-            faults.add(_unknown(key, list(by_name)))
-        elif name in values:
-            faults.add(f"the parameter {name} is given twice. Give it once.")
-        else:
+        name = name_of(key)
+        if isinstance(name, str) and name in by_name and not isinstance(key, ARRAYS):
+            if name in values:
+                faults.add(f"the parameter {name} is given twice. Give it once.")
             values[name] = faults.check(_checked_value, by_name[name], value)
-    values = dict(known or {}) | values
+        elif isinstance(name, str) and (elements := arrays_of(symbols).get(name)):
+            whole |= faults.check(_checked_array, elements, value) or dict.fromkeys(
+                map(name_of, elements)
+            )
+        else:
+            faults.add(_unknown(key, list(by_name)))
+    values = dict(known or {}) | whole | values
     if missing := [name for name in by_name if name not in values]:
         faults.add(f"there is no value for {listed(missing)}. Add {{{missing[0]}: ...}}.")
     faults.raise_any()
@@ -44,9 +52,9 @@ def _unknown(key: Any, names: list[str]) -> str:
     known = f" The parameters are {listed(names)}." if names else " It has none."
     if str(key) == TIME.name:
         return "t is the time, and takes no value. Give a parameter of that name another."
-    if isinstance(key, sp.Expr) and key.has(TIME):
+    if isinstance(key, sp.Expr) and key.has(AppliedUndef):
         return f"{key} changes with time, so it is no parameter. Give the start to simulate."
-    if not isinstance(key, sp.Symbol | str):
+    if not isinstance(name_of(key), str):
         return (
             f"{shown(key)} is no Symbol, so it takes no value (sympy.E, I, N, S and gamma are "
             f"SymPy's own; make yours with sympy.Symbol).{known}"
@@ -54,9 +62,14 @@ def _unknown(key: Any, names: list[str]) -> str:
     return f"the system has no parameter {key}.{near(key, names) or known}"
 
 
+def _checked_array(elements: list[sp.Expr], values: Any) -> dict[str, float]:
+    return {name_of(x): _checked_value(x, element_value(x, values)) for x in elements}
+
+
 def _checked_value(symbol: sp.Symbol, value: Any) -> float:
     """SymPy has used the symbol's assumptions, so a value that breaks them would mislead."""
-    result = number(symbol.name, value)
+    name = name_of(symbol)
+    result = number(name, value if type(value) is float else without_units(name, value))
     for declared, broken in (
         ("positive", symbol.is_nonnegative and result < 0),
         ("negative", symbol.is_nonpositive and result > 0),
@@ -64,7 +77,7 @@ def _checked_value(symbol: sp.Symbol, value: Any) -> float:
     ):
         if broken:
             raise InputError(
-                f"{symbol.name} is {shown(result)}, but its symbol was declared {declared}. "
+                f"{name} is {shown(result)}, but its symbol was declared {declared}. "
                 "Change the value, or make the symbol with real=True."
             )
     return result
@@ -163,6 +176,8 @@ def state_values(code: SystemCode, field: str, given: Any) -> Array:
         if field == "q0" and (missing := [name for name in names if name not in by_name]):
             raise InputError(f"q0 has no value for {listed(missing)}. Give each coordinate one.")
         given = [by_name.get(name, 0.0) for name in names]
+    if isinstance(given, list | tuple) and any(isinstance(x, sp.Expr) for x in given):
+        given = [without_units(field, x) for x in given]
     values = np.zeros(len(names)) if given is None and field == "v0" else numbers(field, given)
     if len(values) != len(names):
         raise InputError(
@@ -173,6 +188,11 @@ def state_values(code: SystemCode, field: str, given: Any) -> Array:
 
 def check_start(code: SystemCode, t: float, q: Array, v: Array, p: Array) -> Array:
     """Refuse a start that cannot be. Returns the size of the terms of each gap and constraint."""
+    if t < 0 and (time := code.equations.definition.time).is_nonnegative:
+        raise InputError(
+            f"start_time is {shown(t)}, but the time {time} was declared positive. "
+            "Start at 0 or later, or make the symbol with real=True."
+        )
     arguments = np.float64(t), *q, *v, *p
     with np.errstate(all="ignore"):
         terms = {x: code.evaluate(x, *arguments) for x in ("dynamics", "energies", *code.row_names)}

@@ -6,7 +6,7 @@ from cradle_sym.documents.notation import Partial, Product
 from cradle_sym.documents.printer import latex
 from cradle_sym.models.system.equations import Row
 from cradle_sym.models.system.pages.worksheet import MASS, Worksheet, indexed
-from cradle_sym.symbolic.calculus import TIME, rate
+from cradle_sym.symbolic.calculus import rate
 
 _LARGEST_SOLVED = 4  # unknowns, for the response in closed form
 _MOST_OPERATIONS = 120  # in their coefficients
@@ -47,7 +47,7 @@ def _write_contact(sheet: Worksheet, k: int, gap: sp.Symbol) -> None:
     slopes = sp.Matrix([Partial(gap, q) for q in sheet.coords])
     sheet.show(f"{name}_gradient", GRADIENT, *[slopes] * (len(slopes) <= 4), gradient)
     velocities = sp.Symbol(r"\dot{\mathbf{q}}")
-    moving = Partial(gap, TIME) if row.wall_rate != 0 else 0
+    moving = Partial(gap, sheet.time) if row.wall_rate != 0 else 0
     sheet.show(f"{name}_rate", u, Product(_GRADIENT_ROW, velocities) + moving, speed)
     response, mass = _write_response(sheet, name, gradient, mu)
 

@@ -19,7 +19,7 @@ def write_expansion(sheet: Worksheet, linear: SmallMotions) -> None:
     page.say(
         "The system can stay at rest, with its forces in balance, at", "系统可在以下位置保持静止："
     )
-    for q, value in linear.equilibrium.items():
+    for q, value in zip(sheet.coords, map(e.freeze, linear.equilibrium.values()), strict=True):
         sheet.show(f"{q.name}_equilibrium", q, rounded(float(value)) if value.is_Float else value)
     page.section("Expansion", "级数展开")
     page.say(
@@ -43,7 +43,7 @@ def write_expansion(sheet: Worksheet, linear: SmallMotions) -> None:
         )
     names = sheet.numbered(len(e.multipliers), "f", "Phi")
     for k, (f, value) in enumerate(zip(names, sheet.definition.constraints, strict=True), 1):
-        sheet.show(f"linear_constraint_{k}", f, value, approximate=True)
+        sheet.show(f"linear_constraint_{k}", f, e.freeze(value), approximate=True)
     if not sheet.applied.is_zero_matrix:
         page.say("To the first order the generalised forces are", "保留到一阶，广义力为")
     for q, force in zip(sheet.coords, sheet.applied, strict=True):

@@ -86,6 +86,7 @@ def _write_exact(
             frequencies, shapes = linear.modes(None)
         except InputError:
             return False
+        frequencies, shapes = map(sheet.e.freeze, frequencies), sheet.e.freeze(shapes)
         _write_list(sheet, omega, frequencies, shapes.T.tolist(), approximate=False)
         return True
     if dynamic.rows != 2:

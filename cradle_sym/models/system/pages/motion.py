@@ -32,12 +32,14 @@ def write_equations(sheet: Worksheet) -> None:
         acting = [
             (multiplier, f, slope)
             for multiplier, f, slope in zip(
-                e.multipliers, constraints, sheet.held.col(i), strict=True
+                sheet.multipliers, constraints, sheet.held.col(i), strict=True
             )
             if slope != 0
         ]
         named = sheet.force_symbol(q) if sheet.applied[i] != 0 else 0
-        terms = EulerLagrange(q, *map(sheet.shown, (momentum, inertial, forces[i], friction)))
+        terms = EulerLagrange(
+            q, *map(sheet.shown, (momentum, inertial, forces[i], friction, sheet.e.t))
+        )
         terms.record_terms(page, named + sum(Product(m, Partial(f, q)) for m, f, _ in acting))
         right = sheet.applied[i] + sum(m * slope for m, _, slope in acting)
         _assemble(sheet, q, sheet.tidy(inertial - forces[i] + friction), right)

@@ -13,6 +13,7 @@ from cradle_sym.models.system.pages.expansion import write_expansion, write_matr
 from cradle_sym.models.system.pages.modes import write_modes
 from cradle_sym.models.system.pages.motion import write_equations, write_mass_matrix, write_momenta
 from cradle_sym.models.system.pages.worksheet import Worksheet, indexed
+from cradle_sym.models.system.parameters import name_of
 from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN
 from cradle_sym.symbolic.topic import Topic
@@ -48,8 +49,8 @@ def system_page(
     if values:
         page.section("Values of the parameters", "参数的取值")
         rows = [
-            (p, with_unit(values[p.name], page.quantities[p].unit, digits=10))
-            for p in equations.parameters
+            (printed, with_unit(values[name_of(p)], page.quantities[printed].unit, digits=10))
+            for p, printed in zip(equations.parameters, sheet.parameters, strict=True)
             if p in sheet.e.used
         ]
         page.table([("Parameter", "参数"), ("Value", "数值")], rows)
@@ -149,8 +150,8 @@ def _forces(sheet: Worksheet) -> None:
         page.symbol(F, "applied force", "主动力")
         page.symbol(s, "its point of application", "该力的作用点")
         page.say("The force {F} acts at {s}, where", "力 {F} 作用于 {s}，其中", F=F, s=s)
-        sheet.show(f"force_{n}", F, sp.Tuple(*force))
-        sheet.show(f"force_{n}_point", s, sp.Tuple(*point))
+        sheet.show(f"force_{n}", F, sheet.e.freeze(sp.Tuple(*force)))
+        sheet.show(f"force_{n}_point", s, sheet.e.freeze(sp.Tuple(*point)))
         pairs.append((F, s))
     if pairs:
         page.say(
@@ -160,12 +161,12 @@ def _forces(sheet: Worksheet) -> None:
         )
     else:
         page.say("The forces that have no potential are", "非有势力对应的广义力为")
-    for q, total in zip(sheet.coords, sheet.applied, strict=True):
+    for q, own, total in zip(sheet.coords, definition.coords, sheet.applied, strict=True):
         if pairs or total != 0:
             Q = sheet.force_symbol(q)
             page.symbol(Q, "generalised force", "广义力")
             work = sum(Product(_transposed(F), Partial(s, q)) for F, s in pairs)
-            steps = [work + definition.forces.get(q, 0)] if pairs else []
+            steps = [work + sheet.e.freeze(definition.forces.get(own, sp.S.Zero))] if pairs else []
             sheet.show(f"{q.name}_generalised_force", Q, *steps, total)
 
 
@@ -180,7 +181,7 @@ def _constraints(sheet: Worksheet) -> None:
     page.section("Constraints", "约束")
     names = sheet.numbered(len(e.multipliers), "f", "Phi")
     rows = e.rows[len(sheet.definition.contacts) :]
-    for k, (f, multiplier, row) in enumerate(zip(names, e.multipliers, rows, strict=True), 1):
+    for k, (f, multiplier, row) in enumerate(zip(names, sheet.multipliers, rows, strict=True), 1):
         page.symbol(f, "constraint", "约束函数")
         page.symbol(multiplier, "Lagrange multiplier", "拉格朗日乘子")
         page.say("The coordinates must keep to", "坐标须满足约束")

@@ -10,6 +10,7 @@ from cradle_sym.documents.printer import latex
 from cradle_sym.documents.text import symbol_latex
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.pages.tidier import Tidier
+from cradle_sym.models.system.parameters import name_of, subscripted
 from cradle_sym.symbolic.calculus import TIME, rate
 from cradle_sym.symbolic.topic import Topic
 
@@ -25,14 +26,21 @@ class Worksheet:
 
     def __init__(self, page: Topic, equations: Equations) -> None:
         self.page, self.e, self.definition = page, equations, equations.definition
-        self.coords = self.definition.coords
+        # The printer sets a function of TIME bare, and its derivatives with dots.
+        self.coords = tuple(q.func(TIME) for q in self.definition.coords)
+        self.multipliers = tuple(force.func(TIME) for force in equations.multipliers)
+        self.parameters = tuple(map(subscripted, equations.parameters))
+        self.time = self.definition.time
         self.a = tuple(sp.Dummy(f"{q.name}_ddot", real=True) for q in self.coords)
-        self._accelerations = {a: rate(q, 2) for a, q in zip(self.a, self.coords, strict=True)}
+        rates = [rate(q, order) for order in (1, 2) for q in self.coords]
+        plain = (equations.t, *equations.q, *equations.v, *self.a, *equations.p)
+        printed = (self.time, *self.coords, *rates, *self.parameters)
+        self._printed = dict(zip(plain, printed, strict=True))
         decimals = any(expr.has(sp.Float) for _, expr, _ in self.definition.expressions())
-        rates = (*equations.v, *self.a, *equations.multipliers)
-        self.tidy = Tidier((equations.t, *equations.q), rates, decimals)
+        speeds = (*equations.v, *self.a, *self.multipliers)
+        self.tidy = Tidier((equations.t, *equations.q), speeds, decimals)
         self.rounds = False  # for numbers that were computed, and not given
-        self._taken = {latex(x) for x in (*self.coords, *equations.parameters)}
+        self._taken = {latex(x) for x in (*self.coords, *self.parameters, self.time)}
 
     def letter(self, *choices: str, family: bool = False) -> sp.Symbol:
         """The first that the user has not taken; for a `family`, with no subscript either."""
@@ -45,7 +53,8 @@ class Worksheet:
         return [stem] if count == 1 else [indexed(stem, k + 1) for k in range(count)]
 
     def shown(self, expr: Any) -> Any:
-        expr = self.e.thaw(sp.sympify(expr, strict=True)).xreplace(self._accelerations)
+        """From the plain symbols, and never from the user's own."""
+        expr = sp.sympify(expr, strict=True).xreplace(self._printed)
         if self.rounds:
             return expr.xreplace({x: rounded(float(x)) for x in expr.atoms(sp.Float)})
         return expr
@@ -103,15 +112,16 @@ class Worksheet:
 
     def enter_symbols(self) -> None:
         """The user's own symbols, with the meanings that they were given."""
-        rows = [(q, "generalised coordinate", "广义坐标") for q in self.coords]
+        meanings = self.definition.meanings
+        for q in self.coords:
+            self.page.symbol(q, *meanings.get(q.name, ("generalised coordinate", "广义坐标")))
         bounces = {contact.restitution for contact in self.definition.contacts}
-        rows += [
-            (p, "coefficient of restitution", "恢复系数")
-            if p in bounces
-            else (p, "parameter", "参数")
-            for p in self.e.parameters
-        ]
-        for symbol, en, zh in rows:
-            self.page.symbol(symbol, *self.definition.meanings.get(symbol.name, (en, zh)))
-        if self.has_time:
-            self.page.symbol(TIME, "time", "时间")
+        for p, printed in zip(self.e.parameters, self.parameters, strict=True):
+            usual = (
+                ("coefficient of restitution", "恢复系数")
+                if p in bounces
+                else ("parameter", "参数")
+            )
+            self.page.symbol(printed, *meanings.get(name_of(p), usual))
+        if self.has_time or self.time.name != TIME.name:
+            self.page.symbol(self.time, "time", "时间")
