@@ -10,6 +10,9 @@ from sympy.core.symbol import Str
 class _Notation(sp.Expr):
     is_commutative = True
 
+    def __new__(cls, *args: Any) -> Any:
+        return super().__new__(cls, *(sp.sympify(part, strict=True) for part in args))
+
 
 class Partial(_Notation):
     """Partial(f, x) is the partial derivative of f by x, left unevaluated."""
@@ -34,9 +37,6 @@ class Applied(_Notation):
 class Dotted(_Notation):
     """Dotted(x) is the symbol x under a dot, and Dotted(x, 2) under two."""
 
-    def __new__(cls, *args: Any) -> Any:
-        return super().__new__(cls, *map(sp.S, args))
-
 
 class Transposed(_Notation):
     """Transposed(a) is the transpose of a, left unevaluated."""
@@ -56,6 +56,19 @@ class DotProduct(_Notation):
 
 class Summed(_Notation):
     """Summed(term, i) is the sum of a term over every value of the index i."""
+
+
+class At(_Notation):
+    """At(f, {x: a, y: b}) is f where x is a and y is b, left unevaluated."""
+
+    def __new__(cls, *args: Any) -> Any:
+        expr, values = args
+        pairs = values.items() if isinstance(values, dict) else values
+        return super().__new__(cls, expr, sp.Tuple(*(sp.Tuple(*pair) for pair in pairs)))
+
+
+class Entry(_Notation):
+    """Entry(a, i) or Entry(a, i, j) is that entry of a vector or a matrix, counted from 1."""
 
 
 class WithUnit(_Notation):

@@ -232,6 +232,14 @@ class TextbookPrinter(LatexPrinter):
     def _print_Summed(self, expr: Any) -> str:
         return rf"\sum_{{{self._print(expr.args[1])}}} {self._factor(expr.args[0])}"
 
+    def _print_At(self, expr: Any) -> str:
+        where = r",\, ".join(f"{latex(x)} = {latex(value)}" for x, value in expr.args[1])
+        return rf"\left. {self._factor(expr.args[0])} \right|_{{{where}}}"
+
+    def _print_Entry(self, expr: Any) -> str:
+        whole, *place = expr.args
+        return f"{self._bracket(self._print(whole))}_{{{','.join(map(latex, place))}}}"
+
     def _print_WithUnit(self, expr: Any) -> str:
         value, unit = expr.args
         space = "" if unit.name in ("", "°") else r"\,"

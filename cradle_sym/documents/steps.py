@@ -1,12 +1,13 @@
 """A worked derivation as data, free of any format or language."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import sympy as sp
 
+from cradle_sym.documents.grounds import Case, Grounds, pairs
 from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.sketch import Sketch
 from cradle_sym.errors import InputError
@@ -55,6 +56,7 @@ class Equation:
     sides: tuple[Any, ...]
     boxed: bool = False
     approximate: bool = False
+    grounds: Grounds = field(default=Grounds(), compare=False)
 
     @property
     def value(self) -> Any:
@@ -98,18 +100,26 @@ class Derivation:
         self.steps: list[Step] = []
         self.equations: dict[str, Equation] = {}
         self.sources: list[Derivation] = []  # the pages that this one builds on
+        self.lenders: dict[Any, Derivation] = {}  # where a borrowed symbol has its meaning
+        self.argument: list[Equation] = []  # every equation in order, printed or not
+        self._cases: list[Case] = []
 
     def symbol(self, symbol: Any, en: str, zh: str = "", unit: str = "", name: str = "") -> Any:
         """Enter a symbol in the table and return it. A string becomes a positive Symbol."""
         if isinstance(symbol, str):
             symbol = sp.Symbol(symbol, positive=True)
         self.quantities[symbol] = Quantity(symbol, name or plain_name(symbol), Text(en, zh), unit)
+        self.lenders.pop(symbol, None)
         return symbol
 
-    def borrow(self, other: "Derivation", *symbols: Any) -> None:
-        """Copy rows from the table of another page."""
+    def borrow(self, other: "Derivation", *symbols: Any, anew: bool = False) -> None:
+        """Copy rows from the table of another page.
+
+        What that page says of these symbols holds here too, unless they are defined `anew`.
+        """
         self.sources.append(other)
         self.quantities.update({symbol: other.quantities[symbol] for symbol in symbols})
+        self.lenders.update({} if anew else dict.fromkeys(symbols, other))
 
     def assume(self, en: str, zh: str = "", /, **maths: Any) -> None:
         self.assumptions.append(self._text(en, zh, maths))
@@ -121,18 +131,76 @@ class Derivation:
         """Add a sentence. `{name}` in it is a symbol of the table, or one of `maths`."""
         self.steps.append(self._text(en, zh, maths))
 
-    def show(self, name: str, *sides: Any, boxed: bool = False, approximate: bool = False) -> Any:
-        """Add the equation `sides[0] = sides[1] = ...` and return its last side."""
+    def show(
+        self,
+        name: str,
+        *sides: Any,
+        boxed: bool = False,
+        approximate: bool = False,
+        solves: Sequence[Any] = (),
+    ) -> Any:
+        """Add the equation `sides[0] = sides[1] = ...` and return its last side.
+
+        If it is the solution of conditions, `solves` has them: pairs of sides, or inequalities.
+        """
+        return self._display(name, sides, boxed, approximate, self._grounds(solves=pairs(solves)))
+
+    def result(
+        self, name: str, *sides: Any, approximate: bool = False, solves: Sequence[Any] = ()
+    ) -> Any:
+        """As `show`, in a box."""
+        return self.show(name, *sides, boxed=True, approximate=approximate, solves=solves)
+
+    def given(self, name: str, *sides: Any, boxed: bool = False, fixes: Sequence[Any] = ()) -> Any:
+        """As `show`, for a postulate or a definition: its first two sides are equal by decree.
+
+        It gives its left side a meaning, or else it `fixes` the values of these unknowns.
+        """
+        return self._display(name, sides, boxed, False, self._grounds(True, tuple(fixes)))
+
+    def suppose(self, left: Any, right: Any = None, *, fixes: Sequence[Any] = ()) -> None:
+        """As `given`, for what the page says in words: nothing is printed. Or an inequality."""
+        (sides,) = pairs([(left,) if right is None else (left, right)])
+        self._state("", sides, False, False, self._grounds(True, tuple(fixes)))
+
+    def confirm(self, name: str, *sides: Any) -> None:
+        """An equation that a sentence relies on. It is checked, and not printed."""
+        self._state(name, sides, False, False, self._grounds())
+
+    def case(
+        self,
+        values: Mapping[Any, Any] | None = None,
+        *,
+        at: Mapping[Any, Any] | None = None,
+        small: Sequence[Any] = (),
+        order: int = 0,
+    ) -> Case:
+        """`with page.case({c: 0}):` supposes `values`, and all that is given inside, only there.
+
+        `at` has values for one instant, whose rates stay free. If some quantities are `small`,
+        the equations hold to that `order` in them.
+        """
+        instant = {sp.S(x): sp.S(value) for x, value in (at or {}).items()}
+        case = Case(self._cases, self._grounds().case, instant, tuple(small), order)
+        with case:
+            for left, right in (values or {}).items():
+                self.suppose(left, right)
+        return case
+
+    def _grounds(self, given: bool = False, fixes: Any = (), solves: Any = ()) -> Grounds:
+        return Grounds(self._cases[-1] if self._cases else None, given, fixes, solves)
+
+    def _state(self, name: str, sides: Sequence[Any], *rest: Any) -> Equation:
+        equation = Equation(name, tuple(sp.sympify(side, strict=True) for side in sides), *rest)
+        self.argument = [*self.argument, equation]  # a copy of the page must not share the list
+        return equation
+
+    def _display(self, name: str, sides: Sequence[Any], *rest: Any) -> Any:
         if name in self.equations:
             raise InputError(f"two equations are named {name!r}. Give each its own name.")
-        frozen = tuple(sp.sympify(side, strict=True) for side in sides)
-        equation = self.equations[name] = Equation(name, frozen, boxed, approximate)
+        equation = self.equations[name] = self._state(name, sides, *rest)
         self.steps.append(equation)
         return equation.value
-
-    def result(self, name: str, *sides: Any, approximate: bool = False) -> Any:
-        """As `show`, in a box."""
-        return self.show(name, *sides, boxed=True, approximate=approximate)
 
     def table(
         self, header: Sequence[Any], rows: Iterable[Sequence[Any]], en: str = "", zh: str = ""

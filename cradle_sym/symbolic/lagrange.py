@@ -41,13 +41,19 @@ class EulerLagrange:
         friction = Partial(DISSIPATION, rate(q)) if self.friction != 0 else 0
         inertial = Rate(momentum) if self.time.name == TIME.name else Rate(momentum, self.time)
         page.say("The Euler–Lagrange equation for {q} is", "{q} 的欧拉–拉格朗日方程为", q=q)
-        page.show(f"{name}_operator", inertial - force + friction, applied)
+        page.given(f"{name}_operator", inertial - force + friction, applied, fixes=[rate(q, 2)])
         page.say("Its terms are, one by one,", "其中各项依次为")
         page.show(f"{name}_momentum", momentum, self.momentum)
         page.show(f"{name}_momentum_rate", inertial, self.momentum_rate)
         page.show(f"{name}_force", force, self.force)
         if self.friction != 0:
             page.show(f"{name}_friction", friction, self.friction)
+
+
+def enter_lagrangian(page: Derivation, kinetic: sp.Expr, potential: sp.Expr) -> None:
+    """Enter the Lagrangian in a page's table, with the meaning that it has everywhere."""
+    page.symbol(LAGRANGIAN, "Lagrangian", "拉格朗日量", "J")
+    page.suppose(LAGRANGIAN, kinetic - potential)
 
 
 def euler_lagrange(lagrangian: sp.Expr, q: sp.Expr, dissipation: sp.Expr = 0) -> EulerLagrange:

@@ -16,10 +16,10 @@ class Topic(Derivation):
         self.abbreviations: dict[Any, Any] = {}
         self.routines: dict[str, Routine] = {}
 
-    def define(self, symbol: Any, *sides: Any, name: str = "") -> Any:
-        """Show an abbreviation and return its value. In code it becomes a local variable."""
+    def define(self, symbol: Any, *sides: Any, name: str = "", fixes: Sequence[Any] = ()) -> Any:
+        """Give an abbreviation and return its value. In code it becomes a local variable."""
         own = self.quantities[symbol].name if symbol in self.quantities else plain_name(symbol)
-        self.abbreviations[symbol] = self.show(name or own, symbol, *sides)
+        self.abbreviations[symbol] = self.given(name or own, symbol, *sides, fixes=fixes)
         return self.abbreviations[symbol]
 
     def emit(
