@@ -4,11 +4,12 @@ from typing import Any
 
 import sympy as sp
 
-from cradle_sym.documents.notation import CrossProduct, DotProduct, OrderedSum, Product
+from cradle_sym.documents.notation import At, CrossProduct, DotProduct, OrderedSum, Partial, Product
 from cradle_sym.symbolic.calculus import solve_for
 from cradle_sym.symbolic.topic import Topic
 
 from . import _body_diagrams, inertia
+from ._generic import any_vector
 from ._turns import AXES, bold
 
 page = Topic("An off-centre impact", "偏心碰撞")
@@ -60,6 +61,15 @@ page.assume(
     "各刚体的矢量都在它自己的主轴系中写出。",
 )
 
+v_jump, omega_jump = sp.Symbol(r"\Delta \mathbf{v}"), sp.Symbol(r"\Delta \boldsymbol{\omega}")
+direction = any_vector("n")
+for symbol, entries in ((r, arm), (n, normal), (v, any_vector("v")), (omega, any_vector("w"))):
+    page.suppose(symbol, entries)
+page.suppose(n, direction / sp.sqrt(direction.dot(direction)))
+page.suppose(v_jump, J * n / m)
+page.suppose(omega_jump, any_vector("jump"))
+page.suppose(Product(sp.diag(*moments), omega_jump), J * CrossProduct(r, n), fixes=[omega_jump])
+
 page.section("One body under an impulse", "冲量对单个刚体的作用")
 page.figure(
     _body_diagrams.contact(sp.symbols("A B"), [bold("r", k) for k in "AB"], n),
@@ -70,7 +80,7 @@ page.say(
     "Integrated over the impact, Newton's law gives the jump of the velocity,",
     "把牛顿定律对碰撞过程积分，得到质心速度的突变",
 )
-push = sp.Matrix(page.show("velocity_jump", sp.Symbol(r"\Delta \mathbf{v}"), tuple(J * normal / m)))
+push = sp.Matrix(page.show("velocity_jump", v_jump, tuple(J * normal / m)))
 page.say(
     "In Euler's equations the gyroscopic term stays finite and drops out. The angular momentum "
     "jumps by {moment}, and so",
@@ -79,11 +89,13 @@ page.say(
 )
 twist = page.show(
     "spin_jump",
-    sp.Symbol(r"\Delta \boldsymbol{\omega}"),
+    omega_jump,
     sp.diag(*moments).inv() * (J * arm.cross(normal)),
 )
 page.say("The point of contact moves along the normal at", "接触点的法向速度为")
-page.show("normal_velocity", sp.Symbol("v_n"), DotProduct(n, OrderedSum(v, CrossProduct(omega, r))))
+page.given(
+    "normal_velocity", v_n := sp.Symbol("v_n"), DotProduct(n, OrderedSum(v, CrossProduct(omega, r)))
+)
 page.say(
     "With both jumps put in, this changes by {change}, where",
     "代入两个突变量，它的改变量为 {change}，其中",
@@ -92,6 +104,7 @@ page.say(
 response = sp.expand(normal.dot(push + twist.cross(arm)) / J)
 response = response.subs(normal[2] ** 2 / m, (1 - normal[0] ** 2 - normal[1] ** 2) / m)
 response = sp.Add(*(sp.factor(sp.expand(response).coeff(1 / x)) / x for x in (m, *moments)))
+page.suppose(w, Partial(At(v_n, {v: v + v_jump, omega: omega + omega_jump}), J))
 page.result("inverse_mass", w, response)
 page.say(
     "If the normal passes through the centre only the first term is left. Off centre, the body "
@@ -104,9 +117,14 @@ page.say(
     "B receives {J} and A its opposite. Each slows the approach, which afterwards is",
     "B 受到冲量 {J}，A 受到等大反向的冲量。两者都使接近速度减小，碰后为",
 )
-after = page.show("approach_after", sp.Symbol("u'"), u - (wA + wB) * J)
+u_after, E_lost, v_end = sp.symbols("u' E_lost v_end")
+# Along the normal each body acts as a point of its effective mass. B is taken to be at rest.
+of_A, of_B = u - wA * J, wB * J
+page.suppose(u_after, of_A - of_B)
+page.suppose(E_lost, (u**2 - of_A**2) / wA / 2 - of_B**2 / wB / 2)
+after = page.show("approach_after", u_after, u - (wA + wB) * J)
 page.say("Newton's law of restitution says that", "由牛顿碰撞定律")
-law = page.show("restitution", sp.Symbol("u'"), -e * u)
+law = page.given("restitution", u_after, -e * u, fixes=[u])
 page.say("and so the impulse is", "解得冲量")
 impulse = page.result("impulse", J, sp.factor(solve_for(after - law, J)))
 page.say(
@@ -119,7 +137,7 @@ work = sp.Integral(after.subs(J, p), (p, 0, J))
 lost = sp.factor(work.doit().subs(J, impulse))
 page.result(
     "energy_lost",
-    sp.Symbol("E_lost"),
+    E_lost,
     work,
     sp.collect(sp.expand(lost * (wA + wB) * 2 / u**2), e) * u**2 / (wA + wB) / 2,
 )
@@ -136,21 +154,27 @@ page.say(
 )
 blow = dict(zip([*arm, *normal], [*(d * AXES["z"]), *AXES["x"]], strict=True))
 rod = {moments[1]: inertia.page["rod"][1, 1]}
-yielding = page.show("rod_inverse_mass", wB, response.xreplace(blow).xreplace(rod))
-page.say(
-    "The normal passes through the ball's centre, so the impulse is",
-    "法线通过小球的球心，所以冲量为",
-)
-ball = response.xreplace(dict.fromkeys(arm, 0)).subs(m, M)
-page.show("rod_impulse", J, sp.factor(impulse.subs({wA: ball, wB: yielding})))
-page.say("The rod's far end then starts to move at", "杆的远端获得的速度为")
-end = (push + twist.cross(-h / 2 * AXES["z"]))[0].xreplace(blow).xreplace(rod)
-page.show("end_velocity", sp.Symbol("v_end"), sp.factor(end))
-page.say(
-    "A hand at that end feels no blow if the rod is struck at its centre of percussion:",
-    "若撞击点位于打击中心，握住该端的手就感受不到冲击：",
-)
-page.result("percussion", d, solve_for(end, d))
+struck = {r: d * AXES["z"], direction: AXES["x"], wB: w, wA: At(w, {m: M, r: 0})}
+with page.case(struck | rod):
+    yielding = page.show("rod_inverse_mass", wB, response.xreplace(blow).xreplace(rod))
+    page.say(
+        "The normal passes through the ball's centre, so the impulse is",
+        "法线通过小球的球心，所以冲量为",
+    )
+    ball = response.xreplace(dict.fromkeys(arm, 0)).subs(m, M)
+    page.show("rod_impulse", J, sp.factor(impulse.subs({wA: ball, wB: yielding})))
+    page.say("The rod's far end then starts to move at", "杆的远端获得的速度为")
+    end = (push + twist.cross(-h / 2 * AXES["z"]))[0].xreplace(blow).xreplace(rod)
+    page.suppose(
+        v_end, DotProduct(n, OrderedSum(v_jump, CrossProduct(omega_jump, -h / 2 * AXES["z"])))
+    )
+    page.show("end_velocity", v_end, sp.factor(end))
+    page.say(
+        "A hand at that end feels no blow if the rod is struck at its centre of percussion:",
+        "若撞击点位于打击中心，握住该端的手就感受不到冲击：",
+    )
+    with page.case():
+        page.result("percussion", d, solve_for(end, d), solves=[(v_end, 0)])
 
 page.emit("inverse_mass", [*arm, *normal, m, *moments], "A body's inverse effective mass, in 1/kg.")
 page.emit("impulse", [u, e, wA, wB], "Impulse on B along the normal, in N s.")

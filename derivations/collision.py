@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from cradle_sym.documents.notation import Partial, Product
+from cradle_sym.documents.notation import At, Partial, Product
 from cradle_sym.symbolic.topic import Topic
 
 from . import _diagrams
@@ -42,13 +42,13 @@ page.figure(
 )
 page.say("Momentum is conserved,", "动量守恒：")
 momentum = sp.Eq(m1 * w1 + m2 * w2, m1 * v1 + m2 * v2)
-page.show("momentum", *momentum.args)
+page.given("momentum", *momentum.args, fixes=[w1, w2])
 page.say(
     "and by Newton's law the balls part at {e} times their speed of approach:",
     "根据牛顿碰撞定律，分离速度是接近速度的 {e} 倍：",
 )
 restitution = sp.Eq(w2 - w1, e * (v1 - v2))
-page.show("restitution", *restitution.args)
+page.given("restitution", *restitution.args, fixes=[w1, w2])
 page.say("Solving the two equations gives", "联立求解，得到")
 solution = sp.solve([momentum, restitution], [w1, w2])
 before, after = sp.Matrix([v1, v2]), sp.Matrix([solution[w1], solution[w2]])
@@ -56,6 +56,7 @@ matrix = after.jacobian(before).applyfunc(sp.factor)
 for name, w, row in (("left_after", w1, matrix[0, :]), ("right_after", w2, matrix[1, :])):
     page.show(name, w, sp.together(row.dot(before)))
 page.say("Both are linear in the velocities before, so", "二者都是碰前速度的线性函数，因此")
+page.suppose(C, sp.Matrix([[Partial(w, v) for v in (v1, v2)] for w in (w1, w2)]))
 page.show("collision_map", sp.Matrix([w1, w2]), Product(C, before.as_immutable()))
 page.result("collision_matrix", C, matrix)
 page.say(
@@ -63,12 +64,14 @@ page.say(
     "两球质量相等时，入射球不会反弹；当 {elastic} 时两球交换速度：",
     elastic=sp.Eq(e, 1),
 )
-equal = page.show("equal_masses", sp.Symbol("C_equal"), matrix.subs(m2, m1).applyfunc(sp.factor))
+C_equal = sp.Symbol("C_equal")
+with page.case({m2: m1, C_equal: C}):
+    equal = page.show("equal_masses", C_equal, matrix.subs(m2, m1).applyfunc(sp.factor))
 
 page.section("The energy lost", "能量损失")
 page.say("Subtract the kinetic energy after from that before:", "用碰前的动能减去碰后的动能：")
 difference = m1 * (v1**2 - w1**2) / 2 + m2 * (v2**2 - w2**2) / 2
-lost = page.show("energy_difference", loss, difference, sp.factor(difference.subs(solution)))
+lost = page.given("energy_difference", loss, difference, sp.factor(difference.subs(solution)))
 page.say("The velocities and the masses enter only through", "速度和质量只通过下面两个量出现：")
 page.define(v_rel, v1 - v2)
 lost = lost.subs(v1, v2 + v_rel)
@@ -84,21 +87,26 @@ page.say(
 
 page.section("The energy handed on", "能量传递")
 page.say("Let the right ball be at rest, and write", "设右球原来静止，并记")
-page.define(r, m2 / m1)
-page.say("Its share of the striker's kinetic energy is", "它获得的动能占入射球动能的比例为")
-share = m2 * w2**2 / (m1 * v1**2)
-ratio = sp.factor(share.subs(solution).subs(v2, 0).subs(m2, r * m1))
-page.result("transfer_ratio", eta, share, ratio)
-page.say(
-    "It vanishes for very light and very heavy targets. Its slope",
-    "靶球极轻或极重时它都趋于零。其导数",
-)
-slope = page.show("transfer_slope", Partial(eta, r), sp.factor(ratio.diff(r)))
-page.say("changes sign once, so the share is greatest at", "只变号一次，因此最大值位于")
-(best,) = sp.solve(slope, r)
-page.show("best_mass_ratio", sp.Symbol("r_best"), best)
-page.say("where it reaches", "其最大值为")
-page.result("max_transfer_ratio", sp.Symbol("eta_max"), ratio.subs(r, best))
+with page.case({v2: 0}):
+    page.define(r, m2 / m1, fixes=[m2])
+    page.say("Its share of the striker's kinetic energy is", "它获得的动能占入射球动能的比例为")
+    share = m2 * w2**2 / (m1 * v1**2)
+    ratio = sp.factor(share.subs(solution).subs(v2, 0).subs(m2, r * m1))
+    page.given("transfer_ratio", eta, share, ratio, boxed=True)
+    page.say(
+        "It vanishes for very light and very heavy targets. Its slope",
+        "靶球极轻或极重时它都趋于零。其导数",
+    )
+    slope = page.show("transfer_slope", Partial(eta, r), sp.factor(ratio.diff(r)))
+    page.say("changes sign once, so the share is greatest at", "只变号一次，因此最大值位于")
+    (best,) = sp.solve(slope, r)
+    r_best, eta_max = sp.symbols("r_best eta_max")
+    page.show(
+        "best_mass_ratio", r_best, best, solves=[(At(Partial(eta, r), {r: r_best}), 0), r_best > 0]
+    )
+    page.say("where it reaches", "其最大值为")
+    page.suppose(eta_max, At(eta, {r: r_best}))
+    page.result("max_transfer_ratio", eta_max, ratio.subs(r, best))
 page.say(
     "Only equal masses with {elastic} hand on all of the energy.",
     "只有质量相等且 {elastic} 时，能量才会全部传递。",

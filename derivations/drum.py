@@ -1,23 +1,40 @@
 """The concentric drum: its ropes, its inertia, the ball on its head, and steady play."""
 
+from typing import Any
+
 import sympy as sp
 
-from cradle_sym.documents.notation import Product, Rate
+from cradle_sym.documents.notation import (
+    At,
+    CrossProduct,
+    DotProduct,
+    Dotted,
+    OrderedSum,
+    Partial,
+    Product,
+    Rate,
+    Transposed,
+)
+from cradle_sym.symbolic.calculus import TIME, rate, solve_for
 from cradle_sym.symbolic.topic import Topic
 
 from . import _body_diagrams, collision, rigid_motion
+from ._generic import any_turn, any_vector, spin_of
+from ._turns import AXES, bold, pythagoras, turn
 
 page = Topic("The concentric drum", "同心鼓")
 components: dict[sp.Symbol, tuple[str, str, str]] = {}
 
 
-def vector(letter: str, en: str, zh: str, unit: str) -> sp.Matrix:
+def vector(letter: str, en: str, zh: str, unit: str, entries: Any = None) -> tuple[Any, Any]:
     """One row in the table of symbols, and three components."""
-    name = rf"\boldsymbol{{\{letter}}}" if len(letter) > 1 else rf"\mathbf{{{letter}}}"
-    page.symbol(sp.Symbol(name), en, zh, unit, f"{letter}_vector")
-    parts = {axis: sp.Symbol(f"{letter}_{axis}", real=True) for axis in "xyz"}
-    components.update({part: (f"{en}, along {axis}", zh, unit) for axis, part in parts.items()})
-    return sp.Matrix(list(parts.values()))
+    symbol = bold(f"\\{letter}" if len(letter) > 1 else letter)
+    page.symbol(symbol, en, zh, unit, f"{letter}_vector")
+    parts = sp.Matrix(entries or sp.symbols(f"{letter}_x:z", real=True))
+    for axis, part in zip("xyz", parts, strict=True):
+        components[part] = (f"{en}, along {axis}", zh, unit)
+    page.suppose(symbol, parts)
+    return symbol, parts
 
 
 page.borrow(collision.page, collision.e)
@@ -35,19 +52,24 @@ m = page.symbol("m", "mass of the ball", "球的质量", "kg")
 H = page.symbol("H", "height of the ball's flight", "球的弹起高度", "m")
 u = page.symbol("u", "vertical speed of the ball at the drum", "球在鼓面处的竖直速率", "m/s")
 V = page.symbol("V", "speed of the drum before the strike", "碰前鼓的速度", "m/s")
+V_after = page.symbol(
+    sp.Symbol("V'", real=True), "its speed after the strike", "碰后鼓的速度", "m/s", "V_after"
+)
 u_after = page.symbol("u'", "speed of the ball after the strike", "碰后球的速率", "m/s", "u_after")
 alpha = page.symbol("alpha", "angle of a stray ball from the vertical", "球的偏斜角", "rad")
 z = page.symbol(sp.Symbol("z", real=True), "height", "竖直坐标", "m")
 I1 = page.symbol("I_1", "moment of inertia about a diameter", "绕直径的转动惯量", "kg m²")
 I3 = page.symbol("I_3", "moment of inertia about the axis", "绕鼓轴的转动惯量", "kg m²")
-v = vector("v", "velocity of the drum's centre", "鼓心的速度", "m/s")
-omega = vector("omega", "angular velocity of the drum", "鼓的角速度", "rad/s")
-p = vector("p", "from the drum's centre to a hand", "鼓心到手的矢量", "m")
-F = vector("F", "force of the ropes", "绳的拉力", "N")
-tau = vector("tau", "torque of the ropes", "绳的力矩", "N m")
-k = vector("k", "the drum's axis, in the world", "鼓轴在固定系中的方向", "")
-d = vector("d", "from the drum's centre to the ball", "鼓心到球的矢量", "m")
-w = vector("w", "velocity of the ball less that of the centre", "球相对于鼓心的速度", "m/s")
+v_bold, v = vector("v", "velocity of the drum's centre", "鼓心的速度", "m/s")
+omega_bold, omega = vector(
+    "omega", "angular velocity of the drum", "鼓的角速度", "rad/s", list(rigid_motion.w)
+)
+p_bold, p = vector("p", "from the drum's centre to a hand", "鼓心到手的矢量", "m")
+F_bold, F = vector("F", "force of the ropes", "绳的拉力", "N")
+tau_bold, tau = vector("tau", "torque of the ropes", "绳的力矩", "N m")
+k_bold, k = vector("k", "the drum's axis, in the world", "鼓轴在固定系中的方向", "")
+d_bold, d = vector("d", "from the drum's centre to the ball", "鼓心到球的矢量", "m")
+w_bold, w = vector("w", "velocity of the ball less that of the centre", "球相对于鼓心的速度", "m/s")
 
 page.assume(
     "The drum is a rigid, thin cylindrical shell. Its two heads have no mass.",
@@ -78,12 +100,18 @@ page.say(
     "The mass is spread evenly over the wall. About a diameter and about the axis,",
     "质量均匀分布在筒壁上。绕直径和绕鼓轴的转动惯量分别为",
 )
-for name, symbol, squared in (
-    ("inertia_across", I1, (r * sp.sin(phi)) ** 2 + z**2),
-    ("inertia_along", I3, r**2),
-):
-    over_wall = sp.Integral(squared, (phi, 0, 2 * sp.pi), (z, -h / 2, h / 2))
-    moment = M / (2 * sp.pi * h) * over_wall
+outward = sp.Matrix([sp.cos(phi), sp.sin(phi), 0])
+on_wall = r * outward + z * AXES["z"]
+
+
+def over_wall(per_mass: Any) -> Any:
+    return M / (2 * sp.pi * h) * sp.Integral(per_mass, (phi, 0, 2 * sp.pi), (z, -h / 2, h / 2))
+
+
+for name, symbol, axis in (("inertia_across", I1, AXES["x"]), ("inertia_along", I3, AXES["z"])):
+    arm = axis.cross(on_wall)
+    moment = over_wall(pythagoras(arm.dot(arm)))
+    page.suppose(symbol, over_wall(DotProduct(on_wall, on_wall) - DotProduct(axis, on_wall) ** 2))
     page.result(name, symbol, moment, sp.collect(sp.expand(moment.doit()), M))
 
 page.section("The ropes", "绳的拉力")
@@ -93,34 +121,54 @@ page.figure(
     "The drum at rest, with the ropes of two opposite players. Not to scale.",
     "静止的鼓与相对两名队员的绳（未按比例）。",
 )
-page.say("The hands lie on a circle of radius", "各队员的手位于同一个圆上，其半径为")
-page.define(R, r + sp.sqrt(L**2 - s**2))
+page.say(
+    "A rope spans the depth {s} and the way from the rim to the circle of the hands,",
+    "绳长是直角三角形的斜边，两条直角边分别为深度 {s} 和鼓边到各手所在圆周的水平距离：",
+)
+page.suppose(R, r + sp.Symbol("any_reach", positive=True))
+page.given("rope_span", L**2, OrderedSum((R - r) ** 2, s**2), fixes=[L])
+page.say("so that circle has the radius", "所以该圆的半径为")
+page.define(
+    R, max(sp.solve((R - r) ** 2 + s**2 - L**2, R), key=lambda x: x.subs({r: 0, s: 0, L: 1}))
+)
 page.say(
     "A hand's place in the world, and the distance between neighbours, are",
     "手在固定系中的位置以及相邻两人的距离为",
 )
-outward = sp.Matrix([sp.cos(phi), sp.sin(phi), 0])
-hand = R * outward + sp.Matrix([0, 0, s])
-page.show("hand", sp.Symbol(r"\mathbf{h}"), tuple(hand))
-page.show("spacing", sp.Symbol("D"), 2 * R * sp.sin(sp.pi / n))
+hand, h_bold, D = R * outward + s * AXES["z"], bold("h"), sp.Symbol("D")
+page.given("hand", h_bold, tuple(hand))
+chord = hand.subs(phi, sp.pi / n) - hand.subs(phi, -sp.pi / n)
+with page.case(
+    {D: sp.Abs(OrderedSum(At(h_bold, {phi: phi + 2 * sp.pi / n}), -h_bold), evaluate=False)}
+):
+    page.suppose(n > 1)
+    page.show("spacing", D, chord.dot(AXES["y"]))
 page.say(
     "From here on, components are along the drum's own axes. A rope is tied at",
     "以下各分量均取在鼓的随体坐标系中。绳的系点为",
 )
 knot = sp.Matrix(sp.symbols("a_x a_y", real=True) + (0,))
+page.suppose(knot[:2, :], At(on_wall[:2, :], {z: 0}))
 for component, value in zip(knot[:2], r * outward, strict=False):
     page.define(component, value)
 page.say("It pulls toward the hand, which is at the distance", "绳的拉力指向手，系点到手的距离为")
 page.define(ell, sp.sqrt((p - knot).dot(p - knot)), name="free_length")
 page.say("So its force, and its torque about the centre, are", "于是它的拉力和对鼓心的力矩为")
-pull = T * (p - knot) / ell
-page.result("rope_force", sp.Symbol(r"\mathbf{F}_i"), tuple(pull))
-torque = knot.cross(pull).applyfunc(sp.factor)
-page.result("rope_torque", sp.Symbol(r"\boldsymbol{\tau}_i"), tuple(torque))
+pull, F_i, tau_i, T_0 = T * (p - knot) / ell, bold("F", "i"), bold(r"\tau", "i"), sp.Symbol("T_0")
+along_rope = [
+    (CrossProduct(F_i, p - knot), 0),
+    (DotProduct(F_i, F_i), T**2),
+    DotProduct(F_i, p - knot) > 0,
+]
+page.result("rope_force", F_i, tuple(pull), solves=along_rope)
+page.suppose(tau_i, CrossProduct(knot, F_i))
+page.result("rope_torque", tau_i, tuple(knot.cross(pull).applyfunc(sp.factor)))
 page.say("At rest, the upward parts of the ropes carry the weight:", "静止时各绳的竖直分力托住鼓：")
 upward = pull[2].subs({p[2]: s, ell: L})
-page.show("balance", n * upward, M * g)
-page.result("holding_tension", sp.Symbol("T_0"), sp.solve(n * upward - M * g, T)[0])
+with page.case({p_bold: h_bold, T_0: T}):
+    page.suppose(n * DotProduct(F_i, AXES["z"]), M * g, fixes=[T])
+    page.show("balance", n * upward, M * g)
+    page.result("holding_tension", T_0, solve_for(n * upward - M * g, T))
 
 page.section("The motion", "运动方程")
 page.say(
@@ -129,107 +177,183 @@ page.say(
     "各绳的合力 {F_vector} 与合力矩 {tau_vector} 驱动鼓运动。鼓有两个主转动惯量相等，"
     "它的转动在随体坐标系中服从欧拉方程：",
 )
-symmetric = dict(zip(rigid_motion.moments, (I1, I1, I3), strict=True))
+this_body = dict(zip(rigid_motion.moments, (I1, I1, I3), strict=True))
+this_body |= {rigid_motion.m: M, rigid_motion.r[2]: z}
+spin = Product(sp.diag(I1, I1, I3), omega_bold)
+page.suppose(
+    OrderedSum(Rate(spin), CrossProduct(omega_bold, spin)), tau_bold, fixes=[Rate(omega_bold)]
+)
 for axis, side, component in zip("xyz", rigid_motion.euler, tau, strict=True):
-    page.result(f"rocking_{axis}", side.xreplace(symmetric), component)
+    page.result(f"rocking_{axis}", side.xreplace(this_body), component)
 page.say(
     "The centre follows Newton's law, with the force turned into the axes of the world:",
     "把合力变换到固定系，鼓心的运动服从牛顿定律：",
 )
-down = sp.Matrix([0, 0, -g])
-page.show("acceleration", Rate(sp.Symbol(r"\mathbf{v}")), tuple(F / M + down))
+page.suppose(M * Rate(v_bold), OrderedSum(F_bold, -M * g * AXES["z"]), fixes=[Rate(v_bold)])
+page.show("acceleration", Rate(v_bold), rigid_motion.page["acceleration"].xreplace(this_body))
 page.say(
-    "The ball obeys the same law with no rope. The players supply the power",
-    "球服从同一方程，只是不受绳的拉力。队员输入的功率为",
+    "The ball obeys the same law with no rope. Each rope works on its knot, which moves at "
+    "{knot}. Summed over the ropes, the players supply the power",
+    "球服从同一方程，只是不受绳的拉力。每根绳对其系点做功，系点的速度为 {knot}。"
+    "对各绳求和，队员输入的功率为",
+    knot=(of_knot := OrderedSum(v_bold, CrossProduct(omega_bold, bold("a")))),
 )
-page.show("power", sp.Symbol("P"), F.dot(v) + tau.dot(omega))
+P, E_v, E_omega, E_p = sp.symbols("P E_v E_omega E_p")
+with page.case({bold("a"): knot, F_bold: F_i, tau_bold: tau_i, P: DotProduct(F_i, of_knot)}):
+    page.show("power", P, rigid_motion.page["power"])
 page.say("The energies of the drum, and likewise of the ball, are", "鼓的能量如下，球与此类似：")
-page.show("moving_energy", sp.Symbol("E_v"), M * v.dot(v) / 2)
-page.show("turning_energy", sp.Symbol("E_omega"), omega.dot(sp.diag(I1, I1, I3) * omega) / 2)
-page.show("potential_energy", sp.Symbol("E_p"), M * g * z)
+kinetic = rigid_motion.kinetic.xreplace(this_body)
+circling = CrossProduct(omega_bold, on_wall)
+page.suppose(E_omega, over_wall(DotProduct(circling, circling) / 2))
+page.suppose(E_v, over_wall(DotProduct(v_bold + circling, v_bold + circling) / 2) - E_omega)
+page.show("moving_energy", E_v, kinetic.xreplace(dict.fromkeys(omega, 0)))
+page.show("turning_energy", E_omega, kinetic.xreplace(dict.fromkeys(v, 0)))
+page.suppose(E_p, sp.Integral(M * g, (z, 0, z)))
+page.show("potential_energy", E_p, rigid_motion.page["potential_energy"].xreplace(this_body))
+theta, beta = sp.Symbol("theta", positive=True), sp.Symbol("beta", real=True)
 page.say(
-    "The tilt is the angle of the axis from the vertical. The axis leans toward the bearing "
-    "{beta}, where the rim is lowest:",
-    "倾角是鼓轴与竖直方向的夹角。鼓轴倒向方位角 {beta}，该处鼓边最低：",
-    beta=sp.Symbol("beta"),
+    "The tilt {theta} is the angle of the axis from the vertical. The axis leans toward the "
+    "bearing {beta}, where the rim is lowest:",
+    "倾角 {theta} 是鼓轴与竖直方向的夹角。鼓轴倒向方位角 {beta}，该处鼓边最低：",
+    theta=theta,
+    beta=beta,
 )
-page.result("tilt", sp.Symbol("theta"), sp.atan2(sp.sqrt(k[0] ** 2 + k[1] ** 2), k[2]))
-page.show("tilt_direction", sp.Symbol("beta"), sp.atan2(k[1], k[0]))
+leaning = turn(AXES["z"], beta) * turn(AXES["y"], theta) * AXES["z"]
+page.given("axis", k_bold, tuple(leaning))
+page.say("The ratios of these components give both angles back,", "由各分量之比可反求这两个角：")
+page.result("tilt", theta, sp.atan2(k[:2, :].norm(), k[2]))
+page.show("tilt_direction", beta, sp.atan2(k[1], k[0]))
 
 page.section("The ball and the head", "球与鼓面")
-G = sp.Symbol("G")
+G, J, b = sp.symbols("G J b")
 page.say("The gap is the ball's height over the head:", "间隙是球高出鼓面的距离：")
-gap = page.result("gap", G, d[2] - h / 2)
+head_centre = on_wall.subs({r: 0, z: h / 2})
+gap = page.given("gap", G, AXES["z"].dot(d - head_centre), boxed=True)
 page.say("The ball is over the head while this is positive:", "下式为正时，球位于鼓面的正上方：")
-page.show("margin", sp.Symbol("c"), r - sp.sqrt(d[0] ** 2 + d[1] ** 2))
+page.given("margin", sp.Symbol("c"), r - AXES["z"].cross(d).norm())
+turning, apart = any_turn("R", moving=True), any_vector("d") + any_vector("w") * TIME
+seen = {x: Product(Transposed(turning), y) for x, y in ((d_bold, apart), (w_bold, rate(apart)))}
+with page.case(seen | {omega_bold: spin_of(turning)}):
+    page.say(
+        "The axes turn with the drum. At steady velocities, components along them change at",
+        "坐标轴随鼓转动。各速度保持不变时，随体坐标系中各分量的变化率为",
+    )
+    page.show("place_rate", Dotted(d_bold), OrderedSum(w_bold, -CrossProduct(omega_bold, d_bold)))
+    page.show("velocity_rate", Dotted(w_bold), -CrossProduct(omega_bold, w_bold))
 
+    def turning_rate(expr: sp.Expr) -> sp.Expr:
+        rates = sp.Matrix([w - omega.cross(d), -omega.cross(w)])
+        return sp.expand(sp.Matrix([expr]).jacobian([*d, *w]).dot(rates))
 
-def turning_rate(expr: sp.Expr) -> sp.Expr:
-    """The rate at steady velocities, of components along axes that turn."""
-    rates = sp.Matrix([w - omega.cross(d), -omega.cross(w)])
-    return sp.expand(sp.Matrix([expr]).jacobian([*d, *w]).dot(rates))
+    page.say("So the gap opens at", "故间隙的变化率为")
+    opening = page.show("gap_rate", Rate(G), turning_rate(gap))
+    page.say(
+        "An impulse acts on {w_vector} and {omega_vector} in the proportion of their factors,",
+        "冲量按各自的系数作用于 {w_vector} 和 {omega_vector}：",
+    )
+    page.suppose(J, Partial(opening, (*w, *omega)))
+    page.show("gap_gradient", J, tuple(opening.diff(x) for x in (*w, *omega)))
+    page.say("and at steady velocities the gap accelerates by", "各速度保持不变时，间隙的加速度为")
+    page.suppose(b, Rate(Rate(G)) - DotProduct(Partial(opening, omega_bold), Rate(omega_bold)))
+    page.show("gap_bias", b, turning_rate(opening))
 
-
-page.say("The axes turn with the drum, so the gap opens at", "坐标轴随鼓转动，故间隙的变化率为")
-opening = page.show("gap_rate", Rate(G), turning_rate(gap))
+page.section("The ball's flight", "球的飞行")
+y, t_f = sp.Symbol("y"), sp.Symbol("t_f", positive=True)
 page.say(
-    "An impulse acts on {w_vector} and {omega_vector} in the proportion of their factors,",
-    "冲量按各自的系数作用于 {w_vector} 和 {omega_vector}：",
+    "A ball leaves the head at the speed {u}, and falls freely. After the time {t} its height is",
+    "球以速率 {u} 离开鼓面后只受重力作用。经过时间 {t}，其高度为",
+    t=TIME,
 )
-page.show("gap_gradient", sp.Symbol("J"), tuple(opening.diff(x) for x in (*w, *omega)))
-page.say("and at steady velocities the gap accelerates by", "各速度保持不变时，间隙的加速度为")
-page.show("gap_bias", sp.Symbol("b"), turning_rate(opening))
+flight = sp.integrate(u + sp.integrate(-g, TIME), TIME)
+thrown = [(Dotted(y, 2), -g), (At(Dotted(y), {TIME: 0}), u), (At(y, {TIME: 0}), 0)]
+page.show("flight", y, flight, solves=thrown)
+page.say("It is back, at the same speed, after", "它以相同的速率落回鼓面，历时")
+back = solve_for(sp.cancel(flight / TIME), TIME)
+page.show("flight_time", t_f, back, solves=[(At(y, {TIME: t_f}), 0)])
+page.say("Halfway through, it has risen by", "飞行到一半时，它上升的高度为")
+page.suppose(H, At(y, {TIME: t_f / 2}))
+rise = page.show("rise", H, flight.subs(TIME, back / 2))
+page.say("So a given height takes the speed", "因此，达到给定高度所需的速率为")
+page.define(u, *sp.solve(rise - H, u), name="ball_speed")
+
+page.section("The strike", "球与鼓的碰撞")
+page.say(
+    "The ball comes down on the middle of the level drum. In that instant the ropes and the "
+    "weights give no impulse, so the upward momentum of ball and drum is conserved,",
+    "球落在水平鼓面的中心。碰撞瞬间绳的拉力和重力的冲量可以忽略，故球与鼓的竖直动量守恒：",
+)
+masses = {collision.m1: m, collision.m2: M}
+matrix, before = collision.matrix.subs(masses).as_immutable(), sp.ImmutableMatrix([-u, V])
+loss, eta, W = map(sp.Symbol, (r"\Delta E", "eta", "W"))
+with page.case() as strike:
+    unknowns = [u_after, V_after]
+    page.given("strike_momentum", m * u_after + M * V_after, M * V - m * u, fixes=unknowns)
+    page.say(
+        "and the ball leaves the head at {e} times the speed at which it met it:",
+        "球离开鼓面的相对速率是接近速率的 {e} 倍：",
+    )
+    page.given("strike_restitution", u_after - V_after, e * (u + V), fixes=unknowns)
+    page.say("Solved for the speeds afterwards,", "解出碰后的速度：")
+    page.result("strike_map", sp.Matrix(unknowns), Product(matrix, before))
+    page.say("The kinetic energy of ball and drum falls by", "球与鼓损失的动能为")
+    page.suppose(loss, m * (u**2 - u_after**2) / 2 + M * (V**2 - V_after**2) / 2)
+    lost = collision.page["energy_loss"].subs(collision.mu, collision.reduced)
+    lost = page.show("strike_loss", loss, lost.subs(masses | {collision.v_rel: u + V}))
 
 page.section("Steady play", "稳定颠球")
-page.say(
-    "A ball that leaves the head at the speed {u} rises by", "以速率 {u} 离开鼓面的球，上升高度为"
-)
-page.show("rise", H, u**2 / (2 * g))
-page.say(
-    "It returns at the same speed. For a given height, that speed and the time of flight are",
-    "它以相同的速率返回。给定高度时，该速率和飞行时间为",
-)
-page.define(u, sp.sqrt(2 * g * H), name="ball_speed")
-page.show("flight_time", sp.Symbol("t_f"), 2 * u / g)
-page.say("The collision matrix must turn the ball round:", "碰撞矩阵必须使球以原速率反向：")
-matrix = collision.matrix.subs({collision.m1: m, collision.m2: M}).as_immutable()
-V_after, before = sp.Symbol("V'"), sp.ImmutableMatrix([-u, V])
-page.show("strike", sp.Matrix([u, V_after]), Product(matrix, before))
-page.say("Its two rows give the drum's speeds:", "由这两行解出鼓在碰撞前后的速度：")
-speed = sp.factor(sp.solve((matrix * before)[0] - u, V)[0])
-page.result("drum_speed", V, speed)
-page.show("drum_speed_after", V_after, sp.factor((matrix * before)[1].subs(V, speed)))
-page.say(
-    "Seen from the falling ball, the drum strikes a ball at rest and hands on the share",
-    "在随下落的球运动的参考系中，鼓撞击静止的球，能量传递比为",
-)
-eta = sp.Symbol("eta")
-share = page.show("transfer_ratio", eta, sp.factor(collision.ratio.subs(collision.r, m / M)))
-page.say("of its energy, which leads to the same speed:", "由此得到同样的鼓速：")
-handed_on = (eta * M * (V + u) ** 2 / 2, m * (2 * u) ** 2 / 2)
-page.show("handed_on", *handed_on)
-assert sp.simplify(handed_on[0].subs({eta: share, V: speed}) - handed_on[1]) == 0
-page.say(
-    "In each cycle the players make up what the strike loses. Each does the net work",
-    "每个周期中，队员补足碰撞损失的能量。每人所做的净功为",
-)
-names = {collision.m1: m, collision.m2: M, collision.v_rel: u + speed}
-page.result("work_per_player", sp.Symbol("W"), sp.factor(collision.lost.subs(names) / n))
+with strike, page.case():
+    page.suppose(u_after, u, fixes=[V])
+    page.say(
+        "To reach the same height again, the ball must leave as fast as it came:",
+        "要再次达到同一高度，球必须以原速率反向弹起：",
+    )
+    page.show("strike", sp.Matrix([u, V_after]), Product(matrix, before))
+    page.say("The two rows give the drum's speeds:", "由这两行解出鼓在碰撞前后的速度：")
+    speed = sp.factor(solve_for((matrix * before)[0] - u, V))
+    page.result("drum_speed", V, speed)
+    page.show("drum_speed_after", V_after, sp.factor((matrix * before)[1].subs(V, speed)))
+    page.say(
+        "Seen from the falling ball, the drum strikes a ball at rest and hands on the share",
+        "在随下落的球运动的参考系中，鼓撞击静止的球，能量传递比为",
+    )
+    page.suppose(eta, m * (u_after + u) ** 2 / (M * (V + u) ** 2))
+    page.show("transfer_ratio", eta, sp.factor(collision.ratio.subs(collision.r, m / M)))
+    page.say("of its energy, which leads to the same speed:", "由此得到同样的鼓速：")
+    page.show("handed_on", eta * M * (V + u) ** 2 / 2, m * (2 * u) ** 2 / 2)
+    page.say(
+        "In each cycle the players make up what the strike loses. Each does the net work",
+        "每个周期中，队员补足碰撞损失的能量。每人所做的净功为",
+    )
+    page.given("work_per_player", W, loss / n, sp.factor(lost.subs(V, speed) / n), boxed=True)
 
 page.section("Sending a stray ball straight up", "使偏斜的球竖直弹起")
 page.say(
     "A ball that left at the angle {alpha} from the vertical drifts at the speed",
     "以偏离竖直方向 {alpha} 角弹起的球，其水平速度为",
 )
-drift = page.show("drift", sp.Symbol("u_h"), u * sp.tan(alpha))
+u_h, theta_c = sp.symbols("u_h theta_c", real=True)
+path = turn(AXES["y"], alpha) * AXES["z"]
+drift = sp.trigsimp(u * path[0] / path[2])
+page.show("drift", u_h, drift, solves=[(CrossProduct((u_h, 0, u), path), 0)])
 page.say(
-    "Without friction its velocity changes along the drum's axis. To send it straight up at "
-    "{after}, the axis must lean against the drift by about half that angle:",
-    "没有摩擦时，球速的改变沿鼓轴方向。要使球以 {after} 竖直弹起，"
-    "鼓轴须逆着漂移方向倾斜约一半的角度：",
-    after=u_after,
+    "Without friction its velocity changes along the drum's axis. Let the axis lean by {theta_c} "
+    "against the drift. If the ball is to go straight up at {u_after}, the change has no part "
+    "across the axis:",
+    "没有摩擦时，球速的改变沿鼓轴方向。设鼓轴逆着漂移方向倾斜 {theta_c}。"
+    "要使球以 {u_after} 竖直弹起，速度的改变量在垂直于鼓轴的方向上必须为零：",
+    theta_c=theta_c,
 )
-page.result("correcting_tilt", sp.Symbol("theta_c"), sp.atan(drift / (u + u_after)))
+change = u_after * AXES["z"] - sp.Matrix([u_h, 0, -u])
+across = change.dot(turn(AXES["y"], -theta_c) * AXES["x"])
+with page.case():
+    page.suppose(
+        CrossProduct(change, At(k_bold, {theta: theta_c, beta: sp.pi})), 0, fixes=[u_after]
+    )
+    page.suppose(sp.cos(theta_c) > 0)
+    page.show("no_change_across", across, 0)
+    page.say("That is about half the ball's own angle:", "该倾角约为球的偏斜角的一半：")
+    slope = solve_for(across.subs({sp.sin(theta_c): (x := sp.Dummy()), sp.cos(theta_c): 1}), x)
+    page.result("correcting_tilt", theta_c, sp.atan(slope.subs(u_h, drift)))
 
 # The code documents each component, where the printed table has one row for a vector.
 printed = dict(page.quantities)

@@ -7,15 +7,18 @@ from sympy.simplify.fu import TR10i
 
 from cradle_sym.documents.notation import (
     Applied,
+    At,
     CrossMatrix,
     Dotted,
     OrderedSum,
+    Partial,
     Product,
     Transposed,
 )
 from cradle_sym.symbolic.calculus import coordinate, frozen, partial, rate
 from cradle_sym.symbolic.topic import Topic
 
+from ._generic import any_turn, spin_of
 from ._turns import AXES, IDENTITY, axial, bold, cross_matrix, pythagoras, turn
 
 page = Topic("Orientation by matrix and by angles", "用矩阵和角度表示姿态")
@@ -55,6 +58,11 @@ for angle in (phi, theta, psi, yaw, pitch, roll):
         "rad/s",
         f"{row.name}_dot",
     )
+page.symbol(IDENTITY, "identity matrix", "单位矩阵", name="identity")
+for axis in AXES:
+    page.symbol(
+        bold("R", axis), f"turn about the {axis} axis", f"绕 {axis} 轴的转动矩阵", name=f"R_{axis}"
+    )
 B = page.symbol(
     bold("B"),
     "matrix from the angles' rates to angular velocity",
@@ -72,28 +80,34 @@ page.assume(
     "依次转动时，每次都绕前几次转动之后的刚体轴进行。",
 )
 
+change = Product(Transposed(R), Dotted(R))
+page.suppose(IDENTITY, sp.eye(3))
+page.suppose(omega, tuple(spins))
+page.suppose(omega, spin_of(R))
+
 page.section("The rotation matrix", "旋转矩阵")
 page.say(
     "The columns of {R} are the body's axes, seen from the world. They are orthonormal:",
     "{R} 的各列是刚体轴在惯性系中的分量，它们是两两正交的单位矢量：",
 )
-page.show("orthogonality", Product(Transposed(R), R), IDENTITY)
-page.say(
-    "These six conditions on nine entries leave three degrees of freedom. Differentiating gives",
-    "九个元素满足六个条件，还剩三个自由度。对时间求导得",
-)
-change = Product(Transposed(R), Dotted(R))
-page.show("skew_symmetry", OrderedSum(change, Transposed(change)), 0)
-page.say(
-    "A skew-symmetric matrix acts as a cross product. Its vector is the angular velocity:",
-    "反对称矩阵的作用相当于叉乘，与之对应的矢量就是角速度：",
-)
-page.show("angular_velocity_matrix", change, CrossMatrix(omega), cross_matrix(sp.Matrix(spins)))
-page.say(
-    "The rate of the matrix involves no division, and so is singular nowhere:",
-    "旋转矩阵的变化率不含除法，因此处处没有奇点：",
-)
-page.result("matrix_rate", Dotted(R), Product(R, CrossMatrix(omega)))
+with page.case({R: any_turn("R", moving=True)}):
+    page.show("orthogonality", Product(Transposed(R), R), IDENTITY)
+    page.say(
+        "These six conditions on nine entries leave three degrees of freedom. Differentiating "
+        "gives",
+        "九个元素满足六个条件，还剩三个自由度。对时间求导得",
+    )
+    page.show("skew_symmetry", OrderedSum(change, Transposed(change)), 0)
+    page.say(
+        "A skew-symmetric matrix acts as a cross product. Its vector is the angular velocity:",
+        "反对称矩阵的作用相当于叉乘，与之对应的矢量就是角速度：",
+    )
+    page.show("angular_velocity_matrix", change, CrossMatrix(omega), cross_matrix(sp.Matrix(spins)))
+    page.say(
+        "The rate of the matrix involves no division, and so is singular nowhere:",
+        "旋转矩阵的变化率不含除法，因此处处没有奇点：",
+    )
+    page.result("matrix_rate", Dotted(R), Product(R, CrossMatrix(omega)))
 page.say(
     "The turns about the three axes, by {roll}, {pitch} and {yaw}, are",
     "绕三根坐标轴分别转过 {roll}、{pitch}、{yaw} 的矩阵为",
@@ -105,7 +119,14 @@ def named_turn(axis: str, angle: Any) -> Any:
 
 
 for axis, angle in zip(AXES, (roll, pitch, yaw), strict=True):
-    page.show(f"turn_{axis}", named_turn(axis, angle), turn(AXES[axis], angle))
+    one = named_turn(axis, angle)
+    steadily = (Partial(one, angle), Product(CrossMatrix(AXES[axis]), one))
+    page.show(
+        f"turn_{axis}",
+        one,
+        turn(AXES[axis], angle),
+        solves=[steadily, (At(one, {angle: 0}), IDENTITY)],
+    )
 
 
 def sequence(name: str, title: str, axes: str, angles: list[Any]) -> Any:
@@ -113,13 +134,14 @@ def sequence(name: str, title: str, axes: str, angles: list[Any]) -> Any:
     first, middle, last = (turn(AXES[x], q) for x, q in zip(axes, angles, strict=True))
     short = {f(q): sp.Symbol(f"{f.__name__[0]}_{q.name}") for q in angles for f in (sp.cos, sp.sin)}
     page.abbreviations |= {symbol: value for value, symbol in short.items()}
+    page.suppose(tuple(short.values()), tuple(short))
     page.say(
         "With {c} for {cos}, {s} for {sin} and likewise for the other angles, the three turns give",
         "把 {cos} 记作 {c}，{sin} 记作 {s}，其余各角类推，三次转动合成为",
         cos=(cos := sp.cos(angles[0])), sin=(sin := sp.sin(angles[0])), c=short[cos], s=short[sin],
     )  # fmt: skip
     turns = Product(*map(named_turn, axes, angles))
-    page.result(f"{name}_matrix", R, turns, (first * middle * last).xreplace(short))
+    page.given(f"{name}_matrix", R, turns, (first * middle * last).xreplace(short), boxed=True)
 
     page.say(
         "In {change} each turn contributes its rate along its own axis, seen from the body:",
@@ -148,6 +170,7 @@ def sequence(name: str, title: str, axes: str, angles: list[Any]) -> Any:
     )
     matrix = sp.Matrix.hstack(*columns)
     determinant = pythagoras(matrix.det(method="laplace"))
+    page.suppose(B, Transposed(Partial(omega, tuple(rates))))
     page.show(f"{name}_determinant", Applied(sp.Symbol("det"), B), determinant)
     page.say(
         "Where it is not zero, the rates follow from the angular velocity:",
@@ -190,7 +213,8 @@ def gimbal_lock(name: str, axes: str, angles: list[Any], determinant: Any) -> li
     )  # fmt: skip
     turns = (turn(AXES[x], q) for x, q in zip(axes, angles, strict=True))
     locked = sp.prod(turns).xreplace({angles[1]: locks[0]}).applyfunc(TR10i)
-    page.show(f"{name}_lock", R, locked)
+    with page.case(at={angles[1]: locks[0]}):
+        page.show(f"{name}_lock", R, locked)
     page.say(
         "The orientation then fixes only {both}, and not the two angles themselves.",
         "此时姿态只能确定 {both}，而不能分别确定这两个角。",
@@ -206,7 +230,10 @@ page.say(
     "先绕 z 轴转 {phi}，再绕新的 x 轴转 {theta}，最后绕新的 z 轴转 {psi}。",
 )
 angles = [phi, theta, psi]
-euler_locks = gimbal_lock("euler", "zxz", angles, sequence("euler", "z-x-z Euler", "zxz", angles))
+with page.case():
+    euler_locks = gimbal_lock(
+        "euler", "zxz", angles, sequence("euler", "z-x-z Euler", "zxz", angles)
+    )
 
 page.section("Tait–Bryan angles", "泰特–布莱恩角")
 page.say(
@@ -217,5 +244,6 @@ page.say(
     "这组角则不然。",
 )
 angles = [yaw, pitch, roll]
-determinant = sequence("tait_bryan", "z-y-x Tait-Bryan", "zyx", angles)
-tait_bryan_locks = gimbal_lock("tait_bryan", "zyx", angles, determinant)
+with page.case():
+    determinant = sequence("tait_bryan", "z-y-x Tait-Bryan", "zyx", angles)
+    tait_bryan_locks = gimbal_lock("tait_bryan", "zyx", angles, determinant)

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from cradle_sym.documents.notation import Partial
+from cradle_sym.documents.notation import At, Partial
 from cradle_sym.symbolic.calculus import coordinate, partial, rate
 from cradle_sym.symbolic.topic import Topic
 
@@ -45,6 +45,9 @@ page.say(
 )
 x1, y1 = pendulum.position.subs({pendulum.theta: theta1, pendulum.L: L1})
 x2, y2 = pendulum.position.subs({pendulum.theta: theta2, pendulum.L: L2})
+left, right = ({pendulum.theta: q, pendulum.L: L} for q, L in ((theta1, L1), (theta2, L2)))
+page.suppose(u, s + At(pendulum.x, right) - At(pendulum.x, left))
+page.suppose(Y, At(pendulum.y, right) - At(pendulum.y, left))
 page.define(D, R1 + R2)
 across = page.define(u, s + x2 - x1)
 page.define(X, D + u, name="horizontal_distance")
@@ -57,7 +60,7 @@ page.say(
     total=d + D,
 )
 squares = sp.expand((distance**2 - D**2).subs(X, D + u))
-page.result("gap", G, d - D, sp.collect(squares, Y, sp.factor) / (d + D))
+page.given("gap", G, d - D, sp.collect(squares, Y, sp.factor) / (d + D), boxed=True)
 
 page.section("Rate and gradient", "变化率与梯度")
 page.say("The centres move relative to each other with", "两球心的相对速度为")
@@ -70,21 +73,23 @@ page.say(
     "其中 {omega1} 和 {omega2} 的系数就是梯度。沿连心线的冲量按这一比例作用于两个摆角：",
 )
 gradient = tuple(sp.factor(partial(opening.subs(motion), w)) for w in (omega1, omega2))
-page.result("gap_gradient", J, (Partial(G, theta1), Partial(G, theta2)), gradient)
+page.given("gap_gradient", J, (Partial(G, theta1), Partial(G, theta2)), gradient, boxed=True)
 
 page.section("Acceleration", "加速度")
 page.say(
     "Balls in lasting contact keep the second derivative of the gap at zero. It has the form",
     "两球持续接触时，间隙的二阶导数保持为零。该导数可写成",
 )
+steady = {rate(omega1): 0, rate(omega2): 0}
+page.suppose(b, At(rate(G, 2), steady))
 b_part = sum(Partial(G, q) * rate(q, 2) for q in (theta1, theta2)) + b
 page.show("gap_acceleration", rate(G, 2), b_part)
 page.say(
     "With both angular accelerations zero, the relative acceleration of the centres is",
     "当两个角加速度都为零时，两球心的相对加速度为",
 )
-steady = {rate(omega1): 0, rate(omega2): 0}
 a_x, a_y = sp.symbols("a_x a_y", real=True)
+page.suppose((a_x, a_y), At((rate(X, 2), rate(Y, 2)), steady))
 page.define(a_x, rate(across, 2).subs(steady))
 page.define(a_y, rate(upward, 2).subs(steady))
 page.say("and differentiating the rate once more leaves", "再对变化率求一次导数，得到")

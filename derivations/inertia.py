@@ -6,11 +6,17 @@ from typing import Any
 import sympy as sp
 
 from cradle_sym.documents.notation import (
+    Applied,
+    At,
     CrossProduct,
+    Entry,
+    Partial,
     Product,
+    Transposed,
 )
 from cradle_sym.symbolic.topic import Topic
 
+from ._generic import over_body
 from ._turns import bold, pythagoras
 
 page = Topic("Inertia tensors", "惯性张量")
@@ -52,19 +58,23 @@ page.say(
     "刚体转动时，质量元的速度为 {velocity}，其角动量为",
     velocity=CrossProduct(omega, position),
 )
-page.show(
+spin = sp.Matrix(sp.symbols("omega_1:4"))
+dH, dI = sp.Symbol(r"d\mathbf{H}"), sp.Symbol(r"d\mathbf{I}")
+page.suppose(position, place)
+page.suppose(omega, spin)
+page.suppose(dI, Transposed(Partial(dH, omega)))
+page.given(
     "element",
-    sp.Symbol(r"d\mathbf{H}"),
+    dH,
     Product(CrossProduct(position, CrossProduct(omega, position)), dm),
 )
 page.say(
     "This is linear in {omega}. The matrix of its coefficients is",
     "它对 {omega} 是线性的，其系数矩阵为",
 )
-spin = sp.Matrix(sp.symbols("omega_1:4"))
 kernel = page.show(
     "kernel",
-    sp.Symbol(r"d\mathbf{I}"),
+    dI,
     Product(sp.ImmutableMatrix(place.cross(spin.cross(place)).jacobian(spin)), dm),
 ).args[0]
 page.say(
@@ -72,7 +82,8 @@ page.say(
     "diagonal are the moments of inertia, and the others come from the products of inertia. Then",
     "对整个刚体积分即得惯性张量。它是对称的，对角元是转动惯量，非对角元来自惯性积。于是",
 )
-page.result("angular_momentum", H, Product(I, omega))
+with page.case({H: over_body(dH, dm, place), I: over_body(dI, dm, place)}):
+    page.result("angular_momentum", H, Product(I, omega))
 
 
 @cache
@@ -101,27 +112,45 @@ def body(name: str, point: list[Any], limits: list[Any], sizes: list[Any], summa
         "质量元位于 {point}，总质量为",
         point=sp.Tuple(*point),
     )
-    mass = page.show(
-        f"{name}_mass", m, sp.Integral(rho * stretch, *limits), integrated(rho * stretch, limits)
-    )
-    density = rho * m / mass
-    entries = pythagoras(kernel.xreplace(dict(zip(place, point, strict=True))))
-    tensor = entries.applyfunc(lambda entry: integrated(density * stretch * entry, limits))
-    page.say("With this density the moments of inertia are", "由此消去密度，得到转动惯量")
-    for k in (0, 2):
-        label = sp.Symbol(f"I_{place[k]}{'_' + place[k].name}")
-        integral = sp.Integral(rho * stretch * sp.factor_terms(entries[k, k]), *limits)
-        page.show(
-            f"{name}_moment_{place[k]}",
-            label,
-            *([integral] if entries[k, k] != 0 else []),
-            tensor[k, k],
+    with page.case():
+        tangent = Partial(sp.Tuple(*point), sp.Tuple(*(limit[0] for limit in limits)))
+        gram = (
+            Product(tangent, Transposed(tangent))
+            if len(limits) > 1
+            else Product(Transposed(tangent), tangent)
         )
-    page.say(
-        "The other entries follow in the same way, and the products vanish:",
-        "其余元素同理可得，惯性积均为零：",
-    )
-    page.result(name, I, tensor)
+        page.confirm(
+            f"{name}_element",
+            stretch**2,
+            Applied(sp.Symbol("det"), gram) if len(limits) > 1 else gram,
+        )
+        there = dict(zip(place, point, strict=True))
+        page.suppose(I, sp.Integral(At(Product(kernel, dm), there | {dm: rho * stretch}), *limits))
+        mass = page.given(
+            f"{name}_mass",
+            m,
+            sp.Integral(rho * stretch, *limits),
+            integrated(rho * stretch, limits),
+        )
+        density = rho * m / mass
+        entries = pythagoras(kernel.xreplace(there))
+        tensor = entries.applyfunc(lambda entry: integrated(density * stretch * entry, limits))
+        page.say("With this density the moments of inertia are", "由此消去密度，得到转动惯量")
+        for k in (0, 2):
+            label = sp.Symbol(f"I_{place[k]}{'_' + place[k].name}")
+            page.suppose(label, Entry(I, k + 1, k + 1))
+            integral = sp.Integral(rho * stretch * sp.factor_terms(entries[k, k]), *limits)
+            page.show(
+                f"{name}_moment_{place[k]}",
+                label,
+                *([integral] if entries[k, k] != 0 else []),
+                tensor[k, k],
+            )
+        page.say(
+            "The other entries follow in the same way, and the products vanish:",
+            "其余元素同理可得，惯性积均为零：",
+        )
+        page.result(name, I, tensor)
     page.emit(name, [m, *sizes], f"Inertia tensor of {summary}, in kg m².")
 
 

@@ -20,6 +20,8 @@ page.assume(
     spacing=R1 + R2 + s,
 )
 
+page.suppose(R1 + R2 + s > 0)
+
 page.section("Expansion", "展开")
 page.say("The exact gap is", "精确的间隙为")
 gap = page.show("exact_gap", G, (exact["d"] - D).subs(D, exact["D"]))
@@ -28,21 +30,26 @@ page.say(
 )
 angles = [theta1, theta2]
 across = exact["horizontal_distance"].subs({D: exact["D"], u: exact["u"]})
-page.show("horizontal_distance", X, truncate(across, angles, 1))
-page.show("vertical_distance", Y, truncate(exact["Y"], angles, 1))
-page.say("Expanding the gap to the same order gives", "把间隙展开到同一阶，得到")
-spacing = sp.Dummy("spacing", positive=True)
-gap = gap.subs({X: across, Y: exact["Y"]}).subs(s, spacing - R1 - R2)
-gap = page.result("gap", G, truncate(gap, angles, 1).subs(spacing, R1 + R2 + s))
+with page.case(small=angles, order=1) as first_order:
+    page.show("horizontal_distance", X, truncate(across, angles, 1), approximate=True)
+    page.show("vertical_distance", Y, truncate(exact["Y"], angles, 1), approximate=True)
+    page.say("Expanding the gap to the same order gives", "把间隙展开到同一阶，得到")
+    spacing = sp.Dummy("spacing", positive=True)
+    gap = gap.subs({X: across, Y: exact["Y"]}).subs(s, spacing - R1 - R2)
+    gap = page.result(
+        "gap", G, truncate(gap, angles, 1).subs(spacing, R1 + R2 + s), approximate=True
+    )
 
 page.section("Rate and gradient", "变化率与梯度")
 page.say("The gradient no longer depends on the angles,", "梯度不再依赖于摆角：")
 gradient = tuple(partial(gap, q) for q in angles)
-page.result("gap_gradient", J, tuple(Partial(G, q) for q in angles), gradient)
+with page.case(small=angles, order=0):
+    page.result("gap_gradient", J, tuple(Partial(G, q) for q in angles), gradient)
 page.say("so the gap opens at the difference of the speeds,", "因此间隙的变化率就是两球速度之差")
-page.show("gap_rate", rate(G), rate(gap))
-page.say("and at steady rates it does not accelerate:", "角速度不变时，间隙没有加速度：")
-page.show("gap_bias", b, rate(gap, 2).subs({rate(omega1): 0, rate(omega2): 0}))
+with first_order:
+    page.show("gap_rate", rate(G), rate(gap))
+    page.say("and at steady rates it does not accelerate:", "角速度不变时，间隙没有加速度：")
+    page.show("gap_bias", b, rate(gap, 2).subs({rate(omega1): 0, rate(omega2): 0}))
 
 # The arguments are those of the exact gap, so that either module can stand for the other.
 for name, routine in exact.routines.items():

@@ -2,9 +2,9 @@
 
 import sympy as sp
 
-from cradle_sym.documents.notation import Partial
+from cradle_sym.documents.notation import DotProduct, Partial, Rate
 from cradle_sym.symbolic.calculus import coordinate, half_angle, partial, rate, solve_for
-from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN, euler_lagrange
+from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN, enter_lagrangian, euler_lagrange
 from cradle_sym.symbolic.topic import Topic
 
 from . import _diagrams
@@ -19,13 +19,14 @@ L = page.symbol("L", "length from the pivot to the bob's centre", "悬点到球�
 R = page.symbol("R", "radius of the bob", "摆球的半径", "m")
 I = page.symbol("I", "moment of inertia about the pivot", "绕悬点的转动惯量", "kg m²")
 I_c = page.symbol("I_c", "moment of inertia about the centre", "绕球心的转动惯量", "kg m²")
+m_eff = page.symbol("m_eff", "mass that a push along the arc feels", "沿圆弧方向的等效质量", "kg")
 c = page.symbol("c", "linear damping", "线性阻尼系数", "1/s")
 k = page.symbol("k", "quadratic drag", "二次阻力系数", "1/rad")
 x = page.symbol(coordinate("x"), "sideways shift of the centre", "球心的水平位移", "m")
 y = page.symbol(coordinate("y"), "rise of the centre", "球心升高的高度", "m")
 T = page.symbol("T", "kinetic energy", "动能", "J")
 V = page.symbol("V", "potential energy", "势能", "J")
-page.symbol(LAGRANGIAN, "Lagrangian", "拉格朗日量", "J")
+enter_lagrangian(page, T, V)
 page.symbol(DISSIPATION, "dissipation function", "耗散函数", "W")
 P = page.symbol("P", "power lost to damping and drag", "阻尼与阻力耗散的功率", "W")
 F = page.symbol("F", "tension of the string", "摆线的张力", "N")
@@ -52,7 +53,7 @@ page.figure(
 page.say("Measured from where it hangs, the centre is at", "以静止悬挂的位置为原点，球心位于")
 outward = sp.Matrix([sp.sin(theta), -sp.cos(theta)])
 position = sp.Tuple(*(L * (outward - outward.subs(theta, 0))))
-page.show("centre", (x, y), position, half_angle(position, theta))
+page.given("centre", (x, y), position, half_angle(position, theta))
 page.say("Differentiating with respect to time gives its velocity,", "对时间求导，得到球心的速度")
 velocity = page.show("centre_velocity", (rate(x), rate(y)), tuple(map(rate, position)))
 
@@ -62,14 +63,26 @@ page.say(
     "动能等于球心的平动动能与绕球心的转动动能之和：",
 )
 motion = m * (rate(x) ** 2 + rate(y) ** 2) / 2 + I_c * omega**2 / 2
-swing = motion.subs({rate(x): velocity[0], rate(y): velocity[1]})
-swing = page.show("kinetic_energy_parts", T, motion, sp.expand(sp.trigsimp(swing)))
+centre_moves = {rate(x): velocity[0], rate(y): velocity[1]}
+swing = motion.subs(centre_moves)
+swing = page.given("kinetic_energy_parts", T, motion, sp.expand(sp.trigsimp(swing)))
 page.say("The bob therefore acts through one moment of inertia,", "因此摆球的惯性归结为转动惯量")
-inertia = page.show("inertia", I, partial(partial(swing, omega), omega))
+inertia = page.show(
+    "inertia", I, partial(partial(swing, omega), omega), solves=[(2 * T / omega**2, I)]
+)
 page.say("in terms of which", "于是")
 kinetic = page.show("kinetic_energy", T, sp.expand(swing.subs(I_c, solve_for(inertia - I, I_c))))
+page.say(
+    "Written with the speed of the centre, the same energy is that of the effective mass",
+    "若用球心的速率表示，同样的动能对应于等效质量",
+)
+moving_mass = m_eff * (rate(x) ** 2 + rate(y) ** 2) / 2
+felt = sp.trigsimp(solve_for(moving_mass.subs(centre_moves) - kinetic, m_eff))
+page.show("effective_mass", m_eff, felt, solves=[(moving_mass, T)])
 page.say("A point bob has no inertia about its centre:", "质点绕自身没有转动惯量：")
-page.show("inertia_point", sp.Symbol("I_point"), inertia.subs(I_c, 0))
+I_point, I_sphere = sp.symbols("I_point I_sphere")
+with page.case({I_c: 0, I_point: I}):
+    page.show("inertia_point", I_point, inertia.subs(I_c, 0))
 page.say(
     "For a uniform sphere, add up thin discs at the heights {z} above the centre:",
     "对均匀球体，把位于球心上方 {z} 处的薄圆盘累加起来：",
@@ -78,17 +91,21 @@ page.say(
 disc_area = sp.pi * (R**2 - z**2)
 disc_mass = m * disc_area / sp.integrate(disc_area, (z, -R, R))
 discs = sp.Integral(disc_mass * (R**2 - z**2) / 2, (z, -R, R))
-spin = page.show("sphere_spin_inertia", I_c, discs, discs.doit())
-page.say("so that about the pivot", "因此绕悬点的转动惯量为")
-page.show("inertia_sphere", sp.Symbol("I_sphere"), inertia.subs(I_c, spin))
+s = sp.Symbol("s", positive=True)  # from the axis
+rings = sp.Integral(s**2 * 2 * sp.pi * s, (s, 0, sp.sqrt(R**2 - z**2)), (z, -R, R))
+with page.case({I_c: rings * m / (4 * sp.pi * R**3 / 3), I_sphere: I}):
+    spin = page.show("sphere_spin_inertia", I_c, discs, discs.doit())
+    page.say("so that about the pivot", "因此绕悬点的转动惯量为")
+    page.show("inertia_sphere", I_sphere, inertia.subs(I_c, spin))
 page.say("The potential energy is zero at the bottom of the swing:", "取最低点为势能零点：")
 potential = m * g * position[1]
-page.show("potential_energy", V, potential, half_angle(potential, theta))
+by_height = potential.subs(position[1], y)
+page.given("potential_energy", V, by_height, potential, half_angle(potential, theta))
 page.say("The Lagrangian is the difference of the two energies,", "拉格朗日量是动能与势能之差")
 lagrangian = page.show("lagrangian", LAGRANGIAN, T - V, kinetic - potential)
 page.say("Damping and drag enter through the dissipation function", "阻尼与阻力由耗散函数描述：")
 dissipation = I * c * omega**2 / 2 + I * k * abs(omega) ** 3 / 3
-page.show("dissipation", DISSIPATION, dissipation)
+page.given("dissipation", DISSIPATION, dissipation)
 
 page.section("Equation of motion", "运动方程")
 equation = euler_lagrange(lagrangian, theta, dissipation)
@@ -98,6 +115,7 @@ alpha = rate(omega)
 acceleration = page.result("angular_acceleration", alpha, solve_for(equation.residual, alpha))
 page.say("The resisting torque takes energy away at the rate", "阻力矩耗散能量的功率为")
 power = omega * equation.friction
+page.suppose(P, -Rate(T + V))
 page.show("dissipated_power", P, omega * Partial(DISSIPATION, omega), sp.factor_terms(power))
 
 page.section("The simple pendulum", "理想单摆")
@@ -106,15 +124,17 @@ page.say(
     "对于没有阻尼和阻力的质点摆，拉格朗日量为",
 )
 ideal = {I: page["inertia_point"], c: 0, k: 0}
-page.show("simple_lagrangian", LAGRANGIAN, T - V, lagrangian.subs(ideal))
-page.say("and the equation of motion becomes", "运动方程化为")
-page.show("simple_equation", equation.residual.subs(ideal), 0)
-page.say(
-    "Dividing by {inertia} removes the mass:",
-    "两边除以 {inertia}，质量即被消去：",
-    inertia=ideal[I],
-)
-page.result("simple_pendulum", alpha - acceleration.subs(ideal), 0)
+simple = {I_c: 0, c: 0, k: 0}
+with page.case(simple):
+    page.show("simple_lagrangian", LAGRANGIAN, T - V, lagrangian.subs(ideal))
+    page.say("and the equation of motion becomes", "运动方程化为")
+    page.show("simple_equation", equation.residual.subs(ideal), 0)
+    page.say(
+        "Dividing by {inertia} removes the mass:",
+        "两边除以 {inertia}，质量即被消去：",
+        inertia=ideal[I],
+    )
+    page.result("simple_pendulum", alpha - acceleration.subs(ideal), 0)
 
 page.section("Tension", "张力")
 page.say(
@@ -123,6 +143,9 @@ page.say(
 )
 inertial = sp.trigsimp(m * sp.Matrix([rate(v) for v in velocity]).dot(outward))
 applied = sp.Matrix([0, -m * g]).dot(outward) - F
+along = sp.Tuple(x / L, y / L - 1)
+newton = sp.Tuple(m * rate(x, 2), m * rate(y, 2) + m * g)
+page.suppose(F, -DotProduct(newton, along))
 page.show("radial_balance", inertial, applied)
 page.say("so that", "所以")
 page.result("tension", F, sp.factor_terms(solve_for(applied - inertial, F)))
@@ -133,6 +156,7 @@ page.say(
 
 page.emit("inertia_point", [m, L], "Moment of inertia of a point bob about the pivot, in kg m².")
 page.emit("inertia_sphere", [m, L, R], "Moment of inertia of a sphere about the pivot, in kg m².")
+page.emit("effective_mass", [I, L], "The mass that a push along the arc feels, in kg.")
 page.emit("angular_acceleration", [theta, omega, m, g, L, I, c, k], "Acceleration, in rad/s².")
 page.emit("kinetic_energy", [omega, I], "Kinetic energy, in J.")
 page.emit("potential_energy", [theta, m, g, L], "Potential energy above the bottom, in J.")

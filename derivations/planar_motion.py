@@ -2,10 +2,12 @@
 
 import sympy as sp
 
+from cradle_sym.documents.notation import At, DotProduct, Entry, Rate
 from cradle_sym.symbolic.calculus import coordinate, partial, rate
 from cradle_sym.symbolic.topic import Topic
 
 from . import _body_diagrams
+from ._generic import over_body
 from ._turns import AXES, pythagoras, turn
 
 page = Topic("Planar motion of a rigid body", "刚体的平面运动")
@@ -59,13 +61,17 @@ page.say(
 )
 centre, turned = sp.Matrix([x, y]), turn(AXES["z"], phi)[:2, :2]
 point = sp.Matrix(sp.symbols("x_P y_P"))
-place = page.show("point", point, centre + turned * sp.Matrix([a, b]))
+place = page.given("point", point, centre + turned * sp.Matrix([a, b]))
 page.say(
     "Its velocity is that of the centre, and that of a circle round the centre:",
     "它的速度等于质心速度加上绕质心作圆周运动的速度：",
 )
 velocity = place.applyfunc(lambda entry: sp.collect(rate(entry), omega))
-page.result("point_velocity", sp.Symbol(r"\mathbf{v}_{P}"), velocity)
+v_P, a_P, speed_P = sp.Symbol(r"\mathbf{v}_{P}"), sp.Symbol(r"\mathbf{a}_{P}"), sp.Symbol("v_P")
+page.suppose(v_P, Rate(point))
+page.suppose(a_P, Rate(v_P))
+page.suppose(speed_P, sp.sqrt(DotProduct(v_P, v_P)))
+page.result("point_velocity", v_P, velocity)
 page.say(
     "Its acceleration has a tangential and a centripetal part as well:",
     "加速度中除质心加速度外，还有切向和向心两部分：",
@@ -73,7 +79,7 @@ page.say(
 second = place.applyfunc(
     lambda entry: sp.collect(sp.expand(rate(entry, 2)), [rate(omega), omega**2], exact=True)
 )
-page.show("point_acceleration", sp.Symbol(r"\mathbf{a}_{P}"), second)
+page.show("point_acceleration", a_P, second)
 page.say(
     "While the body turns, one point has no velocity. Solving for it gives the instantaneous "
     "centre:",
@@ -85,13 +91,15 @@ still = (
     / pythagoras(velocity.jacobian([a, b]).det(method="laplace"))
 )
 resting = pythagoras(place.xreplace(dict(zip((a, b), still, strict=True))))
-page.result("instant_centre", sp.symbols("x_0 y_0"), tuple(resting))
+with page.case({(instant := sp.symbols("x_0 y_0")): point}):
+    page.suppose(v_P, 0, fixes=[a, b])
+    page.result("instant_centre", instant, tuple(resting))
 
 page.section("Energy and equations of motion", "动能与运动方程")
 page.say("The square of the point's speed is", "P 点速率的平方为")
 speed = page.show(
     "squared_speed",
-    sp.Symbol("v_P") ** 2,
+    speed_P**2,
     sp.collect(pythagoras(velocity.dot(velocity)), [a, b], sp.factor),
 )
 page.say(
@@ -101,12 +109,19 @@ page.say(
     "于是得到柯尼希定理：",
     square=a**2 + b**2,
 )
-kinetic = page.result(
-    "kinetic_energy", T, m * speed.subs({a: 0, b: 0}) / 2 + I * speed.coeff(a, 2) / 2
-)
+dm = sp.Symbol("dm")
+sums = {m: dm, I: dm * (a**2 + b**2), T: dm * speed_P**2 / 2}
+with page.case({total: over_body(part, dm, [a, b]) for total, part in sums.items()}):
+    kinetic = m * speed.subs({a: 0, b: 0}) / 2 + I * speed.coeff(a, 2) / 2
+    page.result("kinetic_energy", T, kinetic)
 page.say("Each momentum changes at the rate of its own load:", "各动量的变化率等于相应的力或力矩：")
 laws = [(rate(partial(kinetic, rate(q))), load) for q, load in ((x, Fx), (y, Fy), (phi, tau))]
-page.result("equations", *map(sp.Matrix, zip(*laws, strict=True)))
+page.given(
+    "equations",
+    *map(sp.Matrix, zip(*laws, strict=True)),
+    boxed=True,
+    fixes=[rate(vx), rate(vy), rate(omega)],
+)
 
 page.section("Rolling down a slope", "例：沿斜面的纯滚动")
 page.say(
@@ -115,32 +130,38 @@ page.say(
     "取 x 轴沿斜面向下，y 轴垂直斜面向上。圆形物体作纯滚动时，接触点速度为零：",
 )
 slip = velocity[0].xreplace({sp.sin(phi): 0, sp.cos(phi): 1, a: 0, b: -R})
-page.show("rolling", slip, 0)
+with page.case():
+    page.suppose(At(Entry(v_P, 1), {phi: 0, a: 0, b: -R}), 0, fixes=[vx])
+    page.show("rolling", slip, 0)
 page.say(
     "Under the weight, the normal force and friction, the equations are",
     "在重力、支持力和摩擦力作用下，运动方程为",
 )
 loads = {Fx: m * g * sp.sin(beta) - f, Fy: N - m * g * sp.cos(beta), tau: -R * f}
 sides = [sp.Matrix(side).xreplace(loads | {rate(vy): 0}) for side in zip(*laws, strict=True)]
-page.show("slope_equations", *sides)
-unknowns = [rate(vx), rate(omega), f, N]
-system = sp.Matrix([*(sides[0] - sides[1]), rate(slip)])
-coefficients = sp.Matrix(4, 4, lambda i, j: partial(system[i], unknowns[j]))
-solved = coefficients.LUsolve(-system.xreplace(dict.fromkeys(unknowns, 0))).applyfunc(sp.factor)
-page.say(
-    "Together with the rate of the rolling condition they give", "与纯滚动条件的时间导数联立，解得"
-)
-page.result("rolling_acceleration", rate(vx), solved[0])
-page.say(
-    "The body rolls only if the coefficient of friction is at least",
-    "要保持纯滚动，摩擦系数至少应为",
-)
-page.result(
-    "least_friction",
-    mu,
-    f / N,
-    (solved[2] / solved[3]).subs(sp.sin(beta), sp.tan(beta) * sp.cos(beta)),
-)
+with page.case(loads):
+    page.suppose((rate(slip), rate(vy)), 0, fixes=[f, N])
+    page.show("slope_equations", *sides)
+    unknowns = [rate(vx), rate(omega), f, N]
+    system = sp.Matrix([*(sides[0] - sides[1]), rate(slip)])
+    coefficients = sp.Matrix(4, 4, lambda i, j: partial(system[i], unknowns[j]))
+    solved = coefficients.LUsolve(-system.xreplace(dict.fromkeys(unknowns, 0))).applyfunc(sp.factor)
+    page.say(
+        "Together with the rate of the rolling condition they give",
+        "与纯滚动条件的时间导数联立，解得",
+    )
+    page.result("rolling_acceleration", rate(vx), solved[0])
+    page.say(
+        "The body rolls only if the coefficient of friction is at least",
+        "要保持纯滚动，摩擦系数至少应为",
+    )
+    page.given(
+        "least_friction",
+        mu,
+        f / N,
+        (solved[2] / solved[3]).subs(sp.sin(beta), sp.tan(beta) * sp.cos(beta)),
+        boxed=True,
+    )
 
 page.emit("point_velocity", [phi, vx, vy, omega, a, b], "Velocity of a point, a column, in m/s.")
 page.emit("instant_centre", [x, y, vx, vy, omega], "The point (x, y) that is at rest, in m.")

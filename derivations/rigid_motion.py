@@ -4,9 +4,22 @@ from typing import Any
 
 import sympy as sp
 
-from cradle_sym.documents.notation import OrderedSum, Product, Rate
+from cradle_sym.documents.notation import (
+    At,
+    CrossMatrix,
+    CrossProduct,
+    DotProduct,
+    OrderedSum,
+    Partial,
+    Product,
+    Rate,
+    Transposed,
+)
 from cradle_sym.symbolic.calculus import coordinate, partial, rate, solve_for
 from cradle_sym.symbolic.topic import Topic
+
+from ._generic import any_vector, over_body
+from ._turns import cross_matrix
 
 page = Topic("The motion of a rigid body", "刚体的运动")
 
@@ -24,9 +37,10 @@ def bold(name: str, en: str, zh: str, unit: str = "") -> Any:
     return page.symbol(sp.Symbol(rf"\mathbf{{{name}}}"), en, zh, unit, f"{name}_bold")
 
 
-def components(name: str, stem: str, column: Any) -> Any:
+def components(name: str, stem: str, column: Any, meaning: Any) -> Any:
     """One line for each component, which later formulas then use by its symbol."""
     symbols = sp.Matrix(sp.symbols(f"{stem}_x:z", real=True))
+    page.suppose(symbols, meaning)
     for axis, symbol, value in zip("xyz", symbols, column, strict=True):
         page.define(symbol, value, name=f"{name}_{axis}")
     return symbols
@@ -73,26 +87,39 @@ page.say(
     "用四元数左乘一个矢量，再用它的逆右乘，即可转动该矢量。逆等于共轭除以模的平方",
 )
 turn = sp.Quaternion(*q)
-norm = page.define(s, q.dot(q))
+page.define(s, q.dot(q))
 page.say("so the norm cancels. Multiplied out,", "因此模不影响结果。展开后得到")
 product = (turn * sp.Quaternion(0, *c) * turn.conjugate()).to_Matrix(vector_only=True)
 entries = product.jacobian(c).expand()
 matrix = sp.Matrix(3, 3, lambda i, j: sp.Symbol(f"R_{i + 1}{j + 1}", real=True))
-page.show("rotation", R, matrix)
+page.given("rotation", R, matrix)
+scalar, part = q[0], q[1:, :]
+page.suppose(
+    R,
+    ((scalar**2 - part.dot(part)) * sp.eye(3) + 2 * part * part.T + 2 * scalar * cross_matrix(part))
+    / s,
+)
 for symbol, entry in zip(matrix, entries, strict=True):
     page.define(symbol, sp.factor_terms(entry) / s)
-assert (entries * entries.T - norm**2 * sp.eye(3)).expand().is_zero_matrix
+page.confirm("orthogonality", Product(Transposed(R), R), sp.eye(3))
 page.say("A vector of the body is, in the world,", "体坐标系中的矢量在惯性系中为")
-page.show("to_world", sp.Symbol(r"\mathbf{c}_{W}"), tuple(matrix * c))
+c_W, c_B, v_c = (sp.Symbol(rf"\mathbf{{{x}}}_{{{k}}}") for x, k in ("cW", "cB", "vc"))
+page.suppose(c_W, Product(R, c))
+page.show("to_world", c_W, tuple(matrix * c))
 page.say("and the transpose takes a vector of the world back:", "用转置矩阵可作逆变换：")
-page.show("to_body", sp.Symbol(r"\mathbf{c}_{B}"), tuple(matrix.T * c))
+page.show("to_body", c_B, tuple(matrix.T * c), solves=[(Product(R, c_B), c)])
 page.say(
     "In a short time the body turns a little about its angular velocity. That multiplies the "
     "quaternion from the right, by one of half the angle, so",
     "在很短的时间内，刚体绕角速度方向转过一个小角度，相当于右乘一个半角四元数，因此",
 )
 turning = (turn * sp.Quaternion(0, *w)).to_Matrix() / 2
-page.result("quaternion_rate", Rate(sp.Symbol(r"\mathbf{q}")), tuple(map(sp.together, turning)))
+q_bold, v_bold = sp.Symbol(r"\mathbf{q}"), sp.Symbol(r"\mathbf{v}")
+omega_bold = sp.Symbol(r"\boldsymbol{\omega}")
+for symbol, meaning in ((q_bold, q), (v_bold, v), (omega_bold, w), (Rate(r), v)):
+    page.suppose(symbol, meaning)
+turns = (Rate(R), Product(R, CrossMatrix(w)))
+page.result("quaternion_rate", Rate(q_bold), tuple(map(sp.together, turning)), solves=[turns])
 page.say("This rate is at right angles to the quaternion:", "该变化率与四元数正交，故模不变：")
 page.show("norm_rate", Rate(s), sp.expand(2 * q.dot(turning)))
 
@@ -102,66 +129,83 @@ def world_rate(column: Any) -> Any:
     return rate(column) + w.cross(column)
 
 
-seen = sp.Matrix([entries * c]).jacobian(q) * turning
-assert (seen - entries * world_rate(c)).expand().is_zero_matrix
 page.say(
     "It follows that a point of the body moves about the centre, in the body's axes, at",
     "由此可得刚体上一点相对质心的速度，在体坐标系中为",
 )
-u = components("circling", "u", world_rate(c))
+u = components("circling", "u", world_rate(c), Product(Transposed(R), Rate(c_W)))
 page.say("and through the world at", "它在惯性系中的速度为")
-moving = page.show("point_velocity", sp.Symbol(r"\mathbf{v}_{c}"), tuple(v + matrix * u))
+page.suppose(v_c, Rate(OrderedSum(r, c_W)))
+moving = page.show("point_velocity", v_c, tuple(v + matrix * u))
 
 page.section("Momenta and energies", "动量与能量")
 page.say(
     "Sum over the body's particles. Their motions about the centre of mass cancel in",
     "对刚体的所有质点求和。相对质心的运动在动量中相互抵消：",
 )
-page.result("linear_momentum", p, tuple(m * v))
-page.say(
-    "The kinetic energy is that of the centre and that about it:", "动能是平动与转动动能之和："
+dm, squared = sp.Symbol("dm"), c.multiply_elementwise(c)
+sums = {
+    m: dm,
+    moments.as_immutable(): dm * (sp.ones(3, 1) * c.dot(c) - squared),
+    p: dm * v_c,
+    T: dm * DotProduct(v_c, v_c) / 2,
+    V: dm * g * (r[2] + (matrix * c)[2]),
+    H: dm * CrossProduct(c, u),
+    L: dm * CrossProduct(OrderedSum(r, c_W), v_c),
+}
+particles = page.case(
+    {total: over_body(part, dm, c, principal=True) for total, part in sums.items()}
 )
-spinning = moments.dot(w.multiply_elementwise(w))
-kinetic = page.result("kinetic_energy", T, m * v.dot(v) / 2 + spinning / 2)
-page.show("potential_energy", V, m * g * r[2])
-page.say(
-    "The derivatives of {T} by the angular velocity are the angular momentum about the centre,",
-    "动能 {T} 对角速度求偏导数，得到对质心的角动量",
-)
-spin = sp.Matrix(page.result("spin_momentum", H, tuple(partial(kinetic, x) for x in w)))
-page.say("About the origin, the moment of the linear momentum adds:", "对原点还要加上动量的矩：")
-page.result("angular_momentum", L, tuple(matrix * spin + m * r.cross(v)))
+with particles:
+    page.result("linear_momentum", p, tuple(m * v))
+    page.say(
+        "The kinetic energy is that of the centre and that about it:", "动能是平动与转动动能之和："
+    )
+    spinning = moments.dot(w.multiply_elementwise(w))
+    kinetic = page.result("kinetic_energy", T, m * v.dot(v) / 2 + spinning / 2)
+    page.show("potential_energy", V, m * g * r[2])
+    page.say(
+        "The derivatives of {T} by the angular velocity are the angular momentum about the centre,",
+        "动能 {T} 对角速度求偏导数，得到对质心的角动量",
+    )
+    spin = sp.Matrix(page.result("spin_momentum", H, tuple(partial(kinetic, x) for x in w)))
+    page.say(
+        "About the origin, the moment of the linear momentum adds:", "对原点还要加上动量的矩："
+    )
+    page.result("angular_momentum", L, tuple(matrix * spin + m * r.cross(v)))
 
 page.section("The Newton–Euler equations", "牛顿–欧拉方程")
 page.say("The forces change the linear momentum,", "动量的变化率等于合力：")
-total = page.show(
-    "newton", Rate(p), F - sp.Matrix([partial(page["potential_energy"], x) for x in r])
-)
-page.result("acceleration", Rate(sp.Symbol(r"\mathbf{v}")), tuple(sp.expand(total / m)))
-page.say(
-    "and the torques about the centre of mass change the angular momentum. The body's axes turn "
-    "under it, which adds a cross product. These are Euler's equations:",
-    "角动量的变化率等于对质心的合力矩。体坐标系本身在转动，故多出一个叉积项。这就是欧拉方程：",
-)
-euler = [rate(h) + sp.factor(x) for h, x in zip(spin, w.cross(spin), strict=True)]
-for axis, side, torque in zip("xyz", euler, tau, strict=True):
-    page.result(f"euler_{axis}", side, torque)
-page.say("Solved for the rates,", "解出角加速度：")
-solved = [
-    sp.collect(sp.together(solve_for(side - torque, rate(x))), list(w), sp.factor)
-    for side, torque, x in zip(euler, tau, w, strict=True)
-]
-page.show("angular_acceleration", Rate(sp.Symbol(r"\boldsymbol{\omega}")), tuple(solved))
-page.say(
-    "The cross product does no work, so the energy changes at", "叉积项不做功，故能量的变化率为"
-)
-power = F.dot(v) + rate(kinetic).xreplace(dict(zip(rate(w), solved, strict=True)))
-page.result("power", P, Rate(T + V), sp.expand(power))
+total = F - sp.Matrix([partial(page["potential_energy"], x) for x in r])
+with page.case({p: m * v, H: spin, T: kinetic, V: page["potential_energy"]}):
+    page.given("newton", Rate(p), total, fixes=[Rate(v_bold)])
+    page.result("acceleration", Rate(v_bold), tuple(sp.expand(total / m)))
+    page.say(
+        "and the torques about the centre of mass change the angular momentum. The body's axes "
+        "turn under it, which adds a cross product. These are Euler's equations:",
+        "角动量的变化率等于对质心的合力矩。体坐标系本身在转动，故多出一个叉积项。这就是欧拉方程：",
+    )
+    page.suppose(Rate(Product(R, H)), Product(R, tau), fixes=[Rate(omega_bold)])
+    euler = [rate(h) + sp.factor(x) for h, x in zip(spin, w.cross(spin), strict=True)]
+    for axis, side, torque in zip("xyz", euler, tau, strict=True):
+        page.result(f"euler_{axis}", side, torque)
+    page.say("Solved for the rates,", "解出角加速度：")
+    solved = [
+        sp.collect(sp.together(solve_for(side - torque, rate(x))), list(w), sp.factor)
+        for side, torque, x in zip(euler, tau, w, strict=True)
+    ]
+    page.show("angular_acceleration", Rate(omega_bold), tuple(solved))
+    page.say(
+        "The cross product does no work, so the energy changes at", "叉积项不做功，故能量的变化率为"
+    )
+    power = F.dot(v) + rate(kinetic).xreplace(dict(zip(rate(w), solved, strict=True)))
+    page.given("power", P, Rate(T + V), sp.expand(power), boxed=True)
 
 page.section("A point and a plane", "点与平面")
 page.say("In the body's axes the plane's normal is", "平面的法向量在体坐标系中为")
-k = components("normal", "k", matrix.T * n)
+k = components("normal", "k", matrix.T * n, Product(Transposed(R), n))
 page.say("The gap is the height of the point over the plane,", "间隙是该点高出平面的距离：")
+page.suppose(G, DotProduct(n, OrderedSum(r, c_W)) - d)
 page.result("gap", G, n.dot(r) + k.dot(c) - d)
 page.say("and its rate is the point's velocity along the normal:", "其变化率是该点的法向速度：")
 opening = page.show("gap_rate", rate(G), n.dot(v) + k.dot(u))
@@ -171,14 +215,28 @@ page.say(
 )
 opening = opening.xreplace(page.abbreviations | {x: x for x in k})
 J = sp.Symbol(r"\mathbf{J}")
+page.suppose(J, Transposed(Partial(rate(G), (*v, *w))))
 page.result("gap_gradient", J, tuple(partial(opening, x) for x in (*v, *w)))
 page.say(
-    "At steady velocities the point still has its centripetal acceleration, so",
-    "即使六个速度都不变，该点仍有向心加速度，因此",
+    "The normal is fixed in the world, so seen from the turning body it changes at",
+    "法向量在惯性系中不变，所以从转动的刚体上看，它的变化率为",
 )
-page.result("gap_bias", b, k.dot(w.cross(u)))
+k_bold = sp.Symbol(r"\mathbf{k}")
+page.suppose(k_bold, k)
+swinging = page.show("normal_rate", Rate(k_bold), tuple(-world_rate(k)))
+page.say(
+    "At steady velocities nothing else in the gap's rate changes. Differentiating it leaves the "
+    "point's centripetal acceleration along the normal,",
+    "六个速度都不变时，间隙的变化率中只有这一项在变。求导后得到该点沿法向的向心加速度",
+)
+bias = sp.Matrix([page["gap_rate"]]).jacobian(k).dot(swinging)
+page.suppose(b, At(rate(G, 2), {Rate(v_bold): 0, Rate(omega_bold): 0}))
+page.result("gap_bias", b, sp.collect(sp.expand(bias), list(k)))
+page.say("and in general", "一般情形下")
 velocities = sp.Symbol(r"(\dot{\mathbf{v}}, \dot{\boldsymbol{\omega}})")
-page.show("gap_acceleration", rate(G, 2), OrderedSum(Product(J, velocities), b))
+page.suppose(velocities, (Rate(v_bold), Rate(omega_bold)))
+with page.case({Rate(v_bold): any_vector("a")}):
+    page.show("gap_acceleration", rate(G, 2), OrderedSum(Product(J, velocities), b))
 
 page.section("A fixed pivot", "定点转动")
 page.say(
@@ -187,13 +245,17 @@ page.say(
     "定点约束相当于把刚体上的一点限制在三个互相垂直的平面上。该点速度为零，故质心速度为",
 )
 held = tuple(solve_for(x, unknown) for x, unknown in zip(moving, v, strict=True))
-page.result("pivoted_velocity", sp.Symbol(r"\mathbf{v}"), held)
-page.say(
-    "The three multipliers that keep those gaps at zero are the pivot's force, which does no work. "
-    "The kinetic energy becomes that of a pure rotation, with the inertia about the pivot:",
-    "使三个间隙保持为零的乘子就是支点的约束力，它不做功。动能化为绕定点纯转动的动能：",
-)
-page.show("pivoted_energy", T, m * u.dot(u) / 2 + spinning / 2)
+with page.case():
+    page.suppose(v_c, 0, fixes=[v_bold])
+    page.result("pivoted_velocity", v_bold, held)
+    page.say(
+        "The three multipliers that keep those gaps at zero are the pivot's force, which does no "
+        "work. "
+        "The kinetic energy becomes that of a pure rotation, with the inertia about the pivot:",
+        "使三个间隙保持为零的乘子就是支点的约束力，它不做功。动能化为绕定点纯转动的动能：",
+    )
+    page.suppose(T, kinetic)
+    page.show("pivoted_energy", T, m * u.dot(u) / 2 + spinning / 2)
 
 state, plane = [*r, *q, *v, *w], [*c, *n]
 page.emit("quaternion_rate", [*q, *w], "Rate of the quaternion, in 1/s.")

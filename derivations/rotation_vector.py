@@ -6,10 +6,12 @@ import sympy as sp
 
 from cradle_sym.documents.notation import (
     Applied,
+    At,
     CrossMatrix,
     CrossProduct,
     Dotted,
     OrderedSum,
+    Partial,
     Product,
     Transposed,
 )
@@ -17,12 +19,13 @@ from cradle_sym.symbolic.calculus import solve_for
 from cradle_sym.symbolic.topic import Topic
 
 from . import euler_angles, rigid_motion
+from ._generic import any_vector
 from ._turns import AXES, IDENTITY, axial, bold, turn
 from .euler_angles import R, omega, pitch, spins, theta
 
 page = Topic("Rotation vector and quaternion", "旋转矢量与四元数")
 
-page.borrow(euler_angles.page, R, omega, *spins, theta, pitch)
+page.borrow(euler_angles.page, R, IDENTITY, omega, *spins, theta, pitch)
 page.borrow(rigid_motion.page, *rigid_motion.q)
 chi = page.symbol(sp.Symbol("chi", nonnegative=True), "angle of the turn", "转角", "rad")
 n = page.symbol(bold("n"), "unit vector along the axis", "沿转轴的单位矢量", name="n")
@@ -55,6 +58,14 @@ page.assume(
 )
 
 
+turning_vector = any_vector("a", moving=True)
+norm = sp.sqrt(turning_vector.dot(turning_vector))
+for symbol, meaning in ((n, axis), (a, vector), (q, rigid_motion.q)):
+    page.suppose(symbol, meaning)
+page.suppose(n, turning_vector / norm)
+page.suppose(chi, norm)
+
+
 def on_unit_axis(expr: Any) -> Any:
     """Expand, with the axis of length one."""
     return sp.expand(sp.expand(expr).xreplace({axis[2] ** 2: 1 - axis[0] ** 2 - axis[1] ** 2}))
@@ -71,7 +82,12 @@ terms = (
     Product(CrossMatrix(n), sp.sin(chi)),
     Product(n, Transposed(n), 1 - sp.cos(chi)),
 )
-page.result("rodrigues", R, OrderedSum(*terms))
+page.result(
+    "rodrigues",
+    R,
+    OrderedSum(*terms),
+    solves=[(Partial(R, chi), Product(CrossMatrix(n), R)), (At(R, {chi: 0}), IDENTITY)],
+)
 matrix = turn(axis, chi)
 page.say("The trace of the matrix gives the angle back,", "由矩阵的迹可反求转角")
 page.show("trace", Applied(sp.Symbol("tr"), R), on_unit_axis(matrix.trace()))
@@ -87,7 +103,13 @@ page.say(
 page.section("The quaternion", "四元数")
 page.say("The quaternion of the turn holds half the angle:", "这一转动对应的四元数由半角构成：")
 half = sp.Matrix([sp.cos(chi / 2), *(axis * sp.sin(chi / 2))])
-page.result("half_angle_quaternion", q, tuple(rigid_motion.q), tuple(half))
+page.result(
+    "half_angle_quaternion",
+    q,
+    tuple(rigid_motion.q),
+    tuple(half),
+    solves=[(rigid_motion.entries, R), At(rigid_motion.q[0], {chi: 0}) > 0],
+)
 page.say(
     "It turns a vector by multiplying it from the left, and by its conjugate from the right. As a "
     "matrix,",
@@ -114,7 +136,7 @@ page.section("The rotation vector", "旋转矢量")
 page.say(
     "The rotation vector joins axis and angle in three numbers,", "旋转矢量把转轴和转角合为三个数："
 )
-page.show("rotation_vector", a, Product(chi, n))
+page.given("rotation_vector", a, Product(chi, n))
 length = page.define(chi, sp.sqrt(vector.dot(vector)))
 page.say("Its quaternion is", "它对应的四元数为")
 by_vector = half.xreplace(dict(zip(axis, vector / chi, strict=True)))
@@ -141,7 +163,10 @@ upright = sp.Matrix([sp.expand(wanted[k + 1] / sp.expand(slopes[k + 1, k])) for 
 upright = upright.applyfunc(
     lambda x: x.xreplace({sp.cos(chi / 2): sp.sin(chi / 2) * sp.cot(chi / 2)})
 )
-page.show("upright_rate", Dotted(a), upright)
+with page.case(
+    at=dict(zip(turning_vector, AXES["z"] * sp.Symbol("any_turn", positive=True), strict=True))
+):
+    page.show("upright_rate", Dotted(a), upright)
 page.say("Written without reference to axes, this is", "写成与坐标轴无关的形式：")
 share = sp.Dummy("share")
 once = vector.cross(sp.Matrix(spins))
@@ -156,6 +181,8 @@ page.result(
 )
 second = sp.together(solve_for(mismatch.coeff(spins[0]), kappa))
 page.define(kappa, continued(second))
+for symbol in (sigma, kappa):
+    page.confirm(f"{symbol}_limit", At(symbol, {chi: 0}), At(symbol, {chi: sp.Rational(1, 10**12)}))
 page.say("Component by component,", "写成分量形式：")
 page.show("rotation_vector_rate", Dotted(a), form.xreplace({share: factor}))
 full_turn = 2 * sp.pi

@@ -4,14 +4,14 @@ from itertools import product
 
 import sympy as sp
 
-from cradle_sym.documents.notation import Product
+from cradle_sym.documents.notation import At, Entry, OrderedSum, Partial, Product, Transposed
 from cradle_sym.symbolic.impact import impact_map
 from cradle_sym.symbolic.topic import Topic
 
 from . import collision
 from .collision import e, m1, m2
 
-page = Topic("A row of balls", "一排球的碰撞")
+page = Topic("A row of balls", "一列小球的碰撞")
 
 page.symbol(m1, "mass of the pair's left ball", "相碰两球中左球的质量", "kg")
 page.symbol(m2, "mass of the pair's right ball", "相碰两球中右球的质量", "kg")
@@ -32,37 +32,53 @@ eta = page.symbol("eta_N", "last ball's share of the energy", "末球获得的�
 page.assume("The balls collide one pair at a time.", "每次只有一对相邻的球发生碰撞。")
 page.assume("Each collision is head on and takes no time.", "每次碰撞都是瞬时完成的正碰。")
 
-page.section("One pair within the row", "一排球中的一对")
+page.section("One pair within the row", "一列小球中的一对")
 page.say(
     "Take the middle pair of four balls. Its gap has the gradient",
     "以四个球的中间一对为例，其间隙的梯度为",
 )
 places = sp.Matrix(sp.symbols("x1:5"))
-gradient = page.show("pair_gradient", J, sp.Matrix([places[2] - places[1]]).jacobian(places))
+gap = places[2] - places[1]
+page.suppose(J, Transposed(Partial(gap, places)))
+gradient = page.show("pair_gradient", J, sp.Matrix([gap]).jacobian(places))
 page.say(
     "The impulse changes the momenta along that gradient, and Newton's law fixes its size:",
     "冲量沿该梯度改变各球的动量，其大小由牛顿碰撞定律确定：",
 )
-page.show("row_momentum", Product(M, w - v), Product(sp.Symbol("J^T"), P))
-page.show("row_restitution", Product(J, w), Product(-e, J, v))
+masses = sp.diag(sp.Symbol("m_left"), m1, m2, sp.Symbol("m_right"))
+before, after = sp.symbols("v1:5", real=True), sp.symbols("w1:5", real=True)
+for symbol, entries in ((M, masses), (v, before), (w, after), (P, impulse := sp.Symbol("p"))):
+    page.suppose(symbol, entries)
+unknowns = [*after, impulse]
+page.given("row_momentum", Product(M, OrderedSum(w, -v)), Product(Transposed(J), P), fixes=unknowns)
+page.given("row_restitution", Product(J, w), Product(-e, J, v), fixes=unknowns)
 page.say(
-    "Eliminating {P} gives the matrix that takes {v} to {w}. The outer masses drop out:",
-    "消去 {P}，得到把 {v} 变为 {w} 的矩阵。两端小球的质量不出现在其中：",
+    "Putting the first into the second gives the impulse,",
+    "把前一式代入后一式，得到冲量",
+)
+solved = impact_map(masses, gradient, e)
+page.show("row_impulse", P, sp.factor(solved.impulse.dot(before)))
+page.say(
+    "and with it the matrix that takes {v} to {w}. The outer masses drop out:",
+    "进而得到把 {v} 变为 {w} 的矩阵。两端小球的质量不出现在其中：",
     w=w,
 )
-masses = sp.diag(sp.Symbol("m_left"), m1, m2, sp.Symbol("m_right"))
-matrix = impact_map(masses, gradient, e).matrix.applyfunc(sp.factor)
-page.result("pair_matrix", sp.Symbol("C_2"), matrix)
+matrix = solved.matrix.applyfunc(sp.factor)
+C_2, C_ij = sp.symbols("C_2 C_i_j")
+page.suppose(C_2, Transposed(Partial(w, v)))
+page.result("pair_matrix", C_2, matrix)
 page.say(
     "This is the identity with the matrix of two balls set into it. So, for the balls {k} and "
     "{next} of any row, the entries are",
-    "它就是在单位矩阵中嵌入两球的碰撞矩阵。因此，对任意一排球中的第 {k} 个和第 {next} 个，矩阵元为",
+    "它就是在单位矩阵中嵌入两球的碰撞矩阵。因此，对任意一列小球中的第 {k} 个和第 {next} 个，"
+    "矩阵元为",
     next=k + 1,
 )
 change = (matrix[1:3, 1:3] - sp.eye(2)).applyfunc(sp.factor)
 delta = sp.KroneckerDelta
 block = sum(change[a, b] * delta(i, k + a) * delta(j, k + b) for a, b in product((0, 1), repeat=2))
-page.show("pair_matrix_entry", sp.Symbol("C_i_j"), delta(i, j) + sp.factor(block))
+with page.case({C_ij: Entry(C_2, i - k + 2, j - k + 2)}):
+    page.show("pair_matrix_entry", C_ij, delta(i, j) + sp.factor(block))
 
 page.section("The first pass", "第一轮传递")
 page.say(
@@ -70,20 +86,24 @@ page.say(
     "设各球质量相等，起初只有第一个球在运动。每个球都撞向一个静止的球，于是",
 )
 gain = collision.equal[1, 0]
-page.show("speed_step", sp.Symbol("v_k+1"), gain * sp.Symbol("v_k"))
+v_k, v_next, v_N = sp.symbols("v_k v_k+1 v_N")
+page.suppose(v_next, At(after[2], {m2: m1, before[1]: v_k, before[2]: 0}))
+page.show("speed_step", v_next, gain * v_k)
 page.say(
     "After {count} such collisions the last ball leaves at",
     "经过 {count} 次碰撞，末球的速度为",
     count=N - 1,
 )
 speed = v0 * sp.product(gain, (k, 1, N - 1))
-speed = page.result("last_speed", sp.Symbol("v_N"), speed)
+page.suppose(v_N, v0 * (v_next / v_k) ** (N - 1))
+page.result("last_speed", v_N, speed)
 page.say("and its share of the striker's energy is", "它获得的能量占入射球能量的比例为")
-page.result("last_share", eta, (sp.Symbol("v_N") / v0) ** 2, sp.powsimp((speed / v0) ** 2))
+page.given("last_share", eta, (v_N / v0) ** 2, sp.powsimp((speed / v0) ** 2), boxed=True)
 page.say(
     "Unless {elastic}, the balls behind the front still close on each other and collide again, "
     "so the first pass is not the final state of the row.",
-    "除非 {elastic}，后面的球仍会相互靠近并再次碰撞，所以第一轮传递的结果并不是整排球的最终状态。",
+    "除非 {elastic}，后面的球仍会相互靠近并再次碰撞，"
+    "所以第一轮传递的结果并不是整列小球的最终状态。",
     elastic=sp.Eq(e, 1),
 )
 

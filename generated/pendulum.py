@@ -26,6 +26,15 @@ def inertia_sphere(m, L, R):
     return L**2 * m + 2 * R**2 * m / 5
 
 
+def effective_mass(I, L):
+    """The mass that a push along the arc feels, in kg.
+
+    I: moment of inertia about the pivot [kg m²]
+    L: length from the pivot to the bob's centre [m]
+    """
+    return I / L**2
+
+
 def angular_acceleration(theta, omega, m, g, L, I, c, k):
     """Acceleration, in rad/s².
 

@@ -22,9 +22,8 @@ class ElasticContacts:
         self.stiffness = np.full(cradle.balls - 1, cradle.stiffness)
         if self.law is hertz:
             material = (cradle.youngs_modulus, cradle.poisson)
-            self.stiffness = hertz.stiffness(*material, radius[:-1], radius[1:])
-        # A sphere on a string must turn as it moves, which adds to the mass that a push feels.
-        felt = cradle.inertia() / cradle.each("length") ** 2
+            self.stiffness = hertz.two_materials(*material, radius[:-1], *material, radius[1:])
+        felt = cradle.effective_mass()
         self.reduced_mass = collision.reduced_mass(felt[:-1], felt[1:])
 
     def damping(self) -> Array:

@@ -131,6 +131,10 @@ class Pendulums(DeclaredModel):
             return np.asarray(pendulum.inertia_sphere(mass, length, self.each("radius")))
         return np.asarray(pendulum.inertia_point(mass, length))
 
+    def effective_mass(self) -> Array:
+        """What a push along each ball's arc feels: more than its mass if it must turn too."""
+        return np.asarray(pendulum.effective_mass(self.inertia(), self.each("length")))
+
 
 @lru_cache(maxsize=16)
 def angles_of(balls: int) -> tuple[Coordinate, ...]:

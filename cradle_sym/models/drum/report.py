@@ -15,7 +15,6 @@ from cradle_sym.reporting.tables import numbered_rows
 from cradle_sym.reporting.warnings import add_warnings
 from cradle_sym.reporting.worked_example import Worked
 from cradle_sym.run import Run
-from cradle_sym.symbolic.discovery import load_topic
 
 HEADER = [("Quantity", "物理量"), ("Value", "取值"), ("Unit", "单位")]
 
@@ -26,8 +25,7 @@ class DrumReport(Report[Drum]):
         return f"The concentric drum with {players:,} players", f"{players} 人的同心鼓"
 
     def pages(self) -> list[Derivation]:
-        collision = [load_topic("collision")] if self.model.ball else []
-        return [_setting(self.run), *collision, _worked(self.model), _results(self.run)]
+        return [_setting(self.run), _worked(self.model), _results(self.run)]
 
 
 def _setting(run: Run[Drum]) -> Derivation:

@@ -25,7 +25,7 @@ def colliding_pages(run: Run[Cradle]) -> Iterator[Derivation]:
         return
     blow = first_blow(run)
     pair = 0 if blow is None else int(run.impacts["contact"][blow])
-    masses = cradle.inertia() / cradle.each("length") ** 2
+    masses = cradle.effective_mass()
     values = {"m1": masses[pair], "m2": masses[pair + 1], "e": cradle.each("restitution")[pair]}
     if blow is not None:
         values["v_rel"] = run.impacts["speed"][blow]
@@ -107,7 +107,9 @@ def _elastic(run: Run[Cradle], pair: int, values: dict[str, float]) -> Iterator[
     if cradle.contact == "hertz":
         yield load_topic("spring")  # where the damping of Hertz's contact comes from
         left, right = cradle.each("radius")[pair : pair + 2]
-        worked.values |= {"R1": left, "R2": right, "E": cradle.youngs_modulus, "nu": cradle.poisson}
+        worked.values |= {"R1": left, "R2": right}
+        worked.values |= dict.fromkeys(("E1", "E2"), cradle.youngs_modulus)
+        worked.values |= dict.fromkeys(("nu1", "nu2"), cradle.poisson)
         page.say("For the same pair of balls,", "对同一对球，有")
         worked.values["R_eff"] = worked.evaluate("R_eff", "m")
         worked.values["E_eff"] = worked.evaluate("E_eff", "Pa")
