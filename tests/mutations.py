@@ -74,7 +74,12 @@ def _inner_variants(expr):
 def false_versions(equation):
     """A multiple of what equals zero still does, so those are left out."""
     for n, side in enumerate(equation.sides):
-        same = (side, -side, 2 * side) if equation.value == 0 and side != 0 else (side,)
+        same = {side}
+        if equation.value == 0 and side != 0:
+            same |= {-side, 2 * side}
+            linear = (notation.Rate, notation.Summed, notation.Applied)
+            for k, part in enumerate(side.args if isinstance(side, linear) else ()):
+                same.add(side.func(*side.args[:k], 2 * part, *side.args[k + 1 :]))
         for other in dict.fromkeys(variants(side)):
             if other not in same:
                 yield (*equation.sides[:n], other, *equation.sides[n + 1 :])

@@ -61,9 +61,9 @@ def test_a_mistake_in_the_computation_is_found(name, true, false, culprit):
 
 
 def test_a_changed_premise_shows_which_later_page_it_makes_untrue():
-    pendulum = load_topic("pendulum")
+    pendulum, period, linear_gap = map(load_topic, ("pendulum", "period", "linear_gap"))
     equation = pendulum.equations["potential_energy"]
     heavier = (equation.sides[0], *(2 * side for side in equation.sides[1:]))
     with mutations.planted(equation, heavier):
-        assert mutations.fails(load_topic("period"), ["exact_period"])
-        assert not mutations.fails(load_topic("linear_gap"))
+        assert mutations.fails(period, ["exact_period"])
+        assert not mutations.fails(linear_gap)

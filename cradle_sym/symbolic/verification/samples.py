@@ -44,15 +44,17 @@ class Sample:
         if x.order and symbol.is_Symbol:
             return ONE * (x == CLOCK.rate())
         key = f"{x.owner.title.en if x.owner else ''} {symbol.name} {x.order} {self.redrawn[x]}"
-        chance = random.Random(f"{key} {self.number}")
         if symbol.is_integer:
             self.branched = True
-            return ONE * chance.randint(1, INDICES)
+            values = random.Random(f"{key} {self.number // INDICES}").sample(
+                range(INDICES), INDICES
+            )
+            return ONE + values[self.number % INDICES]  # neighbouring samples differ
         sign = random.Random(f"{key} sign {self.number // 2}").choice([-1, 1]) * (-1) ** self.number
         if not x.order and (symbol.is_nonnegative or symbol.is_nonpositive or x == CLOCK):
             sign = -1 if symbol.is_nonpositive else 1
         scale = self.scale if x._replace(order=0) in self.small else ONE
-        return scale * sign * chance.uniform(*SIZES)
+        return scale * sign * random.Random(f"{key} {self.number}").uniform(*SIZES)
 
 
 @lru_cache(maxsize=1024)
