@@ -42,8 +42,8 @@ def source_files(*parts: str) -> list[Path]:
 def compiled_engine() -> Callable[[int, int], None]:
     """`loop.advance`. It releases the GIL."""
 
-    def build(module: ModuleType) -> Callable[[int, int], None]:
-        compiler = njit(types.void(_INDEX, _INDEX), cache=True, nogil=True, **OPTIONS)
+    def build(module: ModuleType, stored: bool) -> Callable[[int, int], None]:
+        compiler = njit(types.void(_INDEX, _INDEX), cache=stored, nogil=True, **OPTIONS)
         return compiler(module.advance)
 
     source = (PACKAGE / "engine" / "loop.py").read_text(encoding="utf-8")
@@ -70,11 +70,12 @@ def compile_kernels(
     `formulas` are generated modules, by the names under which the source calls them.
     """
 
-    def build(module: ModuleType) -> Kernels:
+    def build(module: ModuleType, stored: bool) -> Kernels:
         vars(module).update({key: _for_compiled_callers(value) for key, value in formulas.items()})
         # The formulas inherit forceinline, and so share their sines with each other.
+        options = {"cache": stored, "forceinline": True, **OPTIONS}
         functions = {
-            role: cfunc(signature, cache=True, forceinline=True, **OPTIONS)(getattr(module, role))
+            role: cfunc(signature, **options)(getattr(module, role))
             for role, signature in SIGNATURES.items()
             if hasattr(module, role)
         }

@@ -5,14 +5,13 @@ function calls. So the source is copied to a folder named after everything it de
 compiled there. That also keeps compiled code out of the installation, which may be read-only.
 """
 
-import atexit
+import errno
 import hashlib
 import os
-import shutil
 import sys
-import tempfile
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
@@ -21,10 +20,13 @@ from typing import TypeVar
 import numpy as np
 from platformdirs import user_cache_path
 
-from cradle_sym.errors import InputError
-from cradle_sym.files import write_text
+from cradle_sym.runtime.cache_entries import Entry, entries, trim
 
 Built = TypeVar("Built")
+
+# The user's settings of these are for the user's own code. The engine cannot run as Python, and
+# Numba's files must lie beside the source, where they are verified.
+OWN_SETTINGS = {"DISABLE_JIT": 0, "CACHE_DIR": "", "CACHE_LOCATOR_CLASSES": ""}
 
 _one_at_a_time = threading.RLock()
 
@@ -46,59 +48,88 @@ def _code_bytes(code: CodeType) -> bytes:
 
 
 def build_cached(
-    name: str, source: str, depends_on: Iterable[bytes], build: Callable[[ModuleType], Built]
+    name: str, source: str, depends_on: Iterable[bytes], build: Callable[[ModuleType, bool], Built]
 ) -> Built:
-    """Import `source` from the cache, and `build` from it what Numba compiles with `cache=True`."""
-    digest = hashlib.sha256(source.encode())
-    for part in (_toolchain(), *depends_on):
-        digest.update(hashlib.sha256(part).digest())
-    stem = f"{name}_{digest.hexdigest()[:24]}"
-    with _one_at_a_time:
-        path = _place(stem, source)
-        compiled = path.parent / "__pycache__"
-        if any(compiled.glob("*.nbc")):
-            try:
-                return build(_import(path, source))
-            except Exception as error:  # any fault but damage will show again below
-                print(f"cradle-sym: replacing a cache that failed: {error!r:.200}", file=sys.stderr)
-                shutil.rmtree(compiled, ignore_errors=True)
+    """Import `source` from the cache, and `build` from it, with that flag as Numba's `cache`."""
+    with _one_at_a_time, _own_settings() as root:
+        digest = hashlib.sha256(source.encode())
+        for part in (_toolchain(), *depends_on):
+            digest.update(hashlib.sha256(part).digest())
+        stem = f"{name}_{digest.hexdigest()[:24]}"
+        try:
+            for entry in filter(Entry.is_sealed, entries(root, stem)):
+                if (built := _loaded(entry, source, build)) is not None:
+                    return built
+            return _build_and_store(Entry.new(root, stem, source), source, build)
+        except OSError as error:
+            _say_unstored(root, error.errno)
+        return build(_import(root / f"{stem}.py", source), False)
+
+
+def _loaded(entry: Entry, source: str, build: Callable[[ModuleType, bool], Built]) -> Built | None:
+    """What a sealed entry holds. One that is of no use is removed."""
+    fault = "is damaged"
+    if entry.is_whole():  # damaged machine code would crash the process
+        try:
+            entry.prepare()
+            return build(_import(entry.source, source), True)
+        except Exception as error:  # a fault that is not the entry's will show again
+            if isinstance(error, OSError) and entry.is_whole():
+                return None  # it is read-only, and may serve another user
+            fault = f"failed to load ({error!r:.200})"
+    if entry.is_sealed():  # else another process has just removed it
+        _say(f"replacing {entry.folder}, which {fault}.")
+        entry.remove()
+    return None
+
+
+def _build_and_store(
+    entry: Entry, source: str, build: Callable[[ModuleType, bool], Built]
+) -> Built:
+    try:
         _announce()
-        return build(_import(path, source))
+        built = build(_import(entry.source, source), True)
+        entry.close()
+    finally:
+        if not entry.is_sealed():
+            entry.remove()
+    trim(entry.folder.parent)
+    return built
+
+
+@contextmanager
+def _own_settings() -> Iterator[Path]:
+    """Yields the folder of the cache."""
+    from numba import config
+
+    config.reload_config()  # else a change of the environment would undo ours while compiling
+    users = {name: getattr(config, name) for name in OWN_SETTINGS if hasattr(config, name)}
+    beside_numbas = config.CACHE_DIR and Path(config.CACHE_DIR, "cradle-sym")
+    usual = user_cache_path("cradle-sym", appauthor=False)
+    root = os.environ.get("CRADLE_SYM_CACHE") or beside_numbas or usual
+    vars(config).update({name: OWN_SETTINGS[name] for name in users})
+    try:
+        yield Path(os.path.expanduser(root)).absolute()  # noqa: PTH111 (Path's own can raise)
+    finally:
+        vars(config).update(users)
 
 
 def _toolchain() -> bytes:
-    import numba
-    from llvmlite.binding import get_host_cpu_name
+    """With all that Numba's own index tells apart, so that it never adds to a sealed entry."""
+    from numba import __version__, config
 
-    checked = numba.config.BOUNDSCHECK
-    return f"{sys.version} {numba.__version__} {get_host_cpu_name()} {checked}".encode()
+    chosen = config.CPU_NAME, config.CPU_FEATURES, config.ENABLE_AVX, config.BOUNDSCHECK
+    return f"{sys.version} {__version__} {_processor()} {chosen}".encode()
 
 
-def _place(stem: str, source: str) -> Path:
-    root = os.environ.get("CRADLE_SYM_CACHE") or user_cache_path("cradle-sym", appauthor=False)
-    path = Path(root).expanduser().absolute() / stem / f"{stem}.py"
+def _processor() -> str:
+    from llvmlite import binding
+
     try:
-        if not path.exists():  # Numba compares its time stamp, so never write it again
-            write_text(path, source)
-        if os.access(path.parent, os.W_OK):
-            return path
-    except (InputError, OSError):
-        pass
-    path = _passing_folder(str(root)) / stem / path.name
-    write_text(path, source)
-    return path
-
-
-@cache
-def _passing_folder(unwritable: str) -> Path:
-    print(
-        f"cradle-sym: cannot write to {unwritable}, so every start compiles again. "
-        "Set CRADLE_SYM_CACHE to a folder that you can write to.",
-        file=sys.stderr,
-    )
-    folder = tempfile.mkdtemp(prefix="cradle-sym-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+        features = binding.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot list them on every system
+        features = ""
+    return f"{binding.get_process_triple()} {binding.get_host_cpu_name()} {features}"
 
 
 def _import(path: Path, source: str) -> ModuleType:
@@ -110,8 +141,18 @@ def _import(path: Path, source: str) -> ModuleType:
 
 @cache
 def _announce() -> None:
-    print(
-        "cradle-sym: compiling, which can take half a minute. Later runs reuse the result.",
-        file=sys.stderr,
-        flush=True,
+    _say("compiling, which can take half a minute. Later runs reuse the result.")
+
+
+@cache
+def _say_unstored(root: Path, code: int | None) -> None:
+    reason = f" ({os.strerror(code)})" if code else ""
+    remedy = "Free some space, or set" if code in (errno.ENOSPC, errno.EDQUOT) else "Set"
+    _say(
+        f"cannot write to {root}{reason}, so every start compiles again, which can take half a "
+        f"minute. {remedy} CRADLE_SYM_CACHE to a folder that you can write to."
     )
+
+
+def _say(notice: str) -> None:
+    print(f"cradle-sym: {notice}", file=sys.stderr, flush=True)

@@ -21,7 +21,7 @@ def package(tmp_path, monkeypatch):
     monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path / "cache"))
 
     def folder_only(name, source, depends_on, build):
-        return cache.build_cached(name, source, depends_on, lambda module: module.__name__)
+        return cache.build_cached(name, source, depends_on, lambda module, _: module.__name__)
 
     monkeypatch.setattr(machine_code, "build_cached", folder_only)
     monkeypatch.setattr(cache, "_import", lambda path, source: type(sys)(path.stem))

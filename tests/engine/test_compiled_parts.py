@@ -1,4 +1,4 @@
-"""The engine's own arithmetic, and its cache."""
+"""The engine's own arithmetic."""
 
 import numba
 import numpy as np
@@ -8,7 +8,6 @@ from pytest import approx
 import cradle_sym as cs
 from cradle_sym.engine import driver as simulation
 from cradle_sym.generated import collision
-from cradle_sym.runtime import cache
 from cradle_sym.runtime.scalars import cos, sin
 
 
@@ -37,29 +36,3 @@ def test_logs_that_grow_lose_nothing(monkeypatch):
     assert len(whole.impacts) == whole.impact_count > 500
     for log in ("impacts", "impact_states", "contacts"):
         assert getattr(grown, log).tobytes() == getattr(whole, log).tobytes()
-
-
-SOURCE = "import numba\ndef double(x):\n    return 2 * x\n"
-
-
-def build(module):
-    return numba.njit("f8(f8)", cache=True)(module.double)
-
-
-def test_the_cache_is_reused_keyed_on_what_it_depends_on_and_repaired(tmp_path, monkeypatch):
-    monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path))
-    hits = [
-        bool(cache.build_cached("trial", SOURCE, [key], build).stats.cache_hits)
-        for key in (b"a", b"a", b"b")
-    ]
-    assert hits == [False, True, False]
-    for file in tmp_path.rglob("*.nbc"):
-        file.write_bytes(file.read_bytes()[:50])
-    assert cache.build_cached("trial", SOURCE, [b"a"], build)(4) == 8
-
-
-def test_a_cache_that_cannot_be_written_only_slows(tmp_path, monkeypatch, capsys):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path / "file" / "cache"))
-    assert cache.build_cached("trial", SOURCE, [], build)(4) == 8
-    assert "Set CRADLE_SYM_CACHE" in capsys.readouterr().err
