@@ -103,7 +103,7 @@ def _cell(value: Any, unit: str) -> str:
 
 def troubles(sweep: Record) -> list[str]:
     """The first failure and the first warning, and how many there are."""
-    lines = []
+    lines: list[str] = [sweep.doubt] if sweep.doubt else []
     for texts, what in ((sweep.errors, "failed"), (sweep.warnings, "gave warnings")):
         if texts:
             run = min(texts)

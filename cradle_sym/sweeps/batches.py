@@ -2,9 +2,7 @@
 
 import json
 import math
-import pickle
 from collections.abc import Sequence
-from functools import lru_cache
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -35,6 +33,7 @@ class Job(NamedTuple):
 class Batch(NamedTuple):
     runs: list[int]
     settings: list[tuple[Any, ...]]
+    stored: Array | None = None  # what a file holds for its one run, if that is to be checked
 
 
 class Rows(NamedTuple):
@@ -47,18 +46,16 @@ class Rows(NamedTuple):
     descriptions: dict[int, str]
 
 
-def run_batch(job: Job | bytes, batch: Batch) -> Rows:
-    job = _unpacked(job) if isinstance(job, bytes) else job
+def run_batch(job: Job, batch: Batch) -> Rows:
     rows = Rows(batch.runs, np.full((len(batch.runs), job.width), math.nan), {}, {}, {})
     runner = Runner(job)
     due, token = monotonic() + LONGEST_BATCH, SILENT.set(True)
     try:
-        for i, (number, settings) in enumerate(zip(*batch, strict=True)):
+        for i, (number, settings) in enumerate(zip(batch.runs, batch.settings, strict=True)):
             try:
                 _fill(rows, i, job, *runner.run(dict(zip(job.names, settings, strict=True))))
             except Exception as error:  # also from a user's own load, or for lack of memory
-                kind = "" if isinstance(error, CradleError) else f"{type(error).__name__}: "
-                rows.values[i], rows.errors[number] = math.nan, _one_line(f"{kind}{error}")
+                rows.values[i], rows.errors[number] = math.nan, one_line(error)
             if monotonic() > due:
                 return rows._replace(runs=batch.runs[: i + 1], values=rows.values[: i + 1])
     finally:
@@ -95,24 +92,24 @@ class Runner:
         return result
 
 
-def _fill(rows: Rows, i: int, job: Job, run: Run, values: list[float]) -> None:
-    row, first = rows.values[i], len(values)
+def row_of(job: Job, run: Run, values: Sequence[float]) -> Array:
+    row, first = np.full(job.width, math.nan), len(values)
     row[:first] = values
     if FINAL in job.outcomes:
         second = first + job.final_sizes[0]
         row[first:second][: run.q.shape[1]] = run.q[-1]
         row[second:][: run.v.shape[1]] = run.v[-1]
+    return row
+
+
+def _fill(rows: Rows, i: int, job: Job, run: Run, values: list[float]) -> None:
+    rows.values[i] = row_of(job, run, values)
     if run.warnings:
-        rows.warnings[rows.runs[i]] = _one_line(" ".join(run.warnings))
+        rows.warnings[rows.runs[i]] = " ".join(" ".join(run.warnings).split())
     if job.describe:
         rows.descriptions[rows.runs[i]] = json.dumps(job.describe(run), allow_nan=False)
 
 
-@lru_cache(maxsize=4)
-def _unpacked(job: bytes) -> Job:
-    """Once in each worker, since a System has algebra to do when it arrives."""
-    return pickle.loads(job)
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())
+def one_line(error: Exception) -> str:
+    kind = "" if isinstance(error, CradleError) else f"{type(error).__name__}: "
+    return " ".join(f"{kind}{error}".split())

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cradle_sym.errors import InputError
-from cradle_sym.language import Words
+from cradle_sym.language import Message, Words
 from cradle_sym.quantities import Label
 from cradle_sym.sweeps.grid import Axis, shape_of
 
@@ -39,15 +40,29 @@ class Record:
         self.warnings: dict[int, str] = {}
         self.errors: dict[int, str] = {}
         self.resumed = 0  # rows that a file already had
+        self.doubt: Message | None = None  # of those rows
         self.meanings = meanings  # of the outcomes that are no part of the last state
 
     def __len__(self) -> int:
         return math.prod(self.shape)
 
+    @property
+    def succeeded(self) -> NDArray[np.bool_]:
+        good = self.done.copy()
+        good[list(self.errors)] = False
+        return good
+
     def point(self, run: int) -> list[Any]:
         """The values of the parameters in one run."""
-        point = []
+        return [axis.values[i] for axis, i in self._indices(run)]
+
+    def settings(self, run: int) -> tuple[Any, ...]:
+        """The same, as the scenario takes them."""
+        return tuple(axis.settings[i] for axis, i in self._indices(run))
+
+    def _indices(self, run: int) -> list[tuple[Axis, int]]:
+        indices = []
         for axis in reversed(self.axes):
             run, i = divmod(run, len(axis.values))
-            point.append(axis.values[i])
-        return point[::-1]
+            indices.append((axis, i))
+        return indices[::-1]

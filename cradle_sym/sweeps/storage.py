@@ -47,15 +47,19 @@ def write_table(path: PathLike, sweep: Record) -> None:
             os.fsync(file.fileno())  # it replaces the only copy of finished work
 
 
-@contextmanager
-def journal(path: PathLike, sweep: Record) -> Iterator[Callable[[Iterable[int]], None]]:
-    """Take in the rows that the file has, and yield what adds more. Sort them at the end."""
-    file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.csv")
-    try:
+def read_table(path: PathLike, sweep: Record) -> None:
+    """Take in the rows that the file has, if there is one."""
+    with _opened(path) as file:
         if file.is_file():
             _read(file, sweep)
         elif file.exists():
             raise InputError(f"{path} is not a plain file. Give the name of a CSV file.")
+
+
+@contextmanager
+def journal(path: PathLike, sweep: Record) -> Iterator[Callable[[Iterable[int]], None]]:
+    """Write the rows that the sweep has, and yield what adds more. Sort them at the end."""
+    with _opened(path) as file:
         write_table(file, sweep)  # without a torn line, and in our own dialect
         with file.open("a", encoding="utf-8", newline="") as stream:
             writer = csv.writer(stream, lineterminator="\n")
@@ -65,12 +69,18 @@ def journal(path: PathLike, sweep: Record) -> Iterator[Callable[[Iterable[int]],
                 stream.flush()
 
             yield add
+    write_table(file, sweep)
+
+
+@contextmanager
+def _opened(path: PathLike) -> Iterator[Path]:
+    try:
+        yield Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.csv")
     except OSError as error:
         raise InputError(
             f"cannot use {path}: {error.strerror or error}. Close it in other programs, or choose "
             "a place that you can write to."
         ) from error
-    write_table(file, sweep)
 
 
 def _row(sweep: Record, run: int) -> list[str]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
 from typing import Any
@@ -19,11 +20,12 @@ from cradle_sym.run import Run
 from cradle_sym.scenario.scenario import ModelScenario, Scenario
 from cradle_sym.schedule import DEFAULT_TOLERANCE
 from cradle_sym.simulation import simulate
-from cradle_sym.sweeps.batches import Batch, Job, Rows
+from cradle_sym.sweeps.batches import Batch, Job, Rows, run_batch
 from cradle_sym.sweeps.grid import Axis, shape_of
 from cradle_sym.sweeps.outcomes import FINAL, outcomes_of
+from cradle_sym.sweeps.recheck import MOST_ROWS, recheck_rows
 from cradle_sym.sweeps.record import Record
-from cradle_sym.sweeps.storage import journal
+from cradle_sym.sweeps.storage import journal, read_table
 from cradle_sym.sweeps.table import Sweep
 from cradle_sym.sweeps.workers import checked_workers, pool_for
 
@@ -55,6 +57,7 @@ def sweep(
             read as on the command line: "0.8:1:21", or ["-10 deg", "-20 deg"].
         outcomes: The names of what to keep of each run. "final" is its last state.
         path: A CSV file that gets the rows as they finish, and from which the sweep resumes.
+            Some of its rows are first run again, and it is refused if they no longer hold.
         workers: How many runs at once. By default, one for each core.
         scheduler: The address of a Dask scheduler, or a `Client`, to run on its cluster.
         progress: Whether a long sweep shows on standard error how far it has come.
@@ -64,6 +67,8 @@ def sweep(
     start |= {"start_time": start_time, "tolerance": tolerance}
     job, table = planned(subject, vary, outcomes, start)
     carried_out(job, table, path, workers, scheduler, progress)
+    if table.doubt:
+        warnings.warn(table.doubt, stacklevel=2)
     return Sweep(table)
 
 
@@ -139,18 +144,27 @@ def carried_out(
     workers = checked_workers(workers, scheduler)
     if not isinstance(path, str | os.PathLike | None):
         raise InputError(f"path is {shown(path)}, but must be a file's name.")
+    if path is not None:
+        read_table(path, table)
+    stored = table.succeeded  # a failed run is tried again, since its cause may have been mended
+    waiting = np.ones(len(table), dtype=bool) if receive else ~stored
+    left = int(waiting.sum())
+    if table.done.all() and not receive:  # a finished table needs no cluster
+        scheduler = None
+    if scheduler is None:
+        _compile_first(job, table)
     with ExitStack() as stack:
+        runs = max(left, min(MOST_ROWS, int(stored.sum())))
+        pool = stack.enter_context(pool_for(job, runs, workers, scheduler))
+        if path is not None and stored.any():
+            doubt = recheck_rows(table, pool, path, progress)
+            table.doubt = None if receive else doubt
         write = None if path is None else stack.enter_context(journal(path, table))
-        waiting = np.ones(len(table), dtype=bool) if receive else ~table.done
-        if not (left := int(waiting.sum())):
-            return
-        if scheduler is None:
-            _compile_first(job, table)
-        pool = stack.enter_context(pool_for(job, left, workers, scheduler))
         bar, largest = stack.enter_context(Progress("Sweeping", len(table))), LARGEST_BATCH
         while left:  # again for what slow batches handed back, in batches as small as theirs were
             sizes = []
-            for rows in pool.run(_batches(table, np.flatnonzero(waiting), pool.size, largest)):
+            batches = _batches(table, np.flatnonzero(waiting), pool.size, largest)
+            for rows in pool.run(run_batch, batches):
                 new = _store(table, rows)
                 if write:
                     write(new)
@@ -187,6 +201,9 @@ def _batches(table: Record, runs: Any, workers: int, largest: int) -> Iterator[B
 def _store(table: Record, rows: Rows) -> list[int]:
     """Returns the runs that are new to the table."""
     new = np.compress(~table.done[rows.runs], rows.runs).tolist()
+    for run in rows.runs if len(new) < len(rows.runs) else ():
+        table.warnings.pop(run, None)
+        table.errors.pop(run, None)
     table.values[rows.runs], table.done[rows.runs] = rows.values, True
     table.warnings.update(rows.warnings)
     table.errors.update(rows.errors)

@@ -12,8 +12,9 @@ from typing import Any, NamedTuple
 
 from cradle_sym.checks import shown, whole_number
 from cradle_sym.errors import CradleError, InputError
-from cradle_sym.sweeps.batches import Batch, Job, Rows, run_batch
+from cradle_sym.sweeps.batches import Batch, Job
 from cradle_sym.sweeps.outcomes import outcomes_of
+from cradle_sym.sweeps.parcel import packed, unpacked
 
 MOST_WORKERS = 1024
 # Threads start at once and share the compiled loop, but take turns at the Python around it.
@@ -21,10 +22,12 @@ FEWEST_FOR_PROCESSES = 500  # runs
 CONNECT_SECONDS, WORKER_SECONDS = 10, 60
 RESUME = "Rows that reached a file are kept: start the same sweep again to go on."
 
+Task = Callable[[Job, Batch], Any]
+
 
 class Pool(NamedTuple):
     size: int
-    run: Callable[[Iterable[Batch]], Iterator[Rows]]  # in the order in which they finish
+    run: Callable[[Task, Iterable[Batch]], Iterator[Any]]  # in the order in which they finish
 
 
 def checked_workers(workers: Any, scheduler: Any) -> int | None:
@@ -45,38 +48,33 @@ def pool_for(job: Job, runs: int, workers: int | None, scheduler: Any) -> Iterat
 
     size = min(workers or cpu_count(), runs)
     if size <= 1:
-        yield Pool(1, lambda batches: (run_batch(job, batch) for batch in batches))
+        yield Pool(1, lambda task, batches: (task(job, batch) for batch in batches))
     else:
         threads = runs < FEWEST_FOR_PROCESSES and not outcomes_of(job.scenario).in_python
         yield Pool(size, partial(_on_cores, size, threads, job))
 
 
-def _packed(job: Job) -> bytes:
-    from cloudpickle import dumps
-
-    try:
-        return bytes(dumps(job))
-    except Exception as error:
-        raise InputError(
-            f"the model cannot be sent to another process ({error}). Give workers=1."
-        ) from error
-
-
-def _on_cores(size: int, threads: bool, job: Job, batches: Iterable[Batch]) -> Iterator[Rows]:
+def _on_cores(
+    size: int, threads: bool, job: Job, task: Task, batches: Iterable[Batch]
+) -> Iterator[Any]:
     from joblib import Parallel, delayed
 
-    task = partial(run_batch, job) if threads else partial(_in_child, os.getpid(), _packed(job))
+    work = partial(task, job) if threads else partial(_in_child, os.getpid(), task, packed(job))
     backend = "threading" if threads else "loky"
     parallel = Parallel(size, backend, "generator_unordered", batch_size=1, max_nbytes=None)
     try:
-        yield from parallel(delayed(task)(batch) for batch in batches)
+        yield from parallel(delayed(work)(batch) for batch in batches)
     except BrokenExecutor as error:
         raise CradleError(f"a worker was ended, perhaps for lack of memory. {RESUME}") from error
 
 
-def _in_child(parent: int, job: bytes, batch: Batch) -> Rows:
+def _in_child(parent: int, task: Task, job: bytes, batch: Batch) -> Any:
     _end_with(parent)
-    return run_batch(job, batch)
+    return _elsewhere(task, job, batch)
+
+
+def _elsewhere(task: Task, job: bytes, batch: Batch) -> Any:
+    return task(unpacked(job), batch)
 
 
 @cache
@@ -114,18 +112,18 @@ def _client(scheduler: Any) -> Iterator[Any]:
         yield client
 
 
-def _on_cluster(client: Any, job: Job, batches: Iterable[Batch]) -> Iterator[Rows]:
+def _on_cluster(client: Any, job: Job, task: Task, batches: Iterable[Batch]) -> Iterator[Any]:
     """Dask gives a lost worker's batches to another. Few are out at once, to bound memory."""
     from distributed import wait
 
-    packed, batches, out = _packed(job), iter(batches), set[Any]()
+    parcel, batches, out = packed(job), iter(batches), set[Any]()
     try:
         while True:
             if not (threads := sum(client.nthreads().values())):
                 client.wait_for_workers(1, timeout=WORKER_SECONDS)
                 continue
             more = islice(batches, max(0, 3 * threads - len(out)))
-            out |= {client.submit(run_batch, packed, batch, pure=False) for batch in more}
+            out |= {client.submit(_elsewhere, task, parcel, batch, pure=False) for batch in more}
             if not out:
                 return
             try:

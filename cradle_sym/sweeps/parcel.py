@@ -1,0 +1,59 @@
+"""A job as bytes, for a worker in another process."""
+
+import pickle
+import sys
+import sysconfig
+from contextlib import suppress
+from functools import lru_cache
+from types import ModuleType
+
+from cradle_sym.errors import InputError
+from cradle_sym.sweeps.batches import Job
+
+
+def packed(job: Job) -> bytes:
+    """The user's own modules go along as they now stand in memory.
+
+    By name, a worker would find the module that it imported for an earlier sweep, or none.
+    """
+    import cloudpickle
+
+    registered = cloudpickle.list_registry_pickle_by_value()
+    own = [module for module in _users_modules() if module.__name__ not in registered]
+    try:
+        for module in own:
+            cloudpickle.register_pickle_by_value(module)
+        with suppress(Exception):  # such a module may hold what cannot be sent, as an open file
+            return bytes(cloudpickle.dumps(job))
+    finally:
+        for module in own:
+            with suppress(ValueError):
+                cloudpickle.unregister_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(job))
+    except Exception as error:
+        raise InputError(
+            f"the model cannot be sent to another process ({error}). Give workers=1."
+        ) from error
+
+
+@lru_cache(maxsize=4)
+def unpacked(job: bytes) -> Job:
+    """Once in each worker, since a System has algebra to do when it arrives."""
+    return pickle.loads(job)
+
+
+def _users_modules() -> list[ModuleType]:
+    """Those that are neither Python's, nor installed, nor ours."""
+    library = sysconfig.get_path("stdlib")
+    return [
+        module
+        for name, module in sys.modules.copy().items()
+        if type(module) is ModuleType
+        and module.__name__ == name
+        and name.partition(".")[0] not in ("__main__", "cradle_sym")
+        and (file := str(vars(module).get("__file__"))).endswith(".py")
+        and not file.startswith(library)
+        and "site-packages" not in file
+        and "dist-packages" not in file
+    ]
