@@ -25,7 +25,9 @@ def fit(
     start: float | None = None,
     end: float | None = None,
     columns: Any = None,
+    measured: str | None = None,
     angle_unit: str | None = None,
+    counts: float | None = None,
     time_unit: str | None = None,
     fps: float | None = None,
     decimal: str | None = None,
@@ -36,6 +38,7 @@ def fit(
 
     Args:
         data: A file's name, columns such as `(t, theta)`, a dict of them, or a DataFrame.
+            With `fps`, the values alone will do.
         model, free: Any model, and the names of the parameters to fit. Its own
             values are the first guess.
         coordinates: With a model: which ones the columns hold, by index or name.
@@ -43,13 +46,14 @@ def fit(
         length, length_error: Of the pendulum, in m. With them the fit gives g.
         gravity: For the effective length; 9.81 m/s² by default.
         start, end: The times between which to fit. By default, those of the free swing.
-        columns, angle_unit, time_unit, fps, decimal, pivot, sheet: How to read the data, where
-            they do not say so themselves.
+        measured: What columns without a heading hold: "angle", "position" or "rate".
+        columns, angle_unit, counts, time_unit, fps, decimal, pivot, sheet: How to read the data,
+            where they do not say so themselves.
 
     Returns:
         A PendulumFit, or with a model a ModelFit. Either prints its values and its warnings.
     """
-    reading: dict[str, Any] = {"columns": columns, "angle_unit": angle_unit}
+    reading: dict[str, Any] = {"columns": columns, "angle_unit": angle_unit, "counts": counts}
     reading |= {"time_unit": time_unit, "fps": fps, "decimal": decimal, "sheet": sheet}
     of_pendulum = {"length": length, "length_error": length_error}
     of_pendulum |= {"gravity": gravity, "pivot": pivot}
@@ -57,9 +61,12 @@ def fit(
         refuse_given("needs a model, as in fit(data, Cradle(), free=...)", free=free, q0=q0, v0=v0)
         refuse_given("needs a model; choose a pendulum's with columns", coordinates=coordinates)
         usual = kinds.part(kinds.DEFAULT.name, "fitter", Fitter)
-        return usual.without_model(data, reading, (start, end), of_pendulum)
+        return usual.without_model(
+            data, reading | {"measured": measured}, (start, end), of_pendulum
+        )
     fitter = kinds.part(checked_model(model).kind, "fitter", Fitter)(model)
     refuse_given("is for a lone pendulum, fitted with no model", **of_pendulum)
+    refuse_given("is for a lone pendulum; a model's columns are its coordinates", measured=measured)
     unknowns = fitter.unknowns(free)
     angles = all(coordinate.unit == "rad" for coordinate in model.coordinates)
     series = read_series(data, **reading, angles=angles)

@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from cradle_sym.checks import listed
+from cradle_sym.checks import listed, refuse_given
 from cradle_sym.errors import InputError
+from cradle_sym.recordings import encoders
 from cradle_sym.recordings.sentence import Notes, Sentence
 from cradle_sym.recordings.table import Array, Column
 from cradle_sym.recordings.units import DEGREE, RADIAN, Unit, flag_unit, rare_unit
@@ -16,7 +17,10 @@ MOST_TWIST = 0.3  # of the rate about the swing's axis
 NAMES = {"rad": Sentence("radians", "弧度"), "deg": Sentence("degrees", "度")}
 
 
-def given_unit(angle_unit: str | None) -> Unit | None:
+def given_unit(angle_unit: str | None, counts: float | None) -> Unit | None:
+    if counts is not None:
+        refuse_given("and --counts both give the unit. Keep one", **{"--angle-unit": angle_unit})
+        return encoders.count_unit(counts)
     return flag_unit("--angle-unit", angle_unit, ("angle", "rate"), "deg, rad, deg/s or rad/s")
 
 
@@ -28,11 +32,14 @@ def stated_unit(column: Column, given: Unit | None, notes: Notes) -> Unit | None
             not math.isclose(head.unit.factor, given.factor)
             or head.unit.kind not in (given.kind, "rate")  # a plain "deg" may stand for deg/s
         ):
+            flag = "--counts" if encoders.is_count(given) else "--angle-unit"
             notes.warn(
-                f"{label.en} is read in {given.symbol}, as --angle-unit says, against its heading.",
-                f"{label.zh}按 --angle-unit 以 {given.symbol} 为单位读取，与表头不符。",
+                f"{label.en} is read in {given.symbol}, as {flag} says, against its heading.",
+                f"{label.zh}按 {flag} 以 {given.symbol} 为单位读取，与表头不符。",
             )
         return given
+    if not head.unit and encoders.COUNTS.search(head.text):
+        return None
     if head.kind == "rate" and head.unknown_unit in ("1/s", "s^-1", "s-1"):
         return Unit("rate", "rad/s", 1.0)
     unit = head.unit or (rare_unit(head.unknown_unit) if head.unknown_unit else None)
@@ -53,7 +60,8 @@ def stated_unit(column: Column, given: Unit | None, notes: Notes) -> Unit | None
 
 def unit_by_size(values: Array, notes: Notes) -> Unit:
     """Radians if the angles stay within ±π, and else degrees."""
-    values = values[np.isfinite(values)]
+    first = values.reshape(len(values), -1)[:, 0]
+    values, first = values[np.isfinite(values)], first[np.isfinite(first)]
     beyond = np.abs(values) > HALF_TURN
     if not beyond.any():
         if np.ptp(recentred(values)) > math.pi:
@@ -62,6 +70,8 @@ def unit_by_size(values: Array, notes: Notes) -> Unit:
                 "give --angle-unit deg.",
                 "按弧度计，摆动高过了悬点。若实际摆角只有几度，请用 --angle-unit deg 指定。",
             )
+        return RADIAN
+    if np.ptp(values) < math.tau + 0.01 and _wraps_in_radians(first):
         return RADIAN
     if beyond.mean() < 0.01 or (np.abs(values).max() < 6.284 and values.min() * values.max() >= 0):
         notes.warn(
@@ -73,15 +83,23 @@ def unit_by_size(values: Array, notes: Notes) -> Unit:
     return DEGREE
 
 
+def _wraps_in_radians(values: Array) -> bool:
+    """Whether they jump by 2π, as an encoder's do that counts from 0 to 2π."""
+    rough, smooth = (
+        np.abs(np.diff(each, 2)).max(initial=0) for each in (values, recentred(values))
+    )
+    return bool(smooth < rough / 4)
+
+
 def why(unit: Unit, by_size: bool) -> Sentence:
     """The end of a sentence that gives a unit and the reason for it."""
     name = NAMES.get(unit.symbol, Sentence(unit.symbol, f" {unit.symbol}"))
     if not by_size:
         return Sentence(f"in {name.en}", f"单位为{name.zh}")
-    within = unit is RADIAN
+    en, zh = ("span no more than 2π", "变化不超过 2π") if unit is RADIAN else ("pass ±π", "超出 ±π")
     return Sentence(
-        f"in {name.en} (no unit is given, and the values {'stay within' if within else 'pass'} ±π)",
-        f"未注明单位，数值{'未' * within}超出 ±π，按{name.zh}计",
+        f"in {name.en} (no unit is given, and the values {en})",
+        f"未注明单位，数值{zh}，按{name.zh}计",
     )
 
 
@@ -105,13 +123,26 @@ def unwrapped(angles: Array, notes: Notes) -> Array:
     return result
 
 
-def radians(column: Column, values: Array, unit: Unit | None, notes: Notes) -> Array:
+def in_radians(values: Array, unit: Unit, notes: Notes) -> Array:
+    """One column, whose lost values stay so."""
+    if encoders.is_count(unit):
+        values = encoders.without_overflow(values, unit, notes)
+    result, known = values * unit.factor, np.isfinite(values)
+    result[known] = unwrapped(result[known], notes)
+    return result
+
+
+def radians(
+    column: Column, values: Array, unit: Unit | None, notes: Notes
+) -> tuple[Array, Unit | None]:
+    """The angles, and their unit if only their size told it."""
+    unit = unit or encoders.inferred_unit(column, values, notes)
     used = unit or unit_by_size(values, notes)
     reason = why(used, unit is None)
     notes.say(
         f"The angle is {column.label.en}, {reason.en}.", f"角度取自{column.label.zh}，{reason.zh}。"
     )
-    return values * used.factor
+    return in_radians(values, used, notes), None if unit else used
 
 
 def rates(
@@ -119,6 +150,8 @@ def rates(
 ) -> Array:
     """The rate about the axis of the swing in rad/s, from one, two or three axes."""
     stated = next(filter(None, units), None)
+    if not stated:
+        encoders.refuse_counts(columns[0])
     values = values * [(unit or stated or RADIAN).factor for unit in units]
     axis, twist = _swing_axis(values)
     rate = values @ axis

@@ -9,13 +9,14 @@ import numpy as np
 from cradle_sym.checks import is_list, listed, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.recordings.headings import RUN_PREFIX, heading
+from cradle_sym.recordings.samples import ROW_ORDER
 from cradle_sym.recordings.table import Column, Table
 from cradle_sym.text.encoding import plain
 
 Names = str | Sequence[str | int] | None
 
 
-def named_columns(table: Table, names: Any) -> tuple[Column, list[Column]]:
+def named_columns(table: Table, names: Any, paced: bool) -> tuple[Column, list[Column]]:
     """The time and the other columns in `names`. The time may be left out."""
     if isinstance(names, str):
         names = [name for name in re.split(r"[,;](?![^(]*\))", plain(names)) if name.strip()]
@@ -24,18 +25,23 @@ def named_columns(table: Table, names: Any) -> tuple[Column, list[Column]]:
     first, *rest = chosen = [_named(table, str(name).strip()) for name in names]
     if len(set(chosen)) < len(chosen):
         raise InputError(f"--columns names one column twice. {table.offer()}")
+    time = time_column(table, first, paced)
     timeless = first.heading.kind in ("angle", "rate", "position") and not _is_ordered(first)
-    if rest and not timeless:
+    if rest and not timeless and not (paced and time is ROW_ORDER):
         return first, rest
-    time = time_column(table, first)
     if time in chosen:
         raise InputError(f"--columns must name the time first, then the values. {table.offer()}")
     return time, chosen
 
 
-def time_column(table: Table, beside: Column | None = None) -> Column:
-    """The column of times; of several, the one that belongs to `beside`."""
+def time_column(table: Table, beside: Column | None, paced: bool) -> Column:
+    """The column of times; of several, the one that belongs to `beside`; of none, `ROW_ORDER`.
+
+    `paced` says that the rows come at a known rate.
+    """
     filled = [column for column in table.columns if len(column.known)]
+    if len(filled) == 1 and not _is_ordered(filled[0]):  # whatever a title above it says
+        return ROW_ORDER
     timed = [column for column in filled if column.heading.kind == "time" or column.clock]
     ordered = [column for column in filled if _is_ordered(column)]
     if timed:
@@ -46,20 +52,19 @@ def time_column(table: Table, beside: Column | None = None) -> Column:
     uncounted = [column for column in ordered if not counts_rows(column)]
     frames = [column for column in filled if column.heading.kind == "frame"]
     shuffled = [column for column in filled if not column.heading.kind and _is_even(column)]
-    if likely := uncounted or frames or ordered or shuffled:
-        return likely[0]
-    raise InputError(
-        f"{table.source} has no column of times. Name it first in --columns. {table.offer()}"
-    )
+    return (uncounted or frames or ordered or shuffled * (not paced) or [ROW_ORDER])[0]
 
 
 def frame_column(table: Table) -> Column | None:
     return next((c for c in table.columns if c.heading.kind == "frame" and len(c.known)), None)
 
 
-def value_columns(table: Table) -> list[Column]:
+def value_columns(table: Table, paced: bool) -> list[Column]:
     """The columns that may hold a motion: not times, counters, constants or stray notes."""
-    time = time_column(table)
+    time, filled = time_column(table, None, paced), [c for c in table.columns if len(c.known)]
+    if time is ROW_ORDER and len(filled) == 1:
+        return filled
+    rows = len(table.lines) if time is ROW_ORDER else len(time.known)
     others = [
         column
         for column in table.columns
@@ -67,7 +72,7 @@ def value_columns(table: Table) -> list[Column]:
         and column.heading.kind not in ("time", "frame")
         and not column.clock
         and not counts_rows(column)
-        and len(column.known) > (0 if column.heading.kind else len(time.known) / 10)
+        and len(column.known) > (0 if column.heading.kind else rows / 10)
     ]
     moving = [
         column
@@ -82,15 +87,23 @@ def value_columns(table: Table) -> list[Column]:
     return moving or others
 
 
-def swing_columns(table: Table, *, rate: bool) -> tuple[list[Column], list[Column]]:
+def swing_columns(
+    table: Table, measured: str | None, paced: bool
+) -> tuple[list[Column], list[Column]]:
     """The columns that hold the swing, and an x and y that can check them, if there are any."""
-    columns = value_columns(table)
+    columns = value_columns(table, paced)
+    if len(columns) == 1 and (measured or columns[0].heading.kind in ("time", "frame")):
+        return columns, []
     angles, rates, speeds, positions, unknown = (
         [column for column in columns if column.heading.kind == kind]
         for kind in ("angle", "rate", "speed", "position", "")
     )
     unknown += [c for c in columns if c.heading.kind == "index" and not _is_ordered(c)]
-    if rate and (rates or len(unknown) <= 3):  # the user has said that it is a rate
+    if measured == "position" and (positions or unknown):
+        angles, rates = [], []
+    if measured == "angle" and (angles or unknown):
+        rates, positions = [], positions * bool(angles)
+    if measured == "rate" and (rates or len(unknown) <= 3):
         if not rates and 0 < len(axes := speeds or positions or unknown or angles) <= 3:
             return axes, []
         angles, positions = [], []
@@ -104,7 +117,7 @@ def swing_columns(table: Table, *, rate: bool) -> tuple[list[Column], list[Colum
     if not angles and rates and len(named) == len(rates) and (len(named) == 1 or "" not in named):
         return rates, []
     if rivals := angles or rates or (positions if len(positions) > 2 else []):
-        raise _ambiguous(table, rivals)
+        raise _ambiguous(table, rivals, paced)
     if positions:
         return positions, []
     if any(column.heading.kind == "acceleration" for column in columns):
@@ -125,8 +138,8 @@ def swing_columns(table: Table, *, rate: bool) -> tuple[list[Column], list[Colum
             f"{table.source} has no column that is headed as an angle, as x and y, or as a "
             f"gyroscope's rate. Name the time and the swing with --columns. {table.offer()}"
         )
-    if len(unknown) > 2:
-        raise _ambiguous(table, unknown)
+    if len(unknown) > (1 if measured == "angle" else 2):
+        raise _ambiguous(table, unknown, paced)
     return unknown, []
 
 
@@ -138,10 +151,11 @@ def _points(positions: list[Column]) -> list[Column]:
     return xs + (ys or zs) if len(xs) == len(ys + zs) == 1 else []
 
 
-def _ambiguous(table: Table, rivals: list[Column]) -> InputError:
-    example = [time_column(table, rivals[0]), *rivals[: 1 + (rivals[0].heading.kind == "position")]]
+def _ambiguous(table: Table, rivals: list[Column], paced: bool) -> InputError:
+    chosen = rivals[: 1 + (rivals[0].heading.kind == "position")]
+    example = [c for c in (time_column(table, rivals[0], paced), *chosen) if c is not ROW_ORDER]
     bare = len(rivals) > 2 and not any(c.heading.unit or c.heading.kind == "angle" for c in rivals)
-    gyroscope = " For a gyroscope, name its axes and add --angle-unit rad/s." * bare
+    gyroscope = " For a gyroscope, name its axes and add --measured rate." * bare
     return InputError(
         f"{table.source} has several columns that could be the swing. Choose the time and the "
         f"angle, or the time, x and y, as in --columns {','.join(str(c.number) for c in example)}."

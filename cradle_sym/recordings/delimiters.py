@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeVar
 
+import numpy as np
+
 from cradle_sym.recordings.cells import is_lost, is_number
 from cradle_sym.recordings.sentence import Sentence
 from cradle_sym.text.encoding import plain
@@ -24,6 +26,7 @@ COMMENT = re.compile(r"\s*(?:#+(?![A-Z/0]+[!?]|N/A|NV)|//|%)\s*")
 WHOLE_AND_FRACTION = re.compile(r"(?<![^,])( ?[+-]?\d+),(\d+(?:[eE][+-]?\d+)?)(?![^,])")
 ONE_CELL = re.compile(r'"((?:[^"]|"")*+)"[,;\t]*')
 GOLDEN_RATIO = (1 + 5**0.5) / 2
+LABELLED = re.compile(r"\s*([^\W\d][^\d:=]{0,40})[:=]\s*([^:=]+)")  # "Angle: 12.5"
 WORDS = re.compile(r'"[^"]*"|\S+')
 
 
@@ -32,6 +35,7 @@ class Grid:
     rows: list[list[str]]
     lines: list[str] = field(default_factory=list)  # the text of each row, if it came from text
     separator: str = ""
+    label: str = ""  # what stood before the one number of each line
 
 
 def sample(items: list[T], count: int = 80) -> list[T]:
@@ -41,21 +45,25 @@ def sample(items: list[T], count: int = 80) -> list[T]:
     return [items[int(i * GOLDEN_RATIO % 1 * len(items))] for i in range(count)]
 
 
-def split_text(text: str) -> Grid:
+def split_text(text: str, decimal: str | None = None) -> Grid:
     lines = plain(text).split("\n")
     _join_wrapped_headings(lines)
     some = sample([line for line in lines if line.strip(' \t,;"')])
     # A spreadsheet that opened the file with the wrong separator keeps each line in one cell.
     if sum(map(_is_one_cell, some)) > len(some) / 2:
         lines, some = ([_unquoted(line) for line in each] for each in (lines, some))
+    if label := _common_label(some):
+        lines, some = ([_unlabelled(line, label) for line in each] for each in (lines, some))
     separator = max(SEPARATORS, key=lambda separator: _merit(some, separator))
+    if separator == "," and _is_one_column(lines, some, decimal):
+        separator = ";"
     rows = [[] if COMMENT.match(line) else split_line(line, separator) for line in lines]
     if separator == "," and _has_bare_decimal_commas(rows, lines):
         rows = [
             row and split_line(WHOLE_AND_FRACTION.sub(r'"\1,\2"', line), ",")
             for row, line in zip(rows, lines, strict=True)
         ]
-    return Grid(rows, lines, separator)
+    return Grid(rows, lines, separator, label)
 
 
 def data_sets(grid: Grid) -> dict[str, Grid]:
@@ -127,8 +135,37 @@ def _merit(lines: list[str], separator: str) -> float:
     for line in lines:
         cells = [cell for cell in split_line(line[:2000], separator) if not is_lost(cell)]
         numbers = sum(map(is_number, cells))
-        merit += (numbers > 1) / (1 + len(cells) - numbers)
+        merit += (0, 0.01, 1)[min(numbers, 2)] / (1 + len(cells) - numbers)
     return merit * (0.95 if separator == " " else 1)  # spaces cannot show an empty cell
+
+
+def _common_label(lines: list[str]) -> str:
+    matches = filter(None, map(LABELLED.fullmatch, lines))
+    labels = Counter(match[1].strip() for match in matches if is_number(match[2].strip()))
+    return next((label for label, count in labels.items() if count > max(4, len(lines) / 2)), "")
+
+
+def _unlabelled(line: str, label: str) -> str:
+    match = LABELLED.fullmatch(line)
+    return match[2] if match and match[1].strip() == label else line
+
+
+def _is_one_column(lines: list[str], some: list[str], decimal: str | None) -> bool:
+    """Whether lines such as "57,30" are one number each, and not two whole numbers."""
+    if sum(is_number(line.strip(" \t;")) for line in some) < 0.7 * len(some):
+        return False
+    matches = [WHOLE_AND_FRACTION.fullmatch(line.strip(" \t;")) for line in lines[:5000]]
+    pairs = [match.groups() for match in matches if match]
+    if len(pairs) < 3 or any(re.fullmatch(r"0\d+|.*[eE].*", second) for _, second in pairs):
+        return True
+    first, second = np.array(pairs, dtype=float).T
+    if len(set(first)) > 0.9 * len(first) or np.mean(np.diff(first) < 0) < 0.002:  # times
+        return False
+    above = [line for line in lines[: matches.index(next(filter(None, matches)))] if line.strip()]
+    if decimal == "," or (above and "," in above[-1]):
+        return decimal == ","
+    # Decimals run round and round, and a second column follows the motion.
+    return bool(np.sum(np.abs(np.diff(second)) > 0.6 * np.ptp(second)) > 1)
 
 
 def _has_bare_decimal_commas(rows: list[list[str]], lines: list[str]) -> bool:

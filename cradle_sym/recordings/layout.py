@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import islice
 
 from cradle_sym.recordings.cells import is_lost, is_number
 from cradle_sym.recordings.delimiters import Grid, sample, split_heading
@@ -11,6 +12,7 @@ from cradle_sym.recordings.units import common_unit
 SETTING = re.compile(r"[=:] ?[+-]?\d| \d+[.,]\d")  # "L = 1 m", "length 0.8 m"
 MOST_HEADING_ROWS = 5
 FEWEST_IN_A_RUN = 10  # fewer rows of numbers above a header are settings, not a recording
+FEWEST_ALONE = 5  # rows of one number, for a table of one column
 
 
 def numeric_places(rows: list[list[str]]) -> list[int]:
@@ -19,9 +21,16 @@ def numeric_places(rows: list[list[str]]) -> list[int]:
         [place for place, cell in enumerate(row) if is_number(cell)]
         for row in sample([row for row in rows if any(row)])
     ]
-    places = [found for found in places if len(found) > 1]
+    lone = sum(len(found) == 1 for found in places) >= FEWEST_ALONE and not _has_pairs(rows)
+    places = [found for found in places if len(found) > (not lone)]
     counts = Counter(place for found in places for place in found)
     return sorted(place for place, count in counts.items() if count > len(places) / 4)
+
+
+def _has_pairs(rows: list[list[str]]) -> bool:
+    """Whether more rows have several numbers than the settings above one column would."""
+    pairs = (row for row in rows if len(row) > 1 and sum(map(is_number, row)) > 1)
+    return len(list(islice(pairs, FEWEST_ALONE))) == FEWEST_ALONE
 
 
 def first_data_row(rows: list[list[str]], places: list[int]) -> int:
@@ -36,7 +45,7 @@ def first_data_row(rows: list[list[str]], places: list[int]) -> int:
         elif cells and not numbers and (len(cells) > 1 or run < 2):
             start, run = None, 0
     if start is None:
-        return next(i for i, row in enumerate(rows) if sum(map(is_number, row)) > 1)
+        return next(i for i, row in enumerate(rows) if sum(map(is_number, row)) > (len(places) > 1))
     labels = [cell for cell in rows[start] if cell]
     below = rows[start + 1] if start + 1 < len(rows) else []
     by_pandas = len(labels) > 1 and labels == [str(i) for i in range(len(labels))]
@@ -46,6 +55,8 @@ def first_data_row(rows: list[list[str]], places: list[int]) -> int:
 
 def header(grid: Grid, start: int, places: list[int], width: int) -> tuple[list[str], list[str]]:
     """The name and the unit above each place. Both are empty where there is none."""
+    if grid.label:
+        return [grid.label] * width, [""] * width
     above = []
     numbered = [row[:1] for row in grid.rows[start : start + 2]] in ([["0"], ["1"]], [["1"], ["2"]])
     for i in range(start - 1, max(start - 50, -1), -1):
@@ -56,7 +67,7 @@ def header(grid: Grid, start: int, places: list[int], width: int) -> tuple[list[
                 row = split_heading(grid.lines[i], grid.separator, width - 1)
         if numbered and len(row) == width - 1 > 1 and heading(row[0]).kind == "time":
             row = ["", *row]  # R and pandas leave their row numbers without a heading
-        if any(re.search(r"[\w°]", cell) for cell in row):
+        if any(re.search(r"[\w°]", cell) and not is_lost(cell) for cell in row):
             above.append(_aligned(row, places, width, grid.separator))
     above = above[:MOST_HEADING_ROWS]
     worded = [row for row in above if _is_heading(row, places)]
@@ -65,6 +76,8 @@ def header(grid: Grid, start: int, places: list[int], width: int) -> tuple[list[
     # The nearest row heads the table, unless one further up says more: Vernier's has long names
     # above short ones.
     names = max(named[:2], key=_meaning, default=[""] * width)
+    if len(places) == 1 and named and _meaning(named[0])[0]:  # above one column, a title fits too
+        names = named[0]
     if names in above[:-1] and len(set(filter(None, names))) < sum(map(bool, names)):
         names = _with_groups(names, above[above.index(names) + 1])
     return names, units
@@ -94,7 +107,8 @@ def _is_heading(row: list[str], places: list[int]) -> bool:
         return len(cells) > 2 and heading(cells[0]).kind == "time"
     if settings := [cell for cell in cells if SETTING.search(cell)]:
         return any(heading(cell).kind == "time" for cell in cells if cell not in settings)
-    return len(cells) > 1 or (len(cells) == 1 and (not row[places[0]] or _is_units(row)))
+    alone = len(places) == 1 or not row[places[0]] or _is_units(row)
+    return len(cells) > 1 or (len(cells) == 1 and alone)
 
 
 def _is_units(row: list[str]) -> bool:

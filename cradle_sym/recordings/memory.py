@@ -23,8 +23,8 @@ def table_from_memory(data: Any) -> Table:
     if len(set(lengths)) > 1:
         counts = listed(f"{length:,}" for length in lengths[:10])
         raise InputError(f"the columns have {counts} values, but must be equally long.")
-    if len(columns) < 2:
-        raise InputError("the data needs a column of times and at least one of values.")
+    if not any(lengths):
+        raise InputError("the data is empty. Give times and values, such as (t, theta).")
     return Table("the data", columns, np.arange(lengths[0]) + 1, Notes(), "row")
 
 
@@ -38,6 +38,8 @@ def _named_columns(data: Any) -> list[tuple[object, Any]]:
     if names := getattr(getattr(data, "dtype", None), "names", None):
         return [(name, data[name]) for name in names]
     items = list(data) if is_list(data) else []
+    if items and not any(map(is_list, items)):
+        return [("", data if hasattr(data, "__len__") else items)]
     if not items or not all(is_list(item) and hasattr(item, "__len__") for item in items):
         raise InputError(
             f"the data is {shown(data)}, but must be a file's name, or columns such as (t, theta)."

@@ -22,10 +22,16 @@ class Angles(NamedTuple):
     values: Array
     kept: NDArray[np.bool_]  # the points that `values` belong to
     scale_error: float
+    by_length: bool = False  # --length gave their size
 
 
 def from_points(
-    columns: list[Column], xy: Array, pivot: complex | None, length: float | None, notes: Notes
+    columns: list[Column],
+    xy: Array,
+    pivot: complex | None,
+    length: float | None,
+    guessed: bool,
+    notes: Notes,
 ) -> Angles:
     x, y = (column.label for column in columns)
     units = [column.heading.unit for column in columns]
@@ -36,22 +42,23 @@ def from_points(
     points = points[tracked]
     size = float(np.quantile(np.abs(points - points.mean()), 0.99))
     notes.say(f"The bob's x and y are {x.en} and {y.en}.", f"摆球的 x、y 坐标取自{x.zh}和{y.zh}。")
-    guessed = not all(column.heading.kind for column in columns)
     if pivot is not None:
         centre, kept, error = pivot, on_circle(points, pivot, size), 0.0
         distances = np.abs(points[kept] - centre)
         radius, scatter = float(distances.mean()), float(distances.std())
     elif (circle := fit_circle(points)) and circle.radius_error < USELESS_RADIUS:
         centre, radius, error, scatter, kept = circle
-    elif length and (unit.kind == "length" if unit else not guessed) and _is_straight(points):
+    elif length and (unit or not guessed) and _is_straight(points):
         along = points * np.exp(-0.5j * np.angle(np.sum((points - points.mean()) ** 2)))
         notes.say("The arc is too flat to show the pivot.", "圆弧过于平直，无法确定悬点。")
         return _among(tracked, _from_offsets(along.real, unit, length, notes), notes)
     else:
+        flags = ["--measured position"] * guessed + ["--length"] * (not length)
+        by_length = f", or give {' and '.join(flags)}" * bool(flags and _is_straight(points))
         raise InputError(
             f"{x.en} and {y.en} do not curve enough, as x and y, to show where the pivot is. Give "
-            "it with --pivot X,Y, or give --length if they are headed as lengths. If they "
-            "are not x and y, name the time and the angle with --columns."
+            f"it with --pivot X,Y{by_length}. If they are not x and y, name the time and the angle "
+            "with --columns."
         )
     angles = _from_hanging(points[kept] - centre) if radius else np.zeros(0)
     # An angle beside its rate goes round and round, which x and y of a swing do not.
@@ -84,11 +91,14 @@ def from_one_position(column: Column, x: Array, length: float | None, notes: Not
             f"{label.en} is a height, which does not show the side that the bob is on. Export x "
             "too. If it does run along the swing, rename it x."
         )
-    if not length or (unit and unit.kind != "length"):
+    if not length:
+        same = "" if unit and unit.kind == "length" else ", in the same unit"
         raise InputError(
             f"{label.en} is one position, which gives no angle by itself. Export both x and y, or "
-            "give --length if it is a length along the swing. If it is an angle, give --angle-unit."
+            f"give --length, from the pivot to the bob{same}. If it is an angle, give --measured "
+            "angle."
         )
+    unit = unit if unit and unit.kind in ("length", "pixels") else None
     notes.say(f"The bob's sideways position is {label.en}.", f"摆球的水平位置取自{label.zh}。")
     tracked = ~wild_points(x.astype(np.complex128))
     return _among(tracked, _from_offsets(x[tracked], unit, length, notes), notes)
@@ -98,19 +108,21 @@ def _from_offsets(x: Array, unit: Unit | None, length: float, notes: Notes) -> A
     # The window spares the mean the bias of an unfinished swing at either end.
     rest = np.average(x, weights=np.hanning(len(x)))
     sines = (x - rest) * (unit or METRE).factor / length
-    kept = np.abs(sines) < 1
+    kept, metres = np.abs(sines) < 1, " m" * bool(unit and unit.kind == "length")
     if kept.mean() < 0.98:
+        remedy = "Check it" if metres else "Give it in the unit of the positions"
+        remedy += ", or head the column with its unit, as in x (cm)" * (not unit)
         raise InputError(
-            f"the bob moves {np.abs(sines).max() * length:.3g} m from rest, but --length is "
-            f"{length:g} m. Check it, and head the column with its unit, as in x (cm)."
+            f"the bob moves {np.abs(sines).max() * length:.3g}{metres} from rest, but --length is "
+            f"{length:g}{metres}. {remedy}."
         )
     notes.warn(
-        f"The angles rest on --length, {length:g} m, as the distance from the pivot to the point "
-        f"measured{'' if unit else ', and on positions in metres'}.",
-        f"角度由 --length（{length:g} m，视为悬点到被测点的距离）换算"
-        f"{'' if unit else '，位置按米计'}。",
+        f"The angles rest on --length, {length:g}{metres}, as the distance from the pivot to the "
+        f"point measured{'' if metres else ', in the unit of the positions'}.",
+        f"角度由 --length（{length:g}{metres}，视为悬点到被测点的距离）换算"
+        f"{'' if metres else '，其单位与位置相同'}。",
     )
-    return Angles(np.arcsin(sines[kept]), kept, 0.0)
+    return Angles(np.arcsin(sines[kept]), kept, 0.0, True)
 
 
 def _is_straight(points: Points) -> bool:

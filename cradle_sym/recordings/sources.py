@@ -42,22 +42,22 @@ def read_table(data: Any, decimal: str | None, sheet: Sheet) -> tuple[Table, She
             raise InputError(f"{data} is {advice}, then give that file.")
     content = read_bytes(data, MOST_BYTES)
     if content.startswith((ZIP, OLD_EXCEL)):
-        grids = _sheets(content, str(data))
-    elif not (grids := data_sets(grid := _text_grid(content, str(data)))):
+        grids = _sheets(content, str(data), decimal)
+    elif not (grids := data_sets(grid := _text_grid(content, str(data), decimal))):
         return tabulate(grid, str(data), decimal), sheet
     name, table = _chosen_sheet(grids, str(data), decimal, sheet if len(grids) > 1 else None)
     table.notes.say(f'The table is "{name}".', f"数据取自“{name}”。")
     return table, None if len(grids) > 1 or str(sheet).lower() == name.lower() else sheet
 
 
-def _text_grid(content: bytes, source: str) -> Grid:
+def _text_grid(content: bytes, source: str, decimal: str | None) -> Grid:
     text = as_text(content, source)
     if re.match(r"\s*(<[?!a-zA-Z]\w+[ >]|%PDF|[{\[]\s*[\"{\[])", text[:200]):
         raise InputError(f"{source} is not a table. Export the recording as CSV or text.")
-    return split_text(text)
+    return split_text(text, decimal)
 
 
-def _sheets(content: bytes, source: str) -> dict[str, Grid]:
+def _sheets(content: bytes, source: str, decimal: str | None) -> dict[str, Grid]:
     try:
         if content.startswith(ZIP):
             with zipfile.ZipFile(io.BytesIO(content)) as archive:
@@ -67,7 +67,7 @@ def _sheets(content: bytes, source: str) -> dict[str, Grid]:
                     raise InputError(f"{source} unpacks to over the limit of {limit:,} bytes.")
                 if not is_workbook:
                     return {
-                        name: _text_grid(archive.read(name), f"{name} in {source}")
+                        name: _text_grid(archive.read(name), f"{name} in {source}", decimal)
                         for name in archive.namelist()
                         if name.lower().endswith((".csv", ".tsv", ".txt"))
                         and not name.startswith("__MACOSX")
@@ -120,9 +120,10 @@ def _chosen_sheet(
     return likely[0], tables[likely[0]]
 
 
-def _promise(table: Table) -> tuple[bool, bool]:
+def _promise(table: Table) -> tuple[bool, ...]:
     kinds = {column.heading.kind for column in table.columns}
-    return len(table.lines) >= 10, bool(kinds & {"angle", "rate", "position"})
+    wide = sum(len(column.known) > 0 for column in table.columns) > 1
+    return len(table.lines) >= 10, wide, bool(kinds & {"angle", "rate", "position"})
 
 
 def _quoted(names: list[str]) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from cradle_sym.checks import is_list, listed, number, shown
 from cradle_sym.errors import InputError
-from cradle_sym.recordings import angles, positions
+from cradle_sym.recordings import angles, doubts, measures, positions
 from cradle_sym.recordings.columns import (
     Names,
     frame_column,
@@ -18,8 +18,8 @@ from cradle_sym.recordings.columns import (
 from cradle_sym.recordings.rows import in_order, merged, one_run, usable_rows
 from cradle_sym.recordings.sentence import Notes, Sentence
 from cradle_sym.recordings.sources import Sheet, read_table
-from cradle_sym.recordings.table import Array, Column, Table
-from cradle_sym.recordings.times import seconds
+from cradle_sym.recordings.table import Array, Column, Table, note_stray_header
+from cradle_sym.recordings.times import seconds, timed
 from cradle_sym.recordings.units import Unit
 from cradle_sym.text.encoding import plain
 
@@ -32,10 +32,13 @@ class Swing:
     scale_error: float  # relative standard error of the angles' scale, from the circle's radius
     reading: tuple[Sentence, ...]
     warnings: tuple[Sentence, ...]
+    doubts: doubts.Doubts
+    length_unit: str  # of --length: "m"; that of the positions, "px"; or "" if they have none
 
 
 @dataclass(frozen=True)
 class _Options:
+    measured: str | None
     angle_unit: Unit | None
     time_unit: str | None
     fps: float | None
@@ -48,7 +51,9 @@ def read_swing(
     data: Any,
     *,
     columns: Names = None,
+    measured: str | None = None,
     angle_unit: str | None = None,
+    counts: float | None = None,
     time_unit: str | None = None,
     fps: float | None = None,
     decimal: str | None = None,
@@ -57,16 +62,21 @@ def read_swing(
     length: float | None = None,
 ) -> Swing:
     """The swing in a file, or in columns such as `(t, theta)`. See docs/recordings.md."""
-    unit, pivot = angles.given_unit(angle_unit), _pivot(pivot)
+    unit, pivot = angles.given_unit(angle_unit, counts), _pivot(pivot)
+    measured, paced = measures.checked_measure(measured, unit), fps is not None
     length = None if length is None else number("--length", length, above=0, unit="m")
     table, run = read_table(data, decimal, sheet)
-    options = _Options(unit, time_unit, fps, pivot, run, length)
+    options = _Options(measured, unit, time_unit, fps, pivot, run, length)
     if columns is not None:
-        return _swing(table, *named_columns(table, columns), options)
-    chosen, points = swing_columns(table, rate=bool(unit and unit.kind == "rate"))
-    time = (fps is not None and frame_column(table)) or time_column(table, chosen[0])
+        return _swing(table, *named_columns(table, columns, paced), options)
+    chosen, points = swing_columns(table, measured, paced)
+    time = (paced and frame_column(table)) or time_column(table, chosen[0], paced)
     swing = _swing(table, time, chosen, options)
-    if points and (traced := _if_it_disagrees(swing, table, time, points, options)):
+    if (
+        points
+        and not measured
+        and (traced := _if_it_disagrees(swing, table, time, points, options))
+    ):
         label, chosen = chosen[0].label, points
         warning = Sentence(
             f"{label.en} disagrees with x and y, so it is not used: it may be measured about an "
@@ -111,57 +121,48 @@ def _pivot(pivot: Any) -> complex | None:
 def _swing(table: Table, time: Column, columns: list[Column], options: _Options) -> Swing:
     notes = Notes()
     notes.extend(table.notes)
+    time = timed(table, time, columns[0], options.time_unit, options.fps, notes)
     rows = usable_rows(table, time, columns, notes, whole=True)
     rows = in_order(
         table, time.values, one_run(table, time.values, rows, options.run, notes), notes
     )
     t = seconds(table, time, time.values[rows], options.time_unit, options.fps, notes)
+    of_time = doubts.of_time(time, time.values[rows], options.fps)
     cells = np.column_stack([column.values[rows] for column in columns])
-    kind, scale_error = _kind(table, columns, options.angle_unit), 0.0
+    said = options.measured, options.angle_unit
+    kind, scale_error, length_unit = measures.measure_of(table, columns, *said, notes), 0.0, "m"
+    guessed = not (any(said) or measures.are_headed(columns))
+    flags = ["--time-unit"] * (options.fps is None and not options.time_unit)
+    note_stray_header(
+        table, flags + ["--angle-unit"] * (kind != "position" and not options.angle_unit), notes
+    )
+    advice: list[Sentence] = []
     if kind == "position":
-        values, kept, scale_error = (
-            positions.from_points(columns, cells, options.pivot, options.length, notes)
+        values, kept, scale_error, by_length = (
+            positions.from_points(columns, cells, options.pivot, options.length, guessed, notes)
             if len(columns) == 2
             else positions.from_one_position(columns[0], cells[:, 0], options.length, notes)
         )
-        t, rows = t[kept], rows[kept]
+        t, rows, advice = t[kept], rows[kept], doubts.of_points(options.pivot is not None, guessed)
+        if by_length:
+            unit = columns[0].heading.unit or columns[-1].heading.unit
+            advice = [doubts.OF_ONE_POSITION]
+            length_unit = {"length": "m", "pixels": "px"}.get(unit.kind, "") if unit else ""
     else:
-        units = [angles.stated_unit(column, options.angle_unit, notes) for column in columns]
+        units = [measures.unit_of(column, *said, notes) for column in columns]
         if kind == "rate":
             values = angles.rates(columns, t, cells, units, notes)
         else:
-            values = angles.radians(columns[0], cells[:, 0], units[0], notes)
-            values = angles.unwrapped(values, notes)
+            values, by_size = angles.radians(columns[0], cells[:, 0], units[0], notes)
+            advice = doubts.of_angle(columns[0], cells[:, 0], by_size, guessed)
     if options.pivot is not None and (kind, len(columns)) != ("position", 2):
         notes.warn(
             "--pivot is not used: it is for x and y.", "--pivot 只用于 x、y 坐标，未被采用。"
         )
     t, values = merged(table, rows, t, values[:, None], notes)
-    said, warned = tuple(notes.reading), tuple(notes.warnings)
-    return Swing(t, values[:, 0], kind == "rate", scale_error, said, warned)
-
-
-def _kind(table: Table, columns: list[Column], given: Unit | None) -> str:
-    """Whether the columns hold an angle, a position or a rate."""
-    kinds = {column.heading.kind for column in columns}
-    if len(columns) <= 3 and (kinds == {"rate"} or (given and given.kind == "rate")):
-        return "rate"
-    if len(columns) == 1:
-        unit = angles.stated_unit(columns[0], given, Notes()) if kinds <= {"", "other"} else None
-        if kinds & {"acceleration", "speed"} and not given:
-            raise InputError(
-                f"{columns[0].label.en} is a speed or an acceleration, which does not give the "
-                "angle of a swing. If it is a rate of turning, give --angle-unit rad/s or deg/s."
-            )
-        if unit and unit.kind == "rate":
-            return "rate"
-        return "position" if kinds == {"position"} and not given else "angle"
-    if len(columns) == 2 and not kinds & {"angle", "rate", "acceleration", "speed"}:
-        return "position"
-    raise InputError(
-        "--columns must name the time and then one angle, or x and y, or a gyroscope's axes (with "
-        f"--angle-unit rad/s or deg/s if they have no unit). {table.offer()}"
-    )
+    read, warned = tuple(notes.reading), tuple(notes.warnings)
+    doubted = doubts.Doubts(tuple(advice), of_time, guessed)
+    return Swing(t, values[:, 0], kind == "rate", scale_error, read, warned, doubted, length_unit)
 
 
 def _if_it_disagrees(

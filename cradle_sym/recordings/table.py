@@ -22,7 +22,7 @@ MOST_COLUMNS = 2_000
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    number: int  # from 1
+    number: int  # from 1; 0 for the order of the rows
     heading: Heading
     values: Array
     unreadable: dict[int, str] = field(default_factory=dict)
@@ -30,6 +30,8 @@ class Column:
 
     @property
     def label(self) -> Sentence:
+        if not self.number:
+            return Sentence("the order of the rows", "各行的顺序")
         if self.heading.text:
             return Sentence(f'"{self.heading.text}"', f"“{self.heading.text}”")
         return Sentence(f"column {self.number}", f"第 {self.number} 列")
@@ -46,6 +48,8 @@ class Table:
     lines: NDArray[np.int64]  # of each row, from 1
     notes: Notes
     line_word: str = "line"
+    blanks: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, int))  # above each row
+    stray_header: int = 0  # a line that names units, but does not match the columns
 
     def place(self, row: int) -> Sentence:
         return Sentence(f"{self.line_word} {self.lines[row]}", f"第 {self.lines[row]} 行")
@@ -81,14 +85,27 @@ def tabulate(grid: Grid, source: str, decimal: str | None) -> Table:
         head = heading(name or "", unit or parsed.unit)
         columns.append(Column(place + 1, head, parsed.values, parsed.unreadable, parsed.clock))
     comma = any("," in marks[place] for place in places)
-    notes = _described(grid, start, any(names) or any(units), comma)
-    return Table(source, columns, np.array(body) + 1, notes, "line" if grid.lines else "row")
+    headed, lines = any(names) or any(units), np.array(body) + 1
+    notes = _described(grid, start, headed, comma, len(places))
+    stray = not headed and start and grid.lines and _names_a_unit(grid.lines[start - 1])
+    blanks = np.cumsum([_is_blank(grid, i) for i in range(len(grid.rows))])[body]
+    word = "line" if grid.lines else "row"
+    return Table(
+        source, columns, lines, notes, word, np.diff(blanks, prepend=blanks[0]), start * bool(stray)
+    )
+
+
+def _is_blank(grid: Grid, row: int) -> bool:
+    """A comment has no cells, but is not blank."""
+    return not any(grid.rows[row]) and bool(
+        grid.rows[row] or not grid.lines or not grid.lines[row].strip()
+    )
 
 
 def _upright(grid: Grid) -> Grid:
     """The grid, turned if each quantity fills a row."""
     long = [row for row in grid.rows if len(row) > 20]
-    if len(long) < 2 or sum(map(any, grid.rows)) > 9:
+    if not long or sum(map(any, grid.rows)) > 9:
         return grid
     return Grid([list(row) for row in zip_longest(*long, fillvalue="")])
 
@@ -125,29 +142,35 @@ def _no_numbers(grid: Grid, source: str) -> InputError:
     line, row = filled[len(filled) // 2]
     text = grid.lines[line - 1] if grid.lines else " ".join(row)
     return InputError(
-        f"{source} has no rows of two or more numbers: line {line} is {shown(text)}. It needs a "
-        "column of times, and beside it angles, x and y, or a gyroscope's rate."
+        f"{source} has no rows of numbers: line {line} is {shown(text)}. It needs angles, x and y, "
+        "or a gyroscope's rate, with a column of times or with --fps."
     )
 
 
-def _described(grid: Grid, start: int, headed: bool, comma: bool) -> Notes:
+def _described(grid: Grid, start: int, headed: bool, comma: bool, columns: int) -> Notes:
     notes = Notes()
     if grid.lines:
         between = SEPARATORS[grid.separator]
+        en, zh = f"Text separated by {between.en}", f"文本以{between.zh}分隔"
+        en, zh = (en, zh) if columns > 1 else ("Text in one column", "文本只有一列")
         notes.say(
-            f"Text separated by {between.en}, with decimal {'commas' if comma else 'points'} and "
+            f"{en}, with decimal {'commas' if comma else 'points'} and "
             f"{'a' if headed else 'no'} header; the numbers begin on line {start + 1}.",
-            f"文本以{between.zh}分隔，小数点为{'逗号' if comma else '圆点'}，"
+            f"{zh}，小数点为{'逗号' if comma else '圆点'}，"
             f"{'有' if headed else '无'}表头，数据从第 {start + 1} 行开始。",
         )
-    if not headed and start and grid.lines and _names_a_unit(grid.lines[start - 1]):
-        notes.warn(
-            f"Line {start} does not match the columns below it, so it is not read as their "
-            "header. If it names their units, give --time-unit and --angle-unit.",
-            f"第 {start} 行无法与各列对应，未作为表头。"
-            "若其中注明了单位，请用 --time-unit 和 --angle-unit 指定。",
-        )
     return notes
+
+
+def note_stray_header(table: Table, flags: list[str], notes: Notes) -> None:
+    """`flags` are those for units that apply, and were not given."""
+    if (line := table.stray_header) and flags:
+        notes.warn(
+            f"Line {line} does not match the columns below it, so it is not read as their "
+            f"header. If it names their units, give {' and '.join(flags)}.",
+            f"第 {line} 行无法与各列对应，未作为表头。"
+            f"若其中注明了单位，请用 {' 和 '.join(flags)} 指定。",
+        )
 
 
 def _names_a_unit(line: str) -> bool:

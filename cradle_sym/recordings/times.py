@@ -1,14 +1,35 @@
 """A column of times, in seconds."""
 
+from typing import Any
+
 import numpy as np
 
-from cradle_sym.checks import number
+from cradle_sym.checks import number, refuse_given
 from cradle_sym.errors import InputError
+from cradle_sym.recordings.samples import ROW_ORDER, sample_numbers
 from cradle_sym.recordings.sentence import Notes
 from cradle_sym.recordings.table import Array, Column, Table
 from cradle_sym.recordings.units import SECOND, UNITS, Unit, flag_unit, rare_unit
 
 UNIX_TIMES = (1e9, 4e9)  # s: the years 2001 to 2096
+
+
+def timed(
+    table: Table, time: Column, beside: Column, time_unit: Any, fps: float | None, notes: Notes
+) -> Column:
+    """The column of times, or for `ROW_ORDER` the numbers of the samples `beside` it."""
+    if time is not ROW_ORDER:
+        return time
+    if fps is None:
+        other = f", or name the time first in --columns. {table.offer()}"
+        raise InputError(
+            f"{table.source} has no column of times. If its rows are evenly spaced in time, give "
+            f"their number a second, as in --fps 100{other if len(table.columns) > 1 else '.'}"
+        )
+    refuse_given(
+        f"is for times, and {table.source} has none. Leave it out", **{"--time-unit": time_unit}
+    )
+    return sample_numbers(table, beside, notes)
 
 
 def seconds(
@@ -25,11 +46,16 @@ def seconds(
                 "Leave it out, or name a column of frame numbers first in --columns."
             )
         notes.say(
-            f"Time is {label.en}, in frames at {fps:g} a second.",
-            f"时间取自{label.zh}的帧号，每秒 {fps:g} 帧。",
+            f"Time is {label.en}, {'in frames ' * bool(column.number)}at {fps:g} a second.",
+            f"时间取自{label.zh}{'的帧号' * bool(column.number)}，每秒 {fps:g} 帧。",
         )
         return t / fps
     if column.clock:
+        if given:
+            notes.warn(
+                "--time-unit is not used: the time is a clock's reading.",
+                "时间是时钟读数，--time-unit 未被采用。",
+            )
         notes.say(
             f"Time is {label.en}, a clock's reading, counted from the first row.",
             f"时间取自{label.zh}的时钟读数，从第一行起算。",

@@ -147,8 +147,9 @@ def test_an_accelerometer_is_refused(write, true):
 
 def test_a_gyroscope_without_units(write, true):
     path = write("time,x,y,z\n", "{},{},{},{}", *np.array(gyroscope(true)[:4]))
-    with pytest.raises(InputError, match="--angle-unit rad/s"):
+    with pytest.raises(InputError, match="--measured rate"):
         read_swing(path)
+    assert read_swing(path, measured="rate").rate
     swing = read_swing(path, angle_unit="°/s")
     assert_allclose(swing.values, np.radians(true.omega), atol=1e-12)
 
@@ -239,7 +240,7 @@ def test_workbook(true, tmp_path):
         ("a.cmbl", b"<Document>", "Vernier project.*Export"),
         ("a.MP4", b"\0\0\0 ftyp", "a video"),
         ("a.csv", b"", "is empty"),
-        ("a.csv", b'"t","theta"\n', "no rows of two or more numbers"),
+        ("a.csv", b'"t","theta"\n', "no rows of numbers"),
         ("a.csv", b"t,theta\n0,1\n0.1,2\n", "has 2 rows"),
         ("a.csv", bytes(range(256)) * 9, "not a plain text file"),
         ("a.txt", b'{"t": [0, 1, 2]}', "not a table"),

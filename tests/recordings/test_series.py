@@ -41,10 +41,10 @@ def test_masked_and_missing_values_are_lost_frames(true):
     ("data", "message"),
     [
         (None, "must be a file's name"),
-        (np.arange(9.0), "columns such as"),
+        (np.arange(9.0), "no numbers beside its times"),
         ((range(9), range(8)), "9 and 8 values"),
         ({"t": range(9), "θ": 1.0}, "flat list"),
-        ({"t": [], "θ": []}, "no column of times"),
+        ({"t": [], "θ": []}, "is empty"),
     ],
 )
 def test_bad_data(data, message):

@@ -26,13 +26,14 @@ UNITS = {
     "start": "s",
     "end": "s",
     "fps": "",
+    "counts": "",
 }
 
 Data = Annotated[
     Path,
     typer.Argument(
         metavar="DATA",
-        help="Times with an angle, x and y, or a gyroscope's rate.",
+        help="An angle, x and y, or a gyroscope's rate, with times or with --fps.",
         show_default=False,
     ),
 ]
@@ -69,9 +70,11 @@ def fit(
     start: Annotated[Text, _setting("Fit from this time, in s. (default: the release)")] = None,
     end: Annotated[Text, _setting("Fit up to this time, in s.")] = None,
     columns: Annotated[Text, _flag("T,A[,B]", "By name, or by number from 1. Time first.")] = None,
+    measured: Annotated[Text, _flag("WORD", "What they hold: angle, position or rate.")] = None,
     angle_unit: Annotated[Text, _flag("UNIT", "deg, rad or rev; add /s for a rate.")] = None,
+    counts: Annotated[Text, _flag("N", "An encoder's counts in a whole turn.")] = None,
     time_unit: Annotated[Text, _flag("UNIT", "Such as s or ms.")] = None,
-    fps: Annotated[Text, _flag("X", "Frames in a second, if the time is a frame's number.")] = None,
+    fps: Annotated[Text, _flag("X", "Rows or frames a second, if there are no times.")] = None,
     pivot: Annotated[Text, _flag("X,Y", "For x and y on an arc too flat to show it.")] = None,
     decimal: Annotated[Text, _flag("WORD", "The decimal sign: point or comma.")] = None,
     sheet: Annotated[Text, _flag("NAME", "Which sheet, or which run of several.")] = None,
@@ -81,7 +84,7 @@ def fit(
     For example: cradle-sym fit swing.csv --length 0.8 -o report.pdf
     """
     settings = {"length": length, "length_error": length_error, "gravity": gravity}
-    settings |= {"start": start, "end": end, "fps": fps}
+    settings |= {"start": start, "end": end, "fps": fps, "counts": counts}
     options: dict[str, Any] = {
         name: converted(number_flag(f"--{name.replace('_', '-')}", UNITS[name]), text)
         for name, text in given(settings).items()
@@ -92,7 +95,7 @@ def fit(
 
     from cradle_sym.fits.fit import fit
 
-    result = fit(data, **options, pivot=pivot, decimal=decimal, sheet=sheet)
+    result = fit(data, **options, measured=measured, pivot=pivot, decimal=decimal, sheet=sheet)
     if not json:
         print(_summary(result), flush=True)
     output.print_warnings(result.warnings)

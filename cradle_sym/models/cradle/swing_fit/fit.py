@@ -31,17 +31,21 @@ from cradle_sym.recordings.swing import Swing
 UNKNOWNS = ("period", "damping", "drag", "angle", "rate", "offset")
 FADED = 1e-4  # of the first energy: the mean decay is taken no further
 SIGNIFICANT = 2.0  # errors
+MOST_GRAVITY = 25.0  # m/s²: a length that gives more is in a smaller unit than the metre
 
 
 def fit_swing(
     swing: Swing, notes: Notes, trim: tuple[bool, bool], length: Estimate | None, gravity: float
 ) -> PendulumFit:
     curve, rows, kept = follow(swing.t, swing.values, swing.rate, trim)
+    warned = len(notes.warnings)
     verdicts.note_rows_left_out(swing.t, rows, kept, notes)
+    cut = len(notes.warnings) > warned
     t, y = swing.t[rows][kept], swing.values[rows][kept]
     if not np.ptp(y):
         raise InputError("the values change only in a few stray rows. Check --columns.")
     curve = curve.starting_at(t[0])
+    length = length and _in_metres(length, swing.length_unit, curve.period, notes)
     nonlinear, decay = _Measured(curve, t, y, swing.scale_error), _Decay(curve, t)
     shares = nonlinear.gradient(decay.rate)
     mean_rate = Estimate(decay.rate(curve), nonlinear.error_along(shares))
@@ -65,8 +69,19 @@ def fit_swing(
         curves=(curve, linear.curve),
         given_length=length,
     )
-    verdicts.judge_swing(fit, mean_rate, nonlinear.jacobian, notes)
+    verdicts.judge_swing(fit, mean_rate, nonlinear.jacobian, swing.doubts, cut, notes)
     return fit
+
+
+def _in_metres(length: Estimate, unit: str, period: float, notes: Notes) -> Estimate | None:
+    """None for a length that shares its unit with positions that are not in metres."""
+    if unit == "m" or (not unit and measured_swing.gravity(period, length.value) < MOST_GRAVITY):
+        return length
+    notes.say(
+        "--length is in the unit of the positions, which is not the metre, so it gives no g.",
+        "--length 与位置的单位相同，并非以米计，故不能据此求 g。",
+    )
+    return None
 
 
 class _Measured:

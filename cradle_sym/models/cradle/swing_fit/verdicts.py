@@ -11,13 +11,18 @@ from cradle_sym.models.cradle.swing_fit.curve import DRAG
 from cradle_sym.models.cradle.swing_fit.results import PendulumFit
 from cradle_sym.models.cradle.swing_fit.waves import rows_in
 from cradle_sym.quantities import Array
-from cradle_sym.recordings.sentence import Notes
+from cradle_sym.recordings.doubts import Doubts
+from cradle_sym.recordings.sentence import Notes, Sentence
 
 MIXED, MIXED_NEAR_ZERO = 0.25, 0.1  # of the loss: the 95% interval of damping's share, each way
 DRY, SWINGS_FOR_DRY = 0.2, 8  # of the squared residuals, which a negative drag would remove
 LONG_LEAD_IN = 0.5  # of the rows
 USUAL_PERIODS = (0.1, 20.0)  # s
 USUAL_GRAVITY = (9.3, 10.3)  # m/s²
+CHECK_THE_READING = Sentence(
+    "Check the column and its unit; --columns and --angle-unit change them.",
+    "请检查所选的列及其单位，可用 --columns 和 --angle-unit 更改。",
+)
 
 
 def note_rows_left_out(t: Array, rows: slice, kept: NDArray[np.bool_], notes: Notes) -> None:
@@ -45,30 +50,40 @@ def note_rows_left_out(t: Array, rows: slice, kept: NDArray[np.bool_], notes: No
         )
 
 
-def judge_swing(fit: PendulumFit, loss: Estimate, jacobian: Array, notes: Notes) -> None:
-    """`loss` is the damping that alone would give the recording's decay."""
-    rows_per_swing = rows_in(fit.period.value, fit.t)
+def judge_swing(
+    fit: PendulumFit, loss: Estimate, jacobian: Array, doubts: Doubts, cut: bool, notes: Notes
+) -> None:
+    """`loss` is the damping that alone would give the decay. `cut` says that much was left out."""
+    before, rows_per_swing = len(notes.warnings), rows_in(fit.period.value, fit.t)
     if share := poor_share(fit.measured[:, None], fit.fitted[:, None], rows_per_swing):
         notes.warn(
             f"The fit is poor: its residuals are {share:.0%} of the swing, so do not rely on the "
-            "values. Check the columns and their units, and that the bob swings freely in one "
-            "plane; --start and --end choose a part.",
-            f"拟合效果差：残差达到摆动幅度的 {share:.0%}，所得数值不可靠。请检查所选的列及其单位，"
-            "并确认摆球在同一平面内自由摆动；可用 --start、--end 选取其中一段。",
+            "values. Check that the bob swings freely in one plane; --start and --end choose a "
+            "part.",
+            f"拟合效果差：残差达到摆动幅度的 {share:.0%}，所得数值不可靠。"
+            "请确认摆球在同一平面内自由摆动；可用 --start、--end 选取其中一段。",
         )
     if fit.rms["linear"] < 0.8 * fit.rms["nonlinear"]:
         notes.warn(
             "The linear model fits better than the nonlinear, so the real swing may be narrower "
-            "than it was read. If the file is in degrees, add --angle-unit deg. If it has x and "
-            "y, check that they share one scale, or give --pivot.",
-            "线性模型比非线性模型拟合得更好，实际摆幅可能小于读入的数值。"
-            "若文件以度为单位，请加上 --angle-unit deg；若是 x、y 坐标，请检查两者的比例是否相同，"
-            "或给出 --pivot。",
+            "than it was read.",
+            "线性模型比非线性模型拟合得更好，实际摆幅可能小于读入的数值。",
         )
+    misfit = len(notes.warnings) > before
     _judge_friction(fit, jacobian, notes)
+    if advice := _advice(doubts, misfit, cut or len(notes.warnings) > before):
+        en, zh = zip(*advice, strict=True)
+        notes.warn(f"The data may be misread. {' '.join(en)}", f"数据可能读取有误。{''.join(zh)}")
     _judge_losses(fit, loss, notes)
-    _judge_times(fit, notes)
+    _judge_times(fit, doubts.time, notes)
     _judge_gravity(fit, notes)
+
+
+def _advice(doubts: Doubts, misfit: bool, flawed: bool) -> tuple[Sentence, ...]:
+    """A lesser flaw has likelier causes than the reading, unless that was a guess."""
+    if misfit:
+        return doubts.values or (CHECK_THE_READING,)
+    return doubts.values if flawed and doubts.guessed else ()
 
 
 def _judge_friction(fit: PendulumFit, jacobian: Array, notes: Notes) -> None:
@@ -109,14 +124,12 @@ def _judge_losses(fit: PendulumFit, loss: Estimate, notes: Notes) -> None:
         )
 
 
-def _judge_times(fit: PendulumFit, notes: Notes) -> None:
+def _judge_times(fit: PendulumFit, advice: Sentence, notes: Notes) -> None:
     period = fit.period.value
     if not USUAL_PERIODS[0] < period < USUAL_PERIODS[1]:
         notes.warn(
-            f"A period of {period:.3g} s is unusual for a pendulum. If the time is not in seconds, "
-            "give --time-unit, or --fps for frame numbers.",
-            f"{period:.3g} s 的周期对单摆而言不太寻常。若时间不以秒为单位，请给出 --time-unit；"
-            "若是帧序号，请给出 --fps。",
+            f"A period of {period:.3g} s is unusual for a pendulum. {advice.en}",
+            f"{period:.3g} s 的周期对单摆而言不太寻常。{advice.zh}",
         )
     if np.ptp(fit.t) < period:
         notes.warn(
