@@ -22,7 +22,8 @@ from cradle_sym.documents.layout import equation_latex
 from cradle_sym.documents.markdown import MarkdownWriter
 from cradle_sym.documents.sketch import Sketch
 from cradle_sym.documents.steps import Derivation, Equation, Figure, Text, as_text
-from cradle_sym.documents.word import WordWriter, restyled
+from cradle_sym.documents.word import WordWriter, with_brackets_mended
+from cradle_sym.documents.word_styles import reference_docx
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike, atomic_path
 from cradle_sym.language import checked_language, figure_language
@@ -134,7 +135,7 @@ class Document:
             return MarkdownWriter(lang, images.add).document(self.pages, self._title).encode()
         if kind == ".docx":
             source = WordWriter(lang, images.add).document(self.pages, self._title)
-            return restyled(programs.pandoc(source, images.files), lang)
+            return with_brackets_mended(programs.pandoc(source, images.files, reference_docx(lang)))
         source = self._latex(lang, fragment, images.add)
         return programs.typeset(source, images.files) if kind == ".pdf" else source.encode()
 

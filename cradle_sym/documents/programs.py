@@ -76,13 +76,16 @@ def typeset(source: str, images: Mapping[str, bytes]) -> bytes:
         return (folder / "page.pdf").read_bytes()
 
 
-def pandoc(markdown: str, images: Mapping[str, bytes]) -> bytes:
-    """The Word file of a text in pandoc's Markdown."""
+def pandoc(markdown: str, images: Mapping[str, bytes], reference: bytes) -> bytes:
+    """The Word file of a text in pandoc's Markdown, with the page and styles of `reference`."""
     reader = "markdown-raw_html-raw_tex-raw_attribute-yaml_metadata_block-citations-smart"
     reader += "-fancy_lists-example_lists-header_attributes-latex_macros"
     command = [require("pandoc", "a .docx file"), "-f", reader, "-o", "page.docx", "page.md"]
+    command += ["--reference-doc", "styles.docx"]
     with tempfile.TemporaryDirectory() as scratch:
-        folder = _filled(scratch, {"page.md": markdown.encode(), **images})
+        folder = _filled(
+            scratch, {"page.md": markdown.encode(), "styles.docx": reference, **images}
+        )
         result = run(command, folder)
         if result.returncode or "Could not convert TeX math" in result.stderr:
             reason = " ".join(result.stderr.split())[:400]

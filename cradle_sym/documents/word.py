@@ -1,4 +1,4 @@
-"""Derivations as Word files: pandoc makes native equations, and the styles are set after it."""
+"""Derivations as the Markdown from which pandoc makes a Word file with native equations."""
 
 import io
 import re
@@ -9,20 +9,14 @@ from cradle_sym.documents.columns import fitted_columns
 from cradle_sym.documents.markdown import MarkdownWriter
 from cradle_sym.documents.steps import Figure, Table
 
-_RULE = '<w:{} w:val="single" w:sz="8" w:space="0" w:color="000000"/>'
-_BORDERS = f"<w:tblBorders>{_RULE.format('top')}{_RULE.format('bottom')}</w:tblBorders>"
-_FONTS = '<w:rFonts w:ascii="Cambria" w:hAnsi="Cambria" w:eastAsia="SimSun"/>'
-_A4 = (
-    '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1418" w:right="1418" '
-    'w:bottom="1418" w:left="1418" w:header="709" w:footer="709" w:gutter="0"/></w:sectPr>'
-)
-
 # The same maths in the forms that survive pandoc, and that LibreOffice shows as Word does.
 _REWRITES: tuple[tuple[str, Any], ...] = (
     (r"\\mathcal\{L\}", r"\\text{ℒ}"),
     (r"\\mathcal\{F\}", r"\\text{ℱ}"),
     (r"\\(max|min)\b", r"\\text{\1}"),
     (r"\\mathrm\{(\w+)\}", r"\\text{\1}"),
+    (r"\{\}\^\{\\circ\}", r"\\text{°}"),
+    (r"(?<=\})\{\}(?=\^)", ""),  # a power of nothing shows an empty box
     (r"\\([lr])vert", lambda bar: r"\left|" if bar[1] == "l" else r"\right|"),
     (r"\\[Bb]ig[lr](.)", r"\\text{\1}"),
     (r"(?<!\\)&(?==|\\approx)|(?<=\\quad )\{\}", r"\g<0>\\text{ }"),
@@ -35,9 +29,7 @@ class WordWriter(MarkdownWriter):
     """Pandoc's own Markdown, which has captions and the widths of columns."""
 
     def maths(self, source: str) -> str:
-        return (
-            super().maths(_for_word(source)) + "\u200b"
-        )  # before a digit, a bare $ would not close
+        return super().maths(_for_word(source)) + "[]{}"  # before a digit, a bare $ would not close
 
     def display(self, source: str) -> str:
         return super().display(_for_word(source))
@@ -67,8 +59,8 @@ def _for_word(source: str) -> str:
     return source
 
 
-def restyled(docx: bytes, lang: str) -> bytes:
-    """A4, black headings in the text's own face, ruled tables and centred figures."""
+def with_brackets_mended(docx: bytes) -> bytes:
+    """Some versions of pandoc put two marks of a bracket out of order, and it loses its end."""
     result = io.BytesIO()
     with (
         zipfile.ZipFile(io.BytesIO(docx)) as old,
@@ -76,30 +68,7 @@ def restyled(docx: bytes, lang: str) -> bytes:
     ):
         for name in old.namelist():
             content = old.read(name)
-            if name == "word/styles.xml":
-                content = _styles(content.decode(), lang).encode()
-            elif name == "word/document.xml":
-                text = content.decode().replace("\u200b", "")
-                # Some versions of pandoc put these two out of order, and the closing one is lost.
-                text = re.sub(r"(<m:endChr [^>]*>)\s*(<m:sepChr [^>]*>)", r"\2\1", text)
-                content = re.sub(r"<w:sectPr\s*/>", _A4, text).encode()
+            if name == "word/document.xml":
+                content = re.sub(rb"(<m:endChr [^>]*>)\s*(<m:sepChr [^>]*>)", rb"\2\1", content)
             new.writestr(name, content)
     return result.getvalue()
-
-
-def _styles(xml: str, lang: str) -> str:
-    xml = re.sub(r"<w:color [^>]*/>", "", xml)
-    xml = re.sub(r"<w:rFonts [^>]*Theme[^>]*/>", _FONTS, xml)
-    xml = re.sub(r'<w:sz w:val="24"\s*/>', '<w:sz w:val="22"/>', xml, count=1)
-    xml = re.sub(
-        r'(w:styleId="Table".*?)(<w:tblCellMar>)', rf"\1{_BORDERS}\2", xml, count=1, flags=re.S
-    )
-    for style in ("Figure", "Caption"):
-        pattern = rf'(w:styleId="{style}"(?:(?!</w:style>).)*?)(</w:pPr>|</w:style>)'
-        xml = re.sub(pattern, _centred, xml, count=1, flags=re.S)
-    return xml.replace('w:eastAsia="en-US"', 'w:eastAsia="zh-CN"') if lang == "zh" else xml
-
-
-def _centred(style: re.Match[str]) -> str:
-    centre = '<w:jc w:val="center"/>'
-    return style[1] + (centre if style[2] == "</w:pPr>" else f"<w:pPr>{centre}</w:pPr>") + style[2]

@@ -5,11 +5,13 @@ import zipfile
 from xml.etree import ElementTree
 
 import pytest
+import sympy as sp
 from references.pages import ODD_TEXT, chain, odd_page
 
 import cradle_sym as cs
 from cradle_sym.documents.export import Document
 from cradle_sym.documents.layout import equation_parts
+from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation, Figure
 from cradle_sym.symbolic.discovery import load_topics
 
@@ -66,6 +68,24 @@ def test_word_has_native_equations(need, pages, tmp_path):
     prose = "".join(text.text or "" for text in body.iter(f"{WORD}t"))
     assert f"1. {ODD_TEXT}摆长" in prose
     assert "\\" not in prose.replace(ODD_TEXT, "")
+    assert "[]" not in prose.replace(ODD_TEXT, "")
+
+
+def test_word_has_our_page_and_styles(need, tmp_path):
+    need("pandoc")
+    page = Derivation("Page")
+    page.table(["Ball"], [[1]], "Balls.")
+    page.result("g", sp.Symbol("g"), with_unit(9.81, "m/s²"))
+    Document([page], title="Title").save(tmp_path / "a.docx")
+    with zipfile.ZipFile(tmp_path / "a.docx") as archive:
+        body, styles = (archive.read(f"word/{x}.xml").decode() for x in ("document", "styles"))
+    (section,) = ElementTree.fromstring(body).iter(f"{WORD}sectPr")
+    size, margins = section.find(f"{WORD}pgSz"), section.find(f"{WORD}pgMar")
+    lengths = size.get(f"{WORD}w"), size.get(f"{WORD}h"), margins.get(f"{WORD}left")
+    assert [round(int(twips) * 25.4 / 1440) for twips in lengths] == [210, 297, 25]
+    used = set(re.findall(r'Style w:val="(\w+)"', body))
+    assert {"Heading1", "Table"} <= used <= set(re.findall(r'styleId="(\w+)"', styles))
+    assert "\u200b" not in body
 
 
 def test_html_is_whole_in_itself(pages, tmp_path):
