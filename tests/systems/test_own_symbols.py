@@ -34,7 +34,7 @@ def with_everything(time):
     )
 
 
-@pytest.mark.parametrize("time", TIMES, ids=sp.srepr)
+@pytest.mark.parametrize("time", TIMES, ids=["real", "positive", "tau", "dummy"])
 def test_any_time_symbol_gives_the_same_code_and_results_in_its_own_terms(time):
     usual, own = with_everything(t), with_everything(time)
     assert own.parameters == (k, w)
