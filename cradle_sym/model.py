@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from cradle_sym.documents.export import Document
     from cradle_sym.language import Message
-    from cradle_sym.problem import Problem
+    from cradle_sym.problem import Task
     from cradle_sym.shapes import Shape
 
 
@@ -80,8 +80,8 @@ class Model(ABC):
         return [*(Label(name, unit) for name, unit, _ in self.coordinates), *self.velocities]
 
     @abstractmethod
-    def problem(self, q0: Any, v0: Any, start_time: float = 0.0) -> Problem:
-        """What the engine runs. It checks the start, and compiles nothing yet."""
+    def problem(self, q0: Any, v0: Any, start_time: float = 0.0) -> Task:
+        """What its engine runs. It checks the start, and compiles nothing yet."""
 
     def derivation(self, lang: str = "en") -> Document:
         """The worked derivations that apply to this model, in English or Chinese ("zh").

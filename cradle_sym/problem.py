@@ -1,14 +1,36 @@
-"""What a model hands to the engine."""
+"""What a model hands to an engine."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from cradle_sym.language import Message
 from cradle_sym.laws import SEQUENTIAL
 from cradle_sym.runtime.structs import Floats, Ints
+
+
+class Task(ABC):
+    """A model with a checked start, in the form that one engine takes.
+
+    Attributes:
+        engine: Its `solve(model, task, schedule)` as "module:name", imported when first needed.
+        most_default_values: Of the output, where no sample is given.
+        longest_run: A duration beyond which the run is known to need too many steps.
+    """
+
+    engine: ClassVar[str]
+    most_default_values: ClassVar[float] = np.inf
+    q0: Floats
+    v0: Floats
+    longest_run: float
+
+    @property
+    @abstractmethod
+    def columns(self) -> int:
+        """The numbers that each row of the output takes."""
 
 
 class Kernels(NamedTuple):
@@ -42,8 +64,8 @@ class Kernels(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Problem:
-    """A model and its start: a row of `bodies` that have the same number of coordinates each.
+class Problem(Task):
+    """For the event-driven engine: a row of `bodies` with the same number of coordinates each.
 
     Attributes:
         kernels: Compiles on demand, so that bad input is refused first.
@@ -52,7 +74,6 @@ class Problem:
             restitution is 1. Only a model of one body may have any.
         switches: Times at which a force jumps. A step ends between each two, so none is missed.
         fewest_steps: So that steady motion cannot pass over a narrow feature of a force or a gap.
-        longest_run: A duration beyond which the run is known to need too many steps.
         gap_size: For each contact, the size of the constants in its gap, which sets its rounding.
         q_scale: For each coordinate of a body, a size that it is known to have, or zero.
             Coordinate i stands for how far velocity i moves the body.
@@ -65,6 +86,8 @@ class Problem:
         tidy: Changes rows of coordinates in place, once the engine has stopped.
         fault: What Python code that the kernels called has raised, if anything.
     """
+
+    engine = "cradle_sym.engine.driver:solve"
 
     kernels: Callable[[], Kernels]
     parameters: Floats
@@ -89,6 +112,10 @@ class Problem:
     notes: Sequence[Message] = ()
     tidy: Callable[[Floats], None] | None = None
     fault: Callable[[], BaseException | None] | None = None
+
+    @property
+    def columns(self) -> int:
+        return len(self.q0) + len(self.v0) + self.contacts
 
     @property
     def nq(self) -> int:

@@ -12,16 +12,29 @@ from cradle_sym.language import Message
 from cradle_sym.model import M_co
 from cradle_sym.quantities import Array, Label
 
+_NO_LOSS: Any = None  # a line of the ledger that is left out, and so becomes zeros
+
 
 @dataclass(frozen=True, eq=False)
 class Energy:
-    """The energy ledger in joules, on the times of the run. Losses and work add up from zero."""
+    """The energy ledger in joules, on the times of the run. Losses and work add up from zero.
+
+    `lost_to_solver` is no physics: it is what a time-stepping solver knows that it took, or if
+    negative gave. The event-driven engine has no such entry, and leaves it at zero.
+    """
 
     kinetic: Array
     potential: Array
     lost_in_impacts: Array
     lost_to_damping: Array
     work: Array
+    lost_to_friction: Array = _NO_LOSS
+    lost_to_solver: Array = _NO_LOSS
+
+    def __post_init__(self) -> None:
+        for name in ("lost_to_friction", "lost_to_solver"):
+            if getattr(self, name) is None:
+                object.__setattr__(self, name, np.zeros(np.shape(self.kinetic)))
 
     @property
     def total(self) -> Array:
@@ -31,7 +44,8 @@ class Energy:
     def residual(self) -> Array:
         """Initial energy plus work, less present energy and losses: zero but for error."""
         total = self.total
-        return total[0] + self.work - total - self.lost_in_impacts - self.lost_to_damping
+        left = total[0] + self.work - total - self.lost_in_impacts - self.lost_to_damping
+        return left - self.lost_to_friction - self.lost_to_solver
 
 
 class State(NamedTuple):
@@ -90,6 +104,8 @@ class Run(Generic[M_co]):
                 "lost_to_damping": float(energy.lost_to_damping[-1]),
                 "work": float(energy.work[-1]),
                 "residual": float(energy.residual[-1]),
+                "lost_to_friction": float(energy.lost_to_friction[-1]),
+                "lost_to_solver": float(energy.lost_to_solver[-1]),
             },
             "min_gap": self.min_gap,
             "warnings": list(map(str, self.warnings)),
@@ -97,7 +113,8 @@ class Run(Generic[M_co]):
 
     def to_csv(self, path: PathLike) -> None:
         """Write the times, the states and the energy ledger."""
-        ledger = ("kinetic", "potential", "total", "lost_in_impacts", "lost_to_damping", "work")
+        ledger = ["kinetic", "potential", "total", "lost_in_impacts", "lost_to_damping", "work"]
+        ledger += ["lost_to_friction", "lost_to_solver"]
         header = [Label("t", "s"), *self.model.labels, *(Label(name, "J") for name in ledger)]
         columns = [self.t, *self.q.T, *self.v.T, *(getattr(self.energy, name) for name in ledger)]
         write_csv(path, map(str, header), columns)

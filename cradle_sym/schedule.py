@@ -1,6 +1,6 @@
 """When a run starts and ends, where it is sampled, and how accurate it is."""
 
-from math import ceil
+from math import ceil, inf
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,7 +24,12 @@ class Schedule(NamedTuple):
 
 
 def checked_schedule(
-    duration: Any, start_time: Any, sample: Any, tolerance: Any, columns: int
+    duration: Any,
+    start_time: Any,
+    sample: Any,
+    tolerance: Any,
+    columns: int,
+    most_default_values: float = inf,
 ) -> Schedule:
     faults = Faults()
     span = faults.check(number, "duration", duration, above=0, unit="s")
@@ -35,7 +40,10 @@ def checked_schedule(
     accuracy = faults.check(number, "tolerance", tolerance, unit="", **TOLERANCES)
     if faults or span is None or start is None or accuracy is None:
         raise faults.error()
-    times = _grid(span, spacing or default_sample(span), columns)
+    if spacing is None:
+        spacing = default_sample(span)
+        spacing *= max(1, ceil(span / spacing * columns / most_default_values))
+    times = _grid(span, spacing, columns)
     if start + times[1] == start:
         raise InputError(
             f"start_time is {start:g} s, too large to tell times {times[1]:g} s apart. "

@@ -2,12 +2,13 @@
 
 from numpy.typing import ArrayLike
 
+from cradle_sym import kinds
 from cradle_sym.checks import number
-from cradle_sym.engine.driver import solve
 from cradle_sym.errors import InputError
 from cradle_sym.model import M, checked_model
+from cradle_sym.problem import Task
 from cradle_sym.run import Run
-from cradle_sym.schedule import DEFAULT_TOLERANCE, checked_schedule
+from cradle_sym.schedule import DEFAULT_TOLERANCE, Schedule, checked_schedule
 
 
 def simulate(
@@ -33,11 +34,16 @@ def simulate(
         SimulationError: If the run cannot reach its end. Its `run` holds the part before that.
     """
     problem = checked_model(model).problem(q0, v0, number("start_time", start_time))
-    columns = len(problem.q0) + len(problem.v0) + problem.contacts
-    schedule = checked_schedule(duration, start_time, sample, tolerance, columns)
+    size = problem.columns, problem.most_default_values
+    schedule = checked_schedule(duration, start_time, sample, tolerance, *size)
     if schedule.times[-1] > problem.longest_run:
         raise InputError(
             f"duration is {schedule.times[-1]:g} s, but the limit for this model is "
             f"{problem.longest_run:.3g} s, which already takes a billion steps. Shorten it."
         )
     return solve(model, problem, schedule)
+
+
+def solve(model: M, task: Task, schedule: Schedule) -> Run[M]:
+    """Run a task on the engine that it names."""
+    return kinds.imported(task.engine)(model, task, schedule)

@@ -25,8 +25,11 @@ LEDGER = {
     "work": "work done",
     "lost_in_impacts": "lost in impacts",
     "lost_to_damping": "lost to damping",
+    "lost_to_friction": "lost to friction",
+    "lost_to_solver": "solver's error",
     "final": "at the end",
 }
+ONLY_IF_ANY = ("lost_to_friction", "lost_to_solver")  # most models can have neither
 MOST_NAMED = 12  # parameters in a heading
 
 
@@ -100,6 +103,7 @@ def ledger(run: Run, names: Mapping[str, str] | None = None, *, shares: bool = F
     energy = run.summary()["energy"]
     ends = ("initial", "final")
     names = names or {key: name for key, name in LEDGER.items() if energy[key] or key in ends}
+    names = {key: name for key, name in names.items() if energy[key] or key not in ONLY_IF_ANY}
     lines, width = ["Energy"], max(16, *(len(name) + 1 for name in names.values()))
     for key, name in names.items():
         share = (

@@ -25,6 +25,8 @@ def draw_ledger(axes: Axes, run: Run, names: Names) -> None:
     for t, values, label, colour, linestyle in (
         (steps.t, steps.lost_in_impacts, say("Lost in impacts", "碰撞损失"), style.VERMILION, "-"),
         (run.t, energy.lost_to_damping, say("Lost to damping", "阻尼损失"), style.GREEN, "--"),
+        (run.t, energy.lost_to_friction, say("Lost to friction", "摩擦损失"), style.BLUE, "--"),
+        (run.t, energy.lost_to_solver, say("Solver's error", "求解器误差"), "0.5", ":"),
         (run.t, energy.work, say("Work done", "外力做功"), style.PURPLE, "-."),
     ):
         if np.abs(values).max() > rounding:

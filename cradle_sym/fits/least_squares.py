@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import least_squares
 
-from cradle_sym.engine.driver import solve
 from cradle_sym.errors import CradleError
 from cradle_sym.model import Model
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
 from cradle_sym.schedule import DEFAULT_TOLERANCE, Schedule
+from cradle_sym.simulation import solve
 
 Function = Callable[[Array], Array]
 

@@ -12,6 +12,8 @@ def add_ledger(page: Derivation, run: Run) -> None:
         "work": ("Work done", "外力做功"),
         "lost_in_impacts": ("Lost in impacts", "碰撞损失"),
         "lost_to_damping": ("Lost to damping", "阻尼损失"),
+        "lost_to_friction": ("Lost to friction", "摩擦损失"),
+        "lost_to_solver": ("The solver's own error", "求解器自身的误差"),
         "final": ("At the end", "末态机械能"),
     }
     start = energy["initial"]

@@ -8,6 +8,7 @@ import numpy as np
 from cradle_sym.engine.driver import EFFORT_PER_CALL, workspace_for
 from cradle_sym.engine.results import collect_run, ledger_warning, run_warnings
 from cradle_sym.engine.workspace import FINISHED
+from cradle_sym.problem import Problem
 from cradle_sym.run import Run
 from cradle_sym.scenario.scenario import Scenario
 from cradle_sym.schedule import checked_schedule
@@ -23,7 +24,9 @@ class Repeater:
 
         self.advance, self.model = compiled_engine(), case.model
         self.outcomes = outcomes
-        self.problem = case.model.problem(case.q0, case.v0, case.start_time)
+        problem = case.model.problem(case.q0, case.v0, case.start_time)
+        assert isinstance(problem, Problem)  # only such a model has `with_restitution`
+        self.problem = problem
         schedule = checked_schedule(case.span, case.start_time, case.span, case.tolerance, 1)
         self.w = w = workspace_for(self.problem, schedule)
         logs = (w.record.impacts, w.record.states, w.record.contacts)  # written before being read

@@ -2,8 +2,10 @@
 
 import json
 
+import numpy as np
 import pytest
 
+from cradle_sym.run import Energy
 from released import surface
 
 RELEASED = json.loads(surface.RECORD.read_text("utf-8"))
@@ -57,3 +59,10 @@ def test_a_lost_or_changed_argument_is_noticed():
     for present in (released[:1], released[::-1], [released[0], [*released[1][:2], "2"]]):
         with pytest.raises((AssertionError, KeyError)):
             assert_takes(present, released)
+
+
+def test_a_ledger_still_takes_its_five_released_lines():
+    line = np.array([1.0, 3.0])
+    energy = Energy(line, line, line, line, line)
+    assert energy.residual.tolist() == [-1.0, -7.0]
+    assert energy.lost_to_friction.tolist() == energy.lost_to_solver.tolist() == [0.0, 0.0]
