@@ -25,6 +25,8 @@ class Abbreviations:
             self._letters.insert(0, sides[0].name)
 
     def shortened(self, expr: Any, room: float) -> Any:
+        if isinstance(expr, sp.Tuple) and width(latex(expr)) > room and _stacks(expr, room):
+            return sp.ImmutableMatrix(expr)
         if isinstance(expr, sp.MatrixBase):
             fits = width(latex(expr)) <= room and expr.rows <= _TALLEST
             return expr if fits else self._matrix(expr, room)
@@ -74,6 +76,12 @@ class Abbreviations:
 
         shape = math.ceil(matrix.rows / down), math.ceil(matrix.cols / across)
         return sp.ImmutableMatrix(*shape, block)
+
+
+def _stacks(row: sp.Tuple, room: float) -> bool:
+    """Whether a vector that is too long for the line fits as a column."""
+    entries = all(isinstance(x, sp.Expr) and not x.is_Matrix for x in row)
+    return entries and len(row) <= _TALLEST and width(latex(sp.ImmutableMatrix(row))) <= room
 
 
 def _even_share(total: int, most: float) -> int:

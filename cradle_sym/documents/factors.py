@@ -4,24 +4,46 @@ from typing import Any
 
 import sympy as sp
 
-from cradle_sym.documents.order import Rank, rank
+
+def under_one_root(number: sp.Expr, factors: list[sp.Expr]) -> tuple[sp.Expr, list[sp.Expr]]:
+    """√(2gH) for √2 √g √H, and √(2g/3R) for ⅓ √6 √g/√R. All but one root must be positive."""
+    halves = [f for f in factors if f.is_Pow and f.exp.is_Rational and f.exp.q == 2]
+    numbers = [f for f in halves if f.base.is_Rational and f.base > 0]
+    roots = [f for f in halves if abs(f.exp.p) == 1 and f not in numbers]
+    unsure = [f for f in roots if not f.base.is_positive]
+    roots = [f for f in roots if f not in unsure] + [f for f in unsure if f.exp > 0][:1]
+    if roots:  # 1/L^(3/2) is a root too, where there is one already
+        roots += [f for f in halves if f.exp < -1 and f.base.is_Symbol and f.base.is_positive]
+    if not roots or len(roots + numbers) < 2:
+        return number, factors
+    scale = sp.Mul(*(f**2 for f in numbers))
+    if number.is_Rational:  # SymPy has made the denominator rational; undo that
+        shared = sp.gcd(scale.p, number.q)
+        number, scale = number * shared, scale / shared**2
+    parts = [sp.Pow(f.base, 2 * f.exp) for f in roots]
+    below = all(f.exp < 0 for f in roots) and scale.p == 1
+    if below:
+        scale, parts = 1 / scale, [1 / part for part in parts]
+    # Unevaluated, or SymPy would spread the number over a sum.
+    inside = [*[scale] * (scale != 1), *sp.Mul.make_args(sp.Mul(*parts))]
+    radicand = sp.Mul(*inside, evaluate=False)
+    root = sp.Pow(radicand, -sp.S.Half if below else sp.S.Half, evaluate=False)
+    first = next(f for f in factors if f in roots and abs(f.exp.p) == 1)
+    kept = (f for f in factors if f is first or f not in roots + numbers)
+    return number, [root if f is first else f for f in kept]
+
+
+def is_below(factor: sp.Expr) -> bool:
+    """Whether it goes under a bar. A sum of fractions does not, which would make three storeys."""
+    if not (factor.is_Pow and factor.exp.is_Number and factor.exp < 0):
+        return False
+    terms = factor.base.args if factor.base.is_Add and factor.exp == -1 else ()
+    return not (terms and all(any(map(is_below, sp.Mul.make_args(term))) for term in terms))
 
 
 def fraction_sides(factors: list[sp.Expr]) -> tuple[list[sp.Expr], list[sp.Expr]]:
-    """Numerator and denominator, with the roots of positive quantities gathered under one sign."""
-    roots = [f for f in factors if rank(f) == Rank.ROOT and f.base.is_positive]
-    others = [f for f in factors if rank(f) == Rank.ROOT and f not in roots and f.exp > 0]
-    if all(root.exp > 0 for root in roots):  # one root of any sign may join them
-        roots += [f for f in others if not f.base.is_Add][:1]
-    if len(roots) > 1:
-        radicand = sp.Mul(*(root.base ** (2 * root.exp) for root in roots))
-        place = factors.index(roots[0])
-        factors = [factor for factor in factors if factor not in roots]
-        if all(root.exp < 0 for root in roots):
-            factors.insert(place, sp.Pow(1 / radicand, -sp.S.Half, evaluate=False))
-        else:
-            factors.insert(place, sp.Pow(radicand, sp.S.Half, evaluate=False))
-    inverse = [f for f in factors if f.is_Pow and f.exp.is_Number and f.exp < 0]
+    """Numerator and denominator."""
+    inverse = [f for f in factors if is_below(f)]
     below = [f.base if f.exp == -1 else sp.Pow(f.base, -f.exp, evaluate=False) for f in inverse]
     return [factor for factor in factors if factor not in inverse], below
 
@@ -52,6 +74,10 @@ def common_denominator(matrix: Any) -> tuple[sp.Expr, Any]:
     shared = set(below) - {1}
     if len(shared) != 1 or len(below) - below.count(1) < 2:
         return sp.S.One, matrix
+    if matrix.shape[1] == 1 and any(
+        x != 0 and own == 1 for x, own in zip(matrix, below, strict=True)
+    ):
+        return sp.S.One, matrix  # each row of a column is read by itself
     denominator = shared.pop()
 
     def scaled(entry: sp.Expr) -> sp.Expr:

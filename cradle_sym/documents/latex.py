@@ -18,6 +18,8 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \setlength{\jot}{7pt}
 \setlength{\fboxsep}{5pt}
 \setlength{\parindent}{0pt}
+\setlength{\parskip}{3pt}
+\AtBeginDocument{\setlength{\abovedisplayshortskip}{5pt}}
 \setlength{\emergencystretch}{3em}
 \raggedbottom
 """
@@ -29,6 +31,8 @@ _UNICODE = r"""% Compile with xelatex.
 """
 _BEYOND_PDFLATEX = re.compile("[^\x00-\x7fÀ-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ‘’“”—]")
 _SHORT_TABLE = 30  # lines that are kept on one page
+# A long table would start a new page by itself, and leave the headings above it behind.
+_ROOM_FOR_A_START = r"\par\ifdim\dimexpr\pagegoal-\pagetotal\relax<12\baselineskip\newpage\fi"
 
 
 def needs_xelatex(source: str) -> bool:
@@ -64,7 +68,7 @@ class LatexWriter(Writer):
         return "\n".join(map(self._section, pages))
 
     def _section(self, page: Derivation) -> str:
-        lines = [rf"\section{{{self.prose(page.title)}}}"]
+        lines = [_ROOM_FOR_A_START, rf"\section{{{self.prose(page.title)}}}"]
         previous = None
         for block in blocks(page):
             if isinstance(block, Text) and isinstance(previous, Text):

@@ -10,8 +10,9 @@ from sympy.core.function import AppliedUndef
 
 from cradle_sym.documents.notation import Partial, Rate
 
-# By convention e and masses lead a product, then inertias, coefficients and g; speeds close it.
-_FIRST = ["e", "m", "M", "mu", "rho", "I", "J", "c", "k", "g"]
+# By convention e and masses lead a product, then coefficients, inertias and g; speeds close it.
+# A small letter after an I would be taken for its subscript.
+_FIRST = ["e", "m", "M", "mu", "rho", "c", "k", "I", "J", "g"]
 _LAST = ["theta", "phi", "u", "v", "omega", "Omega", "t"]
 _remembered = lru_cache(maxsize=4096)  # a long equation is printed many times to fit the line
 
@@ -63,11 +64,41 @@ def ordered_terms(expr: sp.Expr) -> list[sp.Expr]:
         sp.Add.make_args(expr),
         key=lambda term: (bool(term.is_Order), counting and bool(term.is_number), _term_key(term)),
     )
-    leader = next(
-        (t for t in terms if not t.is_Order and not signed_factors(t)[0].is_negative), terms[0]
-    )
-    terms.remove(leader)
-    return [leader, *terms]
+    terms = _by_subscript(terms)
+    adds = [not t.is_Order and not signed_factors(t)[0].is_negative for t in terms]
+    if adds[0] or not any(adds):
+        return terms
+    # What would have led follows the next terms of its kind: a b + c d − e, not a b − e + c d.
+    start = end = adds.index(True)
+    while end + 1 < len(terms) and adds[end + 1] and _alike(terms[end + 1], terms[0], terms[start]):
+        end += 1
+    return [*terms[start : end + 1], *terms[:start], *terms[end + 1 :]]
+
+
+def _alike(*terms: sp.Expr) -> bool:
+    return len(set(map(_time_order, terms))) == 1
+
+
+def _by_subscript(terms: list[sp.Expr]) -> list[sp.Expr]:
+    """Where each term has its own one of x₁, x₂, … or of a_x, a_y, a_z, they keep that order."""
+    families = list(map(_subscripts, terms))
+    if not all(families) or not _alike(*terms):
+        return terms
+    for letter in sorted(set.intersection(*map(set, families))):
+        each = [family[letter] for family in families]
+        if all(len(own) == 1 for own in each) and len(frozenset().union(*each)) == len(terms):
+            return [term for _, term in sorted(zip(map(min, each), terms, strict=True))]
+    return terms
+
+
+@_remembered
+def _subscripts(term: sp.Expr) -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = {}
+    for atom in term.atoms(sp.Symbol, AppliedUndef):
+        if match := re.fullmatch(r"([A-Za-z]+?)(?:_?(\d+)|_([wxyz]))", atom.name):
+            subscript = (match[2] or match[3]).zfill(6)
+            found[match[1]] = found.get(match[1], frozenset()) | {subscript}
+    return found
 
 
 def is_negative(term: sp.Expr) -> bool:
@@ -78,6 +109,9 @@ def signed_factors(product: sp.Expr) -> tuple[sp.Expr, list[sp.Expr]]:
     """The number and the other factors, with a minus sign taken into a bracket that wants it."""
     number, rest = product.as_coeff_Mul()
     factors = ordered_factors(f for f in sp.Mul.make_args(rest) if f != 1)
+    for index, factor in enumerate(factors):
+        if factor.is_Add and len(factors) > 1 and all(map(is_negative, factor.args)):
+            number, factors[index] = -number, -factor  # −x (a + b), not x (−a − b)
     if number.is_negative:
         for index, factor in enumerate(factors):
             if factor.is_Add and any(map(is_negative, factor.args)):
@@ -93,6 +127,9 @@ def _time_order(expr: Any) -> int:
         return 9
     if isinstance(expr, sp.Derivative):
         return int(expr.derivative_count)
+    if expr.is_Mul and (below := [f for f in expr.args if f.is_Pow and f.exp.is_negative]):
+        above = max(map(_time_order, set(expr.args) - set(below)), default=0)
+        return max(above - max(map(_time_order, below)), 0)  # a ratio of rates is no rate
     return 0 if isinstance(expr, Partial | sp.Abs) else max(map(_time_order, expr.args), default=0)
 
 
@@ -126,6 +163,8 @@ def _name_key(expr: Any) -> list[tuple[int, str, list[Any]]]:
         letter, *rest = re.split(r"(\d+|_.*|'+)", atom.name)
         place = _FIRST.index(letter) - len(_FIRST) if letter in _FIRST else 0
         place = _LAST.index(letter) + 1 if letter in _LAST else place
+        if re.match(r"\\[Dd]elta ", letter):  # b ΔT, since ΔT b reads as the change of T b
+            place = len(_LAST) + 1
         keys.append((place, letter.lower(), [letter, *(part.zfill(6) for part in rest)]))
     return sorted(keys)
 

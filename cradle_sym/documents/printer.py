@@ -12,7 +12,9 @@ from cradle_sym.documents.factors import (
     common_denominator,
     common_factor,
     fraction_sides,
+    is_below,
     under_one_power,
+    under_one_root,
 )
 from cradle_sym.documents.measure import width
 from cradle_sym.documents.notation import CrossProduct, DotProduct, OrderedSum
@@ -105,6 +107,9 @@ class TextbookPrinter(LatexPrinter):
 
     _print_log = _print_Function
 
+    def _print_atan2(self, expr: Any, exp: str | None = None) -> str:
+        return rf"\operatorname{{atan2}} {self._print_Tuple(expr.args)}"
+
     def _print_Max(self, expr: Any, exp: str | None = None) -> str:
         return f"\\{type(expr).__name__.lower()} {self._print_Tuple(expr.args)}"
 
@@ -125,7 +130,7 @@ class TextbookPrinter(LatexPrinter):
         return f"-{size}" if expr < 0 else size
 
     def _print_Mul(self, expr: sp.Expr) -> str:
-        number, factors = under_one_power(*signed_factors(expr))
+        number, factors = under_one_root(*under_one_power(*signed_factors(expr)))
         sign = "-" if number.is_negative else ""
         p, q = sp.fraction(abs(number))
         above, below = fraction_sides(factors)
@@ -141,7 +146,7 @@ class TextbookPrinter(LatexPrinter):
 
     def _print_Pow(self, expr: sp.Pow) -> str:
         base, exponent = expr.args
-        if exponent.is_Number and exponent < 0:
+        if is_below(expr):
             return self._fraction([], [base**-exponent])
         text = self._print(base)
         if exponent == sp.S.Half and width(text) <= self.room:
@@ -191,14 +196,19 @@ class TextbookPrinter(LatexPrinter):
         return rf"\delta_{{{','.join(map(self._print, expr.args))}}}"
 
     def _print_Partial(self, expr: Any) -> str:
-        return rf"\frac{{\partial {self._factor(expr.args[0])}}}{{\partial {latex(expr.args[1])}}}"
+        return rf"\frac{{\partial {self._operand(expr.args[0])}}}{{\partial {latex(expr.args[1])}}}"
 
     def _print_Rate(self, expr: Any) -> str:
         time = self._print(expr.args[1]) if len(expr.args) > 1 else "t"
+        if expr.args[0].is_Symbol or _is_coordinate(expr.args[0]):
+            return rf"\frac{{d {self._print(expr.args[0])}}}{{d{time}}}"
         return rf"\frac{{d}}{{d{time}}} {self._bracket(self._print(expr.args[0]))}"
 
     def _print_Product(self, expr: Any) -> str:
-        return self._join(expr.args)
+        """A dot product that another factor follows is closed, or that would seem to join it."""
+        *first, last = expr.args
+        closed = (OrderedSum(x) if isinstance(x, DotProduct) else x for x in first)
+        return self._join([*closed, last])
 
     def _print_OrderedSum(self, expr: Any) -> str:
         return " + ".join(map(self._print, expr.args)).replace("+ -", "- ")
@@ -242,8 +252,10 @@ class TextbookPrinter(LatexPrinter):
 
     def _print_WithUnit(self, expr: Any) -> str:
         value, unit = expr.args
-        space = "" if unit.name in ("", "°") else r"\,"
-        return f"{self._factor(value)}{space}{unit_latex(unit.name)}"
+        text, space = self._factor(value), "" if unit.name in ("", "°") else r"\,"
+        if unit.name.startswith("°") and text.endswith("}") and "^" in text:
+            text = self._bracket(text)  # or the sign would be read as part of the exponent
+        return f"{text}{space}{unit_latex(unit.name)}"
 
     def _print_Uncertain(self, expr: Any) -> str:
         value, error, power, bracketed = expr.args

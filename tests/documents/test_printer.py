@@ -8,6 +8,7 @@ from sympy.parsing import sympy_parser
 
 from cradle_sym.documents.layout import LINE_WIDTH, equation_rows
 from cradle_sym.documents.measure import width
+from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.printer import TextbookPrinter, latex
 from cradle_sym.documents.steps import Equation
 from cradle_sym.symbolic.calculus import coordinate, rate
@@ -57,10 +58,23 @@ m, g, L, T, V, e, mu, v, m1, m2, x = sp.symbols("m g L T V e mu v_rel m1 m2 x", 
         (sp.Symbol("v_vertical"), r"v_{\mathrm{vertical}}"),
         (sp.exp(-x / m), r"\exp \left(-\frac{x}{m}\right)"),
         (sp.sqrt(m) * sp.sqrt(q), r"\sqrt{m \theta}"),
+        (sp.sqrt(2 * g * L), r"\sqrt{2 g L}"),
+        (sp.sqrt(2 * g / (3 * L)), r"\sqrt{\frac{2 g}{3 L}}"),
+        (sp.Symbol("I") * sp.Symbol("c") * rate(q), r"c I \dot{\theta}"),
+        (x * (-m - L), "-x (m + L)"),
+        (1 / (1 / m1 + 1 / m2), r"\left(\frac{1}{m_{1}} + \frac{1}{m_{2}}\right)^{-1}"),
+        (sp.sympify("c_x*k_x + c_y*k_y - d"), "c_{x} k_{x} + c_{y} k_{y} - d"),
+        (sp.sympify("p_z**2 + (p_x - a)**2"), "(p_{x} - a)^{2} + p_{z}^{2}"),
+        (sp.atan2(x, q), r"\operatorname{atan2} (x,\; \theta)"),
     ],
 )
 def test_textbook_order(expr, expected):
     assert latex(expr) == expected
+
+
+def test_a_degree_sign_is_kept_off_an_exponent():
+    assert latex(with_unit(2.5e-9, "°")).startswith(r"\left(2.5")
+    assert latex(with_unit(2.5, "°")).startswith("2.5")
 
 
 def read_back(text):
