@@ -56,7 +56,9 @@ def random_pair(seed):
 def test_a_random_system_has_the_accelerations_that_sympy_finds(seed):
     ours, theirs = random_pair(seed)
     n, state = len(ours.coords), [*theirs.q, *theirs.u]
-    both = sp.lambdify([t, m, *state], [theirs.mass_matrix_full, theirs.forcing_full], cse=True)
+    plain = {symbol: sp.Dummy() for symbol in state}
+    parts = [part.xreplace(plain) for part in (theirs.mass_matrix_full, theirs.forcing_full)]
+    both = sp.lambdify([t, m, *plain.values()], parts, cse=True)
     for system in (ours, cs.System.from_mechanics(theirs)):
         emitted = {}
         exec(system.code.standalone({"m": 1.7}), emitted)  # `source`, without waiting for Numba
@@ -125,12 +127,13 @@ PLAIN = me.LagrangesMethod(x.diff() ** 2, [x], frame=N)
     ("arguments", "named", "message"),
     [
         ([me.LagrangesMethod(FREE, [x, y], nonhol_coneqs=[x.diff() - y])], {}, "nonholonomic.*y"),
-        ([me.KanesMethod(N, [x], [y], [x.diff() - y])], {}, "cannot take a KanesMethod"),
+        ([me.KanesMethod(N, [x], [y], [x.diff() - y])], {}, "KanesMethod has no bodies"),
+        ([rod()[0]], {}, "cannot take a RigidBody"),
         ([[theta], [rod()[0]]], {}, "frame is None"),
         ([[theta], [ORIGIN], N], {}, "list of Particles and RigidBodies"),
         ([[theta], [rod()[0]] * 2, N], {}, "twice"),
         ([[x], [me.Particle("p", LOST, m)], N], {}, "lost.*set_vel"),
-        ([PLAIN, [rod()[0]]], {}, "Leave out bodies"),
+        ([me.LagrangesMethod(FREE, [x], bodies=[rod()[0]]), [rod()[0]]], {}, "Leave out bodies"),
         ([PLAIN], {"loads": [(ORIGIN, F)]}, "a load is"),
         ([PLAIN], {"loads": [(KANE, N.x)]}, "velocity of K holds y"),
         ([PLAIN], {"points": {"pivot": ORIGIN}}, "Give origin="),

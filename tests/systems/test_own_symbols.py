@@ -1,8 +1,8 @@
 """Models as people type them: their own time, arrays of parameters, units and NumPy's numbers."""
 
 import json
-import pickle
 
+import cloudpickle as pickle
 import numpy as np
 import pytest
 import sympy as sp

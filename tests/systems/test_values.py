@@ -15,7 +15,9 @@ SPRING = cs.System([x], kinetic=m * x.diff() ** 2 / 2, potential=k * x**2 / 2)
 
 
 def test_a_pickled_model_runs_from_a_sympy_matrix():
-    model = pickle.loads(pickle.dumps(SPRING.compile({m: 1, k: 4})))
+    model = SPRING.compile({m: 1, k: 4})
+    assert list(model.schema) == ["k", "m"]
+    model = pickle.loads(pickle.dumps(model))
     run = cs.simulate(model, sp.Matrix([1]), duration=1)
     assert run.q[:, 0] == pytest.approx(np.cos(2 * run.t), abs=1e-8)
 

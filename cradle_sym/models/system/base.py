@@ -131,7 +131,10 @@ class SymbolicSystem(ABC):
 
     @property
     def conserved_momenta(self) -> dict[sp.Expr, sp.Expr]:
-        """Of each cyclic coordinate on which no force, friction, contact or constraint acts."""
+        """Of each cyclic coordinate on which no force, friction, contact or constraint acts.
+
+        Where d'Alembert's principle applies, its equation must also be the same as Lagrange's.
+        """
         frozen = self.algebra
         return {self.coords[i]: frozen.thaw(frozen.momenta[i]) for i in frozen.conserved}
 
@@ -142,7 +145,7 @@ class SymbolicSystem(ABC):
         k = whole_number("contact", contact, at_least=0, at_most=len(self.contacts) - 1)
         frozen, e = self.algebra, self.contacts[k].restitution
         row = frozen.rows[k]
-        impact = impact_map(frozen.mass, row.gradient, e, frozen.constraint_jacobian)
+        impact = impact_map(frozen.regular[0], row.gradient, e, frozen.constraint_jacobian)
         impulse = -(1 + e) * impact.effective_mass * row.rate
         offset = -(1 + e) * impact.effective_mass * row.wall_rate * impact.response
         loss = -impulse * (row.rate - e * row.rate) / 2

@@ -98,8 +98,9 @@ class SystemCode:
     def _routines(self) -> list[Routine]:
         e, n = self.equations, self.n
         check_continuous(e)
-        lower = [e.mass[i, j] for i in range(n) for j in range(i + 1)]
-        forcing = [without_spikes(force, e) for force in e.forcing]
+        mass, forcing = e.regular
+        lower = [mass[i, j] for i in range(n) for j in range(i + 1)]
+        forcing = [without_spikes(force, e) for force in forcing]
         for force in forcing:
             check_no_dry_friction(force, e)
         powers = [e.dissipated_power, without_spikes(e.supplied_power, e)]

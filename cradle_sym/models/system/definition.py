@@ -13,6 +13,7 @@ from sympy.core.function import AppliedUndef
 from cradle_sym.checks import Faults, is_list, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.language import Message
+from cradle_sym.models.system.dalembert import Motion
 from cradle_sym.models.system.meanings import checked_meanings
 from cradle_sym.models.system.parameters import check_elements, name_of, symbols_in
 from cradle_sym.symbolic.calculus import TIME
@@ -52,6 +53,7 @@ class Definition(NamedTuple):
     links: tuple[tuple[str, str], ...]
     title: str
     meanings: dict[str, tuple[str, str, str]]  # English, Chinese and unit, by name
+    motions: tuple[Motion, ...] = ()  # the part of `kinetic` that needs d'Alembert's principle
     notes: tuple[Message, ...] = ()  # on how it was read; every run repeats them
 
     @property
@@ -79,10 +81,14 @@ class Definition(NamedTuple):
             contacts=tuple(Contact(change(c.gap), change(c.restitution)) for c in self.contacts),
             constraints=each(self.constraints),
             points={name: each(point) for name, point in self.points.items()},
+            motions=tuple(motion.mapped(change) for motion in self.motions),
         )
 
     def expressions(self) -> Iterator[tuple[str, sp.Expr, bool]]:
         """Each with its name for messages, and whether it may depend on the rates."""
+        for motion in self.motions:
+            parts = sp.Tuple(*motion.inertia, *motion.velocity, *motion.spin)
+            yield f"the motion of {motion.body}", parts, True
         for name in ("kinetic", "potential", "dissipation"):
             yield name, getattr(self, name), True
         for q, force in self.forces.items():
@@ -155,6 +161,7 @@ def checked_definition(given: dict[str, Any]) -> Definition:
     if coords is None:
         raise faults.error()
     clean: dict[str, Any] = {"coords": coords, "title": str(given["title"])}
+    clean["motions"] = tuple(given.get("motions", ()))
     for name in ("kinetic", "potential", "dissipation"):
         clean[name] = faults.check(expression, name, given[name])
     clean["forces"] = faults.check(by_coordinate, "forces", given["forces"], coords)

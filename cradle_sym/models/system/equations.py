@@ -1,19 +1,19 @@
-"""Lagrange's equations of a system, in plain symbols.
+"""The equations of motion of a system, in plain symbols: Lagrange's, or else d'Alembert's.
 
-Derivatives by plain symbols are many times faster than by functions of time, and nothing here is
-simplified, so that a chain of many links stays quick.
+Nothing here is simplified, so that a chain of many links stays quick.
 """
 
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
 import sympy as sp
 
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.definition import Definition
-from cradle_sym.models.system.parameters import place_of, subscripted
-from cradle_sym.symbolic.calculus import absorb_signs
+from cradle_sym.models.system.trials import ROUNDING, Trial, cancels, trials
+from cradle_sym.models.system.variables import Variables
 
 MOST_TO_SIMPLIFY = 400  # operations
 
@@ -28,42 +28,17 @@ class Row(NamedTuple):
     bias: sp.Expr
 
 
-def _real_symbol(parameter: sp.Expr) -> sp.Symbol:
-    """SymPy takes a symbol without assumptions for complex, and then cannot differentiate Abs."""
-    symbol = subscripted(parameter)
-    if symbol is parameter:
-        return symbol if symbol.is_real else sp.Dummy(symbol.name, real=True)
-    return sp.Dummy(symbol.name, **symbol.assumptions0 | {"real": True})
-
-
-class Equations:
-    """`t`, `q` and `v` stand for the time, coordinates and rates; `thaw` puts those back."""
+class Equations(Variables):
+    """`inherited` are parameters that it takes without using them."""
 
     def __init__(self, definition: Definition, inherited: Iterable[sp.Symbol] = ()) -> None:
-        self.definition = definition
-        coords = definition.coords
-        self.t = sp.Dummy("t", real=True)
-        self.q = tuple(sp.Dummy(q.name, real=True) for q in coords)
-        self.v = tuple(sp.Dummy(f"{q.name}_dot", real=True) for q in coords)
-        self.used = definition.symbols
-        self.parameters = tuple(sorted(self.used.union(inherited), key=place_of))
-        self.p = tuple(map(_real_symbol, self.parameters))
-        time = definition.time
-        originals = (time, *coords, *(q.diff(time) for q in coords), *self.parameters)
-        self.arguments = (self.t, *self.q, *self.v, *self.p)
-        self._frozen = dict(zip(originals, self.arguments, strict=True))
-        self._thawed = dict(zip(self.arguments, originals, strict=True))
+        self.definition, self.used = definition, definition.symbols
+        super().__init__(definition.coords, self.used.union(inherited))
         self.kinetic = self.freeze(definition.kinetic)
         self.potential = self.freeze(definition.potential)
         self.dissipation = self.freeze(definition.dissipation)
         self.lagrangian = self.kinetic - self.potential
-        self.at_rest = dict.fromkeys(self.v, sp.S.Zero)
-
-    def freeze(self, expr: Any) -> Any:
-        return expr.xreplace(self._frozen)
-
-    def thaw(self, expr: Any) -> Any:
-        return expr.xreplace(self._thawed)
+        self.motions = [motion.mapped(self.freeze) for motion in definition.motions]
 
     @staticmethod
     def tidy(expr: Any) -> Any:
@@ -71,13 +46,6 @@ class Equations:
         if isinstance(expr, sp.MatrixBase):
             return expr.applyfunc(Equations.tidy)
         return sp.factor(sp.trigsimp(expr)) if sp.count_ops(expr) < MOST_TO_SIMPLIFY else expr
-
-    def gradient(self, expr: sp.Expr, variables: tuple[sp.Symbol, ...]) -> sp.Matrix:
-        return sp.Matrix([absorb_signs(expr.diff(x)) for x in variables])
-
-    def drift(self, expr: sp.Expr) -> sp.Expr:
-        """The derivative by time while the rates stay constant."""
-        return self.gradient(expr, self.q).dot(self.v) + expr.diff(self.t)
 
     @cached_property
     def momenta(self) -> sp.Matrix:
@@ -105,9 +73,40 @@ class Equations:
         return self.gradient(self.dissipation, self.v)
 
     @cached_property
+    def bodiless_lagrangian(self) -> sp.Expr:
+        """What is left to Lagrange's equations: all but the energy of the `motions`."""
+        return self.lagrangian - sp.Add(*(motion.energy for motion in self.motions))
+
+    @cached_property
     def forcing(self) -> sp.Matrix:
-        inertial = self.momenta.applyfunc(self.drift)
-        return self.gradient(self.lagrangian, self.q) - inertial - self.friction + self.applied
+        lagrangian = self.bodiless_lagrangian
+        momenta = self.gradient(lagrangian, self.v) if self.motions else self.momenta
+        forces = self.gradient(lagrangian, self.q) - momenta.applyfunc(self.drift)
+        forces = sum((motion.inertial_forces(self) for motion in self.motions), forces)
+        return forces - self.friction + self.applied
+
+    @cached_property
+    def departure(self) -> sp.Matrix:
+        """The forces that Lagrange's equations of the whole Lagrangian would lack."""
+        forces = sum((motion.departure(self) for motion in self.motions), sp.zeros(len(self.q), 1))
+        return forces.applyfunc(self._unless_nil)
+
+    def _unless_nil(self, expr: sp.Expr) -> sp.Expr:
+        return sp.S.Zero if cancels([expr], trials([*self.q, *self.v, self.t])) else expr
+
+    @cached_property
+    def regular(self) -> tuple[sp.Matrix, sp.Matrix]:
+        """A mass matrix that can be inverted, and its forcing.
+
+        A motion that the constraints forbid needs no inertia: a quaternion's growth has none.
+        Then each equation gains a multiple of the constraints' second derivatives, which are zero.
+        """
+        mass, forcing, held = self.mass, self.forcing, self.rows[len(self.definition.contacts) :]
+        if held and _is_singular(Trial(self.q).array(mass)):
+            for row in held:
+                push = self.mass.trace() / row.gradient.dot(row.gradient) * row.gradient.T
+                mass, forcing = mass + push * row.gradient, forcing - push * row.bias
+        return mass, forcing
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -143,7 +142,8 @@ class Equations:
     @cached_property
     def supplied_power(self) -> sp.Expr:
         """The rate of the Jacobi integral p·v − L, apart from friction and contacts."""
-        return self.applied.dot(self.v) - self.lagrangian.diff(self.t)
+        driven = self._unless_nil(self.departure.dot(self.v))  # by a floor that moves, say
+        return self.applied.dot(self.v) + driven - self.lagrangian.diff(self.t)
 
     @cached_property
     def energies(self) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
@@ -164,7 +164,8 @@ class Equations:
     @cached_property
     def conserved(self) -> tuple[int, ...]:
         acting = [self.applied, self.friction, *(row.gradient for row in self.rows)]
-        return tuple(i for i in self.cyclic if all(self.vanishes(force[i]) for force in acting))
+        lagrangian = (i for i in self.cyclic if self.departure[i] == 0)
+        return tuple(i for i in lagrangian if all(self.vanishes(force[i]) for force in acting))
 
     @staticmethod
     def trial_values(symbols: Iterable[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
@@ -195,7 +196,7 @@ class Equations:
                 "has no effect. Write it in the rates, such as c * x.diff()**2 / 2."
             )
         for i, q in enumerate(self.definition.coords):
-            if self.mass[i, i] == 0:
+            if self.mass[i, i] == 0 and not any(self.constraint_jacobian.col(i)):
                 raise InputError(
                     f"the mass matrix is singular: kinetic gives {q.name} no inertia. Add a term "
                     f"in {q.name}.diff()**2, or remove the coordinate."
@@ -205,3 +206,10 @@ class Equations:
                     f"kinetic is not quadratic in the velocity of {q.name}. Write it as a "
                     "polynomial of the second degree in the velocities."
                 )
+
+
+def _is_singular(matrix: Any) -> bool:
+    if not np.isfinite(matrix).all():
+        return False
+    sizes = np.sqrt(np.abs(np.diag(matrix)))
+    return not sizes.all() or bool(np.linalg.cond(matrix / np.outer(sizes, sizes)) > 1 / ROUNDING)

@@ -66,6 +66,7 @@ class Statics:
         slopes = balances.jacobian(unknowns).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
         sizes = sp.Matrix([sp.Add(*map(abs, sp.Add.make_args(one))) for one in balances])
         coupling = e.momenta.xreplace(e.at_rest).jacobian(e.q)
+        coupling -= e.departure.jacobian(e.v).xreplace(e.at_rest) / 2
         routines = [
             Routine("balance", [*unknowns, *e.p], sp.Matrix.hstack(balances, sizes, slopes)),
             Routine("gyroscopic", [e.t, *e.q, *e.p], coupling - coupling.T),

@@ -153,7 +153,8 @@ class CompiledSystem(Model):
         energies = (system.kinetic, system.potential, system.dissipation)
         contacts = [(contact.gap, contact.restitution) for contact in system.contacts]
         formulas = (system.coords, *energies, system.forces, contacts, system.constraints)
-        return self.parameters | {"": str(formulas) + self.contact}
+        motions = "".join(str(motion[-3:]) for motion in system.definition.motions)
+        return self.parameters | {"": str(formulas) + self.contact + motions}
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name} = {value:g}" for name, value in self._values.items())

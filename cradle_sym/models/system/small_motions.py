@@ -53,7 +53,7 @@ class SmallMotions:
         e = self.equations
         gyroscopic = e.tidy(e.freeze(self.damping - self.damping.T) / 2)
         matrices = [
-            e.freeze(self.mass),
+            e.tidy(e.regular[0]),
             gyroscopic,
             e.freeze(self.stiffness),
             e.constraint_jacobian,
@@ -160,7 +160,8 @@ def _expanded(e: Equations, rest: Equilibrium, numbers: dict[Any, Any]) -> dict[
     # A constraint that carries a load adds stiffness by its curvature, as a string does.
     bends = (series(name, c, 2) - series(name, c, 1) for name, c in held)
     load = sum(force * bend for force, bend in zip(rest.multipliers, bends, strict=True))
-    forces = zip(definition.coords, e.applied, strict=True)
+    # The departure from Lagrange's equations has terms of the first order only on a moving base.
+    forces = zip(definition.coords, e.applied + e.departure, strict=True)
     return {
         "kinetic": e.thaw(series("kinetic", e.kinetic, 2)),
         "potential": e.thaw(series("potential", e.potential, 2) - load),

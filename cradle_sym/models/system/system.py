@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import sympy as sp
 
@@ -18,7 +18,7 @@ __all__ = ["Contact", "System"]
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
 class System(SymbolicSystem):
-    """A Lagrangian system. Immutable; every symbol in it but the time is a parameter.
+    """A mechanical system. Immutable; every symbol in it but the time is a parameter.
 
     Args:
         coords: Functions of time, as `dynamicsymbols` makes them, or of a symbol of your own.
@@ -55,8 +55,12 @@ class System(SymbolicSystem):
         meanings: Mapping[Any, Any] | None = None,
     ) -> None:
         given = {name: value for name, value in locals().items() if name in ARGUMENTS}
+        self._define(given)
+
+    def _define(self, given: dict[str, Any]) -> Self:
         vars(self)["definition"] = checked_definition(given)
         self.algebra.check()
+        return self
 
     @staticmethod
     def from_mechanics(
@@ -72,14 +76,17 @@ class System(SymbolicSystem):
         """A system from the objects of sympy.physics.mechanics.
 
         Args:
-            source: A `LagrangesMethod`, or the coordinates of `bodies` in the inertial `frame`.
+            source: A `KanesMethod`, a `LagrangesMethod` or a `mechanics.System`; or else the
+                coordinates of `bodies` in the inertial `frame`.
             loads: Pairs of a `Point` and a force, or of a `ReferenceFrame` and a torque.
             origin: A fixed `Point`. With it, `points` may hold `Point`s.
             parts: Arguments of `System`. Energies, forces and constraints add to the source's.
         """
-        from cradle_sym.models.system.mechanics import system_arguments
+        from cradle_sym.models.system.mechanics.arguments import system_arguments
 
-        return System(**system_arguments(source, bodies, frame, loads, origin, parts))
+        given = system_arguments(source, bodies, frame, loads, origin, parts)
+        defaults = System.__init__.__kwdefaults__ or {}
+        return System._define(object.__new__(System), defaults | given)
 
     def linearize(
         self,

@@ -22,6 +22,15 @@ def write_expansion(sheet: Worksheet, linear: SmallMotions) -> None:
     for q, value in zip(sheet.coords, map(e.freeze, linear.equilibrium.values()), strict=True):
         sheet.show(f"{q.name}_equilibrium", q, rounded(float(value)) if value.is_Float else value)
     page.section("Expansion", "级数展开")
+    if linear.source.motions:
+        page.symbol(LAGRANGIAN, "Lagrangian of the small motions", "微小运动的拉格朗日量")
+        page.say(
+            "The equations above differ from Lagrange's by inertial forces. Those of the second "
+            "order in the velocities drop out, and any others are counted among the generalised "
+            "forces. So small motions do obey Lagrange's equations.",
+            "上述方程与拉格朗日方程相差若干惯性力：其中速度的二阶项可以略去，其余（如果有）"
+            "计入广义力。因此微小运动满足拉格朗日方程。",
+        )
     page.say(
         "Keep the terms up to the second order in the displacements from there and the "
         "velocities, and drop the constant in the potential:",

@@ -18,40 +18,49 @@ def write_equations(sheet: Worksheet) -> None:
     page.section("Equations of motion", "运动方程")
     if sheet.definition.contacts:
         page.say("These hold while every contact is open.", "以下方程在各接触均分离时成立。")
-    if sp.count_ops(sheet.lagrangian) > _LONGEST_LAGRANGIAN:
+    if is_too_long(sheet):
         page.say(
             "Each coordinate obeys its Euler–Lagrange equation, but these are too long to print.",
             "每个坐标都满足各自的欧拉–拉格朗日方程，但方程过长，此处不予列出。",
         )
         return
-    constraints = sheet.numbered(len(e.multipliers), "f", "Phi")
     forces = sheet.tidy(e.gradient(sheet.lagrangian, e.q))
     for i, q in enumerate(sheet.coords):
         momentum, friction = sheet.momenta[i], sheet.tidy(e.friction[i])
         inertial = sheet.rate(momentum)
-        acting = [
-            (multiplier, f, slope)
-            for multiplier, f, slope in zip(
-                sheet.multipliers, constraints, sheet.held.col(i), strict=True
-            )
-            if slope != 0
-        ]
-        named = sheet.force_symbol(q) if sheet.applied[i] != 0 else 0
+        named, right = reactions_on(sheet, i)
         terms = EulerLagrange(
             q, *map(sheet.shown, (momentum, inertial, forces[i], friction, sheet.e.t))
         )
-        terms.record_terms(page, named + sum(Product(m, Partial(f, q)) for m, f, _ in acting))
-        right = sheet.applied[i] + sum(m * slope for m, _, slope in acting)
-        _assemble(sheet, q, sheet.tidy(inertial - forces[i] + friction), right)
-    if constraints:
-        page.say(
+        terms.record_terms(page, named)
+        assemble(sheet, q.name, sheet.tidy(inertial - forces[i] + friction), right)
+    write_multipliers(sheet)
+
+
+def is_too_long(sheet: Worksheet) -> bool:
+    return bool(sp.count_ops(sheet.lagrangian) > _LONGEST_LAGRANGIAN)
+
+
+def reactions_on(sheet: Worksheet, i: int) -> tuple[sp.Expr, sp.Expr]:
+    """The applied forces and those of the constraints on a coordinate: by name, and worked out."""
+    q, constraints = sheet.coords[i], sheet.numbered(len(sheet.multipliers), "f", "Phi")
+    named, value = sheet.force_symbol(q) if sheet.applied[i] != 0 else 0, sheet.applied[i]
+    for multiplier, f, slope in zip(sheet.multipliers, constraints, sheet.held.col(i), strict=True):
+        if slope != 0:
+            named, value = named + Product(multiplier, Partial(f, q)), value + multiplier * slope
+    return named, value
+
+
+def write_multipliers(sheet: Worksheet, prefix: str = "") -> None:
+    if sheet.multipliers:
+        sheet.page.say(
             "Each multiplier takes the value at which its constraint, differentiated twice, holds:",
             "将约束对时间求导两次，与上述方程联立，即可确定乘子：",
         )
-    for k, row in enumerate(e.rows[len(sheet.definition.contacts) :], 1):
+    for k, row in enumerate(sheet.e.rows[len(sheet.definition.contacts) :], 1):
         second = row.gradient.dot(sheet.a) + row.bias
         above = sheet.tidy(sp.numer(sheet.tidy.ratio(second, sp.S.One)))
-        sheet.show(f"constraint_{k}_acceleration", _divided(sheet, above), 0)
+        sheet.show(f"{prefix}constraint_{k}_acceleration", _divided(sheet, above), 0)
 
 
 def _divided(sheet: Worksheet, expr: sp.Expr, factor: sp.Expr | None = None) -> sp.Expr:
@@ -59,29 +68,31 @@ def _divided(sheet: Worksheet, expr: sp.Expr, factor: sp.Expr | None = None) -> 
     return sp.Add(*(term / factor for term in sp.Add.make_args(expr)))
 
 
-def _assemble(sheet: Worksheet, q: sp.Expr, left: sp.Expr, right: sp.Expr) -> None:
+def assemble(sheet: Worksheet, name: str, left: sp.Expr, right: sp.Expr) -> None:
     sheet.page.say("Together they give", "代入后得到")
     factor = sheet.tidy.common_factor(left, right)
     if not factor.is_number:
-        sheet.show(f"{q.name}_terms", left, right)
+        sheet.show(f"{name}_terms", left, right)
         sheet.page.say(
             "or, divided by {factor},", "两边除以 {factor}，得", factor=sheet.shown(factor)
         )
         left, right = _divided(sheet, left, factor), _divided(sheet, right, factor)
-    sheet.show(f"{q.name}_equation", left, right, boxed=True)
+    sheet.show(f"{name}_equation", left, right, boxed=True)
 
 
-def show_matrix(sheet: Worksheet, name: str, symbol: sp.Symbol, matrix: sp.Matrix) -> None:
-    """One too wide for the line is given entry by entry."""
+def show_matrix(
+    sheet: Worksheet, name: str, symbol: sp.Symbol, matrix: sp.Matrix, stem: str = ""
+) -> None:
+    """One too wide for the line is given entry by entry, each named by `stem` or its letter."""
     if width(latex(sheet.shown(matrix))) <= _WIDEST_MATRIX:
         sheet.show(name, symbol, matrix)
         return
-    stem = sheet.letter(symbol.name[-2])
+    letter = sheet.letter(stem or symbol.name[-2])
     symmetric = matrix == matrix.T
 
     def entry(i: int, j: int) -> sp.Expr:
         i, j = sorted((i, j)) if symmetric else (i, j)
-        return indexed(stem, i + 1, j + 1) if matrix[i, j] != 0 else sp.S.Zero
+        return indexed(letter, i + 1, j + 1) if matrix[i, j] != 0 else sp.S.Zero
 
     names = sp.Matrix(*matrix.shape, entry)
     sheet.show(name, symbol, names)
@@ -99,7 +110,7 @@ def write_mass_matrix(sheet: Worksheet) -> None:
         "The coefficients of the accelerations, before any division, are the second derivatives "
         "of {L} with respect to the velocities. With the coordinates in the order of the table,",
         "约去公因子之前，各加速度的系数就是 {L} 对速度的二阶偏导数。按符号表中坐标的顺序，",
-        L=LAGRANGIAN,
+        L=sheet.letter("T", "E_k") if sheet.e.motions else LAGRANGIAN,
     )
     show_matrix(sheet, "mass_matrix", MASS, sheet.mass)
 

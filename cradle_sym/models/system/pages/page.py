@@ -9,6 +9,11 @@ from cradle_sym.documents.printer import latex
 from cradle_sym.documents.steps import Text
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.pages.contacts import write_contacts
+from cradle_sym.models.system.pages.dalembert import (
+    write_conserved_momenta,
+    write_dalembert,
+    write_motions,
+)
 from cradle_sym.models.system.pages.expansion import write_expansion, write_matrices
 from cradle_sym.models.system.pages.modes import write_modes
 from cradle_sym.models.system.pages.motion import write_equations, write_mass_matrix, write_momenta
@@ -28,19 +33,29 @@ def system_page(
     values = values or (linear.values if linear else None)
     title = equations.definition.title
     default = ("Lagrange's equations", "拉格朗日方程")
+    if equations.motions:
+        default = ("Equations of motion by d'Alembert's principle", "用达朗贝尔原理建立运动方程")
     if linear:
         default = ("Small motions about an equilibrium", "平衡位置附近的微小运动")
     page = Topic(title) if title else Topic(*default)
     sheet = Worksheet(page, linear.source if linear else equations)
     sheet.enter_symbols()
-    for write in (_assumptions, _points, _energies, _forces, _constraints):
+    by_dalembert = bool(sheet.e.motions)
+    motions = [write_motions] * by_dalembert
+    for write in (_assumptions, _points, *motions, _energies, _forces, _constraints):
         write(sheet)
     if linear:
+        if by_dalembert:
+            write_dalembert(sheet, "nonlinear_")
         sheet = Worksheet(page, equations)
         write_expansion(sheet, linear)
         write_equations(sheet)
         write_matrices(sheet, linear)
         write_modes(sheet, linear, values)
+    elif by_dalembert:
+        write_dalembert(sheet)
+        write_mass_matrix(sheet)
+        write_conserved_momenta(sheet)
     else:
         write_equations(sheet)
         write_mass_matrix(sheet)
@@ -59,11 +74,25 @@ def system_page(
 
 def _assumptions(sheet: Worksheet) -> None:
     page, definition = sheet.page, sheet.definition
+    en, zh = "fix the position of every part", "广义坐标确定系统各部分的位置"
+    if sheet.e.motions:
+        en, zh = (
+            "and their rates fix the velocity of every part",
+            "广义坐标及其变化率确定各部分的速度",
+        )
     page.assume(
-        "The generalised coordinates fix the position of every part, and the parameters are "
-        "constant. A dot marks a derivative with respect to time.",
-        "广义坐标确定系统各部分的位置，各参数均为常量。字母上的点表示对时间求导。",
+        f"The generalised coordinates {en}, and the parameters are constant. A dot marks a "
+        "derivative with respect to time.",
+        f"{zh}，各参数均为常量。字母上的点表示对时间求导。",
     )
+    if sheet.e.motions:
+        page.assume(
+            "Some velocity is not the rate of a position, as in rolling, or a mass changes as it "
+            "moves. So Lagrange's equations do not hold. The forces that keep the bodies to these "
+            "velocities do no virtual work.",
+            "有的速度并非某个位置的变化率（如纯滚动），或有质量随运动而改变，因此拉格朗日方程不成立。"
+            "使各物体保持这些速度的约束力不做虚功。",
+        )
     if definition.dissipation == 0 and sheet.e.applied.is_zero_matrix:
         page.assume(
             "There is no friction, and every applied force has a potential.",
@@ -115,7 +144,8 @@ def _energies(sheet: Worksheet) -> None:
     page, e = sheet.page, sheet.e
     T = page.symbol(sheet.letter("T", "E_k"), "kinetic energy", "动能")
     V = page.symbol(sheet.letter("V", "U", "E_p"), "potential energy", "势能")
-    page.symbol(LAGRANGIAN, "Lagrangian", "拉格朗日量")
+    if not e.motions:
+        page.symbol(LAGRANGIAN, "Lagrangian", "拉格朗日量")
     page.section("Energies", "能量")
     page.say("The kinetic energy is", "动能为")
     opened = _squared_sums(e.kinetic) - _squared_sums(sheet.kinetic)
@@ -127,8 +157,9 @@ def _energies(sheet: Worksheet) -> None:
     page.say("The potential energy is", "势能为")
     longer = sp.count_ops(sheet.potential) < sp.count_ops(e.potential) < _LONGEST_RAW
     sheet.show("potential_energy", V, *[e.potential] * bool(longer), sheet.potential)
-    page.say("The Lagrangian is the difference of the two,", "拉格朗日量是动能与势能之差：")
-    sheet.show("lagrangian", LAGRANGIAN, T - V, sheet.lagrangian)
+    if not e.motions:
+        page.say("The Lagrangian is the difference of the two,", "拉格朗日量是动能与势能之差：")
+        sheet.show("lagrangian", LAGRANGIAN, T - V, sheet.lagrangian)
     if e.dissipation != 0:
         page.symbol(DISSIPATION, "dissipation function", "耗散函数")
         page.say("Friction enters through the dissipation function", "阻力由耗散函数描述：")
@@ -160,7 +191,7 @@ def _forces(sheet: Worksheet) -> None:
             "固定时间和其余坐标，只让一个坐标作虚位移。主动力的虚功与该虚位移之比就是相应的广义力：",
         )
     else:
-        page.say("The forces that have no potential are", "非有势力对应的广义力为")
+        page.say("The forces that are not in the potential are", "未计入势能的力对应的广义力为")
     for q, own, total in zip(sheet.coords, definition.coords, sheet.applied, strict=True):
         if pairs or total != 0:
             Q = sheet.force_symbol(q)

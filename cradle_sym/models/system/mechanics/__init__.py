@@ -1,0 +1,1 @@
+"""Turns the objects of sympy.physics.mechanics into a system."""

@@ -1,0 +1,50 @@
+"""Plain real symbols for the time, the coordinates, their rates and the parameters.
+
+Derivatives by these are many times faster than by functions of time.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import sympy as sp
+
+from cradle_sym.models.system.parameters import place_of, subscripted
+from cradle_sym.symbolic.calculus import absorb_signs
+
+
+class Variables:
+    """`freeze` puts `t`, `q`, `v` and `p` in the place of the user's own; `thaw` undoes that."""
+
+    def __init__(self, coords: Sequence[sp.Expr], parameters: Iterable[sp.Expr] = ()) -> None:
+        (time,) = coords[0].args
+        self.t = sp.Dummy("t", real=True)
+        self.q = tuple(sp.Dummy(q.name, real=True) for q in coords)
+        self.v = tuple(sp.Dummy(f"{q.name}_dot", real=True) for q in coords)
+        self.parameters = tuple(sorted(parameters, key=place_of))
+        self.p = tuple(map(_real_symbol, self.parameters))
+        originals = (time, *coords, *(q.diff(time) for q in coords), *self.parameters)
+        self.arguments = (self.t, *self.q, *self.v, *self.p)
+        self._frozen = dict(zip(originals, self.arguments, strict=True))
+        self._thawed = dict(zip(self.arguments, originals, strict=True))
+        self.at_rest = dict.fromkeys(self.v, sp.S.Zero)
+
+    def freeze(self, expr: Any) -> Any:
+        return expr.xreplace(self._frozen)
+
+    def thaw(self, expr: Any) -> Any:
+        return expr.xreplace(self._thawed)
+
+    def gradient(self, expr: sp.Expr, variables: tuple[sp.Symbol, ...]) -> sp.Matrix:
+        return sp.Matrix([absorb_signs(expr.diff(x)) for x in variables])
+
+    def drift(self, expr: sp.Expr) -> sp.Expr:
+        """The derivative by time while the rates stay constant."""
+        return self.gradient(expr, self.q).dot(self.v) + expr.diff(self.t)
+
+
+def _real_symbol(parameter: sp.Expr) -> sp.Symbol:
+    """SymPy takes a symbol without assumptions for complex, and then cannot differentiate Abs."""
+    symbol = subscripted(parameter)
+    if symbol is parameter:
+        return symbol if symbol.is_real else sp.Dummy(symbol.name, real=True)
+    return sp.Dummy(symbol.name, **symbol.assumptions0 | {"real": True})
