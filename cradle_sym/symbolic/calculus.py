@@ -1,13 +1,17 @@
 """Calculus on expressions in coordinates q(t) and their rates."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
+from cradle_sym.symbolic.branches import Selection
+
 # The same symbol as sympy.physics.mechanics.dynamicsymbols._t, without that slow import.
 TIME = sp.Symbol("t")
+_BY_CHAIN_RULE = (sp.sin, sp.cos, sp.tan, sp.exp, sp.log, sp.sinh, sp.cosh, sp.tanh, sp.atan)
 
 
 def coordinate(name: str) -> sp.Expr:
@@ -80,3 +84,26 @@ def half_angle(expr: sp.Expr, angle: sp.Expr) -> sp.Expr:
 def solve_for(expr: sp.Expr, unknown: sp.Expr) -> sp.Expr:
     """The value of `unknown` that makes `expr`, which is linear in it, zero."""
     return sp.expand_mul(-expr.xreplace({unknown: 0}) / partial(expr, unknown))
+
+
+@lru_cache(maxsize=2**17)
+def derivative(expr: sp.Expr, x: sp.Symbol) -> sp.Expr:
+    """As `diff` by a plain symbol, but a part that occurs many times is worked out only once."""
+    if expr.is_Atom:
+        return sp.S.One if expr == x else sp.S.Zero
+    if isinstance(expr, sp.Piecewise):
+        return expr.func(*[(derivative(value, x), condition) for value, condition in expr.args])
+    if isinstance(expr, Selection):
+        return Selection(*[y for key, value in expr.pairs for y in (key, derivative(value, x))])
+    if not (expr.is_Add or expr.is_Mul or expr.is_Pow or isinstance(expr, _BY_CHAIN_RULE)):
+        return expr.diff(x)
+    args, slopes = expr.args, [derivative(part, x) for part in expr.args]
+    changing = [(i, slope) for i, slope in enumerate(slopes) if slope is not sp.S.Zero]
+    if expr.is_Add or not changing:
+        return sp.Add(*(slope for _, slope in changing))
+    if expr.is_Mul:
+        return sp.Add(*(sp.Mul(*args[:i], slope, *args[i + 1 :]) for i, slope in changing))
+    if expr.is_Pow:
+        by_exponent = slopes[1] * sp.log(expr.base) if slopes[1] != 0 else 0
+        return expr * (by_exponent + slopes[0] * expr.exp / expr.base)
+    return expr.fdiff() * slopes[0]

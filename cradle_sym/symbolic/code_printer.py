@@ -13,7 +13,7 @@ _NUMPY = {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "
 _NUMPY |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
 _NUMPY |= {"atan2": "arctan2", "sign": "sign", "floor": "floor", "ceiling": "ceil"}
 _SCIPY = {"elliptic_k": "ellipk", "erf": "erf", "erfc": "erfc"}
-_RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "sech": "cosh", "coth": "tanh"}
+_RECIPROCALS = {"sec": "cos", "csc": "sin", "cot": "tan", "coth": "tanh"}
 _OTHERS = {"abs", "array", "inf", "maximum", "minimum", "nan", "pi", "sqrt", "where"}
 _PLAIN = (sp.Add, sp.Mul, sp.Symbol)
 _EXACT_INTEGERS = 2**53
@@ -27,6 +27,34 @@ class Ones(sp.Function):
 
 class Broadcast(sp.Function):
     """Broadcast(value, ones): the value in the shape of `ones`."""
+
+
+class _Inert(sp.Function):
+    """A function in a form that was chosen for its numerics, and that SymPy must not rearrange."""
+
+    @classmethod
+    def _should_evalf(cls, arg: Any) -> int:
+        return -1
+
+
+class Exp(_Inert):
+    @classmethod
+    def eval(cls, x: sp.Expr) -> sp.Expr | None:
+        return sp.S.One if x.is_Number and x.is_zero else None
+
+
+class Power(_Inert):
+    """Power(base, exponent)."""
+
+
+class Greatest(_Inert):
+    @classmethod
+    def eval(cls, *args: sp.Expr) -> sp.Expr | None:
+        return args[0] if len(args) == 1 else None
+
+
+class Where(_Inert):
+    """Where(condition, value, otherwise)."""
 
 
 class CodePrinter(StrPrinter):
@@ -44,7 +72,7 @@ class CodePrinter(StrPrinter):
     def _print(self, expr: Any, **settings: Any) -> str:
         if isinstance(expr, _PLAIN) or not isinstance(expr, sp.Basic):
             return super()._print(expr, **settings)
-        name = type(expr).__name__
+        name = "Piecewise" if isinstance(expr, sp.Piecewise) else type(expr).__name__
         if expr.is_Number or expr.is_NumberSymbol:
             return self._number(expr)
         if expr.is_Relational:
@@ -104,6 +132,21 @@ class CodePrinter(StrPrinter):
     def _code_Max(self, *args: sp.Expr) -> str:
         return self._fold("maximum", args)
 
+    _code_Greatest = _code_Max
+
+    def _code_Exp(self, x: sp.Expr) -> str:
+        return self._call("exp", x)
+
+    def _code_Power(self, base: sp.Expr, exponent: sp.Expr) -> str:
+        return f"(({self._print(base)})**({self._print(exponent)}))"
+
+    def _code_Where(self, *args: Any) -> str:
+        return f"{self._call('where', *args)}[()]"
+
+    def _code_Fold(self, *_: Any) -> str:
+        """The emitter writes its statements, which leave it in this variable."""
+        return "_total"
+
     def _code_Min(self, *args: sp.Expr) -> str:
         return self._fold("minimum", args)
 
@@ -133,6 +176,12 @@ class CodePrinter(StrPrinter):
 
     def _code_Or(self, *args: Any) -> str:
         return f"({' | '.join(map(self._print, args))})"
+
+    def _code_BooleanTrue(self) -> str:
+        return "True"
+
+    def _code_BooleanFalse(self) -> str:
+        return "False"
 
     def _code_Not(self, condition: Any) -> str:
         return f"({self._print(condition)} ^ True)"

@@ -16,7 +16,9 @@ from sympy.core.function import AppliedUndef
 from cradle_sym.documents.steps import plain_name
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.code_printer import RESERVED, Broadcast, CodePrinter, Ones
-from cradle_sym.symbolic.source import docstring, statement
+from cradle_sym.symbolic.loops import Fold, Splitter, Tables
+from cradle_sym.symbolic.overflow import without_overflow
+from cradle_sym.symbolic.source import docstring, statement, table
 
 Assignment = tuple[sp.Symbol, sp.Expr]
 
@@ -60,7 +62,11 @@ class _Names:
 def emit_module(routines: Iterable[Routine], description: str) -> str:
     """The source of a module that needs NumPy alone. No function in it calls another."""
     imports: set[str] = set()
-    functions = [_emit_function(routine, imports) for routine in routines]
+    tables = Tables()
+    functions = [_emit_function(routine, imports, tables) for routine in routines]
+    functions[:0] = [table(name, column) for column, name in tables.names.items()]
+    numbers = {repr(abs(x)) for column in tables.names for x in column}
+    imports |= numbers & {"inf", "nan"} | ({"array"} if numbers else set())
     head = [*docstring(description.split("\n"), indent=""), "", "# fmt: off"]
     if imports:
         line = f"from numpy import {', '.join(sorted(imports))}"
@@ -69,10 +75,10 @@ def emit_module(routines: Iterable[Routine], description: str) -> str:
     return "\n\n\n".join(["\n".join(head), *functions]) + "\n"
 
 
-def _emit_function(routine: Routine, imports: set[str]) -> str:
+def _emit_function(routine: Routine, imports: set[str], tables: Tables) -> str:
     if not routine.name.isidentifier() or routine.name in RESERVED | set(keyword.kwlist):
         raise InputError(f"{routine.name!r} cannot name a Python function. Choose another name.")
-    body = _prepare(routine)
+    body = _prepare(routine, tables)
     printer = CodePrinter(routine.name, compiled=routine.compiled)
     function = sp.lambdify(
         body.arguments,
@@ -87,12 +93,17 @@ def _emit_function(routine: Routine, imports: set[str]) -> str:
     if isinstance(routine.value, sp.MatrixBase):
         last = re.sub("^return (.*)", r"return array(\1)", last)
         imports.add("array")
+    statements = []
+    for (_, value), line in zip(body.assignments, lines, strict=True):
+        for indent, code in value.lines(printer.doprint) if isinstance(value, Fold) else ():
+            statements += statement(code, "    " + indent)
+        statements += statement(line)
     imports |= printer.numpy_names
     source = statement(f"def {routine.name}({', '.join(map(str, body.arguments))}):", indent="")
     source += docstring(_describe(routine, body.arguments), indent="    ")
     if printer.scipy_names:
         source += [f"    from scipy.special import {', '.join(sorted(printer.scipy_names))}", ""]
-    return "\n".join(source + [part for line in [*lines, last] for part in statement(line)])
+    return "\n".join(source + statements + statement(last))
 
 
 def _describe(routine: Routine, arguments: list[sp.Symbol]) -> list[str]:
@@ -107,19 +118,24 @@ def _arrange(results: list[sp.Expr], like: Any) -> Any:
     return tuple(results) if isinstance(like, sp.Tuple | tuple) else results[0]
 
 
-def _prepare(routine: Routine) -> _Body:
+def _prepare(routine: Routine, tables: Tables) -> _Body:
     """Give everything a safe name, and work out shared subexpressions once."""
     _check_arguments(routine)
-    names = _Names()
+    names, split = _Names(), Splitter(tables)
     short = {x: value for x, value in routine.abbreviations.items() if x not in routine.arguments}
-    safe = {x: names.new(routine.names.get(x, plain_name(x))) for x in [*routine.arguments, *short]}
     several = isinstance(routine.value, sp.MatrixBase | sp.Tuple | tuple)
     values = [sp.sympify(x, strict=True) for x in (routine.value if several else [routine.value])]
-    values = [short.get(value, value) for value in values]
+    values = [split(without_overflow(short.get(value, value))) for value in values]
+    short = {x: split(without_overflow(sp.sympify(value))) for x, value in short.items()}
+    short |= split.steps
+    safe = {x: names.new(routine.names.get(x, plain_name(x))) for x in [*routine.arguments, *short]}
     used = _abbreviations_used(routine, values, short)
+    # What a loop works out for each row cannot be shared with anything outside it.
+    definitions = {safe[x]: short[x].xreplace(safe) for x in used if isinstance(short[x], Fold)}
+    used = [x for x in used if safe[x] not in definitions]
     exprs = [expr.xreplace(safe) for expr in [*(short[x] for x in used), *values]]
     shared, exprs = sp.cse(exprs, symbols=(names.new(f"x{n}") for n in count()))
-    definitions = dict(shared) | {safe[x]: expr for x, expr in zip(used, exprs, strict=False)}
+    definitions |= dict(shared) | {safe[x]: expr for x, expr in zip(used, exprs, strict=False)}
     arguments = [safe[x] for x in routine.arguments]
     return _schedule(arguments, definitions, exprs[len(used) :], names.new("ones"))
 

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from itertools import accumulate
 from types import ModuleType
 
@@ -36,6 +37,11 @@ def statement(code: str, indent: str = "    ") -> list[str]:
         return _wrap(code, indent, indent + " " * 8)
     head, value = re.split(r"(?<=^return) |(?<= =) ", code, maxsplit=1)
     return [f"{indent}{head} (", *_wrap(value, indent + "    ", indent + "    "), f"{indent})"]
+
+
+def table(name: str, numbers: Sequence[float]) -> str:
+    rows = _wrap(", ".join(map(repr, numbers)), "    ", "    ")
+    return "\n".join([f"{name} = array([", *rows, "])"])
 
 
 def docstring(paragraphs: list[str], indent: str) -> list[str]:

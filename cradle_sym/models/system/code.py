@@ -10,6 +10,7 @@ import sympy as sp
 from numpy.typing import NDArray
 
 from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.smoothness import (
     check_continuous,
     check_no_dry_friction,
@@ -17,10 +18,11 @@ from cradle_sym.models.system.smoothness import (
     without_spikes,
 )
 from cradle_sym.problem import Kernels
+from cradle_sym.symbolic.branches import Selection
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.source import load_source
 
-CORNERS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.Mod)
+CORNERS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.Mod, Selection)
 
 KERNELS = """\
 from cradle_sym.runtime.ldl import factorise, substitute
@@ -79,6 +81,7 @@ def rates(t, y, parameters=PARAMETERS):
 class SystemCode:
     """Every function takes the time, the coordinates, their rates and the parameters, in order."""
 
+    @deep_recursion()
     def __init__(self, equations: Equations) -> None:
         self.equations, self.n = equations, len(equations.q)
         definition = equations.definition

@@ -6,6 +6,7 @@ from typing import Any
 import sympy as sp
 
 from cradle_sym.models.system.equations import Equations
+from cradle_sym.symbolic.branches import Selection
 
 CORNERS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Rel)
 
@@ -13,6 +14,10 @@ CORNERS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Rel)
 def sides(expr: sp.Expr, small: Sequence[sp.Symbol], values: dict[Any, Any]) -> Iterator[sp.Expr]:
     """The expression on each side of each corner that it has where `small` are all zero."""
     origin = dict.fromkeys(small, sp.S.Zero) | values
+    for part in expr.atoms(Selection):
+        top = part.greatest_key.xreplace(origin)
+        tied = [x for key, x in part.pairs if sp.expand(key.xreplace(origin) - top).is_zero]
+        yield from (expr.xreplace({part: branch}) for branch in tied)
     for part in expr.atoms(*CORNERS):
         for edge, branches in _branches(part):
             if edge.has(*small) and sp.expand(edge.xreplace(origin)).is_zero:

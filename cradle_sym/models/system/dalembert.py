@@ -49,7 +49,7 @@ class Motion(NamedTuple):
 
     def partial_velocities(self, x: Variables) -> sp.Matrix:
         """A column for each coordinate."""
-        return self.velocity.jacobian(x.v)
+        return x.jacobian(self.velocity, x.v)
 
     def inertial_forces(self, x: Variables) -> sp.Matrix:
         """On each coordinate, apart from the terms in the accelerations."""
@@ -63,5 +63,5 @@ class Motion(NamedTuple):
     def departure_of_velocity(self, x: Variables) -> sp.Matrix:
         """The part of that which does not come from a change of the inertia's components."""
         partials = self.partial_velocities(x)
-        curl = partials.applyfunc(x.drift) - self.velocity.jacobian(x.q)
+        curl = partials.applyfunc(x.drift) - x.jacobian(self.velocity, x.q)
         return curl.T * self.momentum - partials.T * self.spin.cross(self.momentum)

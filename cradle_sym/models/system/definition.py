@@ -14,6 +14,7 @@ from cradle_sym.checks import Faults, is_list, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.language import Message
 from cradle_sym.models.system.dalembert import Motion
+from cradle_sym.models.system.limits import deep_recursion, within_limits
 from cradle_sym.models.system.meanings import checked_meanings
 from cradle_sym.models.system.parameters import check_elements, name_of, symbols_in
 from cradle_sym.symbolic.calculus import TIME
@@ -116,6 +117,7 @@ def without_units(name: str, value: Any) -> Any:
     return in_si(name, value)
 
 
+@deep_recursion()
 def expression(name: str, value: Any) -> sp.Expr:
     """One real SymPy expression. Text is never parsed, since parsing it would run it."""
     if isinstance(value, np.ndarray) and value.size == 1:
@@ -130,6 +132,7 @@ def expression(name: str, value: Any) -> sp.Expr:
         raise InputError(
             f"{name} is {shown(value)}, but must be a number or a SymPy expression.{_hint(value)}"
         )
+    result = within_limits(name, result)
     if result.has(sp.I):
         raise InputError(
             f"{name} is {result}, which holds sympy.I, the imaginary unit. "

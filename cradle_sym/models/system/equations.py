@@ -14,8 +14,11 @@ from cradle_sym.errors import InputError
 from cradle_sym.models.system.definition import Definition
 from cradle_sym.models.system.trials import ROUNDING, Trial, cancels, trials
 from cradle_sym.models.system.variables import Variables
+from cradle_sym.symbolic.branches import Selection
+from cradle_sym.symbolic.calculus import derivative
 
 MOST_TO_SIMPLIFY = 400  # operations
+MOST_BRANCHES = 12
 
 
 class Row(NamedTuple):
@@ -54,7 +57,9 @@ class Equations(Variables):
     @cached_property
     def mass(self) -> sp.Matrix:
         n = len(self.q)
-        lower = {(i, j): self.momenta[i].diff(self.v[j]) for i in range(n) for j in range(i + 1)}
+        lower = {
+            (i, j): derivative(self.momenta[i], self.v[j]) for i in range(n) for j in range(i + 1)
+        }
         return sp.Matrix(n, n, lambda i, j: lower[max(i, j), min(i, j)])
 
     @cached_property
@@ -118,7 +123,7 @@ class Equations(Variables):
         speed = self.drift(value)
         # At a corner of a gap the impulse comes from the engine, not from a formula.
         bias = self.drift(speed).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
-        return Row(value, self.gradient(value, self.q).T, value.diff(self.t), speed, bias)
+        return Row(value, self.gradient(value, self.q).T, derivative(value, self.t), speed, bias)
 
     @cached_property
     def constraint_jacobian(self) -> sp.Matrix:
@@ -143,7 +148,7 @@ class Equations(Variables):
     def supplied_power(self) -> sp.Expr:
         """The rate of the Jacobi integral p·v − L, apart from friction and contacts."""
         driven = self._unless_nil(self.departure.dot(self.v))  # by a floor that moves, say
-        return self.applied.dot(self.v) + driven - self.lagrangian.diff(self.t)
+        return self.applied.dot(self.v) + driven - derivative(self.lagrangian, self.t)
 
     @cached_property
     def energies(self) -> tuple[sp.Expr, sp.Expr, sp.Expr]:
@@ -181,7 +186,9 @@ class Equations(Variables):
         terms = [term.xreplace(trial).evalf(30) for term in sp.Add.make_args(sp.expand_mul(expr))]
         if all(term.is_finite for term in terms) and abs(sum(terms)) > 1e-12 * sum(map(abs, terms)):
             return False
-        return bool(sp.simplify(expr) == 0)
+        # A table may be zero at the trial, and simplifying it would never end.
+        branches = len(expr.atoms(sp.Rel, sp.Heaviside)) + MOST_BRANCHES * expr.has(Selection)
+        return branches < MOST_BRANCHES and bool(sp.simplify(expr) == 0)
 
     def check(self) -> None:
         """Refuse energies that Lagrange's equations cannot turn into accelerations."""

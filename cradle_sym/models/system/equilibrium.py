@@ -63,10 +63,10 @@ class Statics:
     def _functions(self) -> Any:
         e, balances = self.equations, sp.Matrix(self.balances)
         unknowns = [*e.q, *self.multipliers]
-        slopes = balances.jacobian(unknowns).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+        slopes = e.jacobian(balances, unknowns).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
         sizes = sp.Matrix([sp.Add(*map(abs, sp.Add.make_args(one))) for one in balances])
-        coupling = e.momenta.xreplace(e.at_rest).jacobian(e.q)
-        coupling -= e.departure.jacobian(e.v).xreplace(e.at_rest) / 2
+        coupling = e.jacobian(e.momenta.xreplace(e.at_rest), e.q)
+        coupling -= e.jacobian(e.departure, e.v).xreplace(e.at_rest) / 2
         routines = [
             Routine("balance", [*unknowns, *e.p], sp.Matrix.hstack(balances, sizes, slopes)),
             Routine("gyroscopic", [e.t, *e.q, *e.p], coupling - coupling.T),

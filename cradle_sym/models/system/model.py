@@ -16,6 +16,7 @@ from cradle_sym.laws import RIGID_LAWS
 from cradle_sym.model import Coordinate, Model, ModelPair, Started, leading_index
 from cradle_sym.models.system import geometry, values
 from cradle_sym.models.system.base import SymbolicSystem
+from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.linear_start import Given, carried_start, place_of_rest, written
 from cradle_sym.models.system.numbers import Numbers
 from cradle_sym.models.system.parameters import arrays_of, name_of
@@ -148,6 +149,7 @@ class CompiledSystem(Model):
     def stable_rest(self, t: float, near: Array) -> Array | None:
         return self.numbers.stable_rest(t, near)
 
+    @deep_recursion()
     def identity(self) -> dict[str, Any]:
         system = self.system
         energies = (system.kinetic, system.potential, system.dissipation)

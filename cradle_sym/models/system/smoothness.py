@@ -1,10 +1,13 @@
 """Jumps in a system's formulas: those that the engine can cross, and those that it cannot."""
 
+from collections import defaultdict
+
 import sympy as sp
 
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.jumps import piecewise_jump
+from cradle_sym.symbolic.calculus import derivative
 
 STEPS = (sp.sign, sp.Heaviside)
 SAWS = (sp.floor, sp.ceiling, sp.Mod)
@@ -12,11 +15,11 @@ SAWS = (sp.floor, sp.ceiling, sp.Mod)
 
 def without_spikes(expr: sp.Expr, equations: Equations) -> sp.Expr:
     """Drop each delta function that is multiplied by zero, and refuse any other."""
-    for spike in expr.atoms(sp.DiracDelta):
-        if not _is_continuous(expr, spike):
+    effects = _effects(expr, sp.DiracDelta)
+    for spike, effect in effects.items():
+        if not _vanishes_with(effect, spike.args[0]):
             raise _energy_jumps(spike.args[0], "sign or Heaviside", equations)
-        expr = expr.xreplace({spike: sp.S.Zero})
-    return expr
+    return expr.xreplace(dict.fromkeys(effects, sp.S.Zero))
 
 
 def _energy_jumps(edge: sp.Expr, cause: str, equations: Equations) -> InputError:
@@ -61,8 +64,8 @@ def check_continuous(equations: Equations) -> None:
 
 def check_no_dry_friction(force: sp.Expr, equations: Equations) -> None:
     """A force that jumps with a velocity makes a body stick, and steps cannot follow that."""
-    for step in force.atoms(*STEPS):
-        if step.has(*equations.v) and not _is_continuous(force, step):
+    for step, effect in _effects(force, *STEPS).items():
+        if step.has(*equations.v) and not _vanishes_with(effect, step.args[0]):
             raise _dry_friction(f"the {type(step).__name__} of {equations.thaw(step.args[0])}")
     if (jump := piecewise_jump(force, equations.v)) is not None:
         raise _dry_friction(f"the Piecewise condition {equations.thaw(jump)}")
@@ -75,10 +78,24 @@ def _dry_friction(cause: str) -> InputError:
     )
 
 
-def _is_continuous(expr: sp.Expr, part: sp.Expr) -> bool:
-    """Whether `part` has no effect on the expression where its own argument is zero."""
-    marker, argument = sp.Dummy(real=True), part.args[0]
-    effect = expr.xreplace({part: marker}).diff(marker)
+def _effects(expr: sp.Expr, *kinds: type) -> dict[sp.Expr, sp.Expr]:
+    """The expression's derivative by each of its parts of these kinds. One pass serves a sum."""
+    if not expr.has(*kinds):
+        return {}
+    if not (expr.is_Add or expr.is_Mul):
+        marker = sp.Dummy(real=True)
+        slopes = {x: derivative(expr.xreplace({x: marker}), marker) for x in expr.atoms(*kinds)}
+        return {part: slope.xreplace({marker: part}) for part, slope in slopes.items()}
+    terms = defaultdict(list)
+    for i, inner in enumerate(expr.args):
+        if effects := _effects(inner, *kinds):
+            factor = sp.Mul(*expr.args[:i], *expr.args[i + 1 :]) if expr.is_Mul else 1
+            for part, effect in effects.items():
+                terms[part].append(factor * effect)
+    return {part: sp.Add(*effects) for part, effects in terms.items()}
+
+
+def _vanishes_with(effect: sp.Expr, argument: sp.Expr) -> bool:
     if effect.subs(argument, 0) == 0:
         return True
     linear = [x for x in argument.free_symbols if not argument.diff(x).has(x)]

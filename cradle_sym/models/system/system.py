@@ -10,6 +10,7 @@ import sympy as sp
 
 from cradle_sym.models.system.base import SymbolicSystem
 from cradle_sym.models.system.definition import ARGUMENTS, Contact, Definition, checked_definition
+from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.model import CompiledSystem, compile_system
 from cradle_sym.models.system.small_motions import SmallMotions, small_motions
 
@@ -57,6 +58,7 @@ class System(SymbolicSystem):
         given = {name: value for name, value in locals().items() if name in ARGUMENTS}
         self._define(given)
 
+    @deep_recursion()
     def _define(self, given: dict[str, Any]) -> Self:
         vars(self)["definition"] = checked_definition(given)
         self.algebra.check()
@@ -88,6 +90,7 @@ class System(SymbolicSystem):
         defaults = System.__init__.__kwdefaults__ or {}
         return System._define(object.__new__(System), defaults | given)
 
+    @deep_recursion()
     def linearize(
         self,
         at: Mapping[Any, Any] | None = None,

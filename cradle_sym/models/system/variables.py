@@ -9,7 +9,8 @@ from typing import Any
 import sympy as sp
 
 from cradle_sym.models.system.parameters import place_of, subscripted
-from cradle_sym.symbolic.calculus import absorb_signs
+from cradle_sym.symbolic.branches import lightened, restored
+from cradle_sym.symbolic.calculus import absorb_signs, derivative
 
 
 class Variables:
@@ -29,17 +30,23 @@ class Variables:
         self.at_rest = dict.fromkeys(self.v, sp.S.Zero)
 
     def freeze(self, expr: Any) -> Any:
-        return expr.xreplace(self._frozen)
+        return lightened(expr).xreplace(self._frozen)
 
     def thaw(self, expr: Any) -> Any:
-        return expr.xreplace(self._thawed)
+        return restored(expr.xreplace(self._thawed))
 
     def gradient(self, expr: sp.Expr, variables: tuple[sp.Symbol, ...]) -> sp.Matrix:
-        return sp.Matrix([absorb_signs(expr.diff(x)) for x in variables])
+        return sp.Matrix([absorb_signs(derivative(expr, x)) for x in variables])
+
+    @staticmethod
+    def jacobian(column: sp.Matrix, variables: Sequence[sp.Symbol]) -> sp.Matrix:
+        return sp.Matrix(
+            len(column), len(variables), lambda i, j: derivative(column[i], variables[j])
+        )
 
     def drift(self, expr: sp.Expr) -> sp.Expr:
         """The derivative by time while the rates stay constant."""
-        return self.gradient(expr, self.q).dot(self.v) + expr.diff(self.t)
+        return self.gradient(expr, self.q).dot(self.v) + derivative(expr, self.t)
 
 
 def _real_symbol(parameter: sp.Expr) -> sp.Symbol:

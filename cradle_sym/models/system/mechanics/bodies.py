@@ -89,8 +89,8 @@ def _motions(body: Any, number: int, frame: Any, x: Kinematics) -> Iterator[Moti
     """In plain symbols, along the axes in which each is shortest. What stands still has none."""
 
     def along(axes: Any, vector: Any, inertia: Any) -> Motion:
-        parts = inertia.to_matrix(axes) if rotation else inertia * sp.eye(3), vector.to_matrix(axes)
-        parts += (_spin(axes, frame),)
+        tensor = inertia.to_matrix(axes) if rotation else inertia * sp.eye(3)
+        parts = tensor, vector.to_matrix(axes), _spin(axes, frame)
         matrices = (sp.ImmutableMatrix(part).applyfunc(x.plain) for part in parts)
         return Motion(str(body.name), number, rotation, str(axes.name), *matrices)
 

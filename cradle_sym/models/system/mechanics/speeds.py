@@ -76,7 +76,7 @@ class Kinematics(Variables):
     def _together(self, rows: list[sp.Expr], unknowns: list[sp.Symbol]) -> dict[Any, Any]:
         """By Cramer's rule, which unlike elimination divides only by what must not vanish."""
         links = [(u, other) for row in rows for u, other in _pairs(row, unknowns)]
-        solved = {}
+        solved: dict[Any, Any] = {}
         for block in connected_components((unknowns, links)):
             if not (equations := sp.Matrix([row for row in rows if row.has(*block)])):
                 continue

@@ -164,7 +164,7 @@ def _write_equation(
 
 
 def write_conserved_momenta(sheet: Worksheet) -> None:
-    page, e = sheet.page, sheet.e
+    page, e = sheet.page, sheet.whole
     page.section("Conserved momenta", "守恒的广义动量")
     page.say(
         "Since Lagrange's equations do not hold, a coordinate that the energies do not contain "

@@ -116,7 +116,7 @@ def write_mass_matrix(sheet: Worksheet) -> None:
 
 
 def write_momenta(sheet: Worksheet) -> None:
-    page, e = sheet.page, sheet.e
+    page, e = sheet.page, sheet.whole
     page.section("Cyclic coordinates", "循环坐标")
     if not e.cyclic:
         page.say(

@@ -8,6 +8,7 @@ from cradle_sym.documents.notation import Partial, Product, with_unit
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.steps import Text
 from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.pages.contacts import write_contacts
 from cradle_sym.models.system.pages.dalembert import (
     write_conserved_momenta,
@@ -26,6 +27,7 @@ from cradle_sym.symbolic.topic import Topic
 _LONGEST_RAW = 150  # operations in an energy that is also shown as it was written
 
 
+@deep_recursion()
 def system_page(
     equations: Equations, linear: SmallMotions | None, values: dict[str, float] | None
 ) -> Topic:
@@ -66,7 +68,7 @@ def system_page(
         rows = [
             (printed, with_unit(values[name_of(p)], page.quantities[printed].unit, digits=10))
             for p, printed in zip(equations.parameters, sheet.parameters, strict=True)
-            if p in sheet.e.used
+            if p in sheet.whole.used
         ]
         page.table([("Parameter", "参数"), ("Value", "数值")], rows)
     return page

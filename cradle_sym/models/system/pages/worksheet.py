@@ -9,6 +9,7 @@ from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.text import symbol_latex
 from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.pages.abridgement import Abridged, abridged, long_parts
 from cradle_sym.models.system.pages.tidier import Tidier
 from cradle_sym.models.system.parameters import name_of, subscripted
 from cradle_sym.symbolic.calculus import TIME, rate
@@ -22,16 +23,26 @@ def indexed(stem: sp.Symbol, *indices: Any) -> sp.Symbol:
 
 
 class Worksheet:
-    """Formulas are worked in the plain symbols of `Equations`, and shown in the user's own."""
+    """Formulas are worked in the plain symbols of `Equations`, and shown in the user's own.
+
+    `e` has names in place of the parts that are too long to print. `whole` does not.
+    """
 
     def __init__(self, page: Topic, equations: Equations) -> None:
-        self.page, self.e, self.definition = page, equations, equations.definition
+        self.page, self.whole, self.definition = page, equations, equations.definition
         # The printer sets a function of TIME bare, and its derivatives with dots.
         self.coords = tuple(q.func(TIME) for q in self.definition.coords)
         self.multipliers = tuple(force.func(TIME) for force in equations.multipliers)
         self.parameters = tuple(map(subscripted, equations.parameters))
         self.time = self.definition.time
         self.a = tuple(sp.Dummy(f"{q.name}_ddot", real=True) for q in self.coords)
+        self._taken = {latex(x) for x in (*self.coords, *self.parameters, self.time)}
+        parts = long_parts(self.definition)
+        self.abridgements = self.numbered(len(parts), "G", "Psi")
+        if parts:
+            self.definition = abridged(self.definition, parts, self.abridgements)
+            equations = Equations(self.definition, equations.parameters)
+        self.e = equations
         rates = [rate(q, order) for order in (1, 2) for q in self.coords]
         plain = (equations.t, *equations.q, *equations.v, *self.a, *equations.p)
         printed = (self.time, *self.coords, *rates, *self.parameters)
@@ -40,7 +51,6 @@ class Worksheet:
         speeds = (*equations.v, *self.a, *self.multipliers)
         self.tidy = Tidier((equations.t, *equations.q), speeds, decimals)
         self.rounds = False  # for numbers that were computed, and not given
-        self._taken = {latex(x) for x in (*self.coords, *self.parameters, self.time)}
 
     def letter(self, *choices: str, family: bool = False) -> sp.Symbol:
         """The first that the user has not taken; for a `family`, with no subscript either."""
@@ -55,6 +65,8 @@ class Worksheet:
     def shown(self, expr: Any) -> Any:
         """From the plain symbols, and never from the user's own."""
         expr = sp.sympify(expr, strict=True).xreplace(self._printed)
+        if self.abridgements:
+            expr = expr.xreplace({part: part.notation() for part in expr.atoms(Abridged)})
         if self.rounds:
             return expr.xreplace({x: rounded(float(x)) for x in expr.atoms(sp.Float)})
         return expr
@@ -123,5 +135,9 @@ class Worksheet:
                 else ("parameter", "参数")
             )
             self.page.symbol(printed, *meanings.get(name_of(p), usual))
+        for name in self.abridgements:
+            self.page.symbol(
+                name, "a given formula, too long to print", "给定的表达式，过长而不予列出"
+            )
         if self.has_time or self.time.name != TIME.name:
             self.page.symbol(self.time, "time", "时间")
