@@ -17,15 +17,18 @@ T = TypeVar("T")
 MOST_FAULTS_SHOWN = 20
 
 
+class _Short(reprlib.Repr):
+    def repr_int(self, x: int, level: int) -> str:
+        return "a number of over 30 digits" if abs(x) > 10**30 else repr(x)
+
+
 def shown(value: object) -> str:
     """A value as a message quotes it: short, and without NumPy's wrapping."""
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
-    if isinstance(value, int) and abs(value) > 10**30:
-        return "a number of over 30 digits"
-    return reprlib.repr(value)
+    return _Short().repr(value)
 
 
 def number(
@@ -149,7 +152,8 @@ def counted(count: int, noun: str) -> str:
 
 def near(word: object, options: Iterable[str]) -> str:
     """A sentence, with a space before it, that suggests the nearest option; or nothing."""
-    matches = get_close_matches(str(word).lower()[:100], list(options), n=1)
+    typed = word if isinstance(word, str) else shown(word)
+    matches = get_close_matches(typed.lower()[:100], list(options), n=1)
     return f" Did you mean {matches[0]}?" if matches else ""
 
 

@@ -1,14 +1,43 @@
-"""Writing files so that a failure leaves the old contents in place."""
+"""Writing files so that a failure leaves the old contents in place, and no input is lost."""
 
 import os
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
 
 from cradle_sym.errors import InputError
 
 PathLike = str | os.PathLike[str]
+
+_inputs: ContextVar[list[Path] | None] = ContextVar("inputs", default=None)
+
+
+@contextmanager
+def keeping_inputs() -> Iterator[None]:
+    """Within this, no file that was passed to `note_input` can be written."""
+    token = _inputs.set([])
+    try:
+        yield
+    finally:
+        _inputs.reset(token)
+
+
+def note_input(path: Path) -> None:
+    if (inputs := _inputs.get()) is not None:
+        inputs.append(path.absolute())
+
+
+def refuse_input(path: PathLike, *others: Path) -> None:
+    """Refuse to write a noted input or one of `others`, by whatever name or link."""
+    for source in (*(_inputs.get() or ()), *others):
+        with suppress(OSError, TypeError):
+            if source.is_file() and source.samefile(os.path.expanduser(path)):  # noqa: PTH111
+                raise InputError(
+                    f"cannot write {path}: it is the input itself, which would be lost. "
+                    "Choose another name."
+                )
 
 
 @contextmanager
@@ -19,6 +48,7 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
     target = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.tex")
     if target.is_dir():
         raise InputError(f"cannot write {path}: it is a folder. Give the name of a file.")
+    refuse_input(target)
     if target.exists() and not target.is_file():  # a pipe or device must not be replaced
         yield target
         return

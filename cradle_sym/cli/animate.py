@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from cradle_sym.cli.options import File, Set, given, scenario_flags
-from cradle_sym.cli.output import expanded, output_folder, print_warnings, print_written
+from cradle_sym.cli.output import output_file, print_warnings, print_written
 from cradle_sym.language import figure_fonts
 from cradle_sym.scenario.loader import load_with_flags
 
@@ -51,7 +51,7 @@ def animate(
         window.require_screen("-o cradle.gif")
     else:
         player.checked_suffix(out)
-        output_folder(out.parent)
+        out = output_file(out)
     sample = _sample(pace.step, scenario.span, coordinates)
     run = scenario.with_keys({"run.sample": sample}).run()
     print_warnings(run.warnings)
@@ -60,7 +60,7 @@ def animate(
         animation.show()
     else:
         animation.save(out)
-        print_written([expanded(out)])
+        print_written([out])
 
 
 def _sample(step: float, duration: float, coordinates: int) -> float:

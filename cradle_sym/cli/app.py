@@ -1,12 +1,31 @@
 """The list of commands. Each imports its heavy libraries only when it runs."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 from cradle_sym import kinds
 
 GENERAL = ("run", "compare", "sweep", "animate", "report", "new", "derive", "regenerate")
+
+
+class Command(TyperCommand):
+    def get_params(self, ctx: Any) -> Any:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+class Group(TyperGroup):
+    def get_params(self, ctx: Any) -> Any:
+        return _with_bare_flags(super().get_params(ctx))
+
+
+def _with_bare_flags(parameters: list[Any]) -> list[Any]:
+    """Newer Typer shows <bool> beside a flag, as if it took a value."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
 
 
 def application(wanted: str = "") -> typer.Typer:
@@ -18,6 +37,7 @@ def application(wanted: str = "") -> typer.Typer:
     places += [place for kind in kinds.KINDS.values() for place in kind.commands]
     commands = {place.partition(":")[2]: place for place in places}
     app = typer.Typer(
+        cls=Group,
         add_completion=False,
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -26,9 +46,11 @@ def application(wanted: str = "") -> typer.Typer:
     for name in [wanted] if wanted in commands else commands:
         command = kinds.imported(commands[name])
         if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+            app.add_typer(command, name=name, cls=Group)
+            for member in command.registered_commands:
+                member.cls = Command
         else:
-            app.command(name)(command)
+            app.command(name, cls=Command)(command)
     return app
 
 

@@ -68,6 +68,7 @@ def compare(
     For example: cradle-sym compare --angles -60 --amplitudes 5,15,30
     """
     scenario = load_with_flags(file, given(flags, changes)).for_comparing()
+    output.print_warnings(scenario.notes)
     texts = {"amplitudes": amplitudes, "apart": apart, "at": at}
     if integrators:
         others = texts | {"plots": plots, "coordinates": coordinates}

@@ -8,8 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from cradle_sym.errors import InputError
+from cradle_sym.files import refuse_input
 
 MOST_ROWS = 12
+FILE_ENDINGS = {
+    ".pdf", ".tex", ".md", ".html", ".docx", ".png", ".svg", ".jpg", ".gif", ".mp4",
+    ".csv", ".txt", ".xlsx", ".json", ".toml", ".py",
+}  # fmt: skip
 
 
 def print_json(answer: dict[str, Any]) -> None:
@@ -44,7 +49,25 @@ def expanded(path: Path) -> Path:
 
 def output_folder(folder: Path) -> Path:
     """Refuse a folder that cannot be written before the run, not after it."""
-    folder = expanded(folder)
+    folder = _writable(expanded(folder))
+    if folder.suffix.lower() in FILE_ENDINGS and not folder.is_dir():
+        raise InputError(
+            f"--out is {folder}, which looks like a file, but this command fills a folder. "
+            f"Give one, such as {folder.with_suffix('')}. For a document use `report`, and for a "
+            "film `animate`."
+        )
+    return folder
+
+
+def output_file(path: Path) -> Path:
+    """Refuse before the run a file that cannot be written, or that the command has read."""
+    path = expanded(path)
+    _writable(path.parent)
+    refuse_input(path)
+    return path
+
+
+def _writable(folder: Path) -> Path:
     try:
         existing = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     except (OSError, StopIteration):

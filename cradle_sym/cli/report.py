@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from cradle_sym.cli.options import File, Json, Set, given, scenario_flags
-from cradle_sym.cli.output import expanded, output_folder, print_json, print_warnings, print_written
+from cradle_sym.cli.output import output_file, print_json, print_warnings, print_written
 from cradle_sym.scenario.loader import load_with_flags
 
 Out = Annotated[
@@ -36,12 +36,12 @@ def report(
     For example: cradle-sym report --balls 7 --lift 2 -o report.pdf
     """
     scenario = load_with_flags(file, given(flags, changes))
-    output_folder(out.parent)
+    out = output_file(out)
 
     from cradle_sym.reporting.document import write_report
 
     with warnings.catch_warnings(record=True) as caught:
-        paths, run = write_report(scenario, expanded(out), lang, title)
+        paths, run = write_report(scenario, out, lang, title)
     notes = [*run.warnings, *(str(warning.message) for warning in caught)]
     print_warnings(notes)
     print_written([paths[0], *{path.parent for path in paths[1:]}])

@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from cradle_sym.checks import Faults
-from cradle_sym.cli.output import expanded
+from cradle_sym.cli.output import expanded, print_warnings
 from cradle_sym.documents.export import Document
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.errors import InputError
 from cradle_sym.model import Model
 from cradle_sym.scenario.file_scenario import derivation_of
-from cradle_sym.scenario.loader import is_script, read_file
+from cradle_sym.scenario.loader import is_script, notes_on, read_file
 from cradle_sym.scenario.scenario import parameter_key
 from cradle_sym.scenario.script import run_among, variables_of
 from cradle_sym.symbolic.discovery import find_topic_name, load_topic, load_topics, subject
@@ -23,7 +23,9 @@ def named_pages(name: str | None, changes: dict[str, str]) -> list[tuple[str, De
         path, faults = expanded(Path(name)), Faults()
         if is_script(path):
             return [(path.stem, page) for page in _script_pages(path, changes)]
-        pages = derivation_of(*read_file(path, faults), changes, faults, "en").pages
+        form, settings = read_file(path, faults)
+        pages = derivation_of(form, settings, changes, faults, "en").pages
+        print_warnings(notes_on(path, settings))
         return [(page.name or path.stem, page) for page in pages]
     if changes:
         raise InputError("--set changes a model, but a built-in derivation has none. Give a file.")

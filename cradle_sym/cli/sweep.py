@@ -65,7 +65,9 @@ def sweep(
     from cradle_sym.sweeps.table import Sweep
 
     values = _varied(vary or [])
-    job, table = planned(_scenario(file, given(flags, changes), values), values, outcomes, {})
+    scenario = _scenario(file, given(flags, changes), values)
+    print_warnings(scenario.notes)
+    job, table = planned(scenario, values, outcomes, {})
     drawing = checked_drawing(out, lang, formats)
     path = drawing.folder / "sweep.csv" if drawing else None
     with ExitStack() as stack:

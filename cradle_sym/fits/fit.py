@@ -1,10 +1,14 @@
 """`fit`: checks what is asked, reads the data, and hands over to one of the two kinds of fit."""
 
+import os
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from cradle_sym import kinds
 from cradle_sym.checks import refuse_given
 from cradle_sym.fits.model_fit import fit_model
+from cradle_sym.fits.results import Fit
 from cradle_sym.fits.rows import between
 from cradle_sym.fits.starts import Fitter
 from cradle_sym.model import Model, checked_model
@@ -61,13 +65,19 @@ def fit(
         refuse_given("needs a model, as in fit(data, Cradle(), free=...)", free=free, q0=q0, v0=v0)
         refuse_given("needs a model; choose a pendulum's with columns", coordinates=coordinates)
         usual = kinds.part(kinds.DEFAULT.name, "fitter", Fitter)
-        return usual.without_model(
-            data, reading | {"measured": measured}, (start, end), of_pendulum
-        )
+        reading["measured"] = measured
+        return _with_source(usual.without_model(data, reading, (start, end), of_pendulum), data)
     fitter = kinds.part(checked_model(model).kind, "fitter", Fitter)(model)
     refuse_given("is for a lone pendulum, fitted with no model", **of_pendulum)
     refuse_given("is for a lone pendulum; a model's columns are its coordinates", measured=measured)
     unknowns = fitter.unknowns(free)
     angles = all(coordinate.unit == "rad" for coordinate in model.coordinates)
     series = read_series(data, **reading, angles=angles)
-    return fit_model(*between(series, start, end), fitter, unknowns, coordinates, (q0, v0))
+    result = fit_model(*between(series, start, end), fitter, unknowns, coordinates, (q0, v0))
+    return _with_source(result, data)
+
+
+def _with_source(result: Fit, data: Any) -> Fit:
+    if not isinstance(data, str | os.PathLike):
+        return result
+    return replace(result, sources=(Path(os.path.expanduser(data)).absolute(),))  # noqa: PTH111

@@ -1,12 +1,13 @@
 """What `fit` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from cradle_sym.csv_tables import write_csv
-from cradle_sym.files import PathLike
+from cradle_sym.files import PathLike, refuse_input
 from cradle_sym.fits.estimate import Estimate, as_json
 from cradle_sym.model import Model
 from cradle_sym.quantities import Array, Label
@@ -19,6 +20,7 @@ class Fit:
     measured: Array
     fitted: Array
     notes: Notes
+    sources: tuple[Path, ...] = field(default=(), kw_only=True)  # never to be overwritten
 
     @property
     def residuals(self) -> Array:
@@ -70,6 +72,7 @@ class ModelFit(Fit):
     def to_csv(self, path: PathLike) -> None:
         """The rows that were fitted, and the model at those times."""
         names = [f"{kind} {label}" for kind in ("measured", "fitted") for label in self.labels]
+        refuse_input(path, *self.sources)
         write_csv(path, ["t (s)", *names], [self.t, *self.measured.T, *self.fitted.T])
 
     def __repr__(self) -> str:

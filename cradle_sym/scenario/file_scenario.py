@@ -47,7 +47,9 @@ class FileScenario(Scenario[M]):
         return replace(key, name=".".join(address)) if hidden else key
 
     def with_keys(self, changes: Mapping[str, Any]) -> Self:
-        return self._same_start(changes) or cast(Self, build(self.form, self.settings, changes))
+        return self._same_start(changes) or cast(
+            Self, replace(build(self.form, self.settings, changes), notes=self.notes)
+        )
 
     def _same_start(self, changes: Mapping[str, Any]) -> Self | None:
         """The quick way, for sweeps. A list, though, may set how many bodies there are."""

@@ -2,21 +2,22 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from cradle_sym import kinds
 from cradle_sym.checks import Faults
 from cradle_sym.files import PathLike
+from cradle_sym.language import Message
 from cradle_sym.scenario.file_scenario import FileScenario, build
 from cradle_sym.scenario.form import Form, form_of, forms_with_flags, standard
+from cradle_sym.scenario.limits import MOST_BYTES, refuse_too_much
 from cradle_sym.scenario.reader import read_settings
 from cradle_sym.scenario.scenario import ModelScenario, Scenario
 from cradle_sym.scenario.script import run_of
 from cradle_sym.scenario.settings import Settings
 from cradle_sym.text.encoding import read_text
-
-MAX_FILE_BYTES = 4_000_000
 
 
 def load(path: PathLike) -> FileScenario[Any]:
@@ -26,11 +27,28 @@ def load(path: PathLike) -> FileScenario[Any]:
     and `tolerance` in SI units and radians.
     """
     faults = Faults()
-    return build(*read_file(path, faults), {}, faults)
+    form, settings = read_file(path, faults)
+    return replace(build(form, settings, {}, faults), notes=notes_on(path, settings))
 
 
 def read_file(path: PathLike, faults: Faults) -> tuple[Form, Settings]:
-    return read_settings(read_text(path, MAX_FILE_BYTES), os.fspath(path), faults)
+    text = read_text(path, MOST_BYTES)
+    refuse_too_much(text, os.fspath(path))
+    return read_settings(text, os.fspath(path), faults)
+
+
+def notes_on(path: PathLike | None, settings: Settings) -> tuple[Message, ...]:
+    """A file that was never saved would else pass for the user's own model."""
+    if path is None or any(key or table in kinds.KINDS for table, key in settings):
+        return ()
+    english = (
+        f"{path} sets nothing, so the defaults are used. Was it saved? "
+        "`cradle-sym new` writes a file to start from."
+    )
+    chinese = (
+        f"{path} 中没有任何设置，因此使用默认值。文件是否已保存？可用 `cradle-sym new` 生成模板。"
+    )
+    return (Message("empty_scenario", english, chinese),)
 
 
 def is_script(path: PathLike | None) -> bool:
@@ -45,7 +63,7 @@ def load_with_flags(path: PathLike | None, flags: Mapping[str, Any]) -> Scenario
     form, settings = (None, {}) if path is None else read_file(path, faults)
     if form is None or {table for table, _ in settings} <= {"run"}:
         form = _form_for(flags)
-    return build(form, settings, flags, faults)
+    return replace(build(form, settings, flags, faults), notes=notes_on(path, settings))
 
 
 def new_scenario(kind: str | None, flags: Mapping[str, Any]) -> FileScenario:

@@ -10,6 +10,7 @@ import numpy as np
 
 from cradle_sym.checks import listed, near, number, shown
 from cradle_sym.errors import InputError
+from cradle_sym.language import Message
 from cradle_sym.model import M, M_co, Model
 from cradle_sym.run import Run
 from cradle_sym.scenario.form import RUN, standard
@@ -32,7 +33,7 @@ ARGUMENTS = by_name(
 class Scenario(ABC, Generic[M_co]):
     """The arguments of `simulate`, in SI units and radians.
 
-    The run goes from `start_time` to t = `duration`.
+    The run goes from `start_time` to t = `duration`. `notes` are warnings about its file.
     """
 
     model: M_co
@@ -42,6 +43,7 @@ class Scenario(ABC, Generic[M_co]):
     sample: float | None
     tolerance: float
     start_time: float
+    notes: tuple[Message, ...] = field(default=(), kw_only=True, repr=False)
 
     @property
     def span(self) -> float:
@@ -50,7 +52,9 @@ class Scenario(ABC, Generic[M_co]):
 
     def run(self) -> Run[M_co]:
         """Simulate the scenario."""
-        return self.sampled(self.sample)
+        run = self.sampled(self.sample)
+        run.warnings[:0] = self.notes
+        return run
 
     def sampled(self, sample: float | None) -> Run[M_co]:
         options: dict[str, Any] = self.options() | {"sample": sample}

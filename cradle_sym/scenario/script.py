@@ -10,7 +10,7 @@ from typing import Any
 
 from cradle_sym.checks import counted
 from cradle_sym.errors import InputError
-from cradle_sym.files import PathLike
+from cradle_sym.files import PathLike, note_input
 from cradle_sym.run import Run
 
 
@@ -19,6 +19,7 @@ def variables_of(script: PathLike, *, as_main: bool) -> dict[str, Any]:
     path = Path(os.path.expanduser(script))  # noqa: PTH111 (Path's own fails on "~draft.py")
     if not path.is_file():
         raise InputError(f"there is no file {path}. Check its name and folder.")
+    note_input(path)
     folder, arguments = str(path.resolve().parent), sys.argv
     sys.path.insert(0, folder)  # as for `python FILE.py`, its neighbours can be imported
     sys.argv = [str(path)]  # our flags are not for its own parser

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cradle_sym.checks import near
 from cradle_sym.errors import InputError
-from cradle_sym.files import PathLike
+from cradle_sym.files import PathLike, note_input
 
 BYTE_ORDER_MARKS = (  # UTF-32's begins with UTF-16's, so it comes first
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -60,6 +60,7 @@ def read_bytes(path: PathLike, most_bytes: int) -> bytes:
             raise InputError(f"{path} is a folder. Give the name of a file.")
         with file.open("rb") as stream:
             data = stream.read(most_bytes + 1)
+        note_input(file)
     except InputError:
         raise
     except FileNotFoundError:

@@ -12,6 +12,7 @@ QUANTITY = re.compile(r"([+-]?)\s*((?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?
 # Names with small powers, and no other arithmetic: Pint would evaluate whatever it is given.
 _FACTOR = r"(?:[^\W\d]+0?|[°%])(?:\s*(?:\^|\*\*)\s*-?\d)?"
 UNIT = re.compile(rf"(?:1\s*/\s*)?{_FACTOR}(?:(?:\s*[*/]\s*|\s+){_FACTOR}){{0,3}}")
+LONGEST_UNIT = 100  # Pint takes minutes over a name of a million letters
 SPELLINGS = {
     "°": "deg", "度": "deg", "弧度": "rad",
     "米": "m", "分米": "dm", "厘米": "cm", "毫米": "mm", "微米": "um",
@@ -30,7 +31,7 @@ def quantity(name: str, text: str, unit: str | None) -> float:
     if match and not match[3]:
         return number(name, float(match[1] + match[2]))
     written = _tidy(match[3]) if match else ""
-    if not match or not UNIT.fullmatch(written):
+    if not match or len(written) > LONGEST_UNIT or not UNIT.fullmatch(written):
         example = f'0.5, 2e-3 or "0.5 {unit}"' if unit else "1, 0.5 or 2e-3"
         raise InputError(f"{name} is {shown(text)}, but must be a number such as {example}.")
     factor = _factor(written, unit)

@@ -28,6 +28,7 @@ def converted(key: Parameter, value: Any, *, commas_part_items: bool = True) -> 
         word = plain(value).strip("\"' ") if isinstance(value, str) else value
         return TRUTHS.get(str(word).lower(), word) if key.shape == "flag" else word
     if isinstance(value, str):
+        _refuse_deep(key, value)
         value = _items(key, plain(value).strip().strip("\"'"), commas_part_items)
     if not is_list(value):
         single = _number(key.name, value, key)
@@ -48,6 +49,11 @@ def split_items(text: str) -> list[str]:
         depth += (sign[0] in "[(") - (sign[0] in "])")
         cuts += [sign.start()] * (sign[0] == "," and depth <= 0)
     return [text[start + 1 : end].strip() for start, end in pairwise([*cuts, len(text)])]
+
+
+def _refuse_deep(key: Parameter, text: str) -> None:
+    if re.search(r"(?:[\[(]\s*+){4}", text):
+        raise InputError(f"{key.name} is {shown(text)}, with lists too deep. Use one pair of [].")
 
 
 def _is_row(item: Any) -> bool:

@@ -37,7 +37,7 @@ def test_it_says_how_it_read_the_file_and_writes_each_output(cli, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        ("-o swing.csv", "the recording itself"),
+        ("-o swing.csv", "the input itself"),
         ("-o fit.jpg", "End the name in"),
         ("--length 3kg", "--length is '3kg'"),
         ("--columns t,z", "--columns"),

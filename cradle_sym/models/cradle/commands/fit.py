@@ -11,6 +11,7 @@ from cradle_sym.cli import output
 from cradle_sym.cli.options import Json, given, number_flag
 from cradle_sym.cli.report import Lang, Title
 from cradle_sym.errors import InputError
+from cradle_sym.files import note_input
 from cradle_sym.language import checked_language, figure_fonts
 from cradle_sym.text.values import converted
 
@@ -91,7 +92,8 @@ def fit(
     }
     options |= {"columns": columns, "angle_unit": angle_unit, "time_unit": time_unit}
     lang = checked_language(lang)
-    paths = [_checked_output(path, output.expanded(data), lang) for path in out or ()]
+    note_input(output.expanded(data))  # before it is read, so that a clash is refused at once
+    paths = [_checked_output(path, lang) for path in out or ()]
 
     from cradle_sym.fits.fit import fit
 
@@ -108,13 +110,10 @@ def fit(
         output.print_json(result.summary())
 
 
-def _checked_output(path: Path, data: Path, lang: str) -> Path:
-    path, kind = output.expanded(path), path.suffix.lower()
+def _checked_output(path: Path, lang: str) -> Path:
+    path, kind = output.output_file(path), path.suffix.lower()
     if kind not in (endings := (*DOCUMENTS, *FIGURES, ".csv")):
         raise InputError(f"cannot write {path}. End the name in one of {', '.join(endings)}.")
-    if path.exists() and data.exists() and path.samefile(data):
-        raise InputError(f"--out is {path}, which is the recording itself. Choose another name.")
-    output.output_folder(path.parent)
     if kind in DOCUMENTS:
         from cradle_sym.documents.export import preflight
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cradle_sym.csv_tables import write_csv
-from cradle_sym.files import PathLike
+from cradle_sym.files import PathLike, refuse_input
 from cradle_sym.fits.estimate import Estimate, as_json
 from cradle_sym.fits.results import Fit
 from cradle_sym.models.cradle.model import Cradle
@@ -108,6 +108,7 @@ class PendulumFit(Fit):
     def to_csv(self, path: PathLike) -> None:
         """The rows that were fitted, with both models at those times."""
         names = [f"{name} ({self.unit})" for name in ("measured", "nonlinear", "linear")]
+        refuse_input(path, *self.sources)
         write_csv(path, ["t (s)", *names], [self.t, self.measured, self.fitted, self.linear.fitted])
 
     def __repr__(self) -> str:
