@@ -197,7 +197,7 @@ def sequence(name: str, title: str, axes: str, angles: list[Any]) -> Any:
 def gathered(expr: Any) -> Any:
     """The terms that hold the first two components, over their one denominator."""
     rest, mixed = expr.as_independent(*spins[:2], as_Add=True)
-    return rest + sp.factor_terms(mixed)
+    return rest + sp.factor_terms(sp.together(mixed))
 
 
 def gimbal_lock(name: str, axes: str, angles: list[Any], determinant: Any) -> list[Any]:

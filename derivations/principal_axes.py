@@ -5,7 +5,15 @@ from typing import Any
 import sympy as sp
 from sympy.simplify.fu import TR8
 
-from cradle_sym.documents.notation import Applied, At, Entry, OrderedSum, Product, Transposed
+from cradle_sym.documents.notation import (
+    Applied,
+    At,
+    DotProduct,
+    Entry,
+    OrderedSum,
+    Product,
+    Transposed,
+)
 from cradle_sym.symbolic.topic import Topic
 
 from . import inertia
@@ -87,7 +95,7 @@ with any_body:
         "This is the tensor of a point of mass {m} at the centre. Without components,",
         "这正是位于质心、质量为 {m} 的质点的惯性张量。写成矢量形式：",
     )
-    outer = OrderedSum(Product(Transposed(d), d, IDENTITY), -Product(d, Transposed(d)))
+    outer = OrderedSum(Product(DotProduct(d, d), IDENTITY), -Product(d, Transposed(d)))
     page.result("parallel_axis_rule", I_P, OrderedSum(I, Product(m, outer)))
 
 

@@ -178,14 +178,17 @@ page.section("The Newton–Euler equations", "牛顿–欧拉方程")
 page.say("The forces change the linear momentum,", "动量的变化率等于合力：")
 total = F - sp.Matrix([partial(page["potential_energy"], x) for x in r])
 with page.case({p: m * v, H: spin, T: kinetic, V: page["potential_energy"]}):
-    page.given("newton", Rate(p), total, fixes=[Rate(v_bold)])
+    page.given("newton", Rate(p), tuple(total), fixes=[Rate(v_bold)])
     page.result("acceleration", Rate(v_bold), tuple(sp.expand(total / m)))
     page.say(
         "and the torques about the centre of mass change the angular momentum. The body's axes "
-        "turn under it, which adds a cross product. These are Euler's equations:",
-        "角动量的变化率等于对质心的合力矩。体坐标系本身在转动，故多出一个叉积项。这就是欧拉方程：",
+        "turn under it, which adds a cross product:",
+        "角动量的变化率等于对质心的合力矩。体坐标系本身在转动，故多出一个叉积项：",
     )
     page.suppose(Rate(Product(R, H)), Product(R, tau), fixes=[Rate(omega_bold)])
+    page.suppose(tau_bold := sp.Symbol(r"\boldsymbol{\tau}"), tau)
+    page.show("euler_vector", OrderedSum(Rate(H), CrossProduct(omega_bold, H)), tau_bold)
+    page.say("Its components are Euler's equations,", "它的三个分量就是欧拉方程：")
     euler = [rate(h) + sp.factor(x) for h, x in zip(spin, w.cross(spin), strict=True)]
     for axis, side, torque in zip("xyz", euler, tau, strict=True):
         page.result(f"euler_{axis}", side, torque)

@@ -46,15 +46,17 @@ page.say(
     "冲量沿该梯度改变各球的动量，其大小由牛顿碰撞定律确定：",
 )
 masses = sp.diag(sp.Symbol("m_left"), m1, m2, sp.Symbol("m_right"))
-before, after = sp.symbols("v1:5", real=True), sp.symbols("w1:5", real=True)
+before, after = sp.symbols("v_left v1 v2 v_right", real=True), sp.symbols("w1:5", real=True)
 for symbol, entries in ((M, masses), (v, before), (w, after), (P, impulse := sp.Symbol("p"))):
     page.suppose(symbol, entries)
 unknowns = [*after, impulse]
 page.given("row_momentum", Product(M, OrderedSum(w, -v)), Product(Transposed(J), P), fixes=unknowns)
 page.given("row_restitution", Product(J, w), Product(-e, J, v), fixes=unknowns)
 page.say(
-    "Putting the first into the second gives the impulse,",
-    "把前一式代入后一式，得到冲量",
+    "For the pair's velocities {v1} and {v2}, the two equations give the impulse",
+    "设这两个球的速度为 {v1} 和 {v2}，由以上两式解得冲量",
+    v1=before[1],
+    v2=before[2],
 )
 solved = impact_map(masses, gradient, e)
 page.show("row_impulse", P, sp.factor(solved.impulse.dot(before)))

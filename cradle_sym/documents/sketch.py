@@ -1,6 +1,7 @@
 """A diagram as plain geometry, so that a .tex file can draw it without an image or a package."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
@@ -24,6 +25,16 @@ class Sketch:
         for n in range(0, count, 2):
             a, b, c = (_between(start, end, (n + part) / count) for part in (0, 0.5, 1))
             self.strokes.append((a, b, c))
+
+    def curve(self, points: Iterable[Any], *, dashed: bool = False) -> None:
+        """A smooth line through close points. A dash is as long as the way between two."""
+        places = [(float(x), float(y)) for x, y in points]
+        if dashed or len(places) < 3:
+            for start, end in list(pairwise(places))[:: 2 if dashed else 1]:
+                self.line(start, end)
+            return
+        joints = [places[0], *(_between(a, b, 0.5) for a, b in pairwise(places[1:-1])), places[-1]]
+        self.strokes += zip(joints, places[1:-1], joints[1:], strict=False)
 
     def arrow(self, start: Point, end: Point) -> None:
         self.line(start, end)

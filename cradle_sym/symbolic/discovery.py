@@ -14,8 +14,9 @@ _PACKAGE = "cradle_sym.derivations"
 _COURSE = (
     *("pendulum", "linear_pendulum", "period", "measured_swing", "gap", "linear_gap"),
     *("collision", "row", "spring", "hertz"),
-    *("planar_motion", "inertia", "principal_axes", "euler_angles", "rigid_motion"),
-    *("rotation_vector", "dalembert", "precession", "body_impact", "drum"),
+    *("planar_motion", "inertia", "principal_axes", "newton_euler", "euler_angles"),
+    *("rigid_motion", "rotation_vector", "free_rotation", "dalembert", "body_forces"),
+    *("precession", "body_impact", "drum", "drum_rocking", "drum_contact"),
 )
 
 

@@ -34,6 +34,20 @@ def test_stiffness_from_the_material():
     )
 
 
+def test_two_materials_act_as_springs_in_series():
+    steel, glass = (200e9, 0.3), (70e9, 0.22)
+    alone = [hertz_stiffness(0.01, 0.04, *material) for material in (steel, glass)]
+    assert_allclose(hertz.two_materials(*steel, 0.01, *glass, 0.04), 2 / sum(1 / k for k in alone))
+
+
+def test_a_flat_is_a_very_large_ball():
+    on_flat = hertz.stiffness_on_flat(200e9, 0.3, 0.01, 200e9, 0.3)
+    assert_allclose(on_flat, hertz_stiffness(0.01, 1e9))
+    # By symmetry, a rigid flat takes the place of the plane between two equal balls.
+    on_rigid = hertz.stiffness_on_flat(200e9, 0.3, 0.01, 1e30, 0.3)
+    assert_allclose(on_rigid * 1e-6**1.5, hertz_stiffness(0.01, 0.01) * 2e-6**1.5)
+
+
 def test_forces_have_their_textbook_form():
     assert_allclose(hertz.force(16.0, 0.5, K, 0.1), K * 64 + 0.1 * 2 * 0.5)
     assert_allclose(spring.force(16.0, 0.5, K, 0.1), K * 16 + 0.1 * 0.5)

@@ -26,7 +26,11 @@ def sample(routine):
     low, high = (1.2, 1.9) if routine.name.startswith("overdamped") else (0.2, 0.9)
     if routine.name.endswith("_precession"):  # a top below its pivot has real rates at any spin
         low, high = 1.7, 2.5
-    return np.random.default_rng(3).uniform(low, high, len(routine.arguments)).tolist()
+    values = np.random.default_rng(3).uniform(low, high, len(routine.arguments))
+    names = list(map(str, routine.arguments))
+    if {"R", "L", "s"} <= set(names):  # a drum's ropes are longer than its sag and its radius
+        values += np.isin(names, ["R", "L"])
+    return values.tolist()
 
 
 @each_routine

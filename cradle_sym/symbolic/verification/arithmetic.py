@@ -39,6 +39,13 @@ def flat(value: Any) -> list[Any]:
     return list(value.flat) if is_array(value) else [value]
 
 
+def units(value: Any) -> list[Any]:
+    """For each entry of `value`, what is 1 there and 0 elsewhere."""
+    if not is_array(value):
+        return [ONE]
+    return [array(row).reshape(value.shape) for row in np.eye(value.size, dtype=int).tolist()]
+
+
 def size(value: Any) -> Any:
     return max(map(abs, flat(value)))
 

@@ -96,9 +96,10 @@ class Point:
     def _find(self, x: Variable) -> Any:
         rule = None if x in self.pinned else self.meanings.rule(x)
         if rule is DERIVED:
-            if x.rate(-1) not in self.pinned or x.rate(-1) in self.meanings.held:
+            if x.rate(-1) not in self.pinned:
                 return self._rate(lambda later: later.variable(x.rate(-1)))
-            return self.sample.draw(x)
+            if x.rate(-1) not in self.meanings.held:
+                return self.sample.draw(x)
         if isinstance(rule, Formula):
             value = self.value(rule.expr, rule.page)
             if rule.entry is None or flat(value) == [0]:
@@ -191,8 +192,10 @@ class Point:
         slopes = []
         for x in self._named(by, page):
             here = self.variable(x)
-            near = (self.pinning({x: here + h}, self.meanings.held) for h in (STEP, -STEP))
-            slopes.append(subtract(*map(function, near)) * (1 / (2 * STEP)))
+            for unit in arithmetic.units(here):
+                pins = ({x: here + unit * h} for h in (STEP, -STEP))
+                near = (self.pinning(one, self.meanings.held) for one in pins)
+                slopes.append(subtract(*map(function, near)) * (1 / (2 * STEP)))
         return slopes[0] if len(slopes) == 1 else arithmetic.array([flat(s) for s in slopes])
 
     def _derivative(self, expr: Any, variables: Any, page: Derivation) -> Any:
