@@ -25,7 +25,7 @@ class Cradle(Pendulums):
         bob: "point", or "sphere" to count each ball's own moment of inertia.
         equations: "nonlinear" or "linear".
         contact: The law of impact: "sequential", "simultaneous", "hertz" or "spring".
-        youngs_modulus, poisson: The balls' material, for "hertz".
+        youngs_modulus, poisson: For "hertz". Each is one value, or one per ball.
         stiffness: In N/m, for "spring".
     """
 

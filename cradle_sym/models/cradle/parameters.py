@@ -11,12 +11,12 @@ from cradle_sym.errors import InputError
 from cradle_sym.generated import pendulum
 from cradle_sym.laws import RIGID_LAW_WORDS
 from cradle_sym.model import Coordinate, DeclaredModel
+from cradle_sym.models.damping import LEAST_RESTITUTION
 from cradle_sym.quantities import Array, Label
 from cradle_sym.schema import Each, Members, declare
 
 MAX_BALLS = 10_000
 ELASTIC_LAWS = ("hertz", "spring")
-MIN_ELASTIC_RESTITUTION = 0.01
 OF_A_COLLISION = (
     "mass", "radius", "restitution", "contact", "youngs_modulus", "poisson", "stiffness",
 )  # fmt: skip
@@ -85,14 +85,15 @@ class Pendulums(DeclaredModel):
         applies=lambda cradle: cradle["balls"] > 1,
         note="sequential, simultaneous, hertz or spring",
     )
-    youngs_modulus: float = declare(
-        ("Young's modulus", "杨氏模量"), 200e9, "Pa", **POSITIVE, note="of the balls, for hertz",
+    youngs_modulus: Each = declare(
+        ("Young's modulus", "杨氏模量"), 200e9, "Pa", per=BALL, **POSITIVE,
+        note="for hertz; one value, or one per ball",
         applies=lambda cradle: cradle["balls"] > 1 and cradle["contact"] == "hertz",
     )
-    poisson: float = declare(
-        ("Poisson's ratio", "泊松比"), 0.3, above=-1, at_most=0.5,
+    poisson: Each = declare(
+        ("Poisson's ratio", "泊松比"), 0.3, per=BALL, above=-1, at_most=0.5,
         applies=lambda cradle: cradle["balls"] > 1 and cradle["contact"] == "hertz",
-        note="Poisson's ratio of the balls, for hertz",
+        note="Poisson's ratio, for hertz; one value, or one per ball",
     )
     stiffness: float = declare(
         ("Stiffness", "刚度"), 1e7, "N/m", **POSITIVE, note="of a contact, for spring",
@@ -155,10 +156,10 @@ def _check_count(name: str, count: int, per: Members, balls: int, source: str) -
 
 def _check_elastic_restitution(law: str, restitution: float | tuple[float, ...]) -> None:
     least = min(restitution, default=1.0) if isinstance(restitution, tuple) else restitution
-    if least < MIN_ELASTIC_RESTITUTION:
+    if least < LEAST_RESTITUTION:
         raise InputError(
             f"restitution is {shown(least)}, but contact = {law} needs at least "
-            f"{MIN_ELASTIC_RESTITUTION}. Raise it, or use contact = sequential."
+            f"{LEAST_RESTITUTION}. Raise it, or use contact = sequential."
         )
 
 

@@ -9,9 +9,10 @@ from cradle_sym.documents.notation import rounded, with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.generated.row import pair_matrix_entry
 from cradle_sym.models.cradle.analysis.pulse import first_blow
-from cradle_sym.models.cradle.elastic import ElasticContacts, damping_ratio
+from cradle_sym.models.cradle.elastic import ElasticContacts
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS
+from cradle_sym.models.damping import damping_ratio
 from cradle_sym.reporting.worked_example import Worked
 from cradle_sym.run import Run
 from cradle_sym.symbolic.discovery import load_topic
@@ -106,10 +107,9 @@ def _elastic(run: Run[Cradle], pair: int, values: dict[str, float]) -> Iterator[
     page = worked.page
     if cradle.contact == "hertz":
         yield load_topic("spring")  # where the damping of Hertz's contact comes from
-        left, right = cradle.each("radius")[pair : pair + 2]
-        worked.values |= {"R1": left, "R2": right}
-        worked.values |= dict.fromkeys(("E1", "E2"), cradle.youngs_modulus)
-        worked.values |= dict.fromkeys(("nu1", "nu2"), cradle.poisson)
+        for letter, name in (("R", "radius"), ("E", "youngs_modulus"), ("nu", "poisson")):
+            left, right = cradle.each(name)[pair : pair + 2]
+            worked.values |= {f"{letter}1": left, f"{letter}2": right}
         page.say("For the same pair of balls,", "对同一对球，有")
         worked.values["R_eff"] = worked.evaluate("R_eff", "m")
         worked.values["E_eff"] = worked.evaluate("E_eff", "Pa")

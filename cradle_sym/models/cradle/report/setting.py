@@ -38,6 +38,13 @@ def setting_page(run: Run[Cradle]) -> Derivation:
             "The contacts. Each has the number of the ball on its left.",
             "各接触处的参数，编号与其左侧的球相同。",
         )
+    if cradle.balls > 1 and cradle.contact == "hertz":
+        page.table(
+            [BALL, ("Young's modulus (GPa)", "杨氏模量 (GPa)"), ("Poisson's ratio", "泊松比")],
+            numbered_rows([cradle.each("youngs_modulus") / 1e9, cradle.each("poisson")]),
+            "The balls' materials.",
+            "各球的材料。",
+        )
     return page
 
 
