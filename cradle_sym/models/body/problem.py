@@ -8,6 +8,7 @@ import numpy as np
 
 from cradle_sym.errors import SimulationError
 from cradle_sym.generated import rigid_motion as rigid
+from cradle_sym.language import Message
 from cradle_sym.laws import RIGID_LAWS
 from cradle_sym.models import pose
 from cradle_sym.models.body import layout
@@ -21,7 +22,8 @@ STEPS_WITH_FUNCTIONS = 2000  # a function may hide a pulse, of which no step war
 
 
 def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
-    q, v = checked_start(body, q0, v0)
+    notes: list[Message] = []
+    q, v = checked_start(body, q0, v0, notes)
     rows, points = _rows(body, q), len(body.contact_points)
     p, functions = _parameters(body, rows), []
     loads = [getattr(body, name) for name in layout.LOAD_NAMES]
@@ -46,6 +48,7 @@ def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
         q_scale=np.array([body.extent] * 3 + [1.0] * 4),
         rough=bool(functions),  # nothing is known of a user's function
         driven=any(load is not None for load in loads),
+        notes=notes,
         tidy=pose.normalise,  # no formula depends on the quaternion's norm
         fault=partial(_fault, functions, p),
     )

@@ -7,7 +7,9 @@ import numpy as np
 from cradle_sym.checks import numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.generated import rigid_motion as rigid
+from cradle_sym.language import Message
 from cradle_sym.models.body.parameters import Body, vector
+from cradle_sym.models.typed_start import settled
 from cradle_sym.quantities import Array
 
 NEARLY_UNIT = 1e-3  # lets a quaternion be typed to three digits
@@ -42,7 +44,9 @@ def _quaternion(orientation: Any) -> Array:
     return np.roll(orientation.as_quat().ravel(), 1)
 
 
-def checked_start(body: Body, q0: Any, v0: Any) -> tuple[Array, Array]:
+def checked_start(
+    body: Body, q0: Any, v0: Any, notes: list[Message] | None = None
+) -> tuple[Array, Array]:
     q = _values("q0", q0, 7, "x, y, z and the quaternion w, x, y, z")
     v = np.zeros(6) if v0 is None else _values("v0", v0, 6, "a velocity and an angular velocity")
     norm = np.linalg.norm(q[3:])
@@ -51,11 +55,12 @@ def checked_start(body: Body, q0: Any, v0: Any) -> tuple[Array, Array]:
             f"q0 has the quaternion {shown(q[3:])} of norm {norm:.6g}, but its norm must be 1. "
             f"Unturned is [1, 0, 0, 0]. {REMEDY}"
         )
+    q = _clear_of_plane(body, q, [] if notes is None else notes)
+    norm = np.linalg.norm(q[3:])
     if abs(norm - 1) > 4 * np.finfo(float).eps:  # so that a run's first row repeats the run
         q[3:] /= norm
     if body.pivot is not None:
         _hold_pivot(body, q, v)
-    _check_clear(body, q)
     return q, v
 
 
@@ -80,11 +85,18 @@ def _hold_pivot(body: Body, q: Array, v: Array) -> None:
         v[:3] = held
 
 
-def _check_clear(body: Body, q: Array) -> None:
+def _clear_of_plane(body: Body, q: Array, notes: list[Message]) -> Array:
     normal, offset = body.plane
-    gaps = [rigid.gap(*(*q, *point, *normal, offset)) for point in body.contact_points]
-    if gaps and min(gaps) < -MISFIT * (body.extent + abs(offset) + abs(normal) @ abs(q[:3])):
+
+    def gaps_at(q: Array) -> Array:  # no gap depends on the quaternion's norm
+        return np.array([rigid.gap(*(*q, *x, *normal, offset)) for x in body.contact_points])
+
+    slack = MISFIT * (body.extent + abs(offset) + abs(normal) @ abs(q[:3]))
+    if not np.any((gaps := gaps_at(q)) < -slack):
+        return q
+    if (moved := settled(q, gaps_at, slack, notes)) is q:
         raise InputError(
             f"q0 puts contact point {np.argmin(gaps) + 1} behind the plane by {-min(gaps):.6g} m. "
             "Move the body at least so far along plane_normal, or move plane_point."
         )
+    return moved

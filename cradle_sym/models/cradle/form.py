@@ -38,4 +38,6 @@ class CradleForm(Form[Cradle]):
     def start(self, model: Cradle, values: Values) -> Start:
         start = values["start"]
         given = start_angles(model, np.radians(start["angles"]), start["lift"])
-        return Start(*checked_start(model, given, np.radians(start["rates"])), given_q0=given)
+        q, v = checked_start(model, given, np.radians(start["rates"]))
+        q[: len(given)] = given  # as typed: if it has to be moved, the run says so
+        return Start(q, v, given_q0=given)

@@ -19,7 +19,8 @@ def model_pair(cradle: Pendulums, q0: Any, v0: Any, at: Any) -> ModelPair:
     if at is not None:
         raise InputError("at is for a System. A cradle is linearised as it hangs: leave it out.")
     given = numbers("angles", q0)
-    own = Started(cradle, *checked_start(cradle, given, v0))
+    moved: list[Message] = []
+    own = Started(cradle, *checked_start(cradle, given, v0, moved), moved)
     equations = "nonlinear" if cradle.equations == "linear" else "linear"
     try:
         model = cradle.with_parameters(equations=equations)
@@ -35,8 +36,9 @@ def fitted_start(model: Pendulums, given: Array, start: Array) -> tuple[Array, l
 
     Unequal balls that just touch in one geometry can overlap a little in the other.
     """
+    notes: list[Message] = []
     with suppress(InputError):
-        return checked_start(model, given, None)[0], []
+        return checked_start(model, given, None, notes)[0], notes
     row, q = Row(model), start.copy()
     middle = int(np.argmin(np.abs(q)))
     outward = [(pair, pair + 1, pair, "right") for pair in reversed(range(middle))]

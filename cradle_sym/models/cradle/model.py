@@ -1,7 +1,9 @@
 """Newton's cradle as a model."""
 
+from dataclasses import replace
 from typing import Any
 
+from cradle_sym.language import Message
 from cradle_sym.model import ModelPair
 from cradle_sym.models.cradle import geometry, start
 from cradle_sym.models.cradle.linear_start import model_pair
@@ -40,7 +42,9 @@ class Cradle(Pendulums):
         return start.lift(self, degrees, balls, side)
 
     def problem(self, q0: Any, v0: Any, start_time: float = 0.0) -> Problem:
-        return cradle_problem(self, *start.checked_start(self, q0, v0))
+        notes: list[Message] = []
+        problem = cradle_problem(self, *start.checked_start(self, q0, v0, notes))
+        return replace(problem, notes=[*notes, *problem.notes]) if notes else problem
 
     def linearised(self, q0: Any, v0: Any, start_time: float, at: Any) -> ModelPair:
         return model_pair(self, q0, v0, at)

@@ -7,8 +7,10 @@ from numpy.typing import ArrayLike
 
 from cradle_sym.checks import choice, number, numbers, whole_number
 from cradle_sym.errors import InputError
+from cradle_sym.language import Message
 from cradle_sym.models.cradle.parameters import Pendulums
 from cradle_sym.models.cradle.rest import Row, allowed_overlap, held_angle, resting_angles
+from cradle_sym.models.typed_start import settled
 from cradle_sym.quantities import Array
 
 MAX_ANGLE = 1e6  # rad: beyond this an angle has too few digits left within its turn
@@ -64,13 +66,20 @@ def start_angles(cradle: Pendulums, angles: Array, balls: object = None) -> Arra
     return lifted_angles(cradle, float(angles[0]), count)
 
 
-def checked_start(cradle: Pendulums, q0: ArrayLike, v0: ArrayLike | None) -> tuple[Array, Array]:
+def checked_start(
+    cradle: Pendulums, q0: ArrayLike, v0: ArrayLike | None, notes: list[Message] | None = None
+) -> tuple[Array, Array]:
     """An angle and a rate for every ball. Balls beyond those given are at rest."""
     q = _one_per_ball(cradle, "angles", q0, MAX_ANGLE, "rad")
     v = _one_per_ball(cradle, "rates", () if v0 is None else v0, MAX_RATE, "rad/s")
     if len(q) < cradle.balls:
         q = np.concatenate([q, resting_angles(cradle, slice(len(q), None))])
-    _check_order(cradle, q)
+    try:
+        _check_order(cradle, q)
+    except InputError:
+        row = Row(cradle)
+        q = settled(q, row.gaps, allowed_overlap(cradle, row), [] if notes is None else notes)
+        _check_order(cradle, q)
     return q, np.concatenate([v, np.zeros(cradle.balls - len(v))])
 
 

@@ -13,6 +13,7 @@ from cradle_sym.generated import rigid_motion
 from cradle_sym.language import Message
 from cradle_sym.models.drum import layout as at
 from cradle_sym.models.drum.parameters import Team
+from cradle_sym.models.typed_start import settled
 from cradle_sym.problem import Kernels, Problem
 from cradle_sym.runtime.structs import Floats
 
@@ -22,7 +23,8 @@ UNIT_ENOUGH, ROUNDING = 1e-3, 1e-12
 
 
 def drum_problem(drum: Team, q0: ArrayLike, v0: ArrayLike | None, start_time: float) -> Problem:
-    q, v = _checked_start(drum, q0, v0)
+    notes: list[Message] = []
+    q, v = _checked_start(drum, q0, v0, notes)
     contacts = int(drum.ball)
     scale = np.full(len(q), drum.sag)
     scale[3 : at.BALL_Q] = 1.0
@@ -43,6 +45,7 @@ def drum_problem(drum: Team, q0: ArrayLike, v0: ArrayLike | None, start_time: fl
         q_scale=scale,
         watches=(*rules, _past_the_hands, _ball_misses, late),
         driven=True,
+        notes=notes,
     )
 
 
@@ -51,7 +54,9 @@ def spacing(drum: Team) -> float:
     return float(formulas.spacing(drum.players, drum.radius, drum.rope, drum.sag))
 
 
-def _checked_start(drum: Team, q0: ArrayLike, v0: ArrayLike | None) -> tuple[Floats, Floats]:
+def _checked_start(
+    drum: Team, q0: ArrayLike, v0: ArrayLike | None, notes: list[Message]
+) -> tuple[Floats, Floats]:
     size = len(drum.rest())
     q, v = numbers("q0", q0), np.zeros(size - 1) if v0 is None else numbers("v0", v0)
     ball = ", then the ball's" * drum.ball
@@ -64,12 +69,18 @@ def _checked_start(drum: Team, q0: ArrayLike, v0: ArrayLike | None) -> tuple[Flo
     turn = q[3 : at.BALL_Q]
     if abs(np.linalg.norm(turn) - 1) > UNIT_ENOUGH:
         raise InputError(f"q0 has the quaternion {shown(turn)}, but its length must be 1.")
-    turn /= np.linalg.norm(turn)
     if drum.ball:
-        gap = formulas.gap(rigid_motion.to_body(*turn, *(q[at.BALL_Q :] - q[:3]))[2], drum.height)
-        if gap < -ROUNDING * drum.height:
+        q = settled(q, partial(_gaps, drum), ROUNDING * drum.height, notes)
+        if (gap := _gaps(drum, q)[0]) < -ROUNDING * drum.height:
             raise InputError(f"q0 puts the ball {-gap:.3g} m below the drum's head. Raise it.")
+    q[3 : at.BALL_Q] /= np.linalg.norm(q[3 : at.BALL_Q])
     return q, v
+
+
+def _gaps(drum: Team, q: Floats) -> Floats:
+    turn = q[3 : at.BALL_Q] / np.linalg.norm(q[3 : at.BALL_Q])
+    height = rigid_motion.to_body(*turn, *(q[at.BALL_Q :] - q[:3]))[2]
+    return np.array([formulas.gap(height, drum.height)])
 
 
 def _parameters(drum: Team) -> Floats:

@@ -2,14 +2,16 @@
 
 import hashlib
 import sys
+from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
 from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.features import Features, rounding_scale
 from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.smoothness import (
     check_continuous,
@@ -76,6 +78,12 @@ def rates(t, y, parameters=PARAMETERS):
     matrix += numpy.tril(matrix, -1).T
     return numpy.concatenate([y[n:], numpy.linalg.solve(matrix, [*terms[-n:], *-rows[:, -1]])[:n]])
 '''
+
+
+class PulseCode(NamedTuple):
+    edges: Callable[..., Any]
+    timed: NDArray[np.bool_]  # which edges depend on the time alone
+    suspects: Callable[..., Any]  # the suspect terms of each formula, then their sizes
 
 
 class SystemCode:
@@ -171,13 +179,23 @@ class SystemCode:
         return any(contact.gap.has(*CORNERS) for contact in self.equations.definition.contacts)
 
     @cached_property
-    def narrow(self) -> bool:
-        """Whether a force or a gap may hide a feature, in time or place, of which no step warns."""
-        e = self.equations
-        local = (sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Rel, sp.floor, sp.ceiling, sp.Mod)
-        formulas = sp.Tuple(*e.forcing, *(row.value for row in e.rows))
-        parts = formulas.atoms(*local, sp.Abs, sp.exp, sp.tanh, sp.cosh, sp.erf)
-        return any(part.has(e.t, *e.q) for part in parts)
+    @deep_recursion()
+    def features(self) -> Features:
+        *terms, _, _ = self.routines["dynamics"].value
+        return Features([*terms, *(row.value for row in self.equations.rows)], self.equations)
+
+    @cached_property
+    @deep_recursion()
+    def pulses(self) -> PulseCode | None:
+        """None if there is nowhere to look."""
+        e, edges, terms = self.equations, self.features.edges, self.features.suspect
+        if not edges:
+            return None
+        values = {"edges": edges, "suspects": [*terms, *map(rounding_scale, terms)]}
+        routines = [Routine(name, e.arguments, sp.Tuple(*x)) for name, x in values.items()]
+        module = load_source(emit_module(routines, "Where to look for pulses"))
+        timed = np.array([not edge.has(*e.q, *e.v) for edge in edges])
+        return PulseCode(module.edges, timed, module.suspects)
 
     def evaluate(self, name: str, *arguments: Any) -> tuple[Any, ...]:
         """Call a function in NumPy. One that has nothing to return was never emitted."""

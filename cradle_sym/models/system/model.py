@@ -20,7 +20,9 @@ from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.linear_start import Given, carried_start, place_of_rest, written
 from cradle_sym.models.system.numbers import Numbers
 from cradle_sym.models.system.parameters import arrays_of, name_of
+from cradle_sym.models.system.pulses import PulsedProblem
 from cradle_sym.models.system.typed_start import settled
+from cradle_sym.models.typed_start import START_MOVED
 from cradle_sym.problem import Problem
 from cradle_sym.quantities import Array, Label
 from cradle_sym.schema import Parameter
@@ -29,8 +31,6 @@ from cradle_sym.shapes import Shape
 if TYPE_CHECKING:
     from cradle_sym.documents.export import Document
     from cradle_sym.symbolic.topic import Topic
-
-CAREFUL_STEPS = 10_000  # a few milliseconds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,9 +95,10 @@ class CompiledSystem(Model):
 
     def problem(self, q0: Any, v0: Any, start_time: float = 0.0) -> Problem:
         (code, p), constraints = self.numbers, len(self.system.constraints)
-        q, v = settled(code, start_time, *self.numbers.state(q0, v0), p)
+        notes = list(self.system.definition.notes)
+        q, v = settled(code, start_time, *self.numbers.state(q0, v0), p, notes)
         sizes = values.check_start(code, start_time, q, v, p)
-        return Problem(
+        return (PulsedProblem if code.features.suspect else Problem)(
             kernels=code.kernels,
             parameters=p,
             q0=q,
@@ -108,19 +109,19 @@ class CompiledSystem(Model):
             gap_size=sizes,
             constraints=constraints,
             switches=values.evaluate(code, "switches", start_time, q, v, p).tolist(),
-            fewest_steps=CAREFUL_STEPS if code.narrow else Problem.fewest_steps,
             rough=code.rough,
             cornered=code.cornered,
             damped=code.damped,
             driven=code.driven,
-            notes=self.system.definition.notes,
+            notes=notes,
         )
 
     def linearised(self, q0: Any, v0: Any, start_time: float, at: Any) -> ModelPair:
         """The start is that of this model, which may itself be the linear one."""
         problem = self.problem(q0, v0, start_time)
         given = Given(self.numbers, start_time, problem.q0, problem.v0)
-        own = Started(self, problem.q0, problem.v0)
+        moved = [note for note in problem.notes if note.code == START_MOVED]
+        own = Started(self, problem.q0, problem.v0, moved)
         if self.system.origin:
             if at is not None:
                 raise InputError("at was given, but this model is linear already. Leave it out.")

@@ -1,48 +1,40 @@
-"""Puts a start that was typed to a few digits onto the gaps and constraints that it rounds to."""
-
-from decimal import Decimal
+"""Puts a system's start, typed to a few digits, onto the gaps and constraints that it rounds to."""
 
 import numpy as np
 
+from cradle_sym.language import Message
+from cradle_sym.models import typed_start
 from cradle_sym.models.system.code import SystemCode
 from cradle_sym.models.system.values import MISFIT, evaluate, rows
 from cradle_sym.quantities import Array
 
-FEWEST_DIGITS = 5  # a shorter number, such as 0.7, is meant exactly
-TURN = 1e-4  # by how much of itself so small a move can turn a velocity
+TURN = 4  # a move turns a velocity by up to so many times its own share of the coordinates
 
 
 def rounding(value: float) -> float:
-    """Half a unit in the last decimal of a number that looks rounded, such as 0.707107."""
-    _, digits, exponent = Decimal(repr(float(value))).normalize().as_tuple()
-    return 0.5 * 10.0 ** int(exponent) if len(digits) >= FEWEST_DIGITS and value % 1 else 0.0
+    """That of a typed equilibrium. No note tells of its use, so it takes five digits."""
+    return typed_start.rounding(value, fewest=5)
 
 
-def settled(code: SystemCode, t: float, q: Array, v: Array, p: Array) -> tuple[Array, Array]:
+def settled(
+    code: SystemCode, t: float, q: Array, v: Array, p: Array, notes: list[Message]
+) -> tuple[Array, Array]:
     """The start, changed by no more than its rounding. What that cannot mend is left as it is."""
-    contacts, typed = len(code.equations.definition.contacts), q
-    if not code.row_names:
+    count, held = len(code.row_names), len(code.equations.definition.constraints)
+    if not count:
         return q, v
-
-    leeway, slack = np.array([*map(rounding, q)]), MISFIT * evaluate(code, "gap_sizes", t, q, v, p)
-    held = np.arange(len(slack)) >= contacts
-    touching = held.copy()
-    for _ in range(3):
-        table = rows(code, t, q, v, p)
-        touching |= table[:, -3] < -slack
-        if np.any(np.abs(table[touching, -3]) > slack[touching]):
-            q = q + _change(table[touching, :-3], table[touching, -3], leeway)
-    table = rows(code, t, q, v, p)[held]
-    leeway = np.array([*map(rounding, v)]) + TURN * np.abs(v) * np.any(q != typed)
-    speeds = table[:, :-3] @ v + table[:, -2]
-    if np.any(np.abs(speeds) > MISFIT * np.abs(table[:, :-3]) @ np.abs(v)):
-        v = v + _change(table[:, :-3], speeds, leeway)
-    return q, v
-
-
-def _change(slopes: Array, misfits: Array, leeway: Array) -> Array:
-    """The least that removes the misfits, if it is within the leeway."""
-    if not np.isfinite(slopes).all() or not np.isfinite(misfits).all():
-        return 0 * leeway
-    shares = np.linalg.lstsq(slopes * leeway, -misfits)[0]
-    return leeway * shares * (shares @ shares <= np.count_nonzero(leeway))
+    slack = MISFIT * evaluate(code, "gap_sizes", t, q, v, p)
+    moved = typed_start.settled(
+        q, lambda x: evaluate(code, "gaps", t, x, v, p)[:count], slack, notes, held
+    )
+    if not held:
+        return moved, v
+    table = rows(code, t, moved, v, p)[-held:]
+    gradients, wall_rates = table[:, :-3], table[:, -2]
+    slack = MISFIT * (np.abs(gradients) @ np.abs(v) + np.abs(wall_rates))
+    if not np.any(np.abs(gradients @ v + wall_rates) > slack):
+        return moved, v
+    turn = max((typed_start.rounding(x, short=True) / abs(x) for x in q[moved != q]), default=0)
+    leeway = np.array([typed_start.rounding(x, short=True) for x in v]) + TURN * turn * np.abs(v)
+    along = typed_start.nearest(v, leeway, lambda x: gradients @ x + wall_rates, slack, held)
+    return moved, v if along is None else along

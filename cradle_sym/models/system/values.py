@@ -227,7 +227,7 @@ def _check_row(code: SystemCode, k: int, row: Array, v: Array, size: float) -> N
     if abs(value) > MISFIT * size:
         raise InputError(
             f"the start breaks {name}: {formula} is {value:.3g}, not 0. Give q0 that satisfies it "
-            "to six digits or more."
+            "to four digits or more."
         )
     if not gradient.any():
         raise InputError(
