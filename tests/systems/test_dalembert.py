@@ -208,6 +208,7 @@ def case(name):
     return system, reference(source, values_of(system)), np.array(start, float)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [name for name in CASES if "links" not in name])
 def test_the_accelerations_are_those_of_kanes_equations(name):
     system, theirs, start = case(name)
@@ -259,6 +260,7 @@ def disc_sources():
     yield from_mechanics(coords, [body], N, potential=weight)
 
 
+@pytest.mark.slow
 def test_a_disc_rolls_alike_from_every_source():
     state = [0.1, 0.3, 0.2, 0.7, -0.4, 5]
     expected = emitted_rates(case("disc")[0])(0, state)
@@ -267,6 +269,7 @@ def test_a_disc_rolls_alike_from_every_source():
         assert sp.simplify(system.potential - m * g * r * sp.cos(q2)) == 0
 
 
+@pytest.mark.slow
 def test_only_the_systems_that_need_it_leave_lagranges_equations():
     needed = {name for name in CASES if "links" not in name and case(name)[0].definition.motions}
     rolling = {name for name in CASES if name.startswith(("disc", "sleigh"))}
@@ -274,6 +277,7 @@ def test_only_the_systems_that_need_it_leave_lagranges_equations():
     assert case("sleigh")[0].parameters == (k, m, r)
 
 
+@pytest.mark.slow
 def test_weights_springs_and_dampers_become_energies():
     system = case("cart")[0]
     state = dict(zip([q1.diff(), q1, q2], [0.3, 0.2, 1], strict=True))
@@ -303,6 +307,7 @@ def test_a_force_acts_once_whether_it_is_a_load_a_potential_or_both(potentials, 
     assert sp.simplify(system.forcing[0] - torque) == 0
 
 
+@pytest.mark.slow
 def test_small_motions_are_those_of_kanes_linearisation():
     """On a floor that moves steadily, nothing changes; on one that turns, terms remain."""
     N, centre = ground()
@@ -324,6 +329,7 @@ def test_small_motions_are_those_of_kanes_linearisation():
     assert "counted among the generalised forces" in linear.derivation().markdown()
 
 
+@pytest.mark.slow
 def test_a_quaternion_has_the_frequencies_of_the_angles():
     frequencies = [
         system.linearize(at, parameters=values_of(system)).natural_frequencies()
@@ -336,6 +342,7 @@ def test_a_quaternion_has_the_frequencies_of_the_angles():
     assert frequencies == [approx([0, *swings], abs=1e-9)] * 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["disc", "sleigh on a shaken floor"])
 def test_the_page_works_dalemberts_principle_to_the_equations_that_run(name):
     system = case(name)[0]
@@ -354,6 +361,7 @@ def test_the_page_works_dalemberts_principle_to_the_equations_that_run(name):
     assert ratios[0] == approx(ratios[1])  # each was divided by a constant
 
 
+@pytest.mark.slow
 def test_a_coordinate_whose_equation_is_lagranges_keeps_its_momentum():
     N, origin = ground()
     A = N.orientnew("A", "Axis", [q2, N.z])

@@ -100,6 +100,25 @@ def test_no_kick_of_a_long_train_is_lost(force, impulse):
 
 
 @pytest.mark.slow
+def test_a_train_too_long_to_search_is_not_lost_in_silence():
+    force = sp.exp(-((sp.sin(sp.pi * t) / 1e-4) ** 2)) * np.sqrt(np.pi) / 1e-4
+    model = cs.System([x], kinetic=KINETIC, forces={x: force}).compile()
+    run = cs.simulate(model, [0], duration=1e6, start_time=0.5, sample=1e3)
+    assert "pulse-too-brief" in [warning.code for warning in run.warnings]
+
+
+@pytest.mark.slow
+def test_pulses_are_found_at_the_start_and_where_sympy_has_multiplied_out_their_time():
+    s = (t - 3.3) / 1e-6
+    steps = 1 / (1 + sp.exp(-s)) - 1 / (1 + sp.exp(10 - s))
+    force = steps / 1e-5 + 2 * t * sp.exp(-t / 1e-6) / 1e-12
+    run = cs.simulate(
+        cs.System([x], kinetic=KINETIC, forces={x: force}).compile(), [0], duration=10
+    )
+    assert run.v[-1, 0] == approx(3, abs=1e-6)
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["power of two", "rational"])
 def test_a_thin_barrier_turns_a_body_back_or_the_run_says_that_it_may_not(name):
     potential = SHAPES[name].subs(z, (x - c) / w)

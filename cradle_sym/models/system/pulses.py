@@ -35,7 +35,7 @@ class PulsedProblem(Problem):
 class Pulses(NamedTuple):
     times: Array
     widths: Array
-    timed: Any  # whether it comes at that time whatever the motion
+    timed: Any  # whether it and all its like were found, at times that the motion does not change
 
 
 def solve(model: Any, problem: Problem, schedule: Schedule) -> Run[Any]:
@@ -93,9 +93,10 @@ class Path:
     def pulses(self, step: float) -> Pulses:
         """Those briefer than `step`. Where an edge is crossed often, its steepest go first."""
         with np.errstate(all="ignore"):
-            edges, early, late, steepness = self._crossings()
+            edges, early, late, steepness, all_found = self._crossings()
             order = np.lexsort((-steepness, edges))
             edges, early, late = edges[order], early[order], late[order]
+            timed = self.code.timed[edges] & all_found[edges]
             rank = np.arange(len(edges)) - edges.searchsorted(edges)
             most = max(1, MOST_MEASURED // len(self.code.timed))
             times, widths = 0 * early, np.full(len(edges), np.inf)
@@ -107,13 +108,16 @@ class Path:
                         widths[part] = self._widths(edges[part], times[part], step)
 
             measure(np.flatnonzero(rank < most))
-            trains = np.isin(edges, edges[widths < step]) & self.code.timed[edges]
+            trains = np.isin(edges, edges[widths < step]) & timed
             measure(np.flatnonzero((rank >= most) & trains))
         brief = widths < step
-        return Pulses(times[brief], widths[brief], self.code.timed[edges[brief]])
+        return Pulses(times[brief], widths[brief], timed[brief])
 
-    def _crossings(self) -> tuple[Any, Array, Array, Array]:
-        """Each change of an edge's sign: the edge, times before and after, and the change."""
+    def _crossings(self) -> tuple[Any, Array, Array, Array, Any]:
+        """Each change of an edge's sign: the edge, times before and after, and the change.
+
+        Last, for each edge, whether its changes are so far apart that none can have been missed.
+        """
         count = CAREFUL_STEPS // 2
         while True:
             # Uneven, so that no period hides between the points.
@@ -121,9 +125,10 @@ class Path:
             t = np.append(self.t[0] + (self.t[-1] - self.t[0]) * shares / count, self.t[-1])
             values = self.table(self.code.edges, t)
             edges, i = np.nonzero(np.abs(np.diff(np.sign(values))) > 0)
-            crowded = np.bincount(edges[self.code.timed[edges]], minlength=1).max() > count / 8
-            if not crowded or 8 * values.size > MOST_POINTS:
-                return edges, t[i], t[i + 1], np.abs(values[edges, i + 1] - values[edges, i])
+            sparse = np.bincount(edges, minlength=len(values)) < count / 8
+            if sparse[self.code.timed].all() or 8 * values.size > MOST_POINTS:
+                changes = np.abs(values[edges, i + 1] - values[edges, i])
+                return edges, t[i], t[i + 1], changes, sparse
             count *= 8
 
     def _located(self, edges: Any, early: Array, late: Array) -> Array:
