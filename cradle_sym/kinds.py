@@ -81,7 +81,7 @@ _built_in(
     outcomes="outcomes:DrumOutcomes",
     fitter="fitter:DrumFitter",
     figures="figures:DrumFigures",
-    report="report:DrumReport",
+    report="report.contents:DrumReport",
     summary="summary:DrumSummary",
 )
 _built_in(

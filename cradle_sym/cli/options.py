@@ -105,7 +105,8 @@ def _flag(
     own = key.default is not None and "if left out" not in meaning
     default = written(key.default).strip('[]"') if own else ""
     notes = [f"in {key.unit}"] * bool(key.unit) + [f"default {default}"] * bool(default)
-    notes += [f"with a {kind} {written(other.default)}" for kind, other in shared.items()]
+    for kind, other in shared.items():
+        notes.append(f"with a {kind} {'none' if other.default is None else written(other.default)}")
     option = typer.Option(
         f"--{key.name.replace('_', '-')}",
         metavar=METAVARS.get(key.shape, "X"),

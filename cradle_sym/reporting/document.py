@@ -26,7 +26,8 @@ def report(
     """Run a scenario, and write its parameters, derivations, results and figures as one document.
 
     Args:
-        scenario: What `load` returns, or a run. Of a fit, it writes the method and results.
+        scenario: What `load` returns, or a run. Of a fit or of an answer such as
+            `drum_steady` gives, it writes the method and results.
         path: Ends in .pdf, .tex, .md, .html or .docx.
         lang: "en" or "zh".
         title: Plain text, in place of the usual title.
@@ -62,7 +63,7 @@ def _own_report(result: Any) -> Callable[[Any], Contents]:
             return contents
     raise InputError(
         f"scenario is {shown(result)}, but must be a scenario, as from load('desk.toml'), a run, "
-        "or the result of fit()."
+        "or the result of fit(), drum_steady() or drum_correct()."
     )
 
 

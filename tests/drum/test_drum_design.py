@@ -51,3 +51,23 @@ def test_what_cannot_be_played_is_refused():
         cs.drum_correct(pull=0.3)
     with pytest.raises(cs.InputError, match="players is 2"):
         cs.drum_correct(cs.Drum(players=2), pull=0.1)
+
+
+@pytest.mark.parametrize("stiffness", [None, pytest.param(25e3, marks=pytest.mark.slow)])
+def test_timing_alone_sends_the_ball_straight_up_in_scipy(stiffness):
+    drum = cs.Drum(10, rope=2, ball_height=0.6, stiffness=stiffness)
+    plan = cs.drum_correct(drum, direction=0, pull=0.06, by="timing")
+    u = np.sqrt(2 * 9.8 * 0.6)
+    _, ((place, velocity),) = play(
+        plan.run.model, [0, 0, 0.11, u * np.tan(np.radians(1)), 0, u], 0.8
+    )
+    assert velocity[:2] == pytest.approx([0, 0], abs=1e-6)
+    assert place[2] - 0.11 + velocity[2] ** 2 / (2 * 9.8) == pytest.approx(0.6, abs=1e-6)
+    assert np.ptp(plan.force) == 0
+    assert np.argmin(plan.starts) == 0  # a short pull lifts the side toward which the ball drifts
+    assert plan.start == pytest.approx(np.mean(plan.starts))
+
+
+def test_a_way_of_correcting_that_does_not_exist():
+    with pytest.raises(cs.InputError, match="by is 'luck'.*timing"):
+        cs.drum_correct(by="luck")

@@ -5,6 +5,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.integrate import solve_ivp
 
+from references.rows import damping_ratio
+
 
 def play(drum, ball, until, level=0.0, speed=0.0):
     """The drum's axis at the end, and the ball's position and velocity after each strike."""
@@ -16,17 +18,25 @@ def play(drum, ball, until, level=0.0, speed=0.0):
     start, stop = np.full(n, drum.start), np.full(n, np.inf if drum.stop is None else drum.stop)
     shifts = np.arange(8)[:, None] * (drum.period or 0)
 
+    k = drum.stiffness or 0
+    c = k and 2 * damping_ratio(drum.restitution) * np.sqrt(k / (1 / M + 1 / drum.ball_mass))
+
     def parts(y):
         return y[:3], y[3:6], y[6:9], y[9:12], y[12:15], y[15:].reshape(3, 3)
 
     def rates(t, y, tension):
-        x, v, momentum, _, w, R = parts(y)
+        x, v, momentum, b, w, R = parts(y)
         knots = r * outward @ R.T
         ropes = hands - x - knots
         forces = ropes * (tension / np.linalg.norm(ropes, axis=1))[:, None]
         turning = np.cross(R @ inverse @ R.T @ momentum, R, axisb=0, axisc=0)
         torque, down = np.cross(knots, forces).sum(0), np.array([0, 0, -g])
-        return np.concatenate([v, forces.sum(0) / M + down, torque, w, down, turning.ravel()])
+        normal = R[:, 2]
+        closing = normal @ (v - w) - turning[:, 2] @ (b - x)
+        push = normal * pressed * max(0, c * closing - k * gap(t, y, tension))
+        torque -= np.cross(b - x, push)
+        drum_rates = [v, (forces.sum(0) - push) / M + down, torque]
+        return np.concatenate([*drum_rates, w, down + push / drum.ball_mass, turning.ravel()])
 
     def gap(t, y, tension):
         x, _, _, b, _, R = parts(y)
@@ -44,7 +54,7 @@ def play(drum, ball, until, level=0.0, speed=0.0):
         w += impulse * normal / drum.ball_mass
         return b.copy(), w.copy()
 
-    gap.terminal, gap.direction = True, -1
+    gap.terminal, gap.direction, pressed = True, -1, False
     y, strikes = np.concatenate([[0, 0, level, 0, 0, speed, 0, 0, 0], ball, np.eye(3).flat]), []
     switches = np.clip([start + shifts, stop + shifts], 0, until).ravel()
     for t, end in pairwise(np.unique([0, *switches, until])):
@@ -55,6 +65,9 @@ def play(drum, ball, until, level=0.0, speed=0.0):
             options = {"rtol": 1e-11, "atol": 1e-12, "max_step": 0.02, "events": gap}
             piece = solve_ivp(rates, (t, end), y, "DOP853", args=(tension,), **options)
             t, y = piece.t[-1], piece.y[:, -1].copy()
-            if piece.status == 1:
+            if piece.status == 1 and k:
+                strikes += [parts(y.copy())[3:5]] * pressed
+                gap.direction, pressed = -gap.direction, not pressed
+            elif piece.status == 1:
                 strikes.append(strike(y))
     return parts(y)[-1][:, 2], strikes

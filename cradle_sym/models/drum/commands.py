@@ -1,15 +1,16 @@
 """`cradle-sym drum steady` and `cradle-sym drum correct`."""
 
 import math
+import warnings
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 import typer
 
 from cradle_sym.checks import Faults
 from cradle_sym.cli.figure_flags import Drawing, Format, Lang, checked_drawing
 from cradle_sym.cli.options import Json, Out, given, number_flag, scenario_flags
-from cradle_sym.cli.output import print_json, print_warnings
+from cradle_sym.cli.output import output_file, print_json, print_warnings, print_written
 from cradle_sym.cli.run import write_run
 from cradle_sym.errors import InputError
 from cradle_sym.models.drum.answers import correction_summary, steady_summary
@@ -22,7 +23,17 @@ from cradle_sym.text.values import converted
 drum = typer.Typer(help="The concentric drum's two design questions.", no_args_is_help=True)
 
 FORM: Form[Any] = form_of(Drum.kind)
-KEYS = ("players", "mass", "radius", "rope", "sag", "gravity", "ball_mass", "restitution")
+KEYS = (
+    "players",
+    "mass",
+    "radius",
+    "rope",
+    "sag",
+    "gravity",
+    "ball_mass",
+    "restitution",
+    "stiffness",
+)
 UNITS = {"pull": "s", "angle": "deg", "direction": "deg", "force_error": "N", "timing_error": "s"}
 
 
@@ -52,6 +63,17 @@ Direction = Annotated[
 ]
 ForceError = Annotated[str | None, _option("The error in a force to try. (in N, default 1)")]
 TimingError = Annotated[str | None, _option("The error in timing to try. (in s, default 0.01)")]
+By = Annotated[
+    str, typer.Option(metavar="force|timing", help="In what the players' pulls are to differ.")
+]
+Report = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="Write the question, its working and its answer: .pdf, .tex, .md, .html or .docx.",
+        show_default=False,
+    ),
+]
 
 
 @drum.command()
@@ -62,6 +84,7 @@ def steady(
     pull: Pull = None,
     drum_height: DrumHeight = None,
     out: Out = None,
+    report: Report = None,
     json: Json = False,
     formats: Format = None,
     lang: Lang = "en",
@@ -72,12 +95,12 @@ def steady(
     For example: cradle-sym drum steady --height 0.5 --restitution 0.7
     """
     model = _drum(file, given(flags | {"ball_height": height, "height": drum_height}))
-    options, drawing = _options(pull=pull), checked_drawing(out, lang, formats)
+    options, files = _options(pull=pull), _checked_files(out, report, lang, formats)
 
     from cradle_sym.models.drum.steady_play import drum_steady
 
     answer = drum_steady(model, **options)
-    _finish(answer, None if json else steady_summary(answer), drawing)
+    _finish(answer, None if json else steady_summary(answer), files)
 
 
 @drum.command()
@@ -93,10 +116,12 @@ def correct(
     angle: Angle = None,
     direction: Direction = None,
     pull: Pull = None,
+    by: By = "force",
     force_error: ForceError = None,
     timing_error: TimingError = None,
     drum_height: DrumHeight = None,
     out: Out = None,
+    report: Report = None,
     json: Json = False,
     formats: Format = None,
     lang: Lang = "en",
@@ -117,9 +142,9 @@ def correct(
     )  # fmt: skip
     if not 0 <= options.get("angle", 0) < math.pi / 2:
         raise InputError(f"angle is {angle}, but must be at least 0 and below 90 degrees.")
-    drawing = checked_drawing(out, lang, formats)
-    answer = drum_correct(model, **options)
-    _finish(answer, None if json else correction_summary(answer), drawing)
+    files = _checked_files(out, report, lang, formats)
+    answer = drum_correct(model, by=by, **options)
+    _finish(answer, None if json else correction_summary(answer), files)
 
 
 def _drum(path: Path | None, flags: dict[str, Any]) -> Drum:
@@ -142,11 +167,37 @@ def _options(**texts: str | None) -> dict[str, Any]:
     return {name: math.radians(x) if UNITS[name] == "deg" else x for name, x in values.items()}
 
 
-def _finish(answer: Any, text: str | None, drawing: Drawing | None) -> None:
+class _Files(NamedTuple):
+    drawing: Drawing | None
+    document: Path | None
+    lang: str
+
+
+def _checked_files(
+    out: Path | None, document: Path | None, lang: str, formats: str | None
+) -> _Files:
+    """--lang is not in vain if a document alone takes it."""
+    drawing = checked_drawing(out, "en" if document and not out else lang, formats)
+    if document:
+        from cradle_sym.documents.export import preflight
+
+        preflight(document := output_file(document), lang, figures=True)
+    return _Files(drawing, document, lang)
+
+
+def _finish(answer: Any, text: str | None, files: _Files) -> None:
+    drawing, document, lang = files
     if text:
         print(text, flush=True)
     print_warnings(answer.warnings)
     if drawing:
-        write_run(answer.run, drawing, ["overview"])
+        write_run(answer.run, drawing, ["overview", *["forces"] * answer.run.model.soft])
+    if document:
+        from cradle_sym.reporting.document import report
+
+        with warnings.catch_warnings(record=True) as caught:
+            paths = report(answer, document, lang=lang)
+        print_warnings(str(warning.message) for warning in caught)
+        print_written([paths[0], *{path.parent for path in paths[1:]}])
     if not text:
         print_json(answer.summary())

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from cradle_sym.checks import number
+from cradle_sym.checks import choice, number
 from cradle_sym.errors import InputError
 from cradle_sym.generated import drum as formulas
+from cradle_sym.language import Message
 from cradle_sym.models.drum import design
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.quantities import Array
@@ -16,6 +17,7 @@ from cradle_sym.run import Run
 from cradle_sym.simulation import simulate
 
 USUAL_ANGLE, USUAL_FORCE_ERROR, USUAL_TIMING_ERROR = math.radians(1), 1.0, 0.01
+LATEST = 0.9  # of the pull: by so much at most may a player be late
 MOST_TRIED = 24  # players whose errors are tried, evenly round the ring
 
 
@@ -24,7 +26,9 @@ class Correction:
     """How to send a stray ball straight up. Times count from the ball's leaving the drum.
 
     Attributes:
-        force, start, stop: Each player's force, and when all pull. They stop at the strike.
+        by: Whether the players differ in "force" or in "timing".
+        force, starts: Each player's force, and when each begins to pull.
+        start, stop: The mean of `starts`, and the end of the strike, at which all stop.
         tilt, tilt_direction: Of the drum at the strike.
         needed_tilt: The closed form for `tilt`, from the ball's speeds.
         angle_after, height: From the vertical, and the peak, of the simulated rebound.
@@ -42,8 +46,10 @@ class Correction:
     angle_after: float
     height: float
     sensitivity: list[dict[str, Any]]
-    warnings: list[str]
+    warnings: list[Message]
     run: Run[Drum] = field(repr=False)
+    by: str = "force"
+    starts: list[float] = field(default_factory=list)
 
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym drum correct --json` prints."""
@@ -59,6 +65,7 @@ def drum_correct(
     pull: float | None = None,
     force_error: float = USUAL_FORCE_ERROR,
     timing_error: float = USUAL_TIMING_ERROR,
+    by: str = "force",
 ) -> Correction:
     """Find the forces and timing that send a stray ball straight up again, and simulate them.
 
@@ -72,11 +79,13 @@ def drum_correct(
         pull: How long the players pull before the strike, in s. By default, whichever of five
             lengths up to 0.1 s needs the least force.
         force_error, timing_error: The errors whose effect is reported, in N and s.
+        by: With "force" all start together, and with "timing" all pull equally hard.
     """
     drum = design.drum_with_ball(
         Drum().with_parameters(**design.CORRECTION) if drum is None else drum
     )
     angle = number("angle", angle, at_least=0, below=math.pi / 2, unit="rad")
+    by = choice("by", by, ["force", "timing"])
     third = 2 * math.pi / drum.players / 3
     stray = _Stray(drum, angle, third if direction is None else number("direction", direction))
     pulls = design.pulls_to_try(pull, stray.flight, (1, 0.8, 0.6, 0.4, 0.2))
@@ -84,21 +93,26 @@ def drum_correct(
         "force": number("force_error", force_error, above=0, at_most=1e6, unit="N"),
         "timing": number("timing_error", timing_error, above=0, below=stray.flight, unit="s"),
     }
-    plans = [plan for length in pulls if (plan := _straightening(stray, length))]
+    plans = [plan for length in pulls if (plan := _straightening(stray, length, by))]
     if not plans:
         if drum.players == 2 and angle:
             raise InputError("players is 2, who tilt the drum about one axis only. Use 3 or more.")
+        if by == "timing" and any(_straightening(stray, length, "force") for length in pulls):
+            raise InputError(
+                f"by is 'timing', but no timing of equal pulls was found that corrects "
+                f"{math.degrees(angle):g} degrees. Try another length of pull, or correct by force."
+            )
         raise design.no_answer(drum, pulls)
     playing, strike = min(plans, key=lambda plan: plan[0].each("force").max())
     run = stray.fly(playing, until=strike + stray.flight / 2, sample=stray.flight / 400)
     at_strike, (angle_after, height) = run.impact_states[0], _outcome(run)
-    arriving, leaving = -at_strike["v_before"][-1], at_strike["v_after"][-1]
+    arriving, leaving = -at_strike["v_before"][-1], design.rebounds(run)[0][0, 2]
     lowest = float(drum.tilt_direction(at_strike["q"]))
     # The drift is that of the whole flight, though the strike comes a little above the start.
     slope = formulas.drift(1.0, angle) * stray.speed / arriving
     return Correction(
         force=playing.each("force").tolist(),
-        start=float(playing.each("start")[0]),
+        start=playing.start if isinstance(playing.start, float) else float(np.mean(playing.start)),
         stop=strike,
         tilt=float(drum.tilt(at_strike["q"])),
         tilt_direction=None if math.isnan(lowest) else lowest,
@@ -112,6 +126,8 @@ def drum_correct(
         ],
         warnings=list(run.warnings),
         run=run,
+        by=by,
+        starts=playing.each("start").tolist(),
     )
 
 
@@ -139,31 +155,37 @@ class _Stray:
         )
 
 
-def _straightening(stray: _Stray, pull: float) -> tuple[Drum, float] | None:
-    """The drum with its pulls, and the time of the strike.
+def _straightening(stray: _Stray, pull: float, by: str) -> tuple[Drum, float] | None:
+    """The drum with its pulls, and the time at which the strike ends.
 
-    The forces vary round the ring as a cosine: the least unevenness for a given torque.
+    The forces or the starts vary round the ring as a cosine: the least unevenness for a torque.
     """
     drum, bearings = stray.drum, stray.drum.bearings()
-    shapes = np.column_stack([np.ones(drum.players), np.cos(bearings), np.sin(bearings)])
+    waves = np.column_stack([np.cos(bearings), np.sin(bearings)])
 
     def pulling(x: Array, stop: float | None = None) -> Drum:
         """Offsets of 1 keep the solver's relative steps from vanishing."""
-        force = np.maximum(0, drum.holding_tension * shapes @ (x[:3] - [0, 1, 1]))
-        return drum.with_parameters(force=force, start=x[3] * stray.flight - pull, stop=stop)
+        force, start = x[0] * drum.holding_tension, float(x[3] * stray.flight - pull)
+        uneven = waves @ (x[1:3] - 1)
+        if by == "force":
+            force = np.maximum(0, force + drum.holding_tension * uneven)
+            return drum.with_parameters(force=force, start=start, stop=stop)
+        starts = np.clip(start - pull * uneven, 0, start + LATEST * pull)
+        return drum.with_parameters(force=force, start=starts, stop=stop)
 
     def miss(x: Array) -> Array:
         run = stray.fly(pulling(x))
-        if not run.impact_count:
+        if not len(ends := design.strike_states(run)[1]):
             return np.ones(4)
         (velocity, *_), (height, *_) = design.rebounds(run)
-        late = run.impacts["t"][0] / stray.flight - x[3]
+        late = ends["t"][0] / stray.flight - x[3]
         return np.array([*velocity[:2] / stray.speed, height / drum.ball_height - 1, late])
 
     speed = formulas.drum_speed(drum.mass, drum.ball_mass, drum.restitution, stray.speed)
     force, soonest = design.force_guess(drum, speed, pull), pull / stray.flight
     guess = (force, 1, 1, max(0.98, soonest))
-    bounds = ([0, -force, -force, soonest], [50 * force, 2 + force, 2 + force, 1.2])
+    reach = 1 + force if by == "force" else LATEST
+    bounds = ([0, 1 - reach, 1 - reach, soonest], [50 * force, 1 + reach, 1 + reach, 1.2])
     if (found := design.solve(miss, guess, bounds)) is None:
         return None
     strike = float(found[3] * stray.flight)
@@ -172,9 +194,9 @@ def _straightening(stray: _Stray, pull: float) -> tuple[Drum, float] | None:
 
 def _outcome(run: Run[Drum]) -> tuple[float, float]:
     """The angle from the vertical and the peak of the first rebound."""
-    if not run.impact_count:
-        raise InputError("with this error the drum never meets the ball. Use a smaller error.")
     velocity, heights = design.rebounds(run)
+    if not len(heights):
+        raise InputError("with this error the ball never rebounds. Use a smaller error.")
     return float(formulas.tilt(*velocity[0])), float(heights[0])
 
 

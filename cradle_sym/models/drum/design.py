@@ -61,16 +61,23 @@ def solve(miss: Callable[[Array], Array], guess: Sequence[float], bounds: Any) -
 
 def no_answer(drum: Drum, pulls: Sequence[float]) -> InputError:
     lengths = listed((f"{pull:.3g}" for pull in sorted(pulls)), "or")
+    stiffer = "more stiffness, " * drum.soft
     return InputError(
         f"no pull of {lengths} s was found that returns the ball to {drum.ball_height:g} m at a "
-        f"restitution of {drum.restitution:g}. Try another length of pull, more sag, a higher "
-        "restitution or a lower height."
+        f"restitution of {drum.restitution:g}. Try another length of pull, {stiffer}more sag, a "
+        "higher restitution or a lower height."
     )
+
+
+def strike_states(run: Run[Drum]) -> tuple[Any, Any]:
+    """The rows of `impact_states` at which the strikes begin, and those at which they end."""
+    states = run.impact_states
+    return (states[::2], states[1::2]) if run.model.soft else (states, states)
 
 
 def rebounds(run: Run[Drum]) -> tuple[Array, Array]:
     """After each strike: the ball's velocity, and its peak above the head of the resting drum."""
-    drum, strikes = run.model, run.impact_states
+    drum, (_, strikes) = run.model, strike_states(run)
     velocity = strikes["v_after"][:, -3:]
     rise = formulas.rise(np.maximum(velocity[:, 2], 0), drum.gravity)
     return velocity, formulas.gap(strikes["q"][:, -1], drum.height) + rise

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from cradle_sym.analysis.motion import states_with_impacts
 from cradle_sym.figures import style
@@ -22,6 +23,7 @@ from cradle_sym.figures.runs import (
 from cradle_sym.figures.vectors import vector_panel
 from cradle_sym.generated.rigid_motion import linear_momentum
 from cradle_sym.models.drum.model import Drum
+from cradle_sym.models.drum.pulse import first_pulse
 from cradle_sym.run import Run
 
 MOST_NAMED = 10  # lines of tension in the legend
@@ -70,6 +72,23 @@ def _tensions(axes: Axes, run: Run[Drum], names: Names[Drum]) -> None:
         )
     axes.axhline(run.model.holding_tension, color=style.GREY, linewidth=0.7, zorder=1)
     style.finish(axes, names.say("Tension (N)", "张力 (N)"))
+
+
+def _forces(run: Run[Drum], names: Names[Drum]) -> Figure:
+    """A soft strike is so brief that it gets a time axis of its own."""
+    if (pulse := first_pulse(run)) is None:
+        return stacked(_panels((_tensions, 3.0)))(run, names)
+    figure = style.new_figure(style.WIDTH, 5.6)
+    ropes, strike = figure.subplots(2)
+    _tensions(ropes, run, names)
+    ropes.set_title(names.title(), loc="left")
+    ropes.set_xlabel(names.time)
+    strike.plot(1e3 * np.append(0, pulse.t), np.append(0, pulse.force), color=style.VERMILION)
+    style.finish(strike, names.say("Force on the ball (N)", "球受到的力 (N)"))
+    strike.margins(x=0.02)
+    strike.set_xlabel(names.say("Time into the first strike (ms)", "第一次碰撞开始后的时间 (ms)"))
+    figure.align_ylabels()
+    return figure
 
 
 def _who(players: list[int], names: Names[Drum]) -> str:
@@ -126,6 +145,6 @@ class DrumFigures(Figures):
             unless_selected(_panels((_tilt, 2.6), (_direction, 1.6)), coordinate_panels)
         ),
         "energy": stacked(energy_panels),
-        "forces": stacked(_panels((_tensions, 3.0))),
+        "forces": _forces,
         "momentum": stacked(_momenta),
     }

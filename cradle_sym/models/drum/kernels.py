@@ -2,7 +2,7 @@
 
 from math import floor
 
-from cradle_sym.generated import drum, rigid_motion
+from cradle_sym.generated import drum, rigid_motion, spring
 from cradle_sym.models.drum import layout as at
 from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.linking import kernel
@@ -10,6 +10,7 @@ from cradle_sym.runtime.structs import Floats
 
 Vector = tuple[float, float, float]
 TOUCHING = 1e-6  # of the radius: a ball this near the head's plane has reached it
+BALANCED = 1e-12  # of the ropes' tensions together: less of their sum is rounding
 
 
 @kernel
@@ -25,6 +26,11 @@ def put(a: Floats, i: int, values: Vector) -> None:
 @kernel
 def plus(a: Vector, b: Vector) -> Vector:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@kernel
+def beyond(a: Vector, least: float) -> Vector:
+    return a[0] * (abs(a[0]) > least), a[1] * (abs(a[1]) > least), a[2] * (abs(a[2]) > least)
 
 
 @kernel
@@ -51,11 +57,15 @@ def tension(t: float, p: Floats, player: Floats) -> float:
 def ropes(t: float, q: Floats, p: Floats) -> tuple[Vector, Vector]:
     """Their force and their torque, along the drum's axes."""
     force = torque = (0.0, 0.0, 0.0)
+    least = 0.0
     for i in range(int(p[at.PLAYERS])):
         player = tail(p, at.HEADER + at.COLUMNS * i)
         hand, pull = in_drum(q, three(player, at.HAND_X), three(q, 0)), tension(t, p, player)
         rope = hand + (player[at.BEARING], p[at.RADIUS], pull)
         force, torque = plus(force, drum.rope_force(*rope)), plus(torque, drum.rope_torque(*rope))
+        least += BALANCED * pull
+    if p[at.STIFFNESS]:  # under a compliant law, step control would take that rounding for motion
+        return beyond(force, least), beyond(torque, least * p[at.RADIUS])
     return force, torque
 
 
@@ -105,12 +115,13 @@ def probe(
 ) -> None:
     watches[0], watches[1] = 0.5 - p[at.TOO_FEW], 0.5 - p[at.TOO_CLOSE]
     watches[2], watches[3] = p[at.SAG] - q[2], 1.0
-    watches[4] = 0.5 - p[at.TOO_LATE]
+    watches[4], watches[5] = 0.5 - p[at.TOO_LATE], 1.0
     if p[at.BALL_MASS]:
         d, w = ball_from_drum(q, v)
         gaps[0], rates[0] = drum.gap(d[2], p[at.HEIGHT]), drum.gap_rate(*(d + w + three(v, 3)))
         inside = drum.margin(d[0], d[1], p[at.RADIUS])
         watches[3] = max(inside, gaps[0] - TOUCHING * p[at.RADIUS])
+        watches[5] = gaps[0] + p[at.HEIGHT]
 
 
 def row(t: float, q: Floats, v: Floats, p: Floats, k: int, jacobian: Floats, terms: Floats) -> None:
@@ -121,6 +132,12 @@ def row(t: float, q: Floats, v: Floats, p: Floats, k: int, jacobian: Floats, ter
     put(jacobian, 3, (factors[3], factors[4], factors[5]))
     put(jacobian, at.BALL_V, normal)
     put(terms, 0, (drum.gap(d[2], p[at.HEIGHT]), 0.0, drum.gap_bias(*(d + w + three(v, 3)))))
+
+
+def push(gap: float, rate: float, p: Floats, contact: int, terms: Floats) -> None:
+    dent, k = max(0.0, -gap), p[at.STIFFNESS]
+    terms[0] = spring.force(dent, -rate, k, p[at.DAMPING])
+    terms[1], terms[2] = spring.elastic_force(dent, k), spring.stored_energy(dent, k)
 
 
 def mass(t: float, q: Floats, p: Floats, first: int, count: int, matrices: Floats) -> None:

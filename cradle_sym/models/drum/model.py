@@ -39,8 +39,9 @@ class Drum(Team):
         force, start, stop: A player pulls with `force` from `start` until `stop`, or for ever,
             and else holds `holding_tension`. Each is one value, or one per player.
         period: If given, the pulls repeat after this time.
-        ball: Whether there is a ball. Giving any of its three values adds one.
+        ball: Whether there is a ball. Giving any of its values adds one.
         ball_mass, ball_height, restitution: By default 0.27 kg, 0.4 m above the head, and 0.8.
+        stiffness: Of ball and head together, in N/m. With it a strike takes time.
     """
 
     kind = noun = "drum"
@@ -69,7 +70,7 @@ class Drum(Team):
         return drum_problem(self, q0, v0, start_time)
 
     def topics(self) -> list[str]:
-        return ["drum"]
+        return ["drum", *["drum_contact"] * self.soft]
 
     def linearised(self, q0: Any, v0: Any, start_time: float, at: Any) -> ModelPair:
         raise InputError(

@@ -6,12 +6,14 @@ import numpy as np
 
 from cradle_sym.checks import Faults, shown
 from cradle_sym.generated import drum as formulas
+from cradle_sym.generated import drum_contact
 from cradle_sym.model import DeclaredModel
+from cradle_sym.models.damping import LEAST_RESTITUTION, damping_ratio
 from cradle_sym.quantities import Array
 from cradle_sym.schema import Each, Members, declare
 
 PLAYER = Members("player", "players", 1_000)
-OF_THE_BALL = ("ball_mass", "ball_height", "restitution")
+OF_THE_BALL = ("ball_mass", "ball_height", "restitution", "stiffness")
 SIZE = {"above": 0, "at_least": 1e-9, "at_most": 1e9}
 TIME = {"per": PLAYER, "at_least": -1e6, "at_most": 1e6, "size": 0.1}
 
@@ -68,6 +70,10 @@ class Team(DeclaredModel):
         ("Restitution", "恢复系数"), None, at_least=0, at_most=1, usual=0.8,
         applies=lambda drum: drum["ball"], note="of the ball on the head, 0 to 1",
     )
+    stiffness: float | None = declare(
+        ("Stiffness of the strike", "球与鼓面的接触刚度"), None, "N/m", **SIZE, example=25e3,
+        applies=lambda drum: drum["ball"], note="of ball and head; left out, a strike is sudden",
+    )
     # fmt: on
 
     def complete(self, values: dict[str, Any], given: dict[str, Any], faults: Faults) -> None:
@@ -99,6 +105,20 @@ class Team(DeclaredModel):
         """A copy with some parameters changed. Any of the ball's adds a ball."""
         added = {"ball": True} if changes.keys() & OF_THE_BALL else {}
         return super().with_parameters(**added | changes)
+
+    def identity(self) -> dict[str, Any]:
+        values = super().identity()
+        return {name: x for name, x in values.items() if name != "stiffness" or self.soft}
+
+    @property
+    def soft(self) -> bool:
+        """Whether a strike takes time."""
+        return self.ball and self.stiffness is not None
+
+    def strike_constants(self) -> tuple[float, float]:
+        """The reduced mass and the damping ratio of a soft strike on the middle of the head."""
+        zeta = damping_ratio(np.array([self.restitution]))[0] if self.restitution < 1 else 0.0
+        return float(drum_contact.strike_mass(self.mass, self.ball_mass)), float(zeta)
 
     def each(self, name: str) -> Array:
         """A pull that has no stop goes on for ever."""
@@ -132,6 +152,11 @@ def _check_together(values: dict[str, Any], faults: Faults) -> None:
     sag, rope, start, stop, period = map(values.get, ("sag", "rope", "start", "stop", "period"))
     if values["sag"] >= values["rope"]:
         faults.add(f"sag is {shown(sag)} m, but must be less than the rope's {shown(rope)} m.")
+    if values["stiffness"] is not None and values["restitution"] < LEAST_RESTITUTION:
+        faults.add(
+            f"restitution is {shown(values['restitution'])}, but a soft strike needs at least "
+            f"{LEAST_RESTITUTION}. Raise it, or leave out the stiffness."
+        )
     if stop is None:
         if period is not None:
             faults.add(f"period is {shown(period)} s, but the pull never ends. Give a stop too.")

@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike
 from cradle_sym.checks import numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.generated import drum as formulas
-from cradle_sym.generated import rigid_motion
+from cradle_sym.generated import rigid_motion, spring
 from cradle_sym.language import Message
+from cradle_sym.laws import COMPLIANT, SEQUENTIAL
 from cradle_sym.models.drum import layout as at
 from cradle_sym.models.drum.parameters import Team
 from cradle_sym.models.typed_start import settled
@@ -38,12 +39,13 @@ def drum_problem(drum: Team, q0: ArrayLike, v0: ArrayLike | None, start_time: fl
         parameters=parameters,
         q0=q,
         v0=v,
+        law=COMPLIANT if drum.soft else SEQUENTIAL,
         first_body=np.zeros(contacts, np.int64),
         restitution=np.full(contacts, drum.restitution),
         gap_size=np.full(contacts, drum.height),
         switches=_switches(drum, start_time),
         q_scale=scale,
-        watches=(*rules, _past_the_hands, _ball_misses, late),
+        watches=(*rules, _past_the_hands, _ball_misses, late, _sinks_through),
         driven=True,
         notes=notes,
     )
@@ -69,7 +71,7 @@ def _checked_start(
     turn = q[3 : at.BALL_Q]
     if abs(np.linalg.norm(turn) - 1) > UNIT_ENOUGH:
         raise InputError(f"q0 has the quaternion {shown(turn)}, but its length must be 1.")
-    if drum.ball:
+    if drum.ball and not drum.soft:
         q = settled(q, partial(_gaps, drum), ROUNDING * drum.height, notes)
         if (gap := _gaps(drum, q)[0]) < -ROUNDING * drum.height:
             raise InputError(f"q0 puts the ball {-gap:.3g} m below the drum's head. Raise it.")
@@ -91,6 +93,10 @@ def _parameters(drum: Team) -> Floats:
     p[at.ALONG] = formulas.inertia_along(drum.mass, drum.radius)
     p[at.HOLDING], p[at.PERIOD] = drum.holding_tension, drum.period or 0.0
     p[at.BALL_MASS] = drum.ball_mass * drum.ball
+    if drum.soft:
+        mu, zeta = drum.strike_constants()
+        p[at.STIFFNESS] = drum.stiffness
+        p[at.DAMPING] = spring.damping_constant(zeta, mu, drum.stiffness)
     p[at.TOO_FEW] = drum.players < FEWEST_PLAYERS
     p[at.TOO_CLOSE] = spacing(drum) < LEAST_SPACING * (1 - ROUNDING)
     columns = p[at.HEADER :].reshape(drum.players, at.COLUMNS).T
@@ -115,7 +121,7 @@ def _kernels() -> Kernels:
     from cradle_sym.engine.machine_code import compile_kernels  # imports Numba
 
     source = Path(__file__).with_name("kernels.py").read_text(encoding="utf-8")
-    modules = {"drum": formulas, "rigid_motion": rigid_motion}
+    modules = {"drum": formulas, "rigid_motion": rigid_motion, "spring": spring}
     return compile_kernels("drum", source, modules, [Path(at.__file__).read_bytes()])
 
 
@@ -164,4 +170,13 @@ def _ball_misses(t: float, body: int) -> Message:
         "plane all the same, so real play differs from there on.",
         f"球在 t = {t:.6g} s 时落在鼓面之外。"
         "模型仍让它在鼓面所在的平面上反弹，此后与真实情况不同。",
+    )
+
+
+def _sinks_through(t: float, body: int) -> Message:
+    return Message(
+        "ball-sinks-through",
+        f"The ball is deeper in the head than the drum is high at t = {t:.6g} s, which no real "
+        "drum allows. Use a greater stiffness.",
+        f"球在 t = {t:.6g} s 时压入鼓面的深度超过了鼓身高度，真实的鼓不可能如此。请增大接触刚度。",
     )

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from cradle_sym.generated import drum as formulas
+from cradle_sym.language import Message
 from cradle_sym.models.drum import design
+from cradle_sym.models.drum.cycle import Cycle, from_first_touch, softened
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -20,16 +22,9 @@ OTHER_PHASES = (-0.25, 0.25, 0.5)  # of a pull's middle after the strike, in fli
 AGREEMENT = 1e-3  # of the height
 
 
-class _Cycle(NamedTuple):
-    period: float
-    ball_speed: float
-    before: float  # the drum's speed at a strike
-    after: float
-
-
 @dataclass(frozen=True, eq=False)
 class SteadyPlay:
-    """How to keep the ball at its height. Times count from a strike; speeds are upward.
+    """How to keep the ball at its height. Times count from a first touch; speeds are upward.
 
     Attributes:
         force, start, stop, period: Every player pulls with `force` from `start` to `stop`, once
@@ -54,7 +49,7 @@ class SteadyPlay:
     work_per_player: float
     heights: list[float]
     simulated_work: float
-    warnings: list[str]
+    warnings: list[Message]
     run: Run[Drum] = field(repr=False)
 
     def summary(self) -> dict[str, Any]:
@@ -76,22 +71,27 @@ def drum_steady(drum: Drum | None = None, *, pull: float | None = None) -> Stead
     u = float(formulas.ball_speed(drum.gravity, drum.ball_height))
     pair = (drum.mass, drum.ball_mass, drum.restitution)
     before, after = formulas.drum_speed(*pair, u), formulas.drum_speed_after(*pair, u)
-    cycle = _Cycle(period, u, before, after)
+    cycle = Cycle(period, u, before, after, formulas.work_per_player(*pair, u, drum.players))
     playing, level = _best_cycle(drum, pulls, cycle)
-    run = _with_the_ball(playing, level, cycle)
+    if drum.soft:
+        if (soft := softened(playing, level, cycle)) is None:
+            raise design.no_answer(drum, pulls)
+        playing, level, cycle = soft
+    end = (STRIKES - 0.5) * cycle.period  # near the peak after the last strike
+    run = from_first_touch(playing, level, cycle, end, cycle.period / ROWS_PER_FLIGHT)
     heights = design.rebounds(run)[1] - level
     work = run.energy.work[-1] - run.energy.work[ROWS_PER_FLIGHT // 2]  # from peak to peak
     return SteadyPlay(
         force=float(playing.each("force")[0]),
         start=float(playing.each("start")[0]),
         stop=float(playing.each("stop")[0]),
-        period=period,
+        period=cycle.period,
         ball_speed=u,
-        drum_speed=before,
-        drum_speed_after=after,
+        drum_speed=cycle.before,
+        drum_speed_after=cycle.after,
         strike_level=level,
         transfer_ratio=formulas.transfer_ratio(*pair),
-        work_per_player=formulas.work_per_player(*pair, u, drum.players),
+        work_per_player=cycle.work,
         heights=heights.tolist(),
         simulated_work=float(work / (STRIKES - 1) / drum.players),
         warnings=[*run.warnings, *_disagreement(heights, drum.ball_height)],
@@ -99,7 +99,7 @@ def drum_steady(drum: Drum | None = None, *, pull: float | None = None) -> Stead
     )
 
 
-def _cycles(drum: Drum, pull: float, cycle: _Cycle) -> Iterator[tuple[Drum, Run[Drum]]]:
+def _cycles(drum: Drum, pull: float, cycle: Cycle) -> Iterator[tuple[Drum, Run[Drum]]]:
     """Pulls that take the drum alone from one strike to the next, with their motion.
 
     One unknown is the force. The other is the timing, or else the level of the strike.
@@ -136,7 +136,7 @@ def _cycles(drum: Drum, pull: float, cycle: _Cycle) -> Iterator[tuple[Drum, Run[
         yield from attempt(middle, level_is_free=False)
 
 
-def _best_cycle(drum: Drum, pulls: list[float], cycle: _Cycle) -> tuple[Drum, float]:
+def _best_cycle(drum: Drum, pulls: list[float], cycle: Cycle) -> tuple[Drum, float]:
     """The first that stays below the hands, or else the very first; and the level of its strike."""
     first = None
     for playing, run in chain.from_iterable(_cycles(drum, pull, cycle) for pull in pulls):
@@ -149,25 +149,17 @@ def _best_cycle(drum: Drum, pulls: list[float], cycle: _Cycle) -> tuple[Drum, fl
     return first
 
 
-def _with_the_ball(drum: Drum, level: float, cycle: _Cycle) -> Run[Drum]:
-    """From just before a strike to the peak after the last."""
-    q0, period = drum.with_parameters(ball_height=0).rest(), cycle.period
-    q0[[2, -1]] += level
-    return simulate(
-        drum,
-        q0,
-        [0, 0, cycle.before, 0, 0, 0, 0, 0, -cycle.ball_speed],
-        duration=(STRIKES - 0.5) * period,
-        sample=period / ROWS_PER_FLIGHT,
-        tolerance=design.TOLERANCE,
-    )
-
-
-def _disagreement(heights: Array, wanted: float) -> list[str]:
+def _disagreement(heights: Array, wanted: float) -> list[Message]:
     error = abs(heights - wanted).max()
     if len(heights) == STRIKES and error <= AGREEMENT * wanted:
         return []
     return [
-        f"The check does not confirm this play: in {STRIKES} flights and {len(heights)} strikes, "
-        f"the ball misses its height by up to {error:.2g} m. Try another length of pull."
+        Message(
+            "play-unconfirmed",
+            f"The check does not confirm this play: in {STRIKES} flights and {len(heights)} "
+            f"strikes, "
+            f"the ball misses its height by up to {error:.2g} m. Try another length of pull.",
+            f"模拟未能验证该方案：在 {STRIKES} 次飞行、{len(heights)} 次碰撞中，"
+            f"球的弹起高度最多偏差 {error:.2g} m。请改用其他发力时长。",
+        )
     ]

@@ -9,6 +9,7 @@ from cradle_sym.cli.output import MOST_ROWS, table
 from cradle_sym.cli.summary import LEDGER, Summary, ledger, span_sentence
 from cradle_sym.csv_tables import write_csv
 from cradle_sym.models.drum.model import Drum
+from cradle_sym.models.drum.pulse import Pulse, first_pulse
 from cradle_sym.run import Run
 
 
@@ -22,14 +23,17 @@ class DrumSummary(Summary[Drum]):
         entries = {key: name for key, name in LEDGER.items() if key != "lost_to_damping"}
         energy = ledger(run, entries | {"work": "work of the ropes"})
         head = f"{self.heading()}\n{span_sentence(run)}"
-        return "\n\n".join([head, pulls(self.model), _end(run), energy])
+        strike = [pulse_lines(pulse)] if (pulse := first_pulse(run)) else []
+        return "\n\n".join([head, pulls(self.model), *strike, _end(run), energy])
 
     def json(self, run: Run[Drum]) -> dict[str, Any]:
         direction = float(self.model.tilt_direction(run.q[-1]))
+        pulse = first_pulse(run)
         return run.summary() | {
             "tilt": float(self.model.tilt(run.q[-1])),
             "tilt_direction": None if np.isnan(direction) else direction,
             "holding_tension": self.model.holding_tension,
+            "first_strike": pulse.summary() if pulse else None,
         }
 
     def write_tables(self, run: Run[Drum], folder: Path) -> list[Path]:
@@ -43,6 +47,7 @@ class DrumSummary(Summary[Drum]):
 
 def drum_heading(drum: Drum) -> str:
     ball = f"{drum.ball_mass:g} kg from {drum.ball_height:g} m, restitution {drum.restitution:g}"
+    ball += f", stiffness {drum.stiffness:g} N/m" if drum.soft else ""
     return (
         f"A drum of {drum.mass:g} kg, radius {drum.radius:g} m, height {drum.height:g} m.\n"
         f"{drum.players:,} players on ropes of {drum.rope:g} m hold it {drum.sag:g} m below "
@@ -75,6 +80,16 @@ def leaning(drum: Drum, q: Any) -> str:
     return (
         f"{np.degrees(drum.tilt(q)):.5f} deg, lowest toward "
         f"{round(np.degrees(direction), 1) % 360:.1f} deg ({who})"
+    )
+
+
+def pulse_lines(pulse: Pulse) -> str:
+    lasting = "  the ball stays on the head"
+    if pulse.duration is not None:
+        lasting = f"  lasts    {1e3 * pulse.duration:.5g} ms\n  impulse  {pulse.impulse:.5g} N s"
+    return (
+        f"The first strike, at {pulse.start:z.5g} s and {pulse.speed:z.5g} m/s\n"
+        f"  peak     {pulse.force.max():.5g} N\n{lasting}"
     )
 
 

@@ -7,25 +7,28 @@ import sympy as sp
 from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.language import Words
+from cradle_sym.models.drum.correction import Correction
 from cradle_sym.models.drum.model import Drum
+from cradle_sym.models.drum.report.answers import correction_contents, steady_contents
+from cradle_sym.models.drum.report.working import HEADER, drum_working, pull_table, soft_strike
+from cradle_sym.models.drum.steady_play import SteadyPlay
 from cradle_sym.reporting import setting
 from cradle_sym.reporting.contents import Report
 from cradle_sym.reporting.motion import drawing
-from cradle_sym.reporting.tables import numbered_rows
 from cradle_sym.reporting.warnings import add_warnings
-from cradle_sym.reporting.worked_example import Worked
 from cradle_sym.run import Run
-
-HEADER = [("Quantity", "物理量"), ("Value", "取值"), ("Unit", "单位")]
 
 
 class DrumReport(Report[Drum]):
+    of_results = {SteadyPlay: steady_contents, Correction: correction_contents}
+
     def title(self) -> Words:
         players = self.model.players
         return f"The concentric drum with {players:,} players", f"{players} 人的同心鼓"
 
     def pages(self) -> list[Derivation]:
-        return [_setting(self.run), _worked(self.model), _results(self.run)]
+        run = self.run
+        return [_setting(run), drum_working(self.model).page, *soft_strike(run), _results(run)]
 
 
 def _setting(run: Run[Drum]) -> Derivation:
@@ -40,11 +43,7 @@ def _setting(run: Run[Drum]) -> Derivation:
     add_warnings(page, run.warnings)
     setting.add_start_figure(page, run)
     page.table(HEADER, setting.parameter_rows(drum) + setting.run_rows(run), *setting.CAPTION)
-    columns = {"force": ("Force (N)", "拉力 (N)"), "start": ("Start (s)", "开始时刻 (s)")}
-    if drum.stop is not None:
-        columns["stop"] = ("Stop (s)", "结束时刻 (s)")
-    rows = numbered_rows([drum.each(name) for name in columns])
-    page.table([("Player", "队员"), *columns.values()], rows, "The pulls.", "各队员的发力。")
+    pull_table(page, drum)
     return page
 
 
@@ -59,28 +58,6 @@ def _say_tilt(page: Derivation, run: Run[Drum]) -> None:
         "player 1.",
         f"结束时鼓面倾斜 {size}，最低处位于从队员 1 起逆时针 {bearing} 的方向。",
     )
-
-
-def _worked(drum: Drum) -> Derivation:
-    shell = {"M": drum.mass, "r": drum.radius, "h": drum.height, "g": drum.gravity}
-    ball = {"m": drum.ball_mass, "H": drum.ball_height, "e": drum.restitution}
-    worked = Worked("drum", **shell, **ball, n=drum.players, L=drum.rope, s=drum.sag)
-    page = worked.page
-    page.say("The moments of inertia are", "转动惯量为")
-    worked.evaluate("inertia_across", "kg m²")
-    worked.evaluate("inertia_along", "kg m²")
-    page.say(
-        "The players' circle, spacing and holding tension are", "队员的圆半径、间距和托鼓张力为"
-    )
-    worked.values["R"] = worked.evaluate("R", "m")
-    worked.evaluate("spacing", "m")
-    worked.evaluate("holding_tension", "N")
-    if drum.ball:
-        page.say("Steady play at the ball's height would take", "若按此高度稳定颠球，则需要")
-        worked.values["u"] = worked.evaluate("ball_speed", "m/s")
-        for name, unit in (("flight_time", "s"), ("drum_speed", "m/s"), ("work_per_player", "J")):
-            worked.evaluate(name, unit)
-    return page
 
 
 def _results(run: Run[Drum]) -> Derivation:
