@@ -17,3 +17,7 @@ class SimulationError(CradleError):
     def __init__(self, message: str, run: Any = None) -> None:
         super().__init__(message)
         self.run = run
+
+
+class EndlessRunError(SimulationError, InputError):
+    """Input whose first steps show that its run could never end."""

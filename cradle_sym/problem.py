@@ -63,6 +63,15 @@ class Kernels(NamedTuple):
     owners: tuple[object, ...] = ()  # keep the code alive
 
 
+class FastRate(NamedTuple):
+    """An input that can keep the steps short, for the message if the run could never end."""
+
+    rate: float  # in 1/s: steps are not much longer than its inverse
+    given: str  # "damping is 1e+15 1/s"
+    remedy: str  # "less damping", to follow "Use a shorter duration, or"
+    lasting: bool = True  # it cannot die away, so there is no need to wait and see
+
+
 @dataclass(frozen=True)
 class Problem(Task):
     """For the event-driven engine: a row of `bodies` with the same number of coordinates each.
@@ -74,6 +83,7 @@ class Problem(Task):
             restitution is 1. Only a model of one body may have any.
         switches: Times at which a force jumps. A step ends between each two, so none is missed.
         fewest_steps: So that steady motion cannot pass over a narrow feature of a force or a gap.
+        fast_rates: Called only if the steps turn out too short.
         gap_size: For each contact, the size of the constants in its gap, which sets its rounding.
         q_scale: For each coordinate of a body, a size that it is known to have, or zero.
             Coordinate i stands for how far velocity i moves the body.
@@ -103,6 +113,7 @@ class Problem(Task):
     switches: Sequence[float] = ()
     fewest_steps: int = 64
     longest_run: float = np.inf
+    fast_rates: Callable[[], Sequence[FastRate]] = tuple
     q_scale: Floats | float = 0.0
     watches: Sequence[Callable[[float, int], Message] | None] = ()
     rough: bool = False

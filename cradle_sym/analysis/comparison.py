@@ -199,7 +199,7 @@ def _run(start: Started, equations: str, settings: dict[str, Any]) -> Run:
     try:
         run = simulate(start.model, start.q0, start.v0, **settings)
     except SimulationError as error:
-        raise SimulationError(f"with the {equations} equations: {error}", error.run) from error
+        raise type(error)(f"with the {equations} equations: {error}", error.run) from error
     except InputError as error:
         raise InputError(f"with the {equations} equations: {error}") from error
     return replace(run, warnings=[*start.warnings, *run.warnings])

@@ -4,9 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from cradle_sym.engine.pace import Pace
 from cradle_sym.engine.results import collect_run, failure_message
-from cradle_sym.engine.workspace import FINISHED, RUNNING, Record, Sizes, Workspace
-from cradle_sym.errors import SimulationError
+from cradle_sym.engine.workspace import ABANDONED, FINISHED, RUNNING, Record, Sizes, Workspace
+from cradle_sym.errors import EndlessRunError, SimulationError
 from cradle_sym.model import M
 from cradle_sym.problem import Problem
 from cradle_sym.progress import Progress
@@ -15,7 +16,7 @@ from cradle_sym.runtime.structs import Ints
 from cradle_sym.schedule import Schedule
 
 FIRST_LOG, LOG_LIMIT = 1_500, 1_000_000  # rows of each log
-EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds; Ctrl-C acts between calls
+EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds
 
 
 def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run[M]:
@@ -25,16 +26,23 @@ def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool 
     advance = compiled_engine()
     w = workspace_for(problem, schedule)
     w.model.until_parted = until_parted
+    pace = Pace(problem)
     with Progress("Simulating", schedule.times[-1]) as progress:
-        while w.status == RUNNING:
+        while w.status == RUNNING and not pace.verdict:
             advance(w.address, EFFORT_PER_CALL)
             _grow_logs(w.record)
+            pace.check(w)
             progress.show(w.window.origin + w.window.now)
+    if pace.verdict:
+        w.status = ABANDONED
+        advance(w.address, EFFORT_PER_CALL)  # which writes the last row
     run = collect_run(model, problem, w)
     if fault := problem.fault and problem.fault():
         if isinstance(fault, SimulationError):
             fault.run = run
         raise fault
+    if pace.verdict:
+        raise EndlessRunError(pace.verdict, run)
     if w.status != FINISHED:
         raise SimulationError(failure_message(w.status, run.t[-1]), run)
     return run
@@ -66,6 +74,8 @@ def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
     model.start_time, model.duration = schedule.start_time, schedule.times[-1]
     model.longest_step = schedule.times[-1] / problem.fewest_steps
     model.tolerance = schedule.tolerance
+    w.lcp.width, w.lcp.bandwidth = sizes.width, bandwidth
+    w.lcp.may_be_redundant = sizes.redundant > 0
     w.scales.q = np.zeros(problem.nq) + problem.q_scale
     _provide_output(w, problem, schedule)
     return w
@@ -102,7 +112,7 @@ def _provide_output(w: Workspace, problem: Problem, schedule: Schedule) -> None:
     record.states = np.empty((limit, 2 + problem.nq + 2 * problem.nv))
     record.first_collision = np.empty((2, 1 + len(problem.q0) + len(problem.v0)))
     record.alarms = np.zeros((len(problem.watches), 2)) + np.inf
-    record.min_gap = record.gain_time = np.inf
+    record.min_gap = record.gain_time = record.estimate_time = np.inf
 
 
 def _grow_logs(record: Record) -> None:

@@ -9,6 +9,7 @@ from cradle_sym.engine.contact.cascade import begin_cascade, continue_cascade
 from cradle_sym.engine.contact.compliant import complete_log, switch_compressions
 from cradle_sym.engine.contact.islands import find_touching, island_of
 from cradle_sym.engine.contact.persistent import settle
+from cradle_sym.engine.effort import heed_signals
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.events.forecast import confirm, forecast
 from cradle_sym.engine.events.guards import probe
@@ -22,6 +23,7 @@ from cradle_sym.engine.output import (
 )
 from cradle_sym.engine.packing import velocities
 from cradle_sym.engine.stepping.dop853 import carry_over
+from cradle_sym.engine.stepping.stairs import weigh_velocities
 from cradle_sym.engine.stepping.window import step_island
 from cradle_sym.engine.thresholds import rest_speed, touch_distance, widen
 from cradle_sym.engine.workspace import (
@@ -36,7 +38,6 @@ from cradle_sym.engine.workspace import (
     SINGLE,
     STALLED,
     STEP,
-    TOO_STIFF,
     Workspace,
 )
 from cradle_sym.laws import COMPLIANT
@@ -44,11 +45,10 @@ from cradle_sym.runtime.intrinsics import caster
 from cradle_sym.runtime.linking import kernel
 
 FIRST_STEP = 1e-6  # of the duration; steps then grow tenfold until the error stops them
+LONGEST_FIRST_STEP = 1.0  # s: an absurd duration must not make it leap over the whole motion
 PARTED_OVERLAP = 2.0  # touching distances: more than the search lets an open contact overlap
 # Events in one instant. A contact needs only a few, so this many means that they go in a circle.
 MOST_REPEATS, REPEATS_PER_CONTACT = 10_000, 10
-PACE_STEPS = 300_000  # for each body, between checks: enough to outlast a stiff moment
-MOST_STEPS = 1e10  # hours of computing
 workspace_at = caster(Workspace)
 
 
@@ -69,7 +69,8 @@ def start_run(w: Workspace) -> None:
     for i in range(model.bodies * model.watches):
         w.search.alarm_time[i] = inf
     queue.clear(w.events, model.contacts)
-    w.stepper.proposal = FIRST_STEP * model.duration
+    weigh_velocities(w)
+    w.stepper.proposal = min(FIRST_STEP * model.duration, LONGEST_FIRST_STEP)
 
 
 @kernel
@@ -77,6 +78,17 @@ def measure_island(w: Workspace) -> None:
     """Widen `scales.q` and `scales.v` to the island's state."""
     widen(w.scales.q, w.model.nq, w.island.y, w.island.count)
     widen(w.scales.v, w.model.nv, velocities(w, w.island.y), w.island.count)
+
+
+@kernel
+def begin_event(w: Workspace) -> None:
+    """Find the island's touching contacts, and switch them or start their cascade."""
+    find_touching(w)
+    if w.model.law == COMPLIANT:
+        switch_compressions(w)
+    else:
+        begin_cascade(w)
+        w.phase = CASCADE
 
 
 @kernel
@@ -95,12 +107,7 @@ def gather(w: Workspace) -> None:
     confirm(w)
     w.phase = STEP
     if model.contacts and (trigger != NONE or w.window.drifted):
-        find_touching(w)
-        if model.law == COMPLIANT:
-            switch_compressions(w)
-        else:
-            begin_cascade(w)
-            w.phase = CASCADE
+        begin_event(w)
 
 
 @kernel
@@ -127,18 +134,6 @@ def have_parted(w: Workspace) -> bool:
 
 
 @kernel
-def is_too_slow(w: Workspace) -> bool:
-    """Whether the steps since the last check were too short ever to end the run."""
-    stepper, elapsed = w.stepper, w.window.origin + w.window.now
-    steps = stepper.accepted - stepper.checked
-    if steps < PACE_STEPS * w.model.bodies or w.model.until_parted:
-        return False
-    gained = elapsed - stepper.checked_time
-    stepper.checked, stepper.checked_time = stepper.accepted, elapsed
-    return steps * w.model.duration > MOST_STEPS * gained
-
-
-@kernel
 def commit(w: Workspace) -> None:
     """Advance the present to the next event, or to the end of the window.
 
@@ -152,6 +147,7 @@ def commit(w: Workspace) -> None:
         if sample > s:
             break
         write_sample(w, sample)
+        heed_signals(w.effort)
     moved = window.origin + s > window.origin + window.now
     w.event.repeats = 0 if moved else w.event.repeats + 1
     window.now = s
@@ -160,8 +156,6 @@ def commit(w: Workspace) -> None:
         w.status = FINISHED
     elif w.event.repeats > MOST_REPEATS + REPEATS_PER_CONTACT * w.model.contacts:
         w.status = STALLED
-    elif is_too_slow(w):
-        w.status = TOO_STIFF
 
 
 @kernel
@@ -180,20 +174,22 @@ def advance(address: int, most_effort: int) -> None:
     """Run the workspace at this address until it ends or has spent the effort."""
     w = workspace_at(address)
     record = w.record
+    w.effort.spent, w.effort.allowed, w.effort.overdue = 0, most_effort, 2 * most_effort
     if record.rows == 0:
         start_run(w)
         write_sample(w, 0.0)
         w.event.trigger, w.window.drifted = NONE, True  # the start is an event for every contact
-    w.effort = 0
-    while not must_pause(w, most_effort):
+    while not must_pause(w):
         if w.phase == GATHER:
             gather(w)
-        if w.phase == CASCADE and continue_cascade(w, most_effort):
+        if w.phase == CASCADE and continue_cascade(w):
             if w.cascade.impulses:
                 log_struck_bodies(w)
                 measure_island(w)
-            settle(w)
             w.phase = STEP
+            if settle(w) and w.event.trigger != NONE:
+                w.event.trigger = NONE
+                begin_event(w)
         if w.phase == STEP and w.status == RUNNING:
             if record.impact_count and record.snapshots == 0:  # the polynomials predate the impact
                 take_snapshot(w)

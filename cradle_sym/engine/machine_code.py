@@ -15,7 +15,7 @@ from cradle_sym.runtime.scalars import STAND_INS
 
 PACKAGE = Path(__file__).parents[1]
 # Only Python runs these. Any other file counts as compiled, so a new one cannot be forgotten.
-NEVER_COMPILED = ("engine/driver.py", "engine/results.py")
+NEVER_COMPILED = ("engine/driver.py", "engine/pace.py", "engine/results.py")
 RUNTIME = "runtime/**/*.py"
 OF_THE_ENGINE = ("engine/**/*.py", RUNTIME, "laws.py")
 

@@ -46,9 +46,9 @@ def needs_room(w: Workspace) -> bool:
 
 
 @kernel
-def must_pause(w: Workspace, most_effort: int) -> bool:
+def must_pause(w: Workspace) -> bool:
     """Whether the loop must return to Python."""
-    return w.effort >= most_effort or w.status != RUNNING or needs_room(w)
+    return w.status != RUNNING or w.effort.spent >= w.effort.allowed or needs_room(w)
 
 
 @kernel
@@ -71,7 +71,7 @@ def write_sample(w: Workspace, s: float) -> None:
             energy[LOST_TO_DAMPING + entry] += ledger_at(w, body, entry, s)
     record.rows = row + 1
     sample_contacts(w, row, s)
-    w.effort += SAMPLE_EFFORT * coordinates
+    w.effort.spent += SAMPLE_EFFORT * coordinates + model.contacts
 
 
 @kernel

@@ -11,7 +11,6 @@ from cradle_sym.engine.workspace import (
     ENDLESS,
     JAMMED,
     STALLED,
-    TOO_STIFF,
     Record,
     Workspace,
 )
@@ -34,14 +33,11 @@ FAILURES = {
     JAMMED: "the contacts are jammed, and no forces or impulses satisfy them all. "
     "Leave the bodies some room",
     ENDLESS: "elastic impacts go on past the limit of a hundred million in one instant. "
-    "Leave the bodies some room, or use a restitution below 1",
+    "Leave the bodies some room, or use a lower restitution or less unequal masses",
     STALLED: "contacts keep opening and closing while time stands still. "
     "Leave the bodies some room, and give each side of a corner its own contact",
     CONSTRAINT_VIOLATED: "a constraint has jumped away from zero, as atan2 does once a turn. "
     "Write it so that it is continuous",
-    TOO_STIFF: "at this pace it would pass the limit of ten billion steps. Shorten the duration, "
-    "soften the stiffest force or damping, smooth a force that keeps jumping, or give each side "
-    "of a corner its own contact",
 }
 
 
@@ -117,6 +113,17 @@ def run_warnings(problem: Problem, record: Record) -> list[Message]:
                 "unequal restitution would have gained energy, so they all took the smallest.",
                 f"在 t = {record.gain_time:.6g} s 时（此后也可能如此），恢复系数不同的同时碰撞"
                 "会使能量增加，因此都取了最小的恢复系数。",
+            )
+        )
+    if record.estimate_time < np.inf:
+        warnings.append(
+            Message(
+                "collapse-assumed",
+                f"At t = {record.estimate_time:.6g} s, and perhaps later, a hundred million "
+                "impacts in one instant had not come to an end, so the rest were taken as plastic. "
+                "Too much energy may have been lost. Use less unequal masses.",
+                f"在 t = {record.estimate_time:.6g} s 时（此后也可能如此），同一瞬间的碰撞"
+                "超过一亿次仍未结束，其余碰撞按完全非弹性处理，损失的能量可能偏大。请减小质量之比。",
             )
         )
     counts = {

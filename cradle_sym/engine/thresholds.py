@@ -3,6 +3,7 @@
 Each reads `w.scales` and the contact's Jacobian as it was last evaluated.
 """
 
+from math import sqrt
 from sys import float_info
 
 from cradle_sym.engine.workspace import Workspace
@@ -11,6 +12,7 @@ from cradle_sym.runtime.structs import Floats
 
 EPSILON = float_info.epsilon
 ROUNDOFF = 16 * EPSILON  # relative, in the result of a formula of some dozen operations
+TINY = 1e-300  # keeps a divisor from being zero
 FINE = 0.01  # contact is resolved this much more finely than the tolerance of a step
 COARSEST = 1e-8  # a looser tolerance takes longer steps, but does not blur contact further
 
@@ -33,6 +35,12 @@ def along_contact(w: Workspace, k: int, scale: Floats) -> float:
 
 
 @kernel
+def speed_scale(w: Workspace, k: int) -> float:
+    """The size of the terms in a gap's rate."""
+    return along_contact(w, k, w.scales.v) + w.scales.wall[k]
+
+
+@kernel
 def contact_tolerance(w: Workspace) -> float:
     """The share of a scale to which contact is resolved."""
     return FINE * min(w.model.tolerance, COARSEST) + ROUNDOFF
@@ -49,7 +57,7 @@ def touch_distance(w: Workspace, k: int) -> float:
 @kernel
 def cascade_distance(w: Workspace, k: int, rate: float) -> float:
     """Bodies this close take part in an impact: its time is too uncertain to say otherwise."""
-    speed = along_contact(w, k, w.scales.v) + w.scales.wall[k]
+    speed = speed_scale(w, k)
     moving = CASCADE_AT_SPEED * abs(rate) / speed if speed > 0.0 else 0.0
     return touch_distance(w, k) * (CASCADE_AT_REST + moving)
 
@@ -57,7 +65,7 @@ def cascade_distance(w: Workspace, k: int, rate: float) -> float:
 @kernel
 def still_speed(w: Workspace, k: int) -> float:
     """A contact that closes more slowly than this takes no impulse."""
-    return contact_tolerance(w) * (along_contact(w, k, w.scales.v) + w.scales.wall[k])
+    return contact_tolerance(w) * speed_scale(w, k)
 
 
 @kernel
@@ -68,8 +76,18 @@ def rest_speed(w: Workspace, k: int) -> float:
 
 @kernel
 def acceleration_scale(w: Workspace, k: int) -> float:
-    """The size of the terms in a gap's acceleration."""
-    return along_contact(w, k, w.scales.a) + abs(w.contacts.bias[k])
+    """The size of the terms in a gap's acceleration.
+
+    A contact across the motion has none, but others on its body pass it their round-off. So the
+    scale is never so small that the tolerance would ask for less than that.
+    """
+    own, scales, greatest = along_contact(w, k, w.scales.a) + abs(w.contacts.bias[k]), w.scales, 0.0
+    if not w.lcp.may_be_redundant:
+        return own
+    for c in range(w.model.nv):
+        greatest = max(greatest, scales.inertia[c] * scales.a[c] * scales.a[c])
+    passed = ROUNDOFF * sqrt(greatest * w.contacts.inverse_effective_mass[k])
+    return max(own, passed / w.model.tolerance)
 
 
 @kernel
@@ -83,8 +101,7 @@ def is_past_corner(w: Workspace, k: int, rate: float) -> bool:
     """Whether a persistent contact's gap changes far faster than drift could make it."""
     if not w.model.cornered or k >= w.model.unilateral:
         return False
-    speed = along_contact(w, k, w.scales.v) + w.scales.wall[k]
-    speed += w.window.end * acceleration_scale(w, k)
+    speed = speed_scale(w, k) + w.window.end * acceleration_scale(w, k)
     return abs(rate) > DRIFT_MARGIN * (w.model.tolerance + ROUNDOFF) * speed
 
 

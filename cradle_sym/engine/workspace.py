@@ -10,7 +10,7 @@ from cradle_sym.runtime.structs import LANES, Floats, Ints, Struct, Table, scrat
 
 OPEN, CLOSED = range(2)  # a closed one carries force: persistent if rigid, compressed if compliant
 GATHER, CASCADE, STEP, COMMIT = range(4)  # what the loop does next
-RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, TOO_STIFF, CONSTRAINT_VIOLATED = range(8)
+RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, ABANDONED, CONSTRAINT_VIOLATED = range(8)
 NONE = -1
 
 DISSIPATED, SUPPLIED, LEDGERS = range(3)  # the energies integrated for each body, and their count
@@ -21,7 +21,7 @@ END_STAGE = 12  # its state is the step's result
 COEFFICIENTS = 8  # of the interpolant, whose degree is seven
 DENSE_SUMS = 4  # the highest of those, which take the last three stages
 FIFTH_ORDER, THIRD_ORDER, ESTIMATES = range(3)  # the estimates of a step's error, and their count
-NUDGES = 3  # two differences, so that one of them is free of any jump in a force
+NUDGES = 8  # rates of nudged states that are held at once
 SEARCH_DEPTH = 64  # halvings; a double cannot tell finer times apart
 START, MIDDLE, END, NODES = range(4)  # where in a window the search begins, and their count
 SINGLE = NODES  # the row of the search's tables that a probe at any other time writes to
@@ -60,6 +60,15 @@ class Sizes(NamedTuple):
     @property
     def band(self) -> int:
         return self.bandwidth + 1
+
+    @property
+    def redundant(self) -> int:
+        """The contacts that may depend on others. Each in a plain row has a body to itself."""
+        return self.contacts if self.bandwidth >= self.reach else 0
+
+    @property
+    def gram(self) -> int:
+        return min(self.redundant, self.velocities) ** 2
 
     @property
     def masses(self) -> int:
@@ -112,6 +121,17 @@ class Model(Struct):
     until_parted: int
 
 
+class Effort(Struct):
+    """Work done, in roughly tens of nanoseconds. It decides only when Python gets a turn.
+
+    So the constants named EFFORT need be no more than estimates.
+    """
+
+    spent: int  # in this call of the loop
+    allowed: int  # for a call
+    overdue: int  # see `effort.heed_signals`
+
+
 class Window(Struct):
     """The stretch of time over which every body has a polynomial."""
 
@@ -135,8 +155,6 @@ class Stepper(Struct):
     proposal: float  # the length of the next step
     forced: int  # steps in a row that were accepted only because they could not shrink
     accepted: int
-    checked: int  # steps, and the time, when the pace was last checked
-    checked_time: float
     stage_state: Floats = scratch("state")
     y_new: Floats = scratch("state")  # at the end of the step
     stages: Table = scratch(STAGES, "state")  # the rates at each
@@ -149,6 +167,10 @@ class Nudges(Struct):
 
     y: Floats = scratch("state")
     rates: Table = scratch(NUDGES, "state")
+    # For each velocity, in `stairs`.
+    ceiling: Floats = scratch("nv")
+    roughness: Floats = scratch("velocities")
+    candidate: Floats = scratch("velocities")
 
 
 class Scales(Struct):
@@ -160,6 +182,8 @@ class Scales(Struct):
     a: Floats = scratch("nv")
     roundoff: Floats = scratch("nv")  # in an acceleration, from that in the state
     propagated: Floats = scratch("nv")  # and from the round-off in the other accelerations
+    inertia: Floats = scratch("nv")  # at the start, to compare the velocities by their energy
+    potential: float  # the size of the potential energy there
     wall: Floats = scratch("contacts")  # speed of a moving obstacle
 
 
@@ -203,6 +227,7 @@ class Search(Struct):
     rates: Table = scratch(NODES + 1, "contacts")
     watches: Table = scratch(NODES + 1, "body_watches")
     stack: Table = scratch(SEARCH_DEPTH, 4)  # pieces yet to search: see `crossings.push_piece`
+    gradient: Floats = scratch("width")  # of a single gap
     horizon: float  # how far the search got, if it gave up on a step with too many features
     unresolved: int  # a gap had features shorter than the step
     # Foreseen on the present polynomials; they count only once their time has come.
@@ -215,22 +240,45 @@ class Complementarity(Struct):
     """A mixed linear complementarity problem: find x, and the slack A x + b.
 
     In a unilateral row both are at least zero, and one of them is zero. In a bilateral row the
-    slack is zero and x has no bound. A is symmetric, positive semidefinite and banded.
+    slack is zero and x has no bound. A = U W Uᵀ, for a banded U and positive weights W.
     """
 
     count: int
-    bandwidth: int
-    matrix: Table = scratch("contacts", "band")  # [i][d] is A[i, i - d]
+    columns: int
+    width: int
+    bandwidth: int  # rows further apart than this share no column
+    may_be_redundant: int  # else the last three arrays need have no room
+    rows: Table = scratch("contacts", "width")  # of U, each from its first column on
+    first: Ints = scratch("contacts")  # those columns, ascending
+    weights: Floats = scratch("velocities")
     b: Floats = scratch("contacts")
     bilateral: Ints = scratch("contacts")
     tolerance: Floats = scratch("contacts")  # how far below zero a slack, or A[i, i] x[i], may be
     contacts: Ints = scratch("contacts")  # whose rows these are, ascending; not read by the solver
-    # What the solver writes.
+    # The solution.
+    direct: int  # it was found by `direct`, which writes only x, `active` and `diagonal`
     x: Floats = scratch("contacts")
+    y: Floats = scratch("velocities")  # Uᵀ x, with the digits that great forces would cancel
+    slack: Floats = scratch("contacts")
     active: Ints = scratch("contacts")  # the rows whose slack is held at zero
-    pivots: int  # how many active sets it tried
+    neglected: float  # the greatest share of a row that was dropped to make it redundant
+    # The rest is the solver's own.
+    diagonal: Floats = scratch("contacts")  # of A
+    lengths: Floats = scratch("contacts")  # of the rows of U
+    shift: Floats = scratch("contacts")  # added to b, to end a conflict
+    leeway: Floats = scratch("contacts")  # the tolerance, widened where round-off demands it
+    roundoff: Floats = scratch("contacts")  # in a slack, from its own terms
+    noise: float  # in the slack of a row of unit length, from those of the others
+    trial: Floats = scratch("contacts")  # x if the active rows were bilateral
+    rank: int
+    redundant: int  # some active rows are not in the basis
+    basis: Ints = scratch("contacts")  # independent active rows, ascending
+    on_basis: Floats = scratch("contacts")  # their part of `trial`
+    vector: Floats = scratch("contacts")  # another with an entry for each of them
     factor: Table = scratch("contacts", "band")
-    self_stresses: Table = scratch("band", "contacts")
+    remainders: Table = scratch("redundant", "velocities")  # of the rows, less those of the basis
+    combinations: Table = scratch("redundant", "redundant")  # C, with a column for each row
+    gram: Floats = scratch("gram")  # the factors of CᵀC
 
 
 class Event(Struct):
@@ -245,8 +293,16 @@ class Cascade(Struct):
     """The impulses of the present event."""
 
     impulses: int
-    limit: int  # impulses after which the cascade is taken to have collapsed
-    elastic: int
+    drift: float  # the rates left out of its persistent contacts, as a share of their scales
+    # For `collapse`, which reviews a long cascade after each stretch of impulses.
+    review_at: int
+    stretch: int
+    faded: float  # the logarithm of how far its oscillations have shrunk
+    slowest: float  # the least speed of an impact in this stretch
+    slowest_before: float
+    overdamped: int
+    strikes: Ints = scratch("contacts")  # in this stretch
+    creeping: Ints = scratch("contacts")  # and in the one before
     closing: Queue  # by the gap's rate, with contacts counted from the island's first
     rate_offset: Floats = scratch("contacts")  # a gap's rate less J v
     still_speed: Floats = scratch("contacts")  # infinite for a contact that is not touching
@@ -292,14 +348,13 @@ class Record(Struct):
     first_collision: Table  # t, q, v before it and after it
     alarms: Table  # for each watch, the first time and body
     gain_time: float  # when unequal restitutions first would have gained energy
+    estimate_time: float  # of the first collapse that had to be taken on trust
 
 
 class Workspace(Struct):
     status: int
     phase: int
-    # Roughly tens of nanoseconds. It decides when the loop returns to Python and nothing else, so
-    # the constants named EFFORT need be no more than estimates.
-    effort: int
+    effort: Effort
     model: Model
     window: Window
     stepper: Stepper

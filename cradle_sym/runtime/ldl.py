@@ -20,9 +20,21 @@ def factorise(matrix: Floats, n: int) -> None:
 @kernel
 def substitute(factor: Floats, n: int, x: Floats) -> None:
     """Replace the right-hand side x by the solution."""
+    substitute_forward(factor, n, x)
+    substitute_back(factor, n, x)
+
+
+@kernel
+def substitute_forward(factor: Floats, n: int, x: Floats) -> None:
+    """Replace x by L⁻¹ x."""
     for i in range(1, n):
         for j in range(i):
             x[i] -= factor[i * n + j] * x[j]
+
+
+@kernel
+def substitute_back(factor: Floats, n: int, x: Floats) -> None:
+    """Replace x by L⁻ᵀ D⁻¹ x."""
     for i in range(n - 1, -1, -1):
         x[i] *= factor[i * n + i]
         for j in range(i + 1, n):

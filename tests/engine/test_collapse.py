@@ -89,3 +89,64 @@ def test_linear_balls_all_return_in_one_instant_every_time(e):
     for _ in range(20):
         rates = -cs.collide(rates, restitution=e).velocities
     assert run.q[-1] == approx(-rates / omega, abs=1e-8)
+
+
+def followed(velocities, mass, restitution, impulses):
+    """The sequential law, impulse by impulse."""
+    v = [float(speed) for speed in velocities]
+    for _ in range(impulses):
+        rate, k = min((v[k + 1] - v[k], k) for k in range(len(v) - 1))
+        if rate > -1e-13:
+            break
+        impulse = -(1 + restitution[k]) * rate / (1 / mass[k] + 1 / mass[k + 1])
+        v[k], v[k + 1] = v[k] - impulse / mass[k], v[k + 1] + impulse / mass[k + 1]
+    return v
+
+
+@pytest.mark.parametrize("e", [1 - 1e-12, [1, 1 - 1e-12], 1 - 1e-7, 1 - 1e-6, 1 - 4e-6])
+def test_a_light_ball_between_heavy_ones_acts_as_a_damped_spring(e):
+    """For each pair of impulses the rates turn by √(8m/M), and shrink by e."""
+    zeta = (1 - np.mean(e)) / np.sqrt(8e-11)
+    rebound = np.exp(-np.pi * zeta / np.sqrt(1 - zeta**2))
+    after = cs.collide([1, 0, 0], mass=[1e11, 1, 1e11], restitution=e).velocities
+    assert after[[0, 2]] == approx([(1 - rebound) / 2, (1 + rebound) / 2], abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("heavy", "e"), [(1e11, 0), (1e11, [1, 0.5]), (1e11, 1 - 1e-5), (1e24, 1 - 1e-9)]
+)
+def test_an_overdamped_light_ball_joins_the_heavy_ones(heavy, e):
+    result = cs.collide([1, 0, 0], mass=[heavy, 1, heavy], restitution=e)
+    assert result.velocities == approx(0.5, abs=1e-9)
+    assert result.energy_lost == approx(heavy / 4, rel=1e-9)
+
+
+def test_a_ball_that_is_struck_in_the_middle_of_a_collapse_escapes():
+    """The light ball closes at twice the heavy ones' rate, so the third strikes when it has 0.4."""
+    result = cs.collide(struck(4), mass=[1e11, 1, 1e11, 1e11], restitution=[0.5, 0.5, 1])
+    assert result.velocities == approx([0.3, 0.3, 0.3, 0.4], abs=1e-9)
+
+
+def test_a_collapse_leaves_an_elastic_cascade_beside_it_alone():
+    mass = [1e11, 1, 1e11, 1, 1e11]
+    after = cs.collide(struck(5), mass=mass, restitution=[1, 1, 0.5, 0.5]).velocities
+    assert after[[0, 2, 3, 4]] == approx([0, 0.5, 0.5, 0.5], abs=1e-5)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("mass", "e"),
+    [([2e5, 1, 2e5, 2e5], [0.5, 0.5, 0.5]), ([1e5, 1, 1e5, 3, 1e5], [0.7, 0.3, 0.5, 0.8])],
+)
+def test_skipping_the_creep_agrees_with_following_it(mass, e):
+    result = cs.collide(struck(len(mass)), mass=mass, restitution=e)
+    assert result.velocities == approx(followed(struck(len(mass)), mass, e, 3_000_000), abs=1e-9)
+
+
+@pytest.mark.slow
+def test_a_cascade_too_long_to_follow_is_never_cut_short_in_silence():
+    with pytest.raises(cs.SimulationError, match="hundred million"):
+        cs.collide(struck(3), mass=[1e20, 1, 1e20], restitution=1 - 1e-12)
+    result = cs.collide(struck(4), mass=[1e16, 1, 1, 1e16], restitution=1 - 1e-7)
+    assert result.velocities == approx(0.5, abs=1e-9)
+    assert "collapse-assumed" in [warning.code for warning in result.run.warnings]

@@ -1,37 +1,22 @@
 """All the impulses of one instant, until no touching contact closes."""
 
-from math import inf, log
+from math import inf
 
+from cradle_sym.engine.contact.collapse import FIRST_REVIEW, review
 from cradle_sym.engine.contact.impulses import OWN, collide_one, collide_together, rate_in_cascade
+from cradle_sym.engine.contact.islands import is_grazing
 from cradle_sym.engine.contact.jacobians import gap_rate, project
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.output import must_pause
 from cradle_sym.engine.packing import contacts_within, velocities
-from cradle_sym.engine.thresholds import is_past_corner, still_speed
-from cradle_sym.engine.workspace import ENDLESS, OPEN, RUNNING, Workspace
+from cradle_sym.engine.thresholds import TINY, is_past_corner, speed_scale, still_speed
+from cradle_sym.engine.workspace import OPEN, RUNNING, Workspace
 from cradle_sym.laws import SEQUENTIAL
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Ints
 
 TIE = 1e-9  # rates this nearly equal collide together, so that round-off cannot break a symmetry
-LEAST_IMPULSES = 100_000  # so few take only milliseconds, and are always followed one by one
-FADING = 1e-9  # how far the rattle among the bodies dies down before its limit is taken
-LEAST_E, GREATEST_E = 0.5, 1.0 - 1e-4  # keep the restitution's logarithm finite, and off zero
-# An elastic cascade has no limit to be taken, so it is an error after some seconds' worth of
-# impulses, beyond those that a long row may need for each pair of its contacts.
-MOST_ELASTIC, ELASTIC_PER_PAIR = 100_000_000, 20
-
-
-@kernel
-def impulse_limit(contacts: int, restitution: float) -> int:
-    """After how many impulses a cascade has either ended or is collapsing.
-
-    The cascade is successive over-relaxation with the factor 1 + e. Its oscillating modes, which
-    alone can end it, shrink by e for each impulse per contact. What outlives them only creeps
-    toward the plastic solution.
-    """
-    sweeps = log(FADING) / log(min(max(restitution, LEAST_E), GREATEST_E))
-    return LEAST_IMPULSES + int(contacts * sweeps)
+IMPULSE_EFFORT = 5
 
 
 @kernel
@@ -50,22 +35,17 @@ def begin_cascade(w: Workspace) -> None:
     low, high = contacts_within(w, island.first, island.count)
     for k in range(low, high):
         cascade.still_speed[k] = inf
-    greatest_e, least_e = 0.0, 1.0
+    cascade.impulses, cascade.review_at, cascade.stretch = 0, FIRST_REVIEW, FIRST_REVIEW
+    cascade.drift, cascade.faded, cascade.slowest = 0.0, 0.0, inf
     for i in range(island.touching_count):
         k = island.touching[i]
         cascade.still_speed[k] = still_speed(w, k)
+        cascade.strikes[k] = cascade.creeping[k] = 0
         cascade.rate_offset[k] = w.contacts.wall_rate[k]
         rate = gap_rate(w, k, velocities(w, island.y))
         if w.contacts.state[k] != OPEN and not is_past_corner(w, k, rate):  # its rate is only drift
             cascade.rate_offset[k] = -project(w, k, velocities(w, island.y))
-        if k < w.model.unilateral:
-            greatest_e = max(greatest_e, w.model.restitution[k])
-            least_e = min(least_e, w.model.restitution[k])
-    cascade.impulses = 0
-    cascade.elastic = least_e == 1.0
-    cascade.limit = MOST_ELASTIC + ELASTIC_PER_PAIR * island.touching_count * island.touching_count
-    if island.touching_count > 1 and not cascade.elastic:
-        cascade.limit = impulse_limit(island.touching_count, greatest_e)
+            cascade.drift += abs(rate) / (speed_scale(w, k) + TINY)
     queue.clear(cascade.closing, high - low)
     requeue(w, low, high)
 
@@ -102,30 +82,53 @@ def pop_fastest(w: Workspace) -> int:
 
 
 @kernel
-def continue_cascade(w: Workspace, most_effort: int) -> bool:
+def drop_grazing(w: Workspace, count: int) -> int:
+    """Take those that only graze out of the members. Counts the rest."""
+    members, kept = w.cascade.members, 0
+    for i in range(count):
+        members[kept] = members[i]
+        kept += not is_grazing(w, members[i])
+    return kept
+
+
+@kernel
+def continue_cascade(w: Workspace) -> bool:
     """Apply impulses to `island.y`: fastest contact first, or all at once, as the law says.
 
     True once nothing closes; False if it paused for Python, or failed.
     """
     cascade, bandwidth = w.cascade, w.model.bandwidth
+    low, high = contacts_within(w, w.island.first, w.island.count)
     while queue.least_key(cascade.closing) < inf:
-        collapsing = cascade.impulses >= cascade.limit
-        if collapsing and cascade.elastic:  # it loses nothing, so it has no limit
-            w.status = ENDLESS
-        if must_pause(w, most_effort):
+        if must_pause(w):
             return False
-        if w.model.law == SEQUENTIAL and not collapsing:
+        before, fastest = cascade.impulses, queue.least_item(cascade.closing)
+        if before >= cascade.review_at:
+            if review(w):
+                break
+            requeue(w, low, high)
+            continue
+        if w.lcp.may_be_redundant and is_grazing(w, low + fastest):
+            queue.put(cascade.closing, fastest, inf)
+            continue
+        cascade.slowest = min(cascade.slowest, -queue.least_key(cascade.closing))
+        if w.model.law == SEQUENTIAL:
             count = pop_fastest(w)
         else:
             count = w.island.touching_count
             for i in range(count):
                 cascade.members[i] = w.island.touching[i]
+        if count > 1:
+            count = drop_grazing(w, count)
         if count == 1:
             collide_one(w, cascade.members[0])
         else:
-            collide_together(w, count, 0.0 if collapsing else OWN)
-        if collapsing:
-            return w.status == RUNNING
+            collide_together(w, count, OWN)
+        cascade.impulses = max(cascade.impulses, before + 1)  # even if all were too slight to log
+        updated = 0
         for i in range(count):
-            requeue(w, cascade.members[i] - bandwidth, cascade.members[i] + bandwidth + 1)
-    return True
+            start = max(updated, cascade.members[i] - bandwidth)
+            updated = cascade.members[i] + bandwidth + 1
+            requeue(w, start, updated)
+        w.effort.spent += count * IMPULSE_EFFORT + (bandwidth * w.lcp.width >> 1)
+    return w.status == RUNNING

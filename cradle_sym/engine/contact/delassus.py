@@ -2,30 +2,21 @@
 
 Forces x change the accelerations by M⁻¹ Jᵀ x, and so those of the gaps by A x, where A = J M⁻¹ Jᵀ
 is the Delassus matrix. The same A takes impulses to the gaps' rates, and displacements along the
-normals to the gaps. Only b differs: it is what the gaps would do with x = 0.
+normals to the gaps. Only b differs: it is what the gaps would do with x = 0. With M = L D Lᵀ, the
+general solver is given A as the rows U = J L⁻ᵀ and the weights 1/D.
 """
 
 from cradle_sym.engine.contact.complementarity import solve
+from cradle_sym.engine.contact.direct import solve_directly
 from cradle_sym.engine.contact.jacobians import add_response
+from cradle_sym.engine.packing import copy
 from cradle_sym.engine.workspace import JAMMED, Complementarity, Workspace
 from cradle_sym.runtime.intrinsics import tail
-from cradle_sym.runtime.ldl import dot
+from cradle_sym.runtime.ldl import substitute_back, substitute_forward
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
 ROW_TOLERANCE = 0.01  # of a contact's threshold, so that what a solution leaves raises no event
-PIVOT_EFFORT = 3  # for each entry of the band
-
-
-@kernel
-def delassus_entry(w: Workspace, left: int, right: int) -> float:
-    """J M⁻¹ Jᵀ between two contacts, the lower number first. Only shared bodies add to it."""
-    model = w.model
-    shift = (model.first_body[right] - model.first_body[left]) * model.nv
-    shared = model.reach * model.nv - shift
-    if shared <= 0:
-        return 0.0
-    return dot(tail(w.contacts.jacobian[left], shift), w.contacts.response[right], shared)
 
 
 @kernel
@@ -37,20 +28,51 @@ def add_row(lcp: Complementarity, k: int, b: float, tolerance: float, bilateral:
 
 
 @kernel
-def solve_rows(w: Workspace) -> None:
-    """Fill in the matrix of the rows that were added, and solve. Failing that, it is JAMMED."""
-    lcp, bandwidth = w.lcp, w.model.bandwidth
-    lcp.bandwidth = bandwidth
+def solve_carefully(w: Workspace) -> None:
+    """`solve_rows` by way of U, which also leaves all that `complementarity.solve` writes."""
+    lcp, first_body, nv, factors = w.lcp, w.model.first_body, w.model.nv, w.island.mass_factors
+    start, lcp.direct = first_velocity(w), False
     for i in range(lcp.count):
-        for d in range(min(i, bandwidth) + 1):
-            lcp.matrix[i][d] = delassus_entry(w, lcp.contacts[i - d], lcp.contacts[i])
-    if not solve(lcp):
+        lcp.first[i] = (first_body[lcp.contacts[i]] - first_body[lcp.contacts[0]]) * nv
+        copy(w.contacts.jacobian[lcp.contacts[i]], lcp.rows[i], lcp.width)
+        for at in range(0, lcp.width, nv):
+            factor = tail(factors, (start + lcp.first[i] + at) * nv)
+            substitute_forward(factor, nv, tail(lcp.rows[i], at))
+    lcp.columns = lcp.first[lcp.count - 1] + lcp.width
+    for at in range(0, lcp.columns, nv):
+        for c in range(nv):
+            lcp.weights[at + c] = factors[(start + at + c) * nv + c]
+    if not solve(lcp, w.effort):
         w.status = JAMMED
-    w.effort += PIVOT_EFFORT * lcp.pivots * lcp.count * (bandwidth + 1)
+
+
+@kernel
+def solve_rows(w: Workspace) -> None:
+    """Solve the rows that were added. Failing that, it is JAMMED."""
+    w.lcp.direct = solve_directly(w)
+    if not w.lcp.direct:
+        solve_carefully(w)
+
+
+@kernel
+def first_velocity(w: Workspace) -> int:
+    """Which of the island's velocities the first column of `w.lcp` stands for."""
+    return (w.model.first_body[w.lcp.contacts[0]] - w.island.first) * w.model.nv
 
 
 @kernel
 def add_responses(w: Workspace, v: Floats) -> None:
-    """Add M⁻¹ Jᵀ x, for the solution x, to a vector with an entry for each velocity."""
-    for i in range(w.lcp.count):
-        add_response(w, w.lcp.contacts[i], w.lcp.x[i], v)
+    """Add M⁻¹ Jᵀ x, for the solution x, to a vector with an entry for each velocity.
+
+    This uses up `lcp.y`.
+    """
+    nv = w.model.nv
+    if w.lcp.direct:
+        for i in range(w.lcp.count):
+            add_response(w, w.lcp.contacts[i], w.lcp.x[i], v)
+        return
+    for at in range(0, w.lcp.columns, nv):
+        start, change = first_velocity(w) + at, tail(w.lcp.y, at)
+        substitute_back(tail(w.island.mass_factors, start * nv), nv, change)
+        for c in range(nv):
+            v[start + c] += change[c]

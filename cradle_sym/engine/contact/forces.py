@@ -1,6 +1,6 @@
 """The forces of the island's closed contacts during a step."""
 
-from cradle_sym.engine.contact.delassus import add_row, solve_rows
+from cradle_sym.engine.contact.delassus import add_responses, add_row, solve_rows
 from cradle_sym.engine.contact.jacobians import (
     add_response,
     factorise_masses,
@@ -36,6 +36,7 @@ def add_contact_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None
             k = island.closed[n]
             add_row(w.lcp, k, project(w, k, a) + contacts.bias[k], 0.0, True)
         solve_rows(w)
+        add_responses(w, a)
     for n in range(island.closed_count):
         k = island.closed[n]
         force, loss = w.lcp.x[n], 0.0
@@ -43,7 +44,7 @@ def add_contact_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None
             rate = gap_rate(w, k, velocities(w, y))
             force, elastic, _ = compliant_force(w, k, contacts.gap[k], rate)
             loss = (elastic - force) * rate
-        add_response(w, k, force, a)
+            add_response(w, k, force, a)
         integrands = tail(rates, integrals_start(w, n))
         integrands[IMPULSE], integrands[LOSS] = force, loss
         if model.ledgers > SUPPLIED:  # a moving obstacle does work on the contact's first body

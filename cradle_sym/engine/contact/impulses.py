@@ -7,17 +7,22 @@ least -e u, and for exactly that wherever x > 0. So the slack is A x + (1 + e) u
 from math import inf
 
 from cradle_sym.engine.contact.complementarity import is_contradictory
-from cradle_sym.engine.contact.delassus import ROW_TOLERANCE, add_row, delassus_entry, solve_rows
-from cradle_sym.engine.contact.jacobians import add_response, project
+from cradle_sym.engine.contact.delassus import (
+    ROW_TOLERANCE,
+    add_responses,
+    add_row,
+    solve_rows,
+)
+from cradle_sym.engine.contact.jacobians import add_response, delassus_entry, project
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import log_impact
 from cradle_sym.engine.packing import velocities
+from cradle_sym.engine.thresholds import FINE, ROUNDOFF, contact_tolerance
 from cradle_sym.engine.workspace import JAMMED, NONE, Workspace
 from cradle_sym.runtime.linking import kernel
 
 OWN = inf  # as a ceiling on restitution: every contact keeps its own
 LEAST_GAIN = 1e-13  # of the energy exchanged: less is round-off
-IMPULSE_EFFORT = 5
 
 
 @kernel
@@ -27,12 +32,11 @@ def rate_in_cascade(w: Workspace, k: int) -> float:
 
 
 @kernel
-def apply_impulse(w: Workspace, k: int, impulse: float, before: float, after: float) -> float:
-    """Change `island.y`, and record the loss and the work. Returns the loss.
+def record_impulse(w: Workspace, k: int, impulse: float, before: float, after: float) -> float:
+    """Record the loss and the work. Returns the loss.
 
     An impulse does work at the mean of the gap's rates before and after it.
     """
-    add_response(w, k, impulse, velocities(w, w.island.y))
     loss = -0.5 * impulse * (before + after)
     w.record.lost += loss
     w.record.work -= impulse * w.contacts.wall_rate[k]
@@ -40,18 +44,31 @@ def apply_impulse(w: Workspace, k: int, impulse: float, before: float, after: fl
 
 
 @kernel
-def strike(w: Workspace, k: int, impulse: float, before: float, after: float) -> None:
-    """Apply an impulse that counts as an impact, and log it."""
-    log_impact(w, k, -before, impulse, apply_impulse(w, k, impulse, before, after))
+def record_impact(w: Workspace, k: int, impulse: float, before: float, after: float) -> None:
+    """Record an impulse that counts as an impact, and log it."""
+    log_impact(w, k, -before, impulse, record_impulse(w, k, impulse, before, after))
     w.cascade.impulses += 1
-    w.effort += IMPULSE_EFFORT
+    w.cascade.strikes[k] += 1
+    # Its bodies may have had no speed before this instant, and so no scale.
+    w.cascade.still_speed[k] = max(w.cascade.still_speed[k], ROUNDOFF * abs(before))
 
 
 @kernel
 def collide_one(w: Workspace, k: int) -> None:
     """Strike one closing contact, as if there were no other."""
     rate, e = rate_in_cascade(w, k), w.model.restitution[k]
-    strike(w, k, -(1.0 + e) * rate / w.contacts.inverse_effective_mass[k], rate, -e * rate)
+    impulse = -(1.0 + e) * rate / w.contacts.inverse_effective_mass[k]
+    add_response(w, k, impulse, velocities(w, w.island.y))
+    record_impact(w, k, impulse, rate, -e * rate)
+
+
+@kernel
+def is_jammed(w: Workspace) -> bool:
+    """Whether the impulses in `w.lcp` fall short by more than drift and grazing can explain."""
+    if w.lcp.direct:
+        return False
+    share = w.cascade.drift + w.lcp.count * w.lcp.neglected
+    return is_contradictory(w.lcp, (1.0 / FINE + share / contact_tolerance(w)) / ROW_TOLERANCE)
 
 
 @kernel
@@ -71,7 +88,7 @@ def solve_impact(w: Workspace, ceiling: float) -> bool:
         e = min(ceiling, w.model.restitution[lcp.contacts[i]])
         gain += lcp.x[i] * lcp.b[i] * (1.0 - e) / (1.0 + e)
         scale += abs(lcp.x[i] * lcp.b[i])
-    return gain > LEAST_GAIN * scale or is_contradictory(lcp)
+    return gain > LEAST_GAIN * scale or is_jammed(w)
 
 
 @kernel
@@ -84,17 +101,20 @@ def collide_rows(w: Workspace, ceiling: float) -> None:
     while solve_impact(w, ceiling) and ceiling > smallest:
         ceiling = smallest
         w.record.gain_time = min(w.record.gain_time, model_time(w, w.window.now))
-    if is_contradictory(lcp):
+    if is_jammed(w):
         w.status = JAMMED
         return
+    add_responses(w, velocities(w, w.island.y))
     for i in range(lcp.count):
         k = lcp.contacts[i]
-        if k >= w.model.unilateral:
-            apply_impulse(w, k, lcp.x[i], 0.0, 0.0)
-        elif lcp.x[i] * w.contacts.inverse_effective_mass[k] > lcp.tolerance[i]:
+        if k < w.model.unilateral and lcp.x[i] * lcp.diagonal[i] > lcp.tolerance[i]:
             e = min(ceiling, w.model.restitution[k])
             before = lcp.b[i] / (1.0 + e)
-            strike(w, k, lcp.x[i], before, -e * before)
+            record_impact(w, k, lcp.x[i], before, -e * before)
+        else:
+            record_impulse(w, k, lcp.x[i], 0.0, 0.0)
+        if lcp.shift[i] > lcp.tolerance[i]:  # no impulse could stop this much, so let it be
+            w.cascade.rate_offset[k] += lcp.shift[i]
 
 
 @kernel

@@ -4,7 +4,7 @@ from cradle_sym.engine.contact.jacobians import factorise_masses, gap_rate, upda
 from cradle_sym.engine.events.guards import gap_at
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.packing import contacts_within, copy, velocities
-from cradle_sym.engine.thresholds import cascade_distance, is_violated
+from cradle_sym.engine.thresholds import cascade_distance, is_violated, rest_speed, touch_distance
 from cradle_sym.engine.workspace import CONSTRAINT_VIOLATED, OPEN, Workspace
 from cradle_sym.runtime.linking import kernel
 
@@ -33,6 +33,20 @@ def island_of(w: Workspace, k: int) -> tuple[int, int]:
     while any_joins(w, stop - reach + 1, stop):
         stop += 1
     return first, stop - first
+
+
+@kernel
+def is_grazing(w: Workspace, k: int) -> bool:
+    """Whether a touching contact is only passing: its gap curves away before it could overlap.
+
+    Other contacts on its body could else wedge it, as where a disc just fits between two others.
+    """
+    contacts = w.contacts
+    if not w.lcp.may_be_redundant or contacts.state[k] != OPEN or k == w.event.trigger:
+        return False
+    update_row(w, model_time(w, w.window.now), w.island.y, k)  # its bias follows the velocities
+    rate = max(abs(gap_rate(w, k, velocities(w, w.island.y))), rest_speed(w, k))
+    return rate * rate < contacts.bias[k] * max(0.0, 2.0 * contacts.gap[k] + touch_distance(w, k))
 
 
 @kernel

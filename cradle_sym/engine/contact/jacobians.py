@@ -35,7 +35,7 @@ def update_row(w: Workspace, t: float, y: Floats, k: int) -> None:
     for j in range(model.reach):
         substitute(tail(island.mass_factors, (body + j) * nv * nv), nv, tail(response, j * nv))
     contacts.inverse_effective_mass[k] = dot(jacobian, response, width)
-    w.effort += ROW_EFFORT * nv
+    w.effort.spent += ROW_EFFORT * nv
 
 
 @kernel
@@ -49,6 +49,17 @@ def project(w: Workspace, k: int, v: Floats) -> float:
 def gap_rate(w: Workspace, k: int, v: Floats) -> float:
     """J v, and what a moving obstacle adds."""
     return project(w, k, v) + w.contacts.wall_rate[k]
+
+
+@kernel
+def delassus_entry(w: Workspace, left: int, right: int) -> float:
+    """J M⁻¹ Jᵀ between two contacts, the lower number first. Only shared bodies add to it."""
+    model = w.model
+    shift = (model.first_body[right] - model.first_body[left]) * model.nv
+    shared = model.reach * model.nv - shift
+    if shared <= 0:
+        return 0.0
+    return dot(tail(w.contacts.jacobian[left], shift), w.contacts.response[right], shared)
 
 
 @kernel

@@ -3,9 +3,9 @@
 That takes a complementarity problem at each level: accelerations, velocities, then positions.
 """
 
-from cradle_sym.engine.contact.banded import slack
 from cradle_sym.engine.contact.delassus import ROW_TOLERANCE, add_responses, add_row, solve_rows
-from cradle_sym.engine.contact.impulses import apply_impulse, rate_in_cascade
+from cradle_sym.engine.contact.impulses import rate_in_cascade, record_impulse
+from cradle_sym.engine.contact.islands import is_grazing
 from cradle_sym.engine.contact.jacobians import gap_rate, project
 from cradle_sym.engine.dynamics import free_rates, measure_accelerations
 from cradle_sym.engine.interpolant import model_time
@@ -21,7 +21,7 @@ from cradle_sym.engine.workspace import OPEN, Workspace
 from cradle_sym.runtime.linking import kernel
 
 # The modes of the touching contacts. One that is RESTING ends up LEAVING or HOLDING.
-MOVING, RESTING, LEAVING, HOLDING = range(4)
+GRAZING, MOVING, RESTING, LEAVING, HOLDING = range(5)
 MOST_PULL = 0.5  # of what releases a contact, so that one just closed does not open at once
 MOST_OVERLAP = 0.4  # of the touching distance: less than the drift that calls for a correction
 
@@ -53,7 +53,7 @@ def capture(w: Workspace) -> bool:
         k = w.island.touching[i]
         pressing = -(project(w, k, w.settling.accelerations) + w.contacts.bias[k])
         dying = rate_in_cascade(w, k) ** 2 < 2.0 * pressing * touch_distance(w, k)
-        if (modes[i] == MOVING and dying) or (modes[i] == LEAVING and pressing > 0.0):
+        if (modes[i] <= MOVING and dying) or (modes[i] == LEAVING and pressing > 0.0):
             modes[i], caught = RESTING, True
     return caught
 
@@ -66,6 +66,9 @@ def choose_closed(w: Workspace) -> None:
         k = island.touching[i]
         moving = k < w.model.unilateral and rate_in_cascade(w, k) > rest_speed(w, k)
         modes[i] = MOVING if moving else RESTING
+        passing = w.lcp.may_be_redundant and abs(rate_in_cascade(w, k)) > rest_speed(w, k)
+        if passing and is_grazing(w, k):
+            modes[i] = GRAZING
         if k == w.event.trigger and w.contacts.state[k] != OPEN and modes[i] == RESTING:
             modes[i] = LEAVING  # its force is zero just now, which cannot tell which way it goes
     free_rates(w, model_time(w, w.window.now), island.y, w.settling.free_rates)
@@ -89,12 +92,13 @@ def stop_relative_motion(w: Workspace) -> None:
     lcp.count = 0
     for i in range(island.touching_count):
         k, mode = island.touching[i], w.settling.modes[i]
-        if mode != MOVING:
+        if mode > MOVING:
             rate = gap_rate(w, k, velocities(w, island.y))
             add_row(lcp, k, rate, ROW_TOLERANCE * still_speed(w, k), mode == HOLDING)
     solve_rows(w)
+    add_responses(w, velocities(w, island.y))
     for i in range(lcp.count):
-        apply_impulse(w, lcp.contacts[i], lcp.x[i], lcp.b[i], slack(lcp, i))
+        record_impulse(w, lcp.contacts[i], lcp.x[i], lcp.b[i], lcp.slack[i])
 
 
 @kernel
@@ -108,7 +112,8 @@ def remove_overlap(w: Workspace) -> None:
     w.lcp.count = 0
     needed = cascaded = w.cascade.impulses > 0 and island.touching_count > 1
     for i in range(island.touching_count):
-        k, holding = island.touching[i], cascaded or w.settling.modes[i] == HOLDING
+        k, mode = island.touching[i], w.settling.modes[i]
+        holding = mode == HOLDING or (cascaded and mode != GRAZING)
         gap, touch = w.contacts.gap[k], touch_distance(w, k)
         needed |= (abs(gap) if holding else -gap) > MOST_OVERLAP * touch
         add_row(w.lcp, k, gap, ROW_TOLERANCE * touch, holding)
@@ -127,8 +132,16 @@ def remove_overlap(w: Workspace) -> None:
 
 
 @kernel
-def settle(w: Workspace) -> None:
-    """End an event: leave `island.y` and the contacts' states fit to start a step from."""
+def settle(w: Workspace) -> bool:
+    """End an event: leave `island.y` and the contacts' states fit to start a step from.
+
+    True if a body with several contacts now rests on some. Stopping it and putting it in place may
+    have brought others to rest too, and turning it changes their rates, so all need another look.
+    """
     choose_closed(w)
     stop_relative_motion(w)
     remove_overlap(w)
+    resting = False
+    for i in range(w.island.touching_count * w.lcp.may_be_redundant):
+        resting |= w.settling.modes[i] == HOLDING and w.island.touching[i] < w.model.unilateral
+    return resting

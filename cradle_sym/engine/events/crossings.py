@@ -7,6 +7,7 @@ a double crossing cannot hide between the ends of a step.
 
 from math import inf
 
+from cradle_sym.engine.effort import heed_signals
 from cradle_sym.engine.events.guards import Point, guard_at, is_persistent
 from cradle_sym.engine.thresholds import EPSILON, FINE, contact_tolerance
 from cradle_sym.engine.workspace import SEARCH_DEPTH, Workspace
@@ -21,6 +22,7 @@ MOST_ITERATIONS = 200  # far more than bisection alone needs for all the digits 
 SMALL = 1e-6  # of the time: the error of a longer Newton step is not estimated well
 NARROWEST_BRACKET, SHORTEST_PIECE = 4.0 * EPSILON, 64.0 * EPSILON  # of the time: its last digits
 MOST_PIECES = 10_000  # then the window ends where the search stands
+PIECE_EFFORT = 5
 
 
 @kernel
@@ -156,5 +158,7 @@ def first_crossing(
             push_piece(w, depth, right, error)
             depth += 1
             push_piece(w, depth, middle, error)
+            w.effort.spent += PIECE_EFFORT
+            heed_signals(w.effort)
     w.search.horizon = min(w.search.horizon, left[0])
     return inf

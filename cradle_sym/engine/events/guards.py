@@ -5,11 +5,13 @@ from cradle_sym.engine.packing import contacts_within
 from cradle_sym.engine.thresholds import release_acceleration, touch_distance
 from cradle_sym.engine.workspace import OPEN, SINGLE, Workspace
 from cradle_sym.laws import COMPLIANT
-from cradle_sym.runtime.intrinsics import call, part
+from cradle_sym.runtime.intrinsics import call, part, stack
+from cradle_sym.runtime.ldl import dot
 from cradle_sym.runtime.linking import kernel
 
 Point = tuple[float, float, float]  # local time, value, rate
 PROBE_EFFORT = 3  # for each coordinate and velocity
+MANY_CONTACTS = 12  # on a body: one of so many is found sooner from its row than by probing all
 
 
 @kernel
@@ -23,14 +25,22 @@ def probe(w: Workspace, first: int, count: int, s: float, row: int) -> None:
     watches = part(search.watches[row], first * model.watches, count * model.watches)
     t = model_time(w, s)
     call(model.probe, (t, q, v, model.parameters, first, count, gaps, rates, watches))
-    w.effort += PROBE_EFFORT * count * (model.nq + model.nv)
+    w.effort.spent += PROBE_EFFORT * count * (model.nq + model.nv) + high - low
 
 
 @kernel
 def gap_at(w: Workspace, k: int, s: float) -> Point:
-    """A contact's gap at a local time. Overwrites the search's SINGLE row."""
-    probe(w, w.model.first_body[k], w.model.reach, s, SINGLE)
-    return s, w.search.gaps[SINGLE][k], w.search.rates[SINGLE][k]
+    """A contact's gap at a local time. Overwrites the search's SINGLE row, and its `gradient`."""
+    model, search, y = w.model, w.search, w.window.sampled
+    if model.bandwidth < MANY_CONTACTS:
+        probe(w, model.first_body[k], model.reach, s, SINGLE)
+        return s, search.gaps[SINGLE][k], search.rates[SINGLE][k]
+    unpack_motion(w, model.first_body[k], model.reach, s, y)
+    nq, nv, terms = model.reach * model.nq, model.reach * model.nv, stack(3)
+    q, v, gradient = part(y, 0, nq), part(y, nq, nv), part(search.gradient, 0, nv)
+    call(model.row, (model_time(w, s), q, v, model.parameters, k, gradient, terms))
+    w.effort.spent += PROBE_EFFORT * (nq + nv)
+    return s, terms[0], dot(gradient, v, nv) + terms[1]
 
 
 @kernel

@@ -5,11 +5,12 @@ from math import inf, sqrt
 from cradle_sym.engine.dynamics import measure_accelerations
 from cradle_sym.engine.interpolant import body_row, contact_row, model_time
 from cradle_sym.engine.packing import integrals_start, state_size
-from cradle_sym.engine.stepping.error_control import TINY, error_ratio
+from cradle_sym.engine.stepping.error_control import error_ratio
 from cradle_sym.engine.stepping.rates import can_reuse_rates, evaluate_rates
 from cradle_sym.engine.stepping.roundoff import measure_roundoff
 from cradle_sym.engine.stepping.stage_sums import advance_state, combine
-from cradle_sym.engine.thresholds import EPSILON
+from cradle_sym.engine.stepping.stairs import measure_stairs
+from cradle_sym.engine.thresholds import EPSILON, TINY
 from cradle_sym.engine.workspace import (
     DENSE_SUMS,
     DIVERGED,
@@ -25,6 +26,7 @@ SAFETY = 0.9  # aim a little below the error allowed, since a rejected step is w
 MOST_GROWTH, MOST_SHRINKAGE = 10.0, 0.02  # the error's estimate holds only near the step tried
 MOST_FORCED_STEPS = 200  # a jump in a force takes a few in a row; a singularity never ends them
 ROUNDOFF_EVERY = 128  # steps; measuring takes half of one
+JOLT = 100.0  # times the error allowed: smooth forces seldom make a first try miss by so much
 SHORTEST_STEP = 4.0 * EPSILON  # of the time since the start: a few units of its last digit
 EARLIEST_TIME = 1e-12  # of the duration: stands in for that time while it is still zero
 STAGE_EFFORT = 2  # besides one for each entry of the state
@@ -43,7 +45,7 @@ def run_stages(w: Workspace, h: float, start: int, stop: int) -> None:
         advance_state(y, h, A, stage, stages, n, state)
         t = model_time(w, w.window.now + C[stage] * h)
         evaluate_rates(w, t, state, stages[stage], stage == 0)
-    w.effort += (stop - start) * (STAGE_EFFORT + n)
+    w.effort.spent += (stop - start) * (STAGE_EFFORT + n)
 
 
 @kernel
@@ -127,13 +129,17 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
     stepper = w.stepper
     shortest = shortest_step(w)
     known, retried = int(w.window.uninterrupted and can_reuse_rates(w)), False
-    if stepper.accepted % ROUNDOFF_EVERY == ROUNDOFF_EVERY - 1:
+    routine, searched = stepper.accepted % ROUNDOFF_EVERY == ROUNDOFF_EVERY - 1, False
+    if routine:
         measure_roundoff(w, h)  # it can keep steps short without ever failing one
     while True:
         run_stages(w, h, known, END_STAGE + 1)
         ratio = error_ratio(w, h)
         if ratio > 1.0 and not retried:  # it may be chasing round-off
             measure_roundoff(w, h)
+        jolted = ratio > (1.0 if retried or h <= shortest else JOLT)
+        if (jolted or routine) and not searched:
+            searched = measure_stairs(w, h, shortest, jolted)
         if ratio <= 1.0 or h <= shortest:
             break
         h = max(shortest, h * step_factor(ratio))

@@ -6,7 +6,7 @@ import numpy as np
 
 from cradle_sym.engine.packing import integrals_start, state_size
 from cradle_sym.engine.stepping.stage_sums import combine
-from cradle_sym.engine.thresholds import FINE, ROUNDOFF, acceleration_scale, along_contact
+from cradle_sym.engine.thresholds import FINE, ROUNDOFF, TINY, acceleration_scale, along_contact
 from cradle_sym.engine.workspace import (
     END_STAGE,
     ESTIMATES,
@@ -26,7 +26,6 @@ HAIRER_WEIGHT = 0.01  # of the third order's square in the blend, as DOP853 defi
 # The fifth order's estimate can vanish by chance. That of the third guards against it, but on a
 # smooth stretch it is far too large, so only this share of it counts.
 THIRD_ORDER_SHARE = 1e-3
-TINY = 1e-300  # keeps a divisor from being zero
 
 Worst = tuple[float, float]  # the greatest error over that allowed, by each estimate
 

@@ -9,7 +9,7 @@ from cradle_sym.engine.contact.forces import add_contact_forces
 from cradle_sym.engine.dynamics import compliant_force, free_rates
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.thresholds import ROUNDOFF, along_contact
-from cradle_sym.engine.workspace import NUDGES, Workspace
+from cradle_sym.engine.workspace import Workspace
 from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.linking import kernel
@@ -60,6 +60,14 @@ def measure_rigid_roundoff(w: Workspace) -> None:
 
 
 @kernel
+def rates_when_nudged(w: Workspace, t: float, rates: Floats) -> None:
+    """Write the rates of `nudges.y`, with the forces of the closed contacts."""
+    free_rates(w, t, w.nudges.y, rates)
+    if w.island.closed_count:
+        add_contact_forces(w, t, w.nudges.y, rates)
+
+
+@kernel
 def nudged_rates(w: Workspace, t: float, share: float, h: float, rates: Floats) -> None:
     """Write the rates after a nudge: by a share of each scale, and by what round-off does in h."""
     nq, nv, scales, nudged = w.model.nq, w.model.nv, w.scales, w.nudges.y
@@ -74,9 +82,7 @@ def nudged_rates(w: Workspace, t: float, share: float, h: float, rates: Floats) 
             c = (i - coordinates) % nv
             nudge = share * scales.v[c] + h * scales.roundoff[c]
         nudged[i] = w.island.y[i] + uneven * nudge
-    free_rates(w, t, nudged, rates)
-    if w.island.closed_count:
-        add_contact_forces(w, t, nudged, rates)
+    rates_when_nudged(w, t, rates)
 
 
 @kernel
@@ -86,7 +92,7 @@ def widen_by_nudging(w: Workspace, t: float, share: float, h: float, scale: Floa
     Of the two differences it takes the smaller: the other may span a jump in a force.
     """
     rates, start = w.nudges.rates, w.island.count * w.model.nq
-    for n in range(1, NUDGES + 1):
+    for n in (1, 2, 3):
         nudged_rates(w, t, n * share, n * h, rates[n - 1])
     for i in range(start, start + w.island.count * w.model.nv):
         change = min(abs(rates[1][i] - rates[0][i]), abs(rates[2][i] - rates[1][i]))

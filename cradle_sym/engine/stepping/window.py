@@ -1,5 +1,7 @@
 """Moving through time: stepping an island to the window's end, and opening the next window."""
 
+from math import sqrt
+
 from cradle_sym.engine.interpolant import integral_at, local_time
 from cradle_sym.engine.packing import contacts_within, integrals_start
 from cradle_sym.engine.stepping.dop853 import shortest_step, take_step
@@ -8,7 +10,25 @@ from cradle_sym.engine.workspace import INTEGRALS, OPEN, Workspace
 from cradle_sym.runtime.linking import kernel
 
 STRETCH = 1.01  # a step grows by this much to reach a stop, and so leaves no sliver before it
+MOST_OVERSHOOT = 1000.0  # times a coordinate's size: its rounding then nears the touching distance
+LEAST_SPARE = 30.0  # times the last window: a step so long is never shortened
 LEAST_REMAINDER = 1e-12  # of a step: an event at a window's very end still needs one of some length
+
+
+@kernel
+def limit_overshoot(w: Workspace) -> None:
+    """Shorten the next step if an event cut off one that went vastly beyond the motion so far.
+
+    Free flight has no error, so its steps would grow until their rounding hid whole bounces.
+    """
+    window, scales, overshoot = w.window, w.scales, 1.0
+    if 0.0 < LEAST_SPARE * window.now < w.stepper.proposal:
+        for c in range(w.model.nq):
+            if scales.q[c] > 0.0:
+                overshoot = max(overshoot, scales.q_ahead[c] / scales.q[c])
+    if overshoot > 1.0:
+        longest = max(window.end * sqrt(MOST_OVERSHOOT / overshoot), LEAST_SPARE * window.now)
+        w.stepper.proposal = min(w.stepper.proposal, max(longest, shortest_step(w)))
 
 
 @kernel
@@ -18,6 +38,7 @@ def open_window(w: Workspace) -> None:
     The origin is a compensated sum. The window is one step long, and passes no stop.
     """
     window = w.window
+    limit_overshoot(w)
     shift = window.now + window.origin_error
     origin = window.origin + shift
     window.origin_error = shift - (origin - window.origin)

@@ -15,7 +15,7 @@ from cradle_sym.models.body import layout
 from cradle_sym.models.body.loads import Load
 from cradle_sym.models.body.parameters import Body
 from cradle_sym.models.body.start import checked_start
-from cradle_sym.problem import Kernels, Problem
+from cradle_sym.problem import FastRate, Kernels, Problem
 from cradle_sym.quantities import Array
 
 STEPS_WITH_FUNCTIONS = 2000  # a function may hide a pulse, of which no step warns
@@ -45,6 +45,7 @@ def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
         constraints=len(rows) - points,
         switches=body.switch_times,
         fewest_steps=STEPS_WITH_FUNCTIONS if functions else Problem.fewest_steps,
+        fast_rates=partial(_fast_rates, v, lasting=not (points or functions)),
         q_scale=np.array([body.extent] * 3 + [1.0] * 4),
         rough=bool(functions),  # nothing is known of a user's function
         driven=any(load is not None for load in loads),
@@ -52,6 +53,11 @@ def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
         tidy=pose.normalise,  # no formula depends on the quaternion's norm
         fault=partial(_fault, functions, p),
     )
+
+
+def _fast_rates(v: Array, lasting: bool) -> list[FastRate]:
+    spin = float(np.linalg.norm(v[3:]))
+    return [FastRate(spin, f"angular_velocity is {spin:g} rad/s", "a slower spin", lasting)]
 
 
 def _fault(functions: list[Load], p: Array) -> BaseException | None:

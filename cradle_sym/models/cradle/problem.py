@@ -11,7 +11,7 @@ from cradle_sym.laws import COMPLIANT, RIGID_LAWS
 from cradle_sym.models.cradle import layout
 from cradle_sym.models.cradle.elastic import ElasticContacts
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, Pendulums
-from cradle_sym.problem import Kernels, Problem
+from cradle_sym.problem import FastRate, Kernels, Problem
 from cradle_sym.runtime.structs import Floats
 
 MOST_SWINGS = 1e8
@@ -36,6 +36,7 @@ def cradle_problem(cradle: Pendulums, q: Floats, v: Floats) -> Problem:
         gap_size=np.abs(cradle.each("gap")),
         fewest_steps=1,  # its forces and gaps have no narrow features
         longest_run=_longest_run(cradle),
+        fast_rates=partial(_fast_rates, cradle, v),
         watches=(_slack_string, _balls_pass),
         rough=bool(cradle.drag) and cradle.equations == "nonlinear",
         damped=bool(cradle.damping or cradle.drag),
@@ -48,6 +49,20 @@ def _longest_run(cradle: Pendulums) -> float:
     shortest = min(cradle.length) if isinstance(cradle.length, tuple) else cradle.length
     inertia = pendulum.inertia_point(1.0, shortest)
     return MOST_SWINGS * period.small_angle_period(1.0, cradle.gravity, shortest, inertia)
+
+
+def _fast_rates(cradle: Pendulums, v: Floats) -> list[FastRate]:
+    damping, drag, fastest = cradle.damping, cradle.drag, v[np.abs(v).argmax()]
+    # Balls that go over the top meet head on, and soon lose their spin unless they are elastic.
+    kept = not cradle.gravity or (cradle.each("restitution") == 1).all()
+    lasting = bool(kept) and not (damping or drag)
+    braking = np.sqrt(drag * cradle.gravity / cradle.each("length").min())  # at terminal speed
+    spin = f"rates (v0) has {fastest:g} rad/s, or {np.degrees(fastest):g} deg/s,"
+    return [
+        FastRate(damping, f"damping is {damping:g} 1/s", "less damping"),
+        FastRate(braking, f"drag is {drag:g} 1/rad", "less drag"),
+        FastRate(abs(fastest), spin, "lower rates", lasting),
+    ]
 
 
 def _parameters(cradle: Pendulums) -> Floats:
