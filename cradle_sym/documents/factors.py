@@ -74,11 +74,11 @@ def common_denominator(matrix: Any) -> tuple[sp.Expr, Any]:
     shared = set(below) - {1}
     if len(shared) != 1 or len(below) - below.count(1) < 2:
         return sp.S.One, matrix
-    if matrix.shape[1] == 1 and any(
-        x != 0 and own == 1 for x, own in zip(matrix, below, strict=True)
-    ):
-        return sp.S.One, matrix  # each row of a column is read by itself
     denominator = shared.pop()
+    terms = (term for entry in matrix if entry != 0 for term in sp.Add.make_args(entry))
+    lacking = any(sp.denom(term) == 1 for term in terms)
+    if lacking and (matrix.shape[1] == 1 or denominator.is_number):
+        return sp.S.One, matrix  # it would only come back as a factor inside
 
     def scaled(entry: sp.Expr) -> sp.Expr:
         numerator, own = entry.as_numer_denom()
@@ -89,7 +89,11 @@ def common_denominator(matrix: Any) -> tuple[sp.Expr, Any]:
 
 def common_factor(matrix: Any) -> tuple[sp.Expr, Any]:
     """What the entries are all multiples of, as k of a matrix of springs, and the numbers left."""
-    rests = [entry.as_coeff_Mul()[1] for entry in matrix if entry != 0]
-    if len(rests) < 3 or len(set(rests)) > 1:
+    parts = [entry.as_coeff_Mul() for entry in matrix if entry != 0]
+    fewest = 2 if min(matrix.shape) > 2 else 3
+    if len(parts) < fewest or len({rest for _, rest in parts}) > 1:
         return sp.S.One, matrix
-    return rests[0], matrix.applyfunc(lambda entry: entry.as_coeff_Mul()[0])
+    numbers, rest = [number for number, _ in parts], parts[0][1]
+    whole = rest != 1 and all(number.is_Rational for number in numbers)
+    scale = abs(sp.gcd(numbers)) if whole else sp.S.One
+    return scale * rest, matrix.applyfunc(lambda entry: entry.as_coeff_Mul()[0] / scale)

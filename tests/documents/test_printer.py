@@ -115,6 +115,19 @@ def test_a_common_denominator_stands_outside_a_matrix():
     )
 
 
+@pytest.mark.parametrize(
+    ("matrix", "start"),
+    [
+        (2 * m * sp.eye(3) / 5, r"\frac{2 m}{5} \left[\begin{array}{ccc}1 & 0"),
+        (sp.diag(m * x / 12, m * x / 12, 0), r"\frac{1}{12} m x \left[\begin{array}{ccc}1 & 0"),
+        (sp.diag(x / 12, x / 12, m), r"\left[\begin{array}{ccc}\frac{x}{12} & 0"),
+        (sp.Matrix([m + x / 2, e + g / 2]), r"\left[\begin{array}{c}m + \frac{x}{2}"),
+    ],
+)
+def test_only_what_all_entries_share_stands_outside(matrix, start):
+    assert latex(matrix).startswith(start)
+
+
 def test_a_matrix_of_twelve_springs_has_its_factor_outside():
     springs = sp.Matrix(12, 12, lambda i, j: {0: 2 * m, 1: -m}.get(abs(i - j), 0))
     (row,) = equation_rows(Equation("springs", (x, springs.as_immutable())))
