@@ -80,7 +80,7 @@ page.say(
     "Integrated over the impact, Newton's law gives the jump of the velocity,",
     "把牛顿定律对碰撞过程积分，得到质心速度的突变",
 )
-push = sp.Matrix(page.show("velocity_jump", v_jump, tuple(J * normal / m)))
+push = sp.Matrix(page.show("velocity_jump", v_jump, Product(J / m, n), tuple(J * normal / m)))
 page.say(
     "In Euler's equations the gyroscopic term stays finite and drops out. The angular momentum "
     "jumps by {moment}, and so",
@@ -162,7 +162,8 @@ with page.case(struck | rod):
         "法线通过小球的球心，所以冲量为",
     )
     ball = response.xreplace(dict.fromkeys(arm, 0)).subs(m, M)
-    page.show("rod_impulse", J, sp.factor(impulse.subs({wA: ball, wB: yielding})))
+    above, below = sp.fraction(sp.factor(impulse.subs({wA: ball, wB: yielding})))
+    page.show("rod_impulse", J, above / sp.collect(below, h))
     page.say("The rod's far end then starts to move at", "杆的远端获得的速度为")
     end = (push + twist.cross(-h / 2 * AXES["z"]))[0].xreplace(blow).xreplace(rod)
     page.suppose(

@@ -144,8 +144,9 @@ with page.case(
     page.suppose(n > 1)
     page.show("spacing", D, chord.dot(AXES["y"]))
 page.say(
-    "From here on, components are along the drum's own axes. A rope is tied at",
-    "以下各分量均取在鼓的随体坐标系中。绳的系点为",
+    "From here on, components are along the drum's own axes. A rope is tied at {a}, with",
+    "以下各分量均取在鼓的随体坐标系中。绳的系点 {a} 的坐标为",
+    a=(a_bold := bold("a")),
 )
 knot = sp.Matrix(sp.symbols("a_x a_y", real=True) + (0,))
 page.suppose(knot[:2, :], At(on_wall[:2, :], {z: 0}))
@@ -160,9 +161,12 @@ along_rope = [
     (DotProduct(F_i, F_i), T**2),
     DotProduct(F_i, p - knot) > 0,
 ]
-page.result("rope_force", F_i, tuple(pull), solves=along_rope)
-page.suppose(tau_i, CrossProduct(knot, F_i))
-page.result("rope_torque", tau_i, tuple(knot.cross(pull).applyfunc(sp.factor)))
+page.suppose(a_bold, knot)
+page.result(
+    "rope_force", F_i, Product(T / ell, OrderedSum(p_bold, -a_bold)), tuple(pull), solves=along_rope
+)
+moment = tuple(knot.cross(pull).applyfunc(sp.factor))
+page.given("rope_torque", tau_i, CrossProduct(a_bold, F_i), moment, boxed=True)
 page.say("At rest, the upward parts of the ropes carry the weight:", "静止时各绳的竖直分力托住鼓：")
 upward = pull[2].subs({p[2]: s, ell: L})
 with page.case({p_bold: h_bold, T_0: T}):
@@ -196,10 +200,10 @@ page.say(
     "{knot}. Summed over the ropes, the players supply the power",
     "球服从同一方程，只是不受绳的拉力。每根绳对其系点做功，系点的速度为 {knot}。"
     "对各绳求和，队员输入的功率为",
-    knot=(of_knot := OrderedSum(v_bold, CrossProduct(omega_bold, bold("a")))),
+    knot=(of_knot := OrderedSum(v_bold, CrossProduct(omega_bold, a_bold))),
 )
 P, E_v, E_omega, E_p = sp.symbols("P E_v E_omega E_p")
-with page.case({bold("a"): knot, F_bold: F_i, tau_bold: tau_i, P: DotProduct(F_i, of_knot)}):
+with page.case({F_bold: F_i, tau_bold: tau_i, P: DotProduct(F_i, of_knot)}):
     page.show("power", P, rigid_motion.page["power"])
 page.say("The energies of the drum, and likewise of the ball, are", "鼓的能量如下，球与此类似：")
 kinetic = rigid_motion.kinetic.xreplace(this_body)
@@ -255,7 +259,7 @@ with page.case(seen | {omega_bold: spin_of(turning)}):
     page.show("gap_gradient", J, tuple(opening.diff(x) for x in (*w, *omega)))
     page.say("and at steady velocities the gap accelerates by", "各速度保持不变时，间隙的加速度为")
     page.suppose(b, Rate(Rate(G)) - DotProduct(Partial(opening, omega_bold), Rate(omega_bold)))
-    page.show("gap_bias", b, turning_rate(opening))
+    page.show("gap_bias", b, sp.collect(turning_rate(opening), [d[2], omega[2]], sp.factor))
 
 page.section("The ball's flight", "球的飞行")
 y, t_f = sp.Symbol("y"), sp.Symbol("t_f", positive=True)
@@ -300,6 +304,12 @@ with page.case() as strike:
     lost = collision.page["energy_loss"].subs(collision.mu, collision.reduced)
     lost = page.show("strike_loss", loss, lost.subs(masses | {collision.v_rel: u + V}))
 
+
+def by_mass(speed: sp.Expr) -> sp.Expr:
+    above, below = sp.fraction(sp.factor(speed / u))
+    return u * sp.collect(sp.expand(above), M) / below
+
+
 page.section("Steady play", "稳定颠球")
 with strike, page.case():
     page.suppose(u_after, u, fixes=[V])
@@ -309,9 +319,9 @@ with strike, page.case():
     )
     page.show("strike", sp.Matrix([u, V_after]), Product(matrix, before))
     page.say("The two rows give the drum's speeds:", "由这两行解出鼓在碰撞前后的速度：")
-    speed = sp.factor(solve_for((matrix * before)[0] - u, V))
+    speed = by_mass(solve_for((matrix * before)[0] - u, V))
     page.result("drum_speed", V, speed)
-    page.show("drum_speed_after", V_after, sp.factor((matrix * before)[1].subs(V, speed)))
+    page.show("drum_speed_after", V_after, by_mass((matrix * before)[1].subs(V, speed)))
     page.say(
         "Seen from the falling ball, the drum strikes a ball at rest and hands on the share",
         "在随下落的球运动的参考系中，鼓撞击静止的球，能量传递比为",

@@ -102,7 +102,7 @@ with team, page.case():
 page.section("By force", "用力度调整")
 page.say(
     "All start together, from a level drum at rest. After the time {t_p},",
-    "鼓起初水平静止，全体同时发力。经过时间 {t_p}，倾角为",
+    "开始时鼓水平静止，全体同时发力。经过时间 {t_p}，倾角为",
 )
 A, B = sp.symbols("A B")
 

@@ -195,9 +195,10 @@ def sequence(name: str, title: str, axes: str, angles: list[Any]) -> Any:
 
 
 def gathered(expr: Any) -> Any:
-    """The terms that hold the first two components, over their one denominator."""
-    rest, mixed = expr.as_independent(*spins[:2], as_Add=True)
-    return rest + sp.factor_terms(sp.together(mixed))
+    """The two components that share a denominator go over it, after the one that has none."""
+    terms = sp.Add.make_args(sp.expand(expr))
+    rest = sp.Add(*(term for term in terms if sp.denom(term) == 1))
+    return rest + sp.factor(sp.expand(expr) - rest)
 
 
 def gimbal_lock(name: str, axes: str, angles: list[Any], determinant: Any) -> list[Any]:

@@ -118,7 +118,7 @@ with page.case():
 
 page.section("Two materials, one material, and a flat", "两种材料、同种材料以及球与平面")
 stiff = page.case({k: stiffness})
-page.say("Written out, the stiffness of two balls is", "全部写出，两球的刚度为")
+page.say("Written out, the stiffness of two balls is", "代入两个等效量，两球的刚度为")
 with stiff:
     page.show("two_materials", k, stiffness.subs({x: page[x.name] for x in (E_eff, R_eff)}))
 page.say("Two balls of one material have", "两球材料相同时，")
@@ -198,7 +198,8 @@ with page.case({F_el: elastic}):
         "likewise, the speed "
         "depends on {y} exactly as in a linear contact, and the restitution is the same function "
         "of {zeta} at every speed. So",
-        "弹性力等于该弹簧的力乘以 {slope}。若阻尼力也如此，则速度随 {y} 的变化与线性接触完全相同，"
+        "弹性力等于该弹簧的力乘以 {slope}。若阻尼力也乘以同一因子，"
+        "则速度随 {y} 的变化与线性接触完全相同，"
         "恢复系数在任何速度下都是 {zeta} 的同一函数。因此",
         slope=sp.Derivative(y, sp.Symbol("delta")),
         y=y,

@@ -80,7 +80,9 @@ page.say(
     "从 P 点看，每个质量元都平移了 {d}。{I_xx} 的被积函数变为",
 )
 moved = kernel.xreplace(dict(zip(place, place + shift, strict=True)))
-page.show("shifted_integrand", moved[0, 0], sp.expand(moved[0, 0]))
+terms = sp.Poly(moved[0, 0], *place).terms(order="grlex")
+by_degree = (c * sp.prod(x**n for x, n in zip(place, powers, strict=True)) for powers, c in terms)
+page.show("shifted_integrand", moved[0, 0], OrderedSum(*by_degree))
 page.say(
     "The terms of second degree in the place give the tensor about the centre. Those of first "
     "degree integrate to zero, by the definition of the centre of mass. What is left is constant, "

@@ -18,13 +18,18 @@ from cradle_sym.documents.notation import (
 from cradle_sym.symbolic.calculus import coordinate, partial, rate, solve_for
 from cradle_sym.symbolic.topic import Topic
 
+from . import _turns
 from ._generic import any_vector, over_body
 from ._turns import cross_matrix
 
 page = Topic("The motion of a rigid body", "刚体的运动")
 
 
-def vector(
+bolds: dict[str, sp.Symbol] = {}
+unlisted: set[Any] = set()
+
+
+def column(
     stem: str, code: str, en: str, zh: str, unit: str, axes: str = "xyz", moving: bool = False
 ) -> Any:
     """A column of symbols. In code they are `code` followed by the axis."""
@@ -33,14 +38,26 @@ def vector(
     return sp.Matrix([page.symbol(*row) for row in rows])
 
 
+def vector(stem: str, code: str, en: str, zh: str, unit: str, moving: bool = False) -> Any:
+    """A column that has one row in the printed table, under its bold letter."""
+    letter = _turns.bold(f"\\{stem}" if len(stem) > 1 else stem)
+    bolds[stem] = page.symbol(letter, en, zh, unit, f"{stem}_bold")
+    parts = column(stem, code, en, zh, unit, moving=moving)
+    page.suppose(letter, parts)
+    unlisted.update(parts)
+    return parts
+
+
 def bold(name: str, en: str, zh: str, unit: str = "") -> Any:
     return page.symbol(sp.Symbol(rf"\mathbf{{{name}}}"), en, zh, unit, f"{name}_bold")
 
 
-def components(name: str, stem: str, column: Any, meaning: Any) -> Any:
-    """One line for each component, which later formulas then use by its symbol."""
+def components(name: str, stem: str, formula: Any, column: Any, meaning: Any) -> Any:
+    """The vector, and one line for each component, which later formulas then use by name."""
     symbols = sp.Matrix(sp.symbols(f"{stem}_x:z", real=True))
     page.suppose(symbols, meaning)
+    page.suppose(bolds.setdefault(stem, _turns.bold(stem)), symbols)
+    page.show(f"{name}_vector", bolds[stem], formula)
     for axis, symbol, value in zip("xyz", symbols, column, strict=True):
         page.define(symbol, value, name=f"{name}_{axis}")
     return symbols
@@ -48,10 +65,23 @@ def components(name: str, stem: str, column: Any, meaning: Any) -> Any:
 
 m = page.symbol("m", "mass", "质量", "kg")
 g = page.symbol("g", "acceleration of gravity", "重力加速度", "m/s²")
-moments = vector("I", "I", "principal moment", "主转动惯量", "kg m²", "123")
+moments = sp.Matrix(
+    [
+        page.symbol(
+            sp.Symbol(f"I_{k}", real=True),
+            f"principal moment {k}",
+            f"第 {k} 个主转动惯量",
+            "kg m²",
+            f"I{k}",
+        )
+        for k in "123"
+    ]
+)
+I = bold("I", "inertia tensor, with these on its diagonal", "以它们为对角元的惯性张量", "kg m²")
+page.suppose(I, sp.diag(*moments))
 r = vector("r", "r", "centre of mass in the world", "质心位置", "m")
 v = vector("v", "v", "velocity of the centre of mass", "质心速度", "m/s")
-q = vector("q", "q", "quaternion from body to world", "姿态四元数", "", "wxyz")
+q = column("q", "q", "quaternion from body to world", "姿态四元数", "", "wxyz")
 w = vector(
     "omega", "w", "angular velocity in body axes", "体坐标系中的角速度", "rad/s", moving=True
 )
@@ -59,6 +89,7 @@ c = vector("c", "", "vector to be turned, or a point of the body", "矢量或刚
 F = vector("F", "F", "applied force in the world", "惯性系中的外力", "N")
 tau = vector("tau", "t", "torque in body axes", "体坐标系中的力矩", "N m")
 n = vector("n", "n", "unit normal of a plane", "平面的单位法向量", "")
+r_bold, v_bold, omega_bold, c_bold, F_bold, tau_bold, n_bold = bolds.values()
 d = page.symbol(
     sp.Symbol("d", real=True), "plane's distance from the origin", "平面到原点的距离", "m"
 )
@@ -67,6 +98,9 @@ R = bold("R", "rotation from body to world", "从体坐标系到惯性系的旋�
 p = bold("p", "linear momentum", "动量", "kg m/s")
 H = bold("H", "angular momentum about the centre, in body axes", "对质心的角动量", "kg m²/s")
 L = bold("L", "angular momentum about the origin", "对原点的角动量", "kg m²/s")
+resultant = page.symbol(
+    _turns.bold("F", "tot"), "all forces, with the weight", "包括重力在内的合力", "N", "resultant"
+)
 T = page.symbol("T", "kinetic energy", "动能", "J")
 V = page.symbol("V", "potential energy", "势能", "J")
 P = page.symbol("P", "power of the applied loads", "外力和外力矩的功率", "W")
@@ -104,20 +138,24 @@ for symbol, entry in zip(matrix, entries, strict=True):
 page.confirm("orthogonality", Product(Transposed(R), R), sp.eye(3))
 page.say("A vector of the body is, in the world,", "体坐标系中的矢量在惯性系中为")
 c_W, c_B, v_c = (sp.Symbol(rf"\mathbf{{{x}}}_{{{k}}}") for x, k in ("cW", "cB", "vc"))
-page.suppose(c_W, Product(R, c))
-page.show("to_world", c_W, tuple(matrix * c))
+page.given("to_world", c_W, Product(R, c_bold), tuple(matrix * c))
 page.say("and the transpose takes a vector of the world back:", "用转置矩阵可作逆变换：")
-page.show("to_body", c_B, tuple(matrix.T * c), solves=[(Product(R, c_B), c)])
+page.show(
+    "to_body",
+    c_B,
+    Product(Transposed(R), c_bold),
+    tuple(matrix.T * c),
+    solves=[(Product(R, c_B), c)],
+)
 page.say(
     "In a short time the body turns a little about its angular velocity. That multiplies the "
     "quaternion from the right, by one of half the angle, so",
     "在很短的时间内，刚体绕角速度方向转过一个小角度，相当于右乘一个半角四元数，因此",
 )
 turning = (turn * sp.Quaternion(0, *w)).to_Matrix() / 2
-q_bold, v_bold = sp.Symbol(r"\mathbf{q}"), sp.Symbol(r"\mathbf{v}")
-omega_bold = sp.Symbol(r"\boldsymbol{\omega}")
-for symbol, meaning in ((q_bold, q), (v_bold, v), (omega_bold, w), (Rate(r), v)):
-    page.suppose(symbol, meaning)
+q_bold = _turns.bold("q")
+page.suppose(q_bold, q)
+page.suppose(Rate(r), v)
 turns = (Rate(R), Product(R, CrossMatrix(w)))
 page.result("quaternion_rate", Rate(q_bold), tuple(map(sp.together, turning)), solves=[turns])
 page.say("This rate is at right angles to the quaternion:", "该变化率与四元数正交，故模不变：")
@@ -133,10 +171,18 @@ page.say(
     "It follows that a point of the body moves about the centre, in the body's axes, at",
     "由此可得刚体上一点相对质心的速度，在体坐标系中为",
 )
-u = components("circling", "u", world_rate(c), Product(Transposed(R), Rate(c_W)))
+u = components(
+    "circling",
+    "u",
+    CrossProduct(omega_bold, c_bold),
+    world_rate(c),
+    Product(Transposed(R), Rate(c_W)),
+)
 page.say("and through the world at", "它在惯性系中的速度为")
 page.suppose(v_c, Rate(OrderedSum(r, c_W)))
-moving = page.show("point_velocity", v_c, tuple(v + matrix * u))
+moving = page.show(
+    "point_velocity", v_c, OrderedSum(v_bold, Product(R, bolds["u"])), tuple(v + matrix * u)
+)
 
 page.section("Momenta and energies", "动量与能量")
 page.say(
@@ -157,28 +203,44 @@ particles = page.case(
     {total: over_body(part, dm, c, principal=True) for total, part in sums.items()}
 )
 with particles:
-    page.result("linear_momentum", p, tuple(m * v))
+    page.result("linear_momentum", p, Product(m, v_bold), tuple(m * v))
     page.say(
         "The kinetic energy is that of the centre and that about it:", "动能是平动与转动动能之和："
     )
     spinning = moments.dot(w.multiply_elementwise(w))
-    kinetic = page.result("kinetic_energy", T, m * v.dot(v) / 2 + spinning / 2)
+    halves = (
+        Product(m / 2, DotProduct(v_bold, v_bold)),
+        Product(sp.S.Half, DotProduct(omega_bold, Product(I, omega_bold))),
+    )
+    kinetic = page.result("kinetic_energy", T, OrderedSum(*halves), m * v.dot(v) / 2 + spinning / 2)
     page.show("potential_energy", V, m * g * r[2])
     page.say(
         "The derivatives of {T} by the angular velocity are the angular momentum about the centre,",
         "动能 {T} 对角速度求偏导数，得到对质心的角动量",
     )
-    spin = sp.Matrix(page.result("spin_momentum", H, tuple(partial(kinetic, x) for x in w)))
+    spin = sp.Matrix(
+        page.result(
+            "spin_momentum", H, Product(I, omega_bold), tuple(partial(kinetic, x) for x in w)
+        )
+    )
     page.say(
         "About the origin, the moment of the linear momentum adds:", "对原点还要加上动量的矩："
     )
-    page.result("angular_momentum", L, tuple(matrix * spin + m * r.cross(v)))
+    about_origin = OrderedSum(CrossProduct(r_bold, p), Product(R, H))
+    page.result("angular_momentum", L, about_origin, tuple(matrix * spin + m * r.cross(v)))
 
 page.section("The Newton–Euler equations", "牛顿–欧拉方程")
 page.say("The forces change the linear momentum,", "动量的变化率等于合力：")
 total = F - sp.Matrix([partial(page["potential_energy"], x) for x in r])
 with page.case({p: m * v, H: spin, T: kinetic, V: page["potential_energy"]}):
-    page.given("newton", Rate(p), tuple(total), fixes=[Rate(v_bold)])
+    page.suppose(resultant, total)
+    page.given(
+        "newton",
+        Rate(p),
+        resultant,
+        tuple(total),
+        fixes=[Rate(v_bold)],
+    )
     page.result("acceleration", Rate(v_bold), tuple(sp.expand(total / m)))
     page.say(
         "and the torques about the centre of mass change the angular momentum. The body's axes "
@@ -186,7 +248,6 @@ with page.case({p: m * v, H: spin, T: kinetic, V: page["potential_energy"]}):
         "角动量的变化率等于对质心的合力矩。体坐标系本身在转动，故多出一个叉积项：",
     )
     page.suppose(Rate(Product(R, H)), Product(R, tau), fixes=[Rate(omega_bold)])
-    page.suppose(tau_bold := sp.Symbol(r"\boldsymbol{\tau}"), tau)
     page.show("euler_vector", OrderedSum(Rate(H), CrossProduct(omega_bold, H)), tau_bold)
     page.say("Its components are Euler's equations,", "它的三个分量就是欧拉方程：")
     euler = [rate(h) + sp.factor(x) for h, x in zip(spin, w.cross(spin), strict=True)]
@@ -206,12 +267,21 @@ with page.case({p: m * v, H: spin, T: kinetic, V: page["potential_energy"]}):
 
 page.section("A point and a plane", "点与平面")
 page.say("In the body's axes the plane's normal is", "平面的法向量在体坐标系中为")
-k = components("normal", "k", matrix.T * n, Product(Transposed(R), n))
+k = components(
+    "normal", "k", Product(Transposed(R), n_bold), matrix.T * n, Product(Transposed(R), n)
+)
+k_bold, u_bold = bolds["k"], bolds["u"]
 page.say("The gap is the height of the point over the plane,", "间隙是该点高出平面的距离：")
 page.suppose(G, DotProduct(n, OrderedSum(r, c_W)) - d)
-page.result("gap", G, n.dot(r) + k.dot(c) - d)
+page.result(
+    "gap",
+    G,
+    OrderedSum(DotProduct(n_bold, r_bold), DotProduct(k_bold, c_bold), -d),
+    n.dot(r) + k.dot(c) - d,
+)
 page.say("and its rate is the point's velocity along the normal:", "其变化率是该点的法向速度：")
-opening = page.show("gap_rate", rate(G), n.dot(v) + k.dot(u))
+normal_speed = OrderedSum(DotProduct(n_bold, v_bold), DotProduct(k_bold, u_bold))
+opening = page.show("gap_rate", rate(G), normal_speed, n.dot(v) + k.dot(u))
 page.say(
     "Its factors of the six velocities are the force and the torque of a unit push from the plane:",
     "其中六个速度的系数，就是平面施加单位推力时的力和力矩：",
@@ -224,9 +294,9 @@ page.say(
     "The normal is fixed in the world, so seen from the turning body it changes at",
     "法向量在惯性系中不变，所以从转动的刚体上看，它的变化率为",
 )
-k_bold = sp.Symbol(r"\mathbf{k}")
-page.suppose(k_bold, k)
-swinging = page.show("normal_rate", Rate(k_bold), tuple(-world_rate(k)))
+swinging = page.show(
+    "normal_rate", Rate(k_bold), CrossProduct(k_bold, omega_bold), tuple(-world_rate(k))
+)
 page.say(
     "At steady velocities nothing else in the gap's rate changes. Differentiating it leaves the "
     "point's centripetal acceleration along the normal,",
@@ -234,7 +304,12 @@ page.say(
 )
 bias = sp.Matrix([page["gap_rate"]]).jacobian(k).dot(swinging)
 page.suppose(b, At(rate(G, 2), {Rate(v_bold): 0, Rate(omega_bold): 0}))
-page.result("gap_bias", b, sp.collect(sp.expand(bias), list(k)))
+page.result(
+    "gap_bias",
+    b,
+    DotProduct(k_bold, CrossProduct(omega_bold, u_bold)),
+    sp.collect(sp.expand(bias), list(k)),
+)
 page.say("and in general", "一般情形下")
 velocities = sp.Symbol(r"(\dot{\mathbf{v}}, \dot{\boldsymbol{\omega}})")
 page.suppose(velocities, (Rate(v_bold), Rate(omega_bold)))
@@ -250,7 +325,7 @@ page.say(
 held = tuple(solve_for(x, unknown) for x, unknown in zip(moving, v, strict=True))
 with page.case():
     page.suppose(v_c, 0, fixes=[v_bold])
-    page.result("pivoted_velocity", v_bold, held)
+    page.result("pivoted_velocity", v_bold, -Product(R, u_bold), held)
     page.say(
         "The three multipliers that keep those gaps at zero are the pivot's force, which does no "
         "work. "
@@ -278,3 +353,5 @@ page.emit("gap", [*r, *q, *plane, d], "Height of a point of the body over a plan
 page.emit("gap_rate", [*q, *v, *w, *plane], "Rate at which the gap opens, in m/s.")
 page.emit("gap_gradient", [*q, *plane], "Derivatives of the gap's rate by the six velocities.")
 page.emit("gap_bias", [*q, *w, *plane], "Second derivative of the gap at steady rates, in m/s².")
+# The code documents each component, where the printed table has one row for a vector.
+page.quantities = {symbol: row for symbol, row in page.quantities.items() if symbol not in unlisted}

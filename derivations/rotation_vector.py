@@ -183,8 +183,14 @@ second = sp.together(solve_for(mismatch.coeff(spins[0]), kappa))
 page.define(kappa, continued(second))
 for symbol in (sigma, kappa):
     page.confirm(f"{symbol}_limit", At(symbol, {chi: 0}), At(symbol, {chi: sp.Rational(1, 10**12)}))
-page.say("Component by component,", "写成分量形式：")
-page.show("rotation_vector_rate", Dotted(a), form.xreplace({share: factor}))
+page.say("Component by component, {product} is", "写成分量形式，{product} 为", product=crossed)
+across = sp.Matrix(sp.symbols("b_x:z", real=True))
+page.suppose(across, crossed)
+for axis_name, symbol, value in zip("xyz", across, once, strict=True):
+    page.define(symbol, value, name=f"crossed_{axis_name}")
+page.say("and so", "于是")
+by_parts = sp.Matrix(spins) + factor * across + kappa * vector.cross(across)
+page.show("rotation_vector_rate", Dotted(a), by_parts)
 full_turn = 2 * sp.pi
 page.say(
     "The rate is regular at zero. The cotangent makes it singular at {turn} and its multiples, "

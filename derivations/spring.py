@@ -105,7 +105,7 @@ with page.case({zeta: sp.cos(phi)}):
     amplitude = sp.simplify(amplitude)
     with page.case():
         page.suppose(pushes)
-        page.show("force_in_time", F, amplitude * pushing)
+        page.show("force_in_time", F, amplitude * sp.sin(2 * phi - phase, evaluate=False))
     page.say(
         "The force vanishes before the overlap does. The balls keep the speed that they have at",
         "接触力先于压缩量减小到零，此后两球保持该时刻的速度：",

@@ -248,8 +248,8 @@ def gap_bias(d_x, d_y, d_z, w_x, w_y, w_z, omega_x, omega_y, omega_z):
     """
     ones = 1.0 * w_z**0
     return (
-        (d_x * omega_x * omega_z + d_y * omega_y * omega_z - d_z * omega_x**2 - d_z * omega_y**2 - 2
-        * omega_x * w_y + 2 * omega_y * w_x) * ones
+        (d_z * (-omega_x**2 - omega_y**2) - 2 * omega_x * w_y + 2 * omega_y * w_x + omega_z * (d_x *
+        omega_x + d_y * omega_y)) * ones
     )
 
 
@@ -289,7 +289,7 @@ def drum_speed(M, m, e, u):
     e: coefficient of restitution
     u: vertical speed of the ball at the drum [m/s]
     """
-    return -u * (M * e - M - 2 * m) / (M * (e + 1))
+    return u * (M * (1 - e) + 2 * m) / (M * (e + 1))
 
 
 def drum_speed_after(M, m, e, u):
@@ -300,7 +300,7 @@ def drum_speed_after(M, m, e, u):
     e: coefficient of restitution
     u: vertical speed of the ball at the drum [m/s]
     """
-    return -u * (M * e - M + 2 * e * m) / (M * (e + 1))
+    return u * (M * (1 - e) - 2 * e * m) / (M * (e + 1))
 
 
 def transfer_ratio(M, m, e):

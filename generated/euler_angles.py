@@ -127,15 +127,11 @@ def tait_bryan_rates(yaw, pitch, roll, omega_1, omega_2, omega_3):
     omega_2: angular velocity about the body's y axis [rad/s]
     omega_3: angular velocity about the body's z axis [rad/s]
     """
-    x0 = cos(pitch)
-    x1 = (1 / x0)
-    x2 = sin(roll)
-    x3 = omega_2 * x2
-    x4 = cos(roll)
-    x5 = omega_3 * x1 * x4
-    x6 = sin(pitch)
+    x0 = sin(roll)
+    x1 = cos(roll)
+    x2 = (omega_2 * x0 + omega_3 * x1) / cos(pitch)
     ones = 1.0 * yaw**0 * pitch**0 * omega_1**0
     return (
-        array([[(x1 * x3 + x5) * ones], [(omega_2 * x4 - omega_3 * x2) * ones], [(x1 * (omega_1 * x0
-        + x3 * x6) + x5 * x6) * ones]])
+        array([[x2 * ones], [(omega_2 * x1 - omega_3 * x0) * ones], [(omega_1 + x2 * sin(pitch)) *
+        ones]])
     )

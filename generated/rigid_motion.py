@@ -223,9 +223,9 @@ def spin_momentum(wx, wy, wz, I1, I2, I3):
     wx: angular velocity in body axes, x [rad/s]
     wy: angular velocity in body axes, y [rad/s]
     wz: angular velocity in body axes, z [rad/s]
-    I1: principal moment, 1 [kg m²]
-    I2: principal moment, 2 [kg m²]
-    I3: principal moment, 3 [kg m²]
+    I1: principal moment 1 [kg m²]
+    I2: principal moment 2 [kg m²]
+    I3: principal moment 3 [kg m²]
     """
     ones = 1.0 * wx**0 * wy**0 * wz**0 * I1**0 * I2**0 * I3**0
     return (I1 * wx * ones, I2 * wy * ones, I3 * wz * ones)
@@ -248,9 +248,9 @@ def angular_momentum(rx, ry, rz, qw, qx, qy, qz, vx, vy, vz, wx, wy, wz, m, I1, 
     wy: angular velocity in body axes, y [rad/s]
     wz: angular velocity in body axes, z [rad/s]
     m: mass [kg]
-    I1: principal moment, 1 [kg m²]
-    I2: principal moment, 2 [kg m²]
-    I3: principal moment, 3 [kg m²]
+    I1: principal moment 1 [kg m²]
+    I2: principal moment 2 [kg m²]
+    I3: principal moment 3 [kg m²]
     """
     x2 = qw**2
     x3 = qx**2
@@ -296,9 +296,9 @@ def kinetic_energy(vx, vy, vz, wx, wy, wz, m, I1, I2, I3):
     wy: angular velocity in body axes, y [rad/s]
     wz: angular velocity in body axes, z [rad/s]
     m: mass [kg]
-    I1: principal moment, 1 [kg m²]
-    I2: principal moment, 2 [kg m²]
-    I3: principal moment, 3 [kg m²]
+    I1: principal moment 1 [kg m²]
+    I2: principal moment 2 [kg m²]
+    I3: principal moment 3 [kg m²]
     """
     return I1 * wx**2 / 2 + I2 * wy**2 / 2 + I3 * wz**2 / 2 + m * (vx**2 + vy**2 + vz**2) / 2
 
@@ -336,9 +336,9 @@ def angular_acceleration(wx, wy, wz, tx, ty, tz, I1, I2, I3):
     tx: torque in body axes, x [N m]
     ty: torque in body axes, y [N m]
     tz: torque in body axes, z [N m]
-    I1: principal moment, 1 [kg m²]
-    I2: principal moment, 2 [kg m²]
-    I3: principal moment, 3 [kg m²]
+    I1: principal moment 1 [kg m²]
+    I2: principal moment 2 [kg m²]
+    I3: principal moment 3 [kg m²]
     """
     x0 = -I3
     ones = 1.0 * wx**0 * wy**0 * wz**0 * tx**0 * ty**0 * tz**0

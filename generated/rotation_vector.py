@@ -53,18 +53,12 @@ def rotation_vector_rate(a_x, a_y, a_z, omega_1, omega_2, omega_3):
     omega_2: angular velocity about the body's y axis [rad/s]
     omega_3: angular velocity about the body's z axis [rad/s]
     """
+    b_x = a_y * omega_3 - a_z * omega_2
+    b_y = -a_x * omega_3 + a_z * omega_1
+    b_z = a_x * omega_2 - a_y * omega_1
     chi = maximum(1e-100, sqrt(a_x**2 + a_y**2 + a_z**2))
     kappa = (-chi * (1 / tan(chi / 2)) + 2) / (2 * chi**2)
-    x0 = a_y * omega_3
-    x1 = a_z * omega_2
-    x2 = a_x * omega_2
-    x3 = a_y * omega_1
-    x4 = x2 - x3
-    x5 = a_x * omega_3
-    x6 = a_z * omega_1 - x5
-    x7 = x0 - x1
     return (
-        array([[kappa * (a_y * x4 - a_z * x6) + omega_1 + x0 / 2 - x1 / 2], [a_z * omega_1 / 2 +
-        kappa * (-a_x * x4 + a_z * x7) + omega_2 - x5 / 2], [kappa * (a_x * x6 - a_y * x7) + omega_3
-        + x2 / 2 - x3 / 2]])
+        array([[b_x / 2 + kappa * (a_y * b_z - a_z * b_y) + omega_1], [b_y / 2 + kappa * (-a_x * b_z
+        + a_z * b_x) + omega_2], [b_z / 2 + kappa * (a_x * b_y - a_y * b_x) + omega_3]])
     )
