@@ -79,6 +79,18 @@ def run_main_job(*program: str | Path, cwd: Path, out: Path) -> None:
     shutil.rmtree(out)
 
 
+def change_the_physics(program: Path, work: Path) -> None:
+    """A new parameter that makes the weight four times as great halves every time."""
+    call(program, "init", "mine", cwd=work)
+    source = work / "mine" / "derivations" / "pendulum.py"
+    new = 'more = page.symbol("more", "added weight", default=0.0)\npotential = (1 + more) * m'
+    source.write_text(source.read_text("utf-8").replace("potential = m", new), "utf-8")
+    call(program, "regenerate", "--project", "mine", cwd=work)
+    answer = call(program, "run", "--project", "mine", "--set", "more=3", "--json", cwd=work)
+    first = json.loads(answer)["impacts"]["first"]
+    require(abs(first - FIRST_IMPACT / 2) < 1e-8, f"the project's first impact came at {first} s")
+
+
 def try_installation(scripts: Path, scratch: Path) -> None:
     python, program = scripts / "python", scripts / "cradle-sym"
     where = call(python, "-c", "import cradle_sym; print(cradle_sym.__path__[0])", cwd=scratch)
@@ -92,8 +104,9 @@ def try_installation(scripts: Path, scratch: Path) -> None:
         run_main_job(python, "-m", "cradle_sym", cwd=work, out=work / "out")
         call(program, "regenerate", "--out", work / "generated", cwd=work)
         made = {path.name for path in (work / "generated").glob("*.py")}
-        shipped = {path.name for path in (package / "generated").glob("*.py")}
+        shipped = {path.name for path in (package / "generated").glob("[!_]*.py")}
         require(made and made == shipped, f"regenerate wrote {made}, not {shipped}")
+        change_the_physics(program, work)
     # Here Python finds the checkout before the installation, and must not mix the two.
     run_main_job(python, "-m", "cradle_sym", cwd=ROOT, out=work / "out")
 

@@ -25,6 +25,7 @@ class Kind:
         figures: A `figures.catalogue.Figures`.
         report: A `reporting.contents.Report`.
         summary: What the commands print: a `cli.summary.Summary`.
+        linkage: How it uses generated code: a `formulas.linkage.Linkage`.
         commands: Its own, each a function or a Typer.
         flags: Whether each of its keys is a flag too. Every command then imports its form.
     """
@@ -40,6 +41,7 @@ class Kind:
     summary: Part = None
     commands: tuple[str, ...] = ()
     flags: bool = False
+    linkage: str | None = None
 
 
 KINDS: dict[str, Kind] = {}
@@ -70,6 +72,7 @@ DEFAULT = _built_in(
     figures="figures.catalogue:CradleFigures",
     report="report.contents:CradleReport",
     summary="summary:CradleSummary",
+    linkage="formulas:LINKAGE",
 )
 _built_in(
     "drum",
@@ -83,6 +86,7 @@ _built_in(
     figures="figures:DrumFigures",
     report="report.contents:DrumReport",
     summary="summary:DrumSummary",
+    linkage="formulas:LINKAGE",
 )
 _built_in(
     "rigid_body",
@@ -94,6 +98,7 @@ _built_in(
     figures="figures:BodyFigures",
     report="report:BodyReport",
     summary="summary:BodySummary",
+    linkage="formulas:LINKAGE",
 )
 _built_in(
     "system",

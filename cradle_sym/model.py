@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
+from cradle_sym import manifest, project
 from cradle_sym.checks import Faults, is_list, listed, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.quantities import Array, Label
-from cradle_sym.schema import REQUIRED, Parameter
+from cradle_sym.schema import REQUIRED, Parameter, added_parameter
 
 if TYPE_CHECKING:
     import typing_extensions
 
     from cradle_sym.documents.export import Document
+    from cradle_sym.formulas.linkage import Linkage
     from cradle_sym.language import Message
     from cradle_sym.problem import Task
     from cradle_sym.shapes import Shape
@@ -59,6 +61,11 @@ class Model(ABC):
     @abstractmethod
     def parameters(self) -> dict[str, Any]:
         """The value of each parameter, by name."""
+
+    @property
+    def added_parameters(self) -> dict[str, float]:
+        """Those of its parameters that are symbols with defaults in derivations/."""
+        return {}
 
     @abstractmethod
     def with_parameters(self, **changes: Any) -> Self:
@@ -134,7 +141,12 @@ else:
 
 
 class DeclaredModel(Model):
-    """A frozen dataclass whose fields are parameters: `mass: float = declare(...)`."""
+    """A frozen dataclass whose fields are parameters: `mass: float = declare(...)`.
+
+    With a `linkage`, the symbols with defaults in its derivations are parameters too.
+    """
+
+    linkage: ClassVar[Linkage | None] = None
 
     def __init_subclass__(cls) -> None:
         own = {name: one for name, one in vars(cls).items() if isinstance(one, Parameter)}
@@ -144,10 +156,27 @@ class DeclaredModel(Model):
             delattr(cls, name)
         named = {name: replace(one, name=name) for name, one in own.items()}
         cls.schema = {**getattr(cls, "schema", {}), **named}
+        symbols = manifest.in_use().parameters if cls.linkage else {}
+        for name in cls.linkage.added if cls.linkage and "linkage" in vars(cls) else ():
+            cls.refuse_taken(name, symbols[name])
+            cls.schema = {**cls.schema, name: added_parameter(name, symbols[name])}
+            cls.__annotations__ = {**inspect.get_annotations(cls), name: "float"}
         cls.__signature__ = _signature(cls.schema)  # type: ignore[attr-defined]
         dataclass(frozen=True, init=False)(cls)
 
+    @classmethod
+    def refuse_taken(cls, name: str, symbol: manifest.Added, others: Collection[str] = ()) -> None:
+        """Files ignore case, so the name of an added parameter must differ in more than that."""
+        own = [key for key, one in cls.schema.items() if not one.added]
+        if name.lower() in (*own, *others) or hasattr(cls, name):
+            raise InputError(
+                f"derivations/{symbol.topic}.py gives {name} a default, but the model or its "
+                "scenario has that name for something else. Give the symbol another, as in "
+                f"page.symbol(..., name='added_{name.lower()}'), and regenerate."
+            )
+
     def __init__(self, *positional: Any, **named: Any) -> None:
+        project.root()  # refuses a project that was chosen too late
         schema, faults = self.schema, Faults()
         given = self._named(positional, named) if positional else named
         for name in given:
@@ -177,6 +206,15 @@ class DeclaredModel(Model):
     def parameters(self) -> dict[str, Any]:
         values = vars(self)
         return {name: values[name] for name in self.schema}
+
+    @property
+    def added_parameters(self) -> dict[str, float]:
+        return {name: vars(self)[name] for name in self.linkage.added} if self.linkage else {}
+
+    def identity(self) -> dict[str, Any]:
+        """Without added parameters at their defaults, so that earlier sweeps resume."""
+        idle = [name for name, x in self.added_parameters.items() if x == self.schema[name].default]
+        return {name: value for name, value in self.parameters.items() if name not in idle}
 
     def with_parameters(self, **changes: Any) -> Self:
         """A copy with some parameters changed. A count that was left out follows the lists."""

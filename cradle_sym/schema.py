@@ -12,12 +12,19 @@ import numpy as np
 from cradle_sym.checks import choice, is_list, number, numbers, shown, whole_number
 from cradle_sym.errors import InputError
 from cradle_sym.language import Words
+from cradle_sym.manifest import Added
 
 # "each" is one number or a list; "array" nests lists; "raw" is left as a file has it.
 Shape = Literal["number", "count", "word", "flag", "each", "list", "array", "raw"]
 Each = float | tuple[float, ...]
 
 REQUIRED: Any = type("Required", (), {"__repr__": lambda self: "<required>"})()
+_SIGNS: dict[str, dict[str, float]] = {
+    "positive": {"above": 0},
+    "nonnegative": {"at_least": 0},
+    "nonpositive": {"at_most": 0},
+    "real": {},
+}
 
 
 class Members(NamedTuple):
@@ -43,6 +50,7 @@ class Parameter:
         size: A typical one, for a fit that starts from zero.
         example: For a new scenario file, where it is best left out at first.
         moves_start: False if the start and the other parameters cannot depend on it.
+        added: Whether it is a symbol with a default in derivations/.
         applies: From all the parameters to whether this one plays a part.
     """
 
@@ -64,6 +72,7 @@ class Parameter:
     positional: bool = False
     any_unit: bool = False
     moves_start: bool = True
+    added: bool = False
     applies: Callable[[Mapping[str, Any]], Any] | None = None
 
     @cached_property
@@ -126,6 +135,26 @@ def declare(meaning: Words, default: Any = REQUIRED, unit: str = "", **others: A
     if "per" in others or "options" in others:
         others.setdefault("shape", "each" if "per" in others else "word")
     return Parameter(meaning, default, unit, **others)
+
+
+def added_parameter(name: str, symbol: Added) -> Parameter:
+    """That of a derivation's symbol with a default. Its bounds are what the algebra has assumed."""
+    bounds: dict[str, Any] = _SIGNS[symbol.sign]
+    unit = symbol.unit.translate(str.maketrans({"²": "^2", "³": "^3", "·": " "}))
+
+    def check(name: str, value: Any) -> float:
+        found = number(name, value, unit=unit)
+        try:
+            return number(name, found, **bounds, unit=unit)
+        except InputError as error:
+            raise InputError(
+                f"{error} derivations/{symbol.topic}.py takes it to be {symbol.sign}: for any "
+                "sign, make it with sympy.Symbol(..., real=True)."
+            ) from None
+
+    meaning = (symbol.en[:1].upper() + symbol.en[1:], symbol.zh or symbol.en)
+    note = " ".join(symbol.en.split())
+    return Parameter(meaning, symbol.default, unit, note, name, check=check, added=True, **bounds)
 
 
 def by_name(*parameters: Parameter) -> dict[str, Parameter]:

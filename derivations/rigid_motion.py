@@ -231,7 +231,8 @@ with particles:
 
 page.section("The Newton–Euler equations", "牛顿–欧拉方程")
 page.say("The forces change the linear momentum,", "动量的变化率等于合力：")
-total = F - sp.Matrix([partial(page["potential_energy"], x) for x in r])
+slope = sp.Matrix([partial(page["potential_energy"], x) for x in r])
+total = F - slope
 with page.case({p: m * v, H: spin, T: kinetic, V: page["potential_energy"]}):
     page.suppose(resultant, total)
     page.given(
@@ -262,7 +263,7 @@ with page.case({p: m * v, H: spin, T: kinetic, V: page["potential_energy"]}):
     page.say(
         "The cross product does no work, so the energy changes at", "叉积项不做功，故能量的变化率为"
     )
-    power = F.dot(v) + rate(kinetic).xreplace(dict(zip(rate(w), solved, strict=True)))
+    power = (total + slope).dot(v) + rate(kinetic).xreplace(dict(zip(rate(w), solved, strict=True)))
     page.given("power", P, Rate(T + V), sp.expand(power), boxed=True)
 
 page.section("A point and a plane", "点与平面")

@@ -21,6 +21,7 @@ from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.analysis.oscillation import swings
 from cradle_sym.checks import numbers
 from cradle_sym.errors import InputError, SimulationError
+from cradle_sym.language import Message
 from cradle_sym.model import M, Model, Started, checked_model
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -138,6 +139,10 @@ class Comparer(Generic[M]):
     def periods(self, nonlinear: Run, amplitudes: Sequence[float]) -> tuple[PeriodRow, ...]:
         return ()
 
+    def notes(self) -> list[Message]:
+        """Warnings about the comparison, which go with the nonlinear run."""
+        return []
+
     def checked_apart(self, given: ArrayLike) -> Any:
         limits, count = numbers("apart", given, above=0), len(self.model.coordinates)
         if len(limits) not in (1, count):
@@ -192,6 +197,7 @@ def compare(
     linear = _run(pair.linear, "linear", settings)
     limits = comparer.usual_apart(linear, nonlinear) if limits is None else limits
     periods = comparer.periods(nonlinear, angles)
+    nonlinear = replace(nonlinear, warnings=[*nonlinear.warnings, *comparer.notes()])
     return Comparison(linear, nonlinear, periods, limits, pair.equilibrium)
 
 

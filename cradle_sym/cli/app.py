@@ -4,13 +4,21 @@ from typing import Annotated, Any
 
 import typer
 from typer.core import TyperCommand, TyperGroup
+from typer.main import get_command
 
 from cradle_sym import kinds
 
-GENERAL = ("run", "compare", "sweep", "animate", "report", "new", "derive", "regenerate")
+GENERAL = ("run", "compare", "sweep", "animate", "report", "new", "derive", "init", "regenerate")
+PROJECT = "Use the derivations/ and generated/ of this folder. See: cradle-sym init --help"
 
 
 class Command(TyperCommand):
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        """`main` has read --project by now, so here it only shows in the help."""
+        super().__init__(*arguments, **keywords)
+        if self.name != "init":
+            self.params.append(_project_option())
+
     def get_params(self, ctx: Any) -> Any:
         return _with_bare_flags(super().get_params(ctx))
 
@@ -18,6 +26,18 @@ class Command(TyperCommand):
 class Group(TyperGroup):
     def get_params(self, ctx: Any) -> Any:
         return _with_bare_flags(super().get_params(ctx))
+
+
+def _project_option() -> Any:
+    """Typer makes its options only from signatures."""
+    holder = typer.Typer(add_completion=False)
+
+    @holder.command()
+    def hold(project: Annotated[str, typer.Option(metavar="DIR", help=PROJECT)] = "") -> None: ...
+
+    (option,) = get_command(holder).params
+    option.expose_value = False
+    return option
 
 
 def _with_bare_flags(parameters: list[Any]) -> list[Any]:
@@ -31,7 +51,7 @@ def _with_bare_flags(parameters: list[Any]) -> list[Any]:
 def application(wanted: str = "") -> typer.Typer:
     """With only the command that is `wanted`, if there is one of that name.
 
-    So `regenerate` imports no model, and works when generated/ is broken.
+    So `regenerate` needs no model, and works when generated/ is broken.
     """
     places = [f"cradle_sym.cli.{name}:{name}" for name in GENERAL]
     places += [place for kind in kinds.KINDS.values() for place in kind.commands]

@@ -54,6 +54,7 @@ def derive(
     from cradle_sym.cli.subjects import named_pages
 
     pages = named_pages(name, given({}, changes))
+    print_warnings(page.caveat for _, page in pages if page.caveat)
     document = Document((page for _, page in pages), title, lang)
     answer: dict[str, Any] = {
         "derivations": [

@@ -13,7 +13,7 @@ from cradle_sym.analysis.columns import ends_of
 from cradle_sym.checks import counted
 from cradle_sym.cli.output import MOST_ROWS, table
 from cradle_sym.errors import InputError
-from cradle_sym.model import M
+from cradle_sym.model import M, Model
 from cradle_sym.run import Run
 
 if TYPE_CHECKING:
@@ -85,6 +85,13 @@ class Summary(Generic[M]):
 
 def summary_of(model: M) -> Summary[M]:
     return kinds.part(model.kind, "summary", Summary)(model)
+
+
+def added_sentence(model: Model) -> str:
+    """For a heading that does not list every parameter."""
+    values = model.added_parameters.items()
+    named = [f"{name} = {value:g} {model.schema[name].unit}".strip() for name, value in values]
+    return f" With {', '.join(named)}." * bool(named)
 
 
 def span_sentence(run: Run) -> str:

@@ -11,6 +11,7 @@ from cradle_sym.documents.grounds import Case, Grounds, pairs
 from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.sketch import Sketch
 from cradle_sym.errors import InputError
+from cradle_sym.language import Message
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,19 @@ class Text:
 
 @dataclass(frozen=True)
 class Quantity:
-    """A row of the table of symbols. `name` stands for it in sentences and in code."""
+    """A row of the table of symbols. `name` stands for it in sentences and in code.
+
+    With a `default`, it is a parameter of the models whose formulas hold it.
+    """
 
     symbol: Any
     name: str
     meaning: Text
     unit: str = ""
+    default: float | None = None
+
+    def described(self) -> str:
+        return self.meaning.en + (f" [{self.unit}]" if self.unit else "")
 
 
 @dataclass(frozen=True)
@@ -102,6 +110,7 @@ class Derivation:
         self.sources: list[Derivation] = []  # the pages that this one builds on
         self.lenders: dict[Any, Derivation] = {}  # where a borrowed symbol has its meaning
         self.argument: list[Equation] = []  # every equation in order, printed or not
+        self.caveat: Message | None = None  # why some of it is left out
         self._cases: list[Case] = []
 
     def symbol(self, symbol: Any, en: str, zh: str = "", unit: str = "", name: str = "") -> Any:

@@ -1,5 +1,5 @@
-"""Mounts the checkout's generated/ under this name. The wheel holds the folder itself instead."""
+"""Mounts the generated/ that is in use under this name. See `project`."""
 
-from pathlib import Path
+from cradle_sym.project import mounted
 
-__path__ = [str(Path(__file__).resolve().parents[2] / "generated")]
+__path__ = mounted("generated")

@@ -3,13 +3,22 @@
 In q they are x, y, z and a quaternion; in v, the velocity and the spin in the body's own axes.
 """
 
+from operator import attrgetter
+
 import numpy as np
 
-from cradle_sym.generated import rigid_motion
+from cradle_sym.formulas.calls import Formulas
 from cradle_sym.model import Coordinate, leading_index
 from cradle_sym.quantities import Array, Label
 
 QUATERNION, SPIN = slice(3, 7), slice(3, 6)
+
+rigid = Formulas(
+    "rigid_motion",
+    {name: f"{name}x {name}y {name}z" for name in "rvwFn"}
+    | {"q": "qw qx qy qz", "c": "x y z", "tau": "tx ty tz", "moments": "I1 I2 I3"},
+    {"m": attrgetter("mass"), "g": attrgetter("gravity")},
+)
 
 
 def place(prefix: str = "") -> list[Coordinate]:
@@ -25,7 +34,7 @@ VELOCITIES = (
 
 def rates(q: Array, v: Array) -> Array:
     """Of the coordinates, row by row. Any after the quaternion have theirs in v."""
-    turning = rigid_motion.quaternion_rate(*q.T[QUATERNION], *v.T[SPIN])
+    turning = rigid.quaternion_rate(q=q.T[QUATERNION], w=v.T[SPIN])
     return np.column_stack((v[:, : SPIN.start], *turning, v[:, SPIN.stop :]))
 
 
@@ -39,7 +48,7 @@ def leading_coordinate(q: Array, size: float) -> int:
 
 def turns(q: Array) -> Array:
     """For each row, the matrix from the body's axes to the world's."""
-    axes = (np.column_stack(rigid_motion.to_world(*q.T[QUATERNION], *axis)) for axis in np.eye(3))
+    axes = (np.column_stack(rigid.to_world(q=q.T[QUATERNION], c=axis)) for axis in np.eye(3))
     return np.stack(list(axes), axis=-1)
 
 

@@ -98,7 +98,9 @@ class Form(Generic[M]):
 
     @cached_property
     def tables(self) -> dict[str, Keys]:
-        return self.own_tables() | {"run": RUN}
+        tables = self.own_tables() | {"run": RUN}
+        own = tables[self.name].items()  # an added parameter may have capitals
+        return tables | {self.name: {standard(x) if key.added else x: key for x, key in own}}
 
     @cached_property
     def addresses(self) -> dict[str, Address]:

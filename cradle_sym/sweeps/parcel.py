@@ -4,14 +4,24 @@ import pickle
 import sys
 import sysconfig
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import ModuleType
 
-from cradle_sym.errors import InputError
+from cradle_sym import project
+from cradle_sym.errors import CradleError, InputError
 from cradle_sym.sweeps.batches import Job
 
 
 def packed(job: Job) -> bytes:
+    return pickle.dumps((_formulas(), _pickled(job)))
+
+
+@cache
+def _formulas() -> dict[str, str]:
+    return project.digests(project.root() / "generated")
+
+
+def _pickled(job: Job) -> bytes:
     """The user's own modules go along as they now stand in memory.
 
     By name, a worker would find the module that it imported for an earlier sweep, or none.
@@ -40,7 +50,13 @@ def packed(job: Job) -> bytes:
 @lru_cache(maxsize=4)
 def unpacked(job: bytes) -> Job:
     """Once in each worker, since a System has algebra to do when it arrives."""
-    return pickle.loads(job)
+    formulas, pickled = pickle.loads(job)
+    if formulas != _formulas():
+        raise CradleError(
+            f"a worker has other formulas, those of {project.root()}. Start it again, with "
+            f"{project.VARIABLE} naming a copy of the project that the sweep uses."
+        )
+    return pickle.loads(pickled)
 
 
 def _users_modules() -> list[ModuleType]:

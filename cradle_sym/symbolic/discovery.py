@@ -1,13 +1,20 @@
 """Finds the topics: each file of derivations/ holds one, as its `page` or its `System`."""
 
+import ast
 import difflib
 import inspect
 import pkgutil
+import sys
 import traceback
+from contextlib import suppress
+from functools import cache
 from importlib import import_module
+from pathlib import Path
 from typing import Any, Protocol
 
+from cradle_sym import manifest, project
 from cradle_sym.errors import InputError
+from cradle_sym.symbolic.audit import trimmed
 from cradle_sym.symbolic.topic import Topic
 
 _PACKAGE = "cradle_sym.derivations"
@@ -18,6 +25,15 @@ _COURSE = (
     *("rigid_motion", "rotation_vector", "free_rotation", "dalembert", "body_forces"),
     *("precession", "body_impact", "drum", "drum_rocking", "drum_contact"),
 )
+
+
+class FailedTopic(InputError):
+    """A derivation whose file raised an error."""
+
+    @property
+    def is_slip(self) -> bool:
+        """Whether it is one that no edit of another file's physics could have caused."""
+        return isinstance(self.__cause__, SyntaxError | NameError)
 
 
 class Derivable(Protocol):
@@ -49,12 +65,22 @@ def find_topic_name(name: str) -> str:
 
 
 def load_topic(name: str) -> Topic:
-    """Run one derivation."""
+    """Run one derivation, and leave out what `regenerate` has found to be untrue."""
     name = find_topic_name(name)
+    if not (untrue := manifest.in_use().untrue.get(name)):
+        return run_topic(name)
+    page = Topic(name.replace("_", " ").capitalize())
+    page.name = name
+    return trimmed(run_topic(name) if untrue.equations else page, untrue)
+
+
+def run_topic(name: str) -> Topic:
+    """The page of a file, as it is written."""
+    project.root()  # refuses a project that was chosen too late
     try:
         module = import_module(f"{_PACKAGE}.{name}")
     except Exception as error:  # whatever the author's file raises is a mistake in that file
-        raise InputError(_describe(error, name)) from error
+        raise FailedTopic(_describe(error, name)) from error
     page = subject(vars(module), f"derivations/{name}.py")
     if _is_system(page):
         try:
@@ -67,7 +93,42 @@ def load_topic(name: str) -> Topic:
             "`system = System(...)`, or start the file's name with an underscore."
         )
     page.name = name
+    _lend_parameters(page)
     return page
+
+
+def _lend_parameters(page: Topic) -> None:
+    """A symbol with a default joins the table of each page that it reaches."""
+    loaded = (sys.modules.get(f"{_PACKAGE}.{name}") for name in sorted(foundations(page.name)))
+    pages = (getattr(module, "page", None) for module in loaded)
+    for owner in (other for other in pages if isinstance(other, Topic)):
+        for symbol, row in owner.quantities.items():
+            if row.default is None or symbol in page.quantities:
+                continue
+            if any(side.has(symbol) for equation in page.argument for side in equation.sides):
+                page.quantities[symbol], page.lenders[symbol] = row, owner
+
+
+def foundations(name: str) -> set[str]:
+    """The files of derivations/ that one imports, directly or not. It need not run for this."""
+    found: set[str] = set()
+    pending = [name]
+    while pending:
+        new = _imports(project.root() / "derivations" / f"{pending.pop()}.py") - found
+        found |= new
+        pending += new
+    return found - {name}
+
+
+@cache
+def _imports(path: Path) -> frozenset[str]:
+    names: list[str] = []
+    with suppress(OSError, SyntaxError, ValueError):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.ImportFrom):
+                home = ".".join(filter(None, (_PACKAGE * node.level, node.module)))
+                names += [f"{home}.{alias.name}" for alias in node.names]
+    return frozenset(x.split(".")[2] for x in names if x.startswith(f"{_PACKAGE}."))
 
 
 def subject(variables: dict[str, Any], file: str) -> Any:
@@ -118,4 +179,6 @@ def _describe(error: Exception, name: str) -> str:
         package, _, module = frame.f_globals.get("__name__", "").rpartition(".")
         if package == _PACKAGE:
             place = f"derivations/{module}.py, line {line}"
-    return f"{place}: {type(error).__name__}: {error}"
+    if isinstance(error, ImportError) and error.path:  # the same text on every machine
+        return f"{place}: ImportError: {str(error).removesuffix(f' ({error.path})')}"
+    return f"{place}: {f'{type(error).__name__}: ' * (not isinstance(error, InputError))}{error}"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cradle_sym.symbolic.regeneration import VERSION_FILE
+from cradle_sym.symbolic.generation import VERSION_FILE
 
 _SAMPLES = 96
 _TOLERANCE = 1e-10
@@ -51,7 +51,7 @@ def _equivalent(name: str, stored: dict[str, str], fresh: dict[str, str]) -> boo
         return _comments(stored[name]) == _comments(fresh[name]) and same_numbers(
             stored.get(module, ""), fresh.get(module, "")
         )
-    return True
+    return name == VERSION_FILE
 
 
 def _comments(latex: str) -> list[str]:

@@ -91,8 +91,8 @@ def test_a_broken_derivation_is_named_and_nothing_is_written(copy):
 def test_an_installation_is_left_alone(copy):
     package = copy / "cradle_sym"
     for folder in ("derivations", "generated"):  # as the wheel lays them out
-        shutil.rmtree(package / folder)
-        (copy / folder).rename(package / folder)
+        shutil.copytree(copy / folder, package / folder, dirs_exist_ok=True)
+        shutil.rmtree(copy / folder)
     before = contents(package)
     assert "--out DIR" in command(copy, "regenerate", status=2).stderr
     command(copy, "regenerate", "--out", "elsewhere")

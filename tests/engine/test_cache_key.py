@@ -72,7 +72,8 @@ def test_the_key_covers_all_that_the_loop_imports():
         for name, file in loaded_by("cradle_sym.engine.loop").items()
         if name.startswith("cradle_sym.") and Path(file).resolve() not in keyed
     }
-    assert left_out == {"cradle_sym.generated", "cradle_sym.generated.dop853"}  # by fingerprint
+    finders = {"cradle_sym.generated", "cradle_sym.project", "cradle_sym.files"}  # of the tableau
+    assert left_out == finders | {"cradle_sym.generated.dop853"}  # by fingerprint
 
 
 def test_the_cache_and_the_structs_do_not_wait_for_numba():

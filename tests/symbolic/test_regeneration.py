@@ -5,7 +5,7 @@ import pytest
 from cradle_sym import InputError
 from cradle_sym.cli import main
 from cradle_sym.symbolic import drift, regeneration
-from cradle_sym.symbolic.regeneration import MARK, VERSION_FILE
+from cradle_sym.symbolic.generation import MARK, VERSION_FILE
 
 
 @pytest.fixture(scope="module")

@@ -5,10 +5,9 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.fits.starts import Fitter, Start
-from cradle_sym.generated import rigid_motion as rigid
 from cradle_sym.models.body.model import RigidBody
 from cradle_sym.models.body.start import checked_start
-from cradle_sym.models.pose import QUATERNION, SPIN
+from cradle_sym.models.pose import QUATERNION, SPIN, rigid
 from cradle_sym.quantities import Array
 from cradle_sym.recordings.series import Series
 
@@ -22,10 +21,9 @@ class BodyFitter(Fitter[RigidBody]):
         return super().start(series, recorded, q0, v0)
 
     def nearest(self, q: Array, v: Array) -> tuple[Array, Array]:
-        body, (normal, offset) = self.model, self.model.plane
+        body, normal = self.model, self.model.plane[0]
         q[QUATERNION] /= np.linalg.norm(q[QUATERNION])
         if body.pivot is not None:
-            v[: SPIN.start] = rigid.pivoted_velocity(*q[QUATERNION], *v[SPIN], *body.pivot)
-        gaps = (rigid.gap(*(*q, *point, *normal, offset)) for point in body.contact_points)
-        q[: QUATERNION.start] -= min(0.0, min(gaps, default=0.0)) * normal
+            v[: SPIN.start] = rigid.pivoted_velocity(q=q[QUATERNION], w=v[SPIN], c=body.pivot)
+        q[: QUATERNION.start] -= min(0.0, min(body.gaps(q), default=0.0)) * normal
         return q, v

@@ -1,8 +1,10 @@
-"""A rigid body's functions for the engine, from the generated formulas. See `Kernels`."""
+"""A rigid body's functions for the engine, from the generated formulas. See `Kernels`.
+
+Each call offers a formula more than it now takes, for the sake of edited derivations.
+"""
 
 from math import isfinite, nan, sqrt
 
-from cradle_sym.generated import rigid_motion as rigid
 from cradle_sym.models.body.layout import (
     ANSWERED,
     AXES,
@@ -23,6 +25,7 @@ from cradle_sym.models.body.layout import (
     WORLD_FORCE,
     WORLD_TORQUE,
 )
+from cradle_sym.models.pose import rigid
 from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
@@ -43,6 +46,18 @@ def quaternion(values: Floats, at: int) -> tuple[float, float, float, float]:
 @kernel
 def plus(a: Vector, b: Vector) -> Vector:
     return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@kernel
+def principal_turn(q: Floats, p: Floats) -> tuple[float, float, float, float]:
+    """The quaternion from the principal axes, which the derivation has, to the world."""
+    (w, x, y, z), (a, b, c, d) = quaternion(q, 3), quaternion(p, AXES)
+    return (
+        w * a - x * b - y * c - z * d,
+        w * b + x * a + y * d - z * c,
+        w * c - x * d + y * a + z * b,
+        w * d + x * c - y * b + z * a,
+    )
 
 
 @kernel
@@ -84,26 +99,32 @@ def motion(
 ) -> None:
     turn, axes, spin = quaternion(q, 3), quaternion(p, AXES), vector(v, 3)
     post_state(t, q, v, p)
-    force = plus(load(p, WORLD_FORCE), rigid.to_world(*(turn + load(p, BODY_FORCE))))
-    torque = plus(load(p, BODY_TORQUE), rigid.to_body(*(turn + load(p, WORLD_TORQUE))))
-    principal = rigid.to_body(*(axes + spin)) + rigid.to_body(*(axes + torque))
-    turning = rigid.angular_acceleration(*(principal + vector(p, MOMENTS)))
-    dq[0], dq[1], dq[2] = vector(v, 0)
-    dq[3], dq[4], dq[5], dq[6] = rigid.quaternion_rate(*(turn + spin))
-    dv[0], dv[1], dv[2] = rigid.acceleration(force[0], force[1], force[2], p[MASS], p[GRAVITY])
-    dv[3], dv[4], dv[5] = rigid.to_world(*(axes + turning))
-    dissipated[0], supplied[0] = 0.0, rigid.power(*(vector(v, 0) + spin + force + torque))
+    r, velocity, m, g = vector(q, 0), vector(v, 0), p[MASS], p[GRAVITY]
+    force = plus(load(p, WORLD_FORCE), rigid.to_world(q=turn, c=load(p, BODY_FORCE)))
+    torque = plus(load(p, BODY_TORQUE), rigid.to_body(q=turn, c=load(p, WORLD_TORQUE)))
+    w, tau = rigid.to_body(q=axes, c=spin), rigid.to_body(q=axes, c=torque)
+    turning = rigid.angular_acceleration(
+        w=w, tau=tau, moments=vector(p, MOMENTS), r=r, q=principal_turn(q, p), v=velocity, m=m, g=g
+    )
+    dq[0], dq[1], dq[2] = velocity
+    dq[3], dq[4], dq[5], dq[6] = rigid.quaternion_rate(q=turn, w=spin)
+    dv[0], dv[1], dv[2] = rigid.acceleration(
+        F=force, m=m, g=g, r=r, q=principal_turn(q, p), v=velocity, w=w
+    )
+    dv[3], dv[4], dv[5] = rigid.to_world(q=axes, c=turning)
+    dissipated[0] = 0.0
+    supplied[0] = rigid.power(v=velocity, w=spin, F=force, tau=torque, r=r, m=m, g=g)
 
 
 @kernel
-def point_and_normal(p: Floats, k: int) -> tuple[float, ...]:
-    return vector(p, ROWS + ROW_SIZE * k) + vector(p, ROWS + ROW_SIZE * k + 3)
+def point_and_normal(p: Floats, k: int) -> tuple[Vector, Vector]:
+    return vector(p, ROWS + ROW_SIZE * k), vector(p, ROWS + ROW_SIZE * k + 3)
 
 
 @kernel
 def gap(q: Floats, p: Floats, k: int) -> float:
-    place = vector(q, 0) + quaternion(q, 3) + point_and_normal(p, k)
-    return rigid.gap(*(place + (p[ROWS + ROW_SIZE * k + 6],)))
+    c, n = point_and_normal(p, k)
+    return rigid.gap(r=vector(q, 0), q=quaternion(q, 3), c=c, n=n, d=p[ROWS + ROW_SIZE * k + 6])
 
 
 def probe(
@@ -117,18 +138,20 @@ def probe(
     rates: Floats,
     watches: Floats,
 ) -> None:
-    state = quaternion(q, 3) + vector(v, 0) + vector(v, 3)
+    turn, velocity, spin = quaternion(q, 3), vector(v, 0), vector(v, 3)
     for k in range(int(p[POINTS])):
-        gaps[k], rates[k] = gap(q, p, k), rigid.gap_rate(*(state + point_and_normal(p, k)))
+        c, n = point_and_normal(p, k)
+        gaps[k] = gap(q, p, k)
+        rates[k] = rigid.gap_rate(q=turn, v=velocity, w=spin, c=c, n=n, r=vector(q, 0))
 
 
 def row(t: float, q: Floats, v: Floats, p: Floats, k: int, jacobian: Floats, terms: Floats) -> None:
-    turn, contact = quaternion(q, 3), point_and_normal(p, k)
-    gradient = rigid.gap_gradient(*(turn + contact))
+    turn, (c, n) = quaternion(q, 3), point_and_normal(p, k)
+    gradient = rigid.gap_gradient(q=turn, c=c, n=n, r=vector(q, 0))
     for i in range(6):
         jacobian[i] = gradient[i]
     terms[0], terms[1] = gap(q, p, k), 0.0
-    terms[2] = rigid.gap_bias(*(turn + vector(v, 3) + contact))
+    terms[2] = rigid.gap_bias(q=turn, w=vector(v, 3), c=c, n=n, r=vector(q, 0), v=vector(v, 0))
 
 
 def mass(t: float, q: Floats, p: Floats, first: int, count: int, matrices: Floats) -> None:
@@ -141,6 +164,6 @@ def mass(t: float, q: Floats, p: Floats, first: int, count: int, matrices: Float
 
 
 def energy(t: float, q: Floats, v: Floats, p: Floats, terms: Floats) -> None:
-    spin = rigid.to_body(*(quaternion(p, AXES) + vector(v, 3)))
-    terms[0] = rigid.kinetic_energy(*(vector(v, 0) + spin + (p[MASS],) + vector(p, MOMENTS)))
-    terms[1] = rigid.potential_energy(q[2], p[MASS], p[GRAVITY])
+    spin, m = rigid.to_body(q=quaternion(p, AXES), c=vector(v, 3)), p[MASS]
+    terms[0] = rigid.kinetic_energy(v=vector(v, 0), w=spin, m=m, moments=vector(p, MOMENTS))
+    terms[1] = rigid.potential_energy(r=vector(q, 0), q=principal_turn(q, p), m=m, g=p[GRAVITY])

@@ -10,13 +10,13 @@ import numpy as np
 
 from cradle_sym.checks import choice, number, numbers, shown
 from cradle_sym.errors import InputError
-from cradle_sym.generated import inertia as inertias
-from cradle_sym.generated import rigid_motion as rigid
 from cradle_sym.model import Coordinate, ModelPair
 from cradle_sym.models import pose
 from cradle_sym.models.body import solid, start
+from cradle_sym.models.body.formulas import inertias
 from cradle_sym.models.body.parameters import Body, vector
 from cradle_sym.models.body.problem import body_problem
+from cradle_sym.models.pose import rigid
 from cradle_sym.problem import Problem
 from cradle_sym.quantities import Array, Label
 from cradle_sym.run import Run
@@ -54,7 +54,7 @@ class RigidBody(Body):
     def box(cls, mass: float, size: ArrayLike, **others: Any) -> RigidBody:
         """A uniform box with these edges along x, y and z. It bounces on its eight corners."""
         edges = numbers("size", vector("size", size), above=0, unit="m")
-        moments = inertias.box(number("mass", mass, above=0, unit="kg"), *edges)
+        moments = inertias.box(m=number("mass", mass, above=0, unit="kg"), edges=edges)
         corners = np.array(list(product((-0.5, 0.5), repeat=3)))[:, ::-1] * edges
         return cls(mass, **{"inertia": moments, "contact_points": corners} | others)
 
@@ -89,12 +89,11 @@ class RigidBody(Body):
     def path(self, run: Run, /, point: ArrayLike) -> Array:
         """Where a point of the body is in the world, shape (len(run.t), 3)."""
         q = self._own(run).q
-        return q[:, :3] + np.column_stack(rigid.to_world(*q.T[3:], *vector("point", point)))
+        return q[:, :3] + np.column_stack(rigid.to_world(q=q.T[3:], c=vector("point", point)))
 
     def linear_momentum(self, run: Run, /) -> Array:
         """In the world's axes, shape (len(run.t), 3)."""
-        vx, vy, vz = self._own(run).v.T[:3]
-        return np.column_stack(rigid.linear_momentum(vx, vy, vz, self.mass))
+        return np.column_stack(rigid.of(self).linear_momentum(v=self._own(run).v.T[:3]))
 
     def angular_momentum(self, run: Run, /, about: str | ArrayLike = "centre") -> Array:
         """In the world's axes, about the "centre" of mass, the "pivot" or a point of the world."""
@@ -103,9 +102,9 @@ class RigidBody(Body):
         moments, axes = self.principal
         arm = self._own(run).q[:, :3] - self._reference(run, about)
         turn = (self.orientation(run) * Rotation.from_quat(np.roll(axes, -1))).as_quat()
-        spin = rigid.to_body(*axes, *run.v.T[3:])
-        state = (*arm.T, *np.roll(turn.T, 1, axis=0), *run.v.T[:3], *spin, self.mass)
-        return np.column_stack(rigid.angular_momentum(*state, *moments))
+        spin = rigid.to_body(q=axes, c=run.v.T[3:])
+        moving = rigid.of(self, r=arm.T, q=np.roll(turn.T, 1, axis=0), v=run.v.T[:3], w=spin)
+        return np.column_stack(moving.angular_momentum(moments=moments))
 
     @property
     def coordinates(self) -> Sequence[Coordinate]:

@@ -13,6 +13,8 @@ from cradle_sym.checks import Faults, is_list, listed, numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.laws import RIGID_LAW_WORDS
 from cradle_sym.model import DeclaredModel
+from cradle_sym.models.body.formulas import LINKAGE
+from cradle_sym.models.pose import rigid
 from cradle_sym.quantities import Array
 from cradle_sym.schema import Each, Members, declare
 
@@ -104,6 +106,8 @@ def _load_parameter(english: str, chinese: str, unit: str, note: str) -> Any:
 class Body(DeclaredModel):
     """A rigid body as its parameters describe it, for the modules that `RigidBody` is made of."""
 
+    linkage = LINKAGE
+
     # fmt: off
     mass: float = declare(
         ("Mass", "质量"), unit="kg", above=0, positional=True, note="of the whole body",
@@ -194,6 +198,11 @@ class Body(DeclaredModel):
         """Its unit normal, and its distance from the origin."""
         normal = np.array(self.plane_normal) / hypot(*self.plane_normal)
         return normal, float(normal @ self.plane_point)
+
+    def gaps(self, q: Array) -> list[float]:
+        """The height of each contact point over the plane."""
+        placed = rigid.of(self, r=q[:3], q=q[3:], n=self.plane[0], d=self.plane[1])
+        return [placed.gap(c=point) for point in self.contact_points]
 
 
 def mistaken_parameter(name: str) -> str | None:

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.errors import SimulationError
-from cradle_sym.generated import rigid_motion as rigid
 from cradle_sym.language import Message
 from cradle_sym.laws import RIGID_LAWS
 from cradle_sym.models import pose
 from cradle_sym.models.body import layout
+from cradle_sym.models.body.formulas import LINKAGE
 from cradle_sym.models.body.loads import Load
 from cradle_sym.models.body.parameters import Body
 from cradle_sym.models.body.start import checked_start
@@ -33,6 +33,7 @@ def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
             functions[-1].check_start(start_time, q, v)
         elif load is not None:
             p[layout.LOADS + 3 * index :][:3] = load
+    own_work = not pose.rigid.of(body).vanishes("power", without="Fx Fy Fz tx ty tz")
     return Problem(
         kernels=_kernels,
         parameters=p,
@@ -47,9 +48,9 @@ def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
         fewest_steps=STEPS_WITH_FUNCTIONS if functions else Problem.fewest_steps,
         fast_rates=partial(_fast_rates, v, lasting=not (points or functions)),
         q_scale=np.array([body.extent] * 3 + [1.0] * 4),
-        rough=bool(functions),  # nothing is known of a user's function
-        driven=any(load is not None for load in loads),
-        notes=notes,
+        rough=bool(functions) or any(LINKAGE.values(body)),  # nothing is known of either
+        driven=own_work or any(load is not None for load in loads),
+        notes=notes + LINKAGE.notes("rigid_motion"),
         tidy=pose.normalise,  # no formula depends on the quaternion's norm
         fault=partial(_fault, functions, p),
     )
@@ -76,13 +77,14 @@ def _rows(body: Body, q: Array) -> Array:
     normal, offset = body.plane
     rows = [(*point, *normal, offset) for point in body.contact_points]
     if body.pivot is not None:
-        held = [(*body.pivot, *axis) for axis in np.eye(3)]
-        rows += [(*row, rigid.gap(*(*q, *row, 0.0))) for row in held]
+        held = pose.rigid.of(body, r=q[:3], q=q[3:], c=body.pivot, d=0.0)
+        rows += [(*body.pivot, *axis, held.gap(n=axis)) for axis in np.eye(3)]
     return np.array(rows).reshape(-1, layout.ROW_SIZE)
 
 
 def _parameters(body: Body, rows: Array) -> Array:
-    p = np.append(np.zeros(layout.ROWS), rows)
+    p = np.concatenate([np.zeros(layout.ROWS), rows.ravel(), LINKAGE.values(body)])
+    p[layout.ADDED] = layout.ROWS + rows.size
     p[layout.MASS], p[layout.GRAVITY], p[layout.POINTS] = body.mass, body.gravity, len(rows)
     p[layout.MOMENTS : layout.AXES], p[layout.AXES : layout.INERTIA] = body.principal
     p[layout.INERTIA : layout.LOADS] = np.ravel(body.inertia)
@@ -93,5 +95,4 @@ def _parameters(body: Body, rows: Array) -> Array:
 def _kernels() -> Kernels:
     from cradle_sym.engine.machine_code import compile_kernels  # imports Numba
 
-    source = Path(__file__).with_name("kernels.py").read_text(encoding="utf-8")
-    return compile_kernels("body", source, {"rigid": rigid}, [Path(layout.__file__).read_bytes()])
+    return compile_kernels("body", *LINKAGE.linked(), [Path(layout.__file__).read_bytes()])

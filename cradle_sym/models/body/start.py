@@ -6,9 +6,9 @@ import numpy as np
 
 from cradle_sym.checks import numbers, shown
 from cradle_sym.errors import InputError
-from cradle_sym.generated import rigid_motion as rigid
 from cradle_sym.language import Message
 from cradle_sym.models.body.parameters import Body, vector
+from cradle_sym.models.pose import rigid
 from cradle_sym.models.typed_start import settled
 from cradle_sym.quantities import Array
 
@@ -24,9 +24,9 @@ def state(
     turn, spin = _quaternion(orientation), vector("angular_velocity", angular_velocity)
     pivot = body.pivot or (0.0, 0.0, 0.0)
     if position is None:
-        position = 0.0 - np.array(rigid.to_world(*turn, *pivot))
+        position = 0.0 - np.array(rigid.to_world(q=turn, c=pivot))
     if velocity is None:
-        velocity = 0.0 + np.array(rigid.pivoted_velocity(*turn, *spin, *pivot))
+        velocity = 0.0 + np.array(rigid.pivoted_velocity(q=turn, w=spin, c=pivot))
     q, v = (*vector("position", position), *turn), (*vector("velocity", velocity), *spin)
     return np.array(q), np.array(v)
 
@@ -74,7 +74,7 @@ def _values(name: str, value: Any, count: int, meaning: str) -> Array:
 
 
 def _hold_pivot(body: Body, q: Array, v: Array) -> None:
-    held = np.array(rigid.pivoted_velocity(*q[3:], *v[3:], *body.pivot or ()))
+    held = np.array(rigid.pivoted_velocity(q=q[3:], w=v[3:], c=body.pivot))
     slip, speed = np.linalg.norm(v[:3] - held), np.linalg.norm(v[3:]) * body.extent
     if slip > SLIP * speed:
         raise InputError(
@@ -89,7 +89,7 @@ def _clear_of_plane(body: Body, q: Array, notes: list[Message]) -> Array:
     normal, offset = body.plane
 
     def gaps_at(q: Array) -> Array:  # no gap depends on the quaternion's norm
-        return np.array([rigid.gap(*(*q, *x, *normal, offset)) for x in body.contact_points])
+        return np.array(body.gaps(q))
 
     slack = MISFIT * (body.extent + abs(offset) + abs(normal) @ abs(q[:3]))
     if not np.any((gaps := gaps_at(q)) < -slack):

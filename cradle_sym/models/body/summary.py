@@ -1,7 +1,7 @@
 """A rigid body on the command line."""
 
 from cradle_sym.checks import counted, listed
-from cradle_sym.cli.summary import Summary
+from cradle_sym.cli.summary import Summary, added_sentence
 from cradle_sym.models.body.layout import LOAD_NAMES
 from cradle_sym.models.body.model import RigidBody
 
@@ -20,5 +20,5 @@ class BodySummary(Summary[RigidBody]):
         facts += [name for name in LOAD_NAMES if getattr(body, name) is not None]
         return (
             f"A rigid body of {body.mass:g} kg, with principal moments {moments} kg m^2.\n"
-            f"It has {listed(facts)}."
+            f"It has {listed(facts)}.{added_sentence(body)}"
         )

@@ -1,30 +1,30 @@
 """The constants of a cradle's `hertz` or `spring` contacts."""
 
-from typing import Any
-
 import numpy as np
 
-from cradle_sym.generated import collision, hertz, spring
+from cradle_sym.models.cradle.formulas import collision, hertz, spring
 from cradle_sym.models.cradle.parameters import Pendulums
-from cradle_sym.models.damping import damping_ratio
+from cradle_sym.models.damping import damping_ratio, require_law
 from cradle_sym.quantities import Array
 
 
 class ElasticContacts:
-    """One value for each pair of neighbours. `law` is the generated module."""
+    """One value for each pair of neighbours. `law` has the formulas, with these constants."""
 
     def __init__(self, cradle: Pendulums) -> None:
-        self.law: Any = hertz if cradle.contact == "hertz" else spring
+        law = (hertz if cradle.contact == "hertz" else spring).of(cradle)
+        require_law(law)
         self.restitution = cradle.each("restitution")
         self.stiffness = np.full(cradle.balls - 1, cradle.stiffness)
-        if self.law is hertz:
-            balls = np.array(
-                [cradle.each(name) for name in ("youngs_modulus", "poisson", "radius")]
-            )
-            self.stiffness = hertz.two_materials(*balls[:, :-1], *balls[:, 1:])
+        if cradle.contact == "hertz":
+            E, nu, R = map(cradle.each, ("youngs_modulus", "poisson", "radius"))
+            left, right = {"E1": E[:-1], "nu1": nu[:-1]}, {"E2": E[1:], "nu2": nu[1:]}
+            self.stiffness = law.two_materials(**left, **right, R1=R[:-1], R2=R[1:])
         felt = cradle.effective_mass()
-        self.reduced_mass = collision.reduced_mass(felt[:-1], felt[1:])
+        self.reduced_mass = collision.reduced_mass(m1=felt[:-1], m2=felt[1:])
+        self.law = law.of(cradle, mu=self.reduced_mass, k=self.stiffness)
 
     def damping(self) -> Array:
-        zeta = damping_ratio(self.restitution)
-        return np.asarray(self.law.damping_constant(zeta, self.reduced_mass, self.stiffness))
+        if np.all(self.restitution == 1):  # so an edited law runs without a formula for it
+            return np.zeros(len(self.restitution))
+        return np.asarray(self.law.damping_constant(zeta=damping_ratio(self.restitution)))

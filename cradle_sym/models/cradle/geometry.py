@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from cradle_sym.generated import pendulum
+from cradle_sym.models.cradle.formulas import pendulum
 from cradle_sym.models.cradle.parameters import Pendulums
 from cradle_sym.models.cradle.rest import Row
 from cradle_sym.quantities import Array
@@ -20,7 +20,7 @@ def pivots(cradle: Pendulums) -> Array:
 def shapes(cradle: Pendulums, angles: Array) -> list[Shape]:
     """A beam through the highest pivot, a post down to each other, the strings and the balls."""
     hung, radius = pivots(cradle), cradle.each("radius")
-    x, y = pendulum.centre(angles, cradle.each("length"))
+    x, y = pendulum.of(cradle).centre(theta=angles)
     centres = np.stack((hung[:, 0] + x, y), axis=-1)
     tops = np.column_stack((hung[:, 0], np.full(len(hung), hung[:, 1].max())))
     left, right = tops[:1] - (OVERHANG * radius[0], 0), tops[-1:] + (OVERHANG * radius[-1], 0)

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from cradle_sym.analysis.motion import Motion, leading_coordinate, motion_of
-from cradle_sym.generated import linear_pendulum, pendulum, period
+from cradle_sym.models.cradle.formulas import SWING
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, MAX_BALLS
 from cradle_sym.models.cradle.rest import resting_angles
@@ -29,14 +28,6 @@ ROWS_PER_SWING = 200
 TOGETHER = 0.05  # of the common amplitude
 
 
-def swing_times(cradle: Cradle) -> Any:
-    """Each ball's period at small angles."""
-    if not cradle.gravity:
-        return np.full(cradle.balls, np.inf)
-    mass, length = cradle.each("mass"), cradle.each("length")
-    return period.small_angle_period(mass, cradle.gravity, length, cradle.inertia())
-
-
 def first_peak(run: Run[Cradle]) -> float:
     """The angle at which the last ball first turns back on the right."""
     cradle = run.model
@@ -56,9 +47,7 @@ def first_peak(run: Run[Cradle]) -> float:
 def energy_share(run: Run[Cradle]) -> float:
     """The last ball's energy at its first peak, over the energy at the start."""
     cradle, initial = run.model, run.energy.total[0]
-    formulas: Any = linear_pendulum if cradle.equations == "linear" else pendulum
-    mass, length = cradle.each("mass")[-1], cradle.each("length")[-1]
-    energy = formulas.potential_energy(first_peak(run), mass, cradle.gravity, length)
+    energy = SWING[cradle.equations].of(cradle).potential_energy(theta=first_peak(run))[-1]
     return float(energy / initial) if initial > 0 else math.nan
 
 
@@ -67,7 +56,7 @@ def time_together(run: Run[Cradle]) -> float:
     cradle = run.model
     if cradle.balls == 1 or not cradle.gravity:
         return math.nan
-    swing = swing_times(cradle).mean()
+    swing = cradle.swing_times().mean()
     # Points of the phase plane, so that balls which merely pass the bottom together do not count.
     points = run.q - resting_angles(cradle, slice(None)) + 1j * run.v * swing / math.tau
     common = points.mean(axis=1)
@@ -83,7 +72,7 @@ def energy_left(run: Run[Cradle]) -> float:
 
 def clear_period(run: Run[Cradle]) -> float:
     """Under two swings of a cradle are too few to tell its swings from a rattle."""
-    swing = swing_times(run.model)[leading_coordinate(run)]
+    swing = run.model.swing_times()[leading_coordinate(run)]
     too_short = run.model.balls > 1 and run.t[-1] - run.t[0] < 2 * swing
     return math.nan if too_short else swing_period(run)
 
@@ -121,7 +110,7 @@ class CradleOutcomes(Outcomes[Cradle]):
 
     def sampled(self, case: Scenario[Cradle]) -> tuple[Run[Cradle], bool]:
         fastest = np.abs(0.0 if case.v0 is None else case.v0).max(initial=0) / math.tau
-        count = case.span * max(1 / swing_times(case.model).min(), fastest)
+        count = case.span * max(1 / case.model.swing_times().min(), fastest)
         most = MOST_VALUES // (3 * case.model.balls + 5)
         if FEWEST_PER_SWING * count > most:
             return run_case(case), False

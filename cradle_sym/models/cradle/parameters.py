@@ -8,9 +8,10 @@ import numpy as np
 
 from cradle_sym.checks import Faults, shown
 from cradle_sym.errors import InputError
-from cradle_sym.generated import pendulum
+from cradle_sym.formulas.calls import MissingFormula
 from cradle_sym.laws import RIGID_LAW_WORDS
 from cradle_sym.model import Coordinate, DeclaredModel
+from cradle_sym.models.cradle.formulas import LINKAGE, hertz, pendulum, period, spring
 from cradle_sym.models.damping import LEAST_RESTITUTION
 from cradle_sym.quantities import Array, Label
 from cradle_sym.schema import Each, Members, declare
@@ -19,6 +20,8 @@ MAX_BALLS = 10_000
 ELASTIC_LAWS = ("hertz", "spring")
 OF_A_COLLISION = (
     "mass", "radius", "restitution", "contact", "youngs_modulus", "poisson", "stiffness",
+    *(name for name in LINKAGE.added if name in spring.added("force") | hertz.added("force")
+      | hertz.added("two_materials")),
 )  # fmt: skip
 
 BALL = Members("ball", "balls", MAX_BALLS)
@@ -27,10 +30,13 @@ PAIR = Members("pair of neighbours", "balls", MAX_BALLS, fewer=1)
 POSITIVE = {"above": 0, "at_least": 1e-30, "at_most": 1e30}
 LENGTH = {"above": 0, "at_least": 1e-15, "at_most": 1e12}
 LOSS = {"at_least": 0, "at_most": 1e15, "size": 0.1, "moves_start": False}
+_NEAR_REST = np.array([[-1e-6], [1e-6]])
 
 
 class Pendulums(DeclaredModel):
     """A cradle as its parameters describe it, for the modules that `Cradle` is made of."""
+
+    linkage = LINKAGE
 
     # fmt: off
     balls: int = declare(
@@ -127,14 +133,24 @@ class Pendulums(DeclaredModel):
 
     def inertia(self) -> Array:
         """Each ball's moment of inertia about its pivot."""
-        mass, length = self.each("mass"), self.each("length")
-        if self.bob == "sphere":
-            return np.asarray(pendulum.inertia_sphere(mass, length, self.each("radius")))
-        return np.asarray(pendulum.inertia_point(mass, length))
+        formulas = pendulum.of(self)
+        return np.asarray(
+            formulas.inertia_sphere() if self.bob == "sphere" else formulas.inertia_point()
+        )
 
     def effective_mass(self) -> Array:
         """What a push along each ball's arc feels: more than its mass if it must turn too."""
-        return np.asarray(pendulum.effective_mass(self.inertia(), self.each("length")))
+        return np.asarray(pendulum.of(self).effective_mass(theta=0.0))
+
+    def swing_times(self) -> Array:
+        """Each ball's period at small angles; infinite where nothing draws it back."""
+        with np.errstate(all="ignore"):
+            try:
+                times = period.of(self).small_angle_period()
+            except MissingFormula:  # a run needs only a scale of time, which the slope gives
+                near = pendulum.of(self).angular_acceleration(theta=_NEAR_REST, omega=0.0)
+                times = 2 * np.pi / np.sqrt((near[0] - near[1]) / np.ptp(_NEAR_REST))
+        return np.fmin(times, np.full(self.balls, np.inf))
 
 
 @lru_cache(maxsize=16)

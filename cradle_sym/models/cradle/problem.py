@@ -1,31 +1,32 @@
 """A cradle as the engine sees it: each ball is a body, and each pair of neighbours a contact."""
 
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
-from cradle_sym.generated import gap, hertz, linear_gap, linear_pendulum, pendulum, period, spring
+from cradle_sym.errors import InputError
+from cradle_sym.formulas.calls import MissingFormula
 from cradle_sym.language import Message
 from cradle_sym.laws import COMPLIANT, RIGID_LAWS
 from cradle_sym.models.cradle import layout
 from cradle_sym.models.cradle.elastic import ElasticContacts
+from cradle_sym.models.cradle.formulas import GAP, LINKAGE, SWING, pendulum, period
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, Pendulums
 from cradle_sym.problem import FastRate, Kernels, Problem
 from cradle_sym.runtime.structs import Floats
 
 MOST_SWINGS = 1e8
 LAWS = RIGID_LAWS | dict.fromkeys(ELASTIC_LAWS, COMPLIANT)
-FORMULAS = {
-    "nonlinear": {"pendulum": pendulum, "gap": gap},
-    "linear": {"pendulum": linear_pendulum, "gap": linear_gap},
-}
 
 
 def cradle_problem(cradle: Pendulums, q: Floats, v: Floats) -> Problem:
+    added, swing = LINKAGE.values(cradle), SWING[cradle.equations].of(cradle)
+    damped = _has_losses(cradle) or not swing.vanishes("dissipated_power", without="c k")
     return Problem(
         kernels=partial(_kernels, cradle.equations),
-        parameters=_parameters(cradle),
+        parameters=_parameters(cradle, damped, added),
         q0=q,
         v0=v,
         bodies=cradle.balls,
@@ -34,28 +35,44 @@ def cradle_problem(cradle: Pendulums, q: Floats, v: Floats) -> Problem:
         first_body=np.arange(cradle.balls - 1),
         restitution=cradle.each("restitution"),
         gap_size=np.abs(cradle.each("gap")),
-        fewest_steps=1,  # its forces and gaps have no narrow features
-        longest_run=_longest_run(cradle),
-        fast_rates=partial(_fast_rates, cradle, v),
+        fast_rates=partial(_fast_rates, cradle, v, damped),
+        # Its own forces and gaps have no narrow features, but nothing is known of added ones.
+        fewest_steps=Problem.fewest_steps if any(added) else 1,
+        longest_run=_longest_run(cradle, added),
         watches=(_slack_string, _balls_pass),
-        rough=bool(cradle.drag) and cradle.equations == "nonlinear",
-        damped=bool(cradle.damping or cradle.drag),
+        rough=any(added) or (bool(cradle.drag) and cradle.equations == "nonlinear"),
+        damped=damped,
+        notes=LINKAGE.notes(swing.topic, GAP[cradle.equations].topic, cradle.contact),
     )
 
 
-def _longest_run(cradle: Pendulums) -> float:
-    if not cradle.gravity:
-        return np.inf
+def _has_losses(cradle: Pendulums) -> bool:
+    """Damping or drag. One that an edit has taken out of the equation must not be ignored."""
+    for name, symbol in (("damping", "c"), ("drag", "k")):
+        if getattr(cradle, name) and symbol not in pendulum.arguments("angular_acceleration"):
+            raise InputError(
+                f"{name} is {getattr(cradle, name):g}, but derivations/pendulum.py no longer has "
+                f"its symbol {symbol} in the equation of motion. Leave {name} at 0."
+            )
+    return bool(cradle.damping or cradle.drag)
+
+
+def _longest_run(cradle: Pendulums, added: list[float]) -> float:
+    if any(added) or not cradle.gravity:
+        return MOST_SWINGS * float(cradle.swing_times().min())
     shortest = min(cradle.length) if isinstance(cradle.length, tuple) else cradle.length
-    inertia = pendulum.inertia_point(1.0, shortest)
-    return MOST_SWINGS * period.small_angle_period(1.0, cradle.gravity, shortest, inertia)
+    ball = {"m": 1.0, "L": shortest, "R": 0.0, "g": cradle.gravity}
+    with suppress(MissingFormula):
+        inertia = pendulum.of(cradle).inertia_point(**ball)
+        return MOST_SWINGS * float(period.of(cradle).small_angle_period(I=inertia, **ball))
+    return np.inf
 
 
-def _fast_rates(cradle: Pendulums, v: Floats) -> list[FastRate]:
+def _fast_rates(cradle: Pendulums, v: Floats, damped: bool) -> list[FastRate]:
     damping, drag, fastest = cradle.damping, cradle.drag, v[np.abs(v).argmax()]
     # Balls that go over the top meet head on, and soon lose their spin unless they are elastic.
     kept = not cradle.gravity or (cradle.each("restitution") == 1).all()
-    lasting = bool(kept) and not (damping or drag)
+    lasting = bool(kept) and not damped
     braking = np.sqrt(drag * cradle.gravity / cradle.each("length").min())  # at terminal speed
     spin = f"rates (v0) has {fastest:g} rad/s, or {np.degrees(fastest):g} deg/s,"
     return [
@@ -65,11 +82,13 @@ def _fast_rates(cradle: Pendulums, v: Floats) -> list[FastRate]:
     ]
 
 
-def _parameters(cradle: Pendulums) -> Floats:
-    p = np.zeros(layout.HEADER + layout.COLUMNS * cradle.balls)
+def _parameters(cradle: Pendulums, damped: bool, added: list[float]) -> Floats:
+    end = layout.HEADER + layout.COLUMNS * cradle.balls
+    p = np.zeros(end + len(added))
+    p[layout.DAMPED], p[layout.ADDED], p[end:] = damped, end, added
     p[layout.BALLS], p[layout.GRAVITY] = cradle.balls, cradle.gravity
     p[layout.DAMPING], p[layout.DRAG] = cradle.damping, cradle.drag
-    columns = p[layout.HEADER :].reshape(layout.COLUMNS, cradle.balls)
+    columns = p[layout.HEADER : end].reshape(layout.COLUMNS, cradle.balls)
     columns[layout.MASS], columns[layout.LENGTH] = cradle.mass, cradle.length
     columns[layout.INERTIA], columns[layout.RADIUS] = cradle.inertia(), cradle.radius
     columns[layout.GAP, :-1] = cradle.gap
@@ -85,8 +104,7 @@ def _parameters(cradle: Pendulums) -> Floats:
 def _kernels(equations: str) -> Kernels:
     from cradle_sym.engine.machine_code import compile_kernels  # imports Numba
 
-    source = Path(__file__).with_name("kernels.py").read_text(encoding="utf-8")
-    formulas = FORMULAS[equations] | {"string": pendulum, "hertz": hertz, "spring": spring}
+    source, formulas = LINKAGE.linked(equations)
     return compile_kernels("cradle", source, formulas, [Path(layout.__file__).read_bytes()])
 
 

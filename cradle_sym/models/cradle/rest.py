@@ -1,12 +1,15 @@
 """Where a cradle's balls rest: hanging, leaning on each other, or held together."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from cradle_sym.errors import InputError
-from cradle_sym.generated import gap, linear_gap, linear_pendulum, pendulum
+from cradle_sym.formulas.calls import Formulas
 from cradle_sym.models.cradle.elastic import ElasticContacts
+from cradle_sym.models.cradle.formulas import GAP, SWING, pendulum
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, Pendulums
 from cradle_sym.quantities import Array
 
@@ -21,20 +24,51 @@ class Row:
     def __init__(self, cradle: Pendulums, balls: slice = slice(None)) -> None:
         first, end, _ = balls.indices(cradle.balls)
         self.linear = cradle.equations == "linear"
-        self.geometry: Any = linear_gap if self.linear else gap
-        self.swing: Any = linear_pendulum if self.linear else pendulum
+        self.cradle, self.balls = cradle, balls
         self.pair_numbers = slice(first, max(first, end - 1))
         self.mass, self.length = cradle.each("mass")[balls], cradle.each("length")[balls]
         self.hanging_gap = cradle.each("gap")[self.pair_numbers]
-        length, radius = self.length, cradle.each("radius")[balls]
+        self.radius = cradle.each("radius")[balls]
+        length, radius = self.length, self.radius
         self.pairs = (length[:-1], length[1:], radius[:-1], radius[1:], self.hanging_gap)
+        self.geometry = GAP[cradle.equations].of(cradle, pair=self.pairs)
         self.rounding = ROUNDING * np.maximum(length[:-1], length[1:])
 
     def gaps(self, q: Array) -> Array:
-        return np.asarray(self.geometry.gap(q[:-1], q[1:], *self.pairs))
+        return np.asarray(self.geometry.gap(angles=(q[:-1], q[1:])))
 
     def horizontal_distances(self, q: Array) -> Array:
-        return np.asarray(self.geometry.horizontal_distance(q[:-1], q[1:], *self.pairs))
+        return np.asarray(self.geometry.horizontal_distance(angles=(q[:-1], q[1:])))
+
+    def torques(self, gravity: float, equations: str = "") -> Callable[[Any], Array]:
+        """On each ball at rest, as a function of the angles."""
+        cradle, balls = self.cradle, self.balls
+        sizes = {"m": self.mass, "L": self.length, "R": self.radius}
+        swing = SWING[equations or cradle.equations].of(cradle, **sizes, g=gravity, c=0.0, k=0.0)
+        if self.by_weight_alone():
+            return swing.in_terms_of("theta", "angular_acceleration", omega=0.0, I=1.0)
+        return partial(_torque, swing.of(cradle, I=cradle.inertia()[balls]))
+
+    def stiffness(self, gravity: float) -> Array:
+        """Of each ball as it hangs, in N m/rad."""
+        torque = self.torques(gravity, "linear")
+        return torque(0.0) - torque(1.0)
+
+    def by_weight_alone(self) -> bool:
+        """Whether the torque is in proportion to gravity and free of the inertia, as unedited."""
+        return _by_weight_alone(type(self.cradle), tuple(self.cradle.added_parameters.items()))
+
+
+@lru_cache(maxsize=16)
+def _by_weight_alone(kind: Any, added: tuple[tuple[str, float], ...]) -> bool:
+    swing = pendulum.of(kind(1, **dict(added)), c=0.0, k=0.0, theta=0.3, omega=0.0)
+    simple = swing.angular_acceleration(g=1.0, I=1.0)
+    return bool(np.allclose(_torque(swing.of(swing.model, g=2.0), 0.3), 2 * simple, 1e-12, 0))
+
+
+def _torque(swing: Formulas, q: Any) -> Array:
+    inertia = 2 * swing.kinetic_energy(theta=q, omega=1.0)
+    return np.asarray(inertia * swing.angular_acceleration(theta=q, omega=0.0))
 
 
 def resting_angles(cradle: Pendulums, balls: slice) -> Array:
@@ -63,17 +97,16 @@ def _elastic_equilibrium(row: Row, contacts: ElasticContacts, g: float, rigid: A
     from scipy.linalg import solve_banded
 
     law, k = contacts.law, contacts.stiffness[row.pair_numbers]
-    weight = (0.0, row.mass, g, row.length, 1.0, 0.0, 0.0)
-    restoring = -linear_pendulum.angular_acceleration(1.0, *weight)
-    if np.all(law.elastic_force(10 * row.rounding, k) > g * row.mass.sum()):
+    torques, restoring = row.torques(g), row.stiffness(g)
+    if np.all(law.elastic_force(delta=10 * row.rounding, k=k) > g * row.mass.sum()):
         return rigid  # so hard that the overlap would be lost in rounding
     q, previous = np.zeros(len(rigid)), np.inf
     for _ in range(MAX_STEPS):
         overlap = np.maximum(-row.gaps(q), 0.0)
-        force = law.elastic_force(overlap, k)
-        stiffness = law.tangent_stiffness(overlap, k) * (overlap > 0)
-        left, right = row.geometry.gap_gradient(q[:-1], q[1:], *row.pairs)
-        torque = row.swing.angular_acceleration(q, *weight)
+        force = law.elastic_force(delta=overlap, k=k)
+        stiffness = law.tangent_stiffness(delta=overlap, k=k) * (overlap > 0)
+        left, right = row.geometry.gap_gradient(angles=(q[:-1], q[1:]))
+        torque = torques(q)
         torque += np.append(force * left, 0.0) + np.append(0.0, force * right)
         own = np.append(stiffness * left**2, 0.0) + np.append(0.0, stiffness * right**2)
         shared = stiffness * left * right
@@ -89,13 +122,13 @@ def _elastic_equilibrium(row: Row, contacts: ElasticContacts, g: float, rigid: A
 
 def _rigid_equilibrium(row: Row) -> Array:
     """The least potential energy without overlap, by repeating a linearised step."""
-    # Rigid balls rest in the same place under any gravity, so 1 serves also where it is 0.
-    weight = (0.0, row.mass, 1.0, row.length, 1.0, 0.0, 0.0)
-    stiffness = -linear_pendulum.angular_acceleration(1.0, *weight)
+    # Under their weight alone they rest in the same place at any gravity: 1 serves also for 0.
+    g = 1.0 if row.by_weight_alone() else row.cradle.gravity
+    torques, stiffness = row.torques(g), row.stiffness(g)
     q, previous = np.zeros(len(row.length)), np.inf
     with np.errstate(all="ignore"):
         for _ in range(MAX_STEPS):
-            step = _leaning_step(row, q, row.swing.angular_acceleration(q, *weight), stiffness)
+            step = _leaning_step(row, q, torques(q), stiffness)
             if step is None:
                 break
             q += step
@@ -121,7 +154,7 @@ def _leaning_step(row: Row, q: Array, torque: Array, stiffness: Array) -> Array 
     """
     from scipy.optimize import isotonic_regression
 
-    left, right = row.geometry.gap_gradient(q[:-1], q[1:], *row.pairs)
+    left, right = row.geometry.gap_gradient(angles=(q[:-1], q[1:]))
     if not (np.all(left < 0) and np.all(right > 0)):
         return None  # a pair no longer pushes its balls apart
     scale = np.concatenate([[1.0], np.cumprod(right / -left)])
@@ -156,10 +189,10 @@ def held_angle(row: Row, pair: int, angle: float, side: str) -> float | None:
         return (angle, held) if side == "left" else (held, angle)
 
     def excess(held: Any) -> Any:
-        return row.geometry.gap(*both(held), *sizes) - max(row.hanging_gap[pair], 0.0)
+        return row.geometry.gap(angles=both(held), pair=sizes) - max(row.hanging_gap[pair], 0.0)
 
     def slope(held: float) -> float:
-        return float(np.nan_to_num(row.geometry.gap_gradient(*both(held), *sizes)[own]))
+        return float(np.nan_to_num(row.geometry.gap_gradient(angles=both(held), pair=sizes)[own]))
 
     if row.linear:
         return float(-excess(0.0) / slope(0.0))
@@ -176,5 +209,5 @@ def held_angle(row: Row, pair: int, angle: float, side: str) -> float | None:
         for way in (away, -away)
     )
     # High over the pivots, the place below the neighbour is on its wrong side.
-    crossed = row.geometry.horizontal_distance(*both(below), *sizes) < 0
+    crossed = row.geometry.horizontal_distance(angles=both(below), pair=sizes) < 0
     return above if crossed and abs(angle) > np.pi / 2 else below

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.cli.figure_flags import Drawing
-from cradle_sym.cli.summary import LEDGER, Summary, impact_sentence, ledger
+from cradle_sym.cli.summary import LEDGER, Summary, added_sentence, impact_sentence, ledger
 from cradle_sym.models.cradle.analysis.first_collision import first_collision
 from cradle_sym.models.cradle.console import ball_table, cradle_heading
 from cradle_sym.models.cradle.model import Cradle
@@ -20,7 +20,7 @@ class CradleSummary(Summary[Cradle]):
     coordinates = "angles"
 
     def heading(self) -> str:
-        return cradle_heading(self.model)
+        return cradle_heading(self.model) + added_sentence(self.model)
 
     def name(self, i: int) -> str:
         return f"ball {i + 1}"

@@ -8,9 +8,9 @@ import numpy as np
 
 from cradle_sym.checks import choice, number
 from cradle_sym.errors import InputError
-from cradle_sym.generated import drum as formulas
 from cradle_sym.language import Message
 from cradle_sym.models.drum import design
+from cradle_sym.models.drum.formulas import formulas
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -109,14 +109,15 @@ def drum_correct(
     arriving, leaving = -at_strike["v_before"][-1], design.rebounds(run)[0][0, 2]
     lowest = float(drum.tilt_direction(at_strike["q"]))
     # The drift is that of the whole flight, though the strike comes a little above the start.
-    slope = formulas.drift(1.0, angle) * stray.speed / arriving
+    slope = formulas.of(drum).drift(u=1.0, alpha=angle) * stray.speed / arriving
+    needed = formulas.of(drum).correcting_tilt(u=arriving, u_after=leaving, alpha=math.atan(slope))
     return Correction(
         force=playing.each("force").tolist(),
         start=playing.start if isinstance(playing.start, float) else float(np.mean(playing.start)),
         stop=strike,
         tilt=float(drum.tilt(at_strike["q"])),
         tilt_direction=None if math.isnan(lowest) else lowest,
-        needed_tilt=float(formulas.correcting_tilt(arriving, leaving, math.atan(slope))),
+        needed_tilt=float(needed),
         angle_after=angle_after,
         height=height,
         sensitivity=[
@@ -136,9 +137,9 @@ class _Stray:
 
     def __init__(self, drum: Drum, angle: float, direction: float) -> None:
         self.drum = drum
-        self.speed = float(formulas.ball_speed(drum.gravity, drum.ball_height))
-        self.flight = float(formulas.flight_time(drum.gravity, drum.ball_height))
-        drift = float(formulas.drift(self.speed, angle))
+        self.speed = float(formulas.of(drum).ball_speed())
+        self.flight = float(formulas.of(drum).flight_time())
+        drift = float(formulas.of(drum).drift(u=self.speed, alpha=angle))
         if drift * self.flight >= drum.radius:
             raise InputError(
                 f"angle is {math.degrees(angle):g} degrees, so the ball comes down "
@@ -181,7 +182,7 @@ def _straightening(stray: _Stray, pull: float, by: str) -> tuple[Drum, float] | 
         late = ends["t"][0] / stray.flight - x[3]
         return np.array([*velocity[:2] / stray.speed, height / drum.ball_height - 1, late])
 
-    speed = formulas.drum_speed(drum.mass, drum.ball_mass, drum.restitution, stray.speed)
+    speed = formulas.of(drum).drum_speed(u=stray.speed)
     force, soonest = design.force_guess(drum, speed, pull), pull / stray.flight
     guess = (force, 1, 1, max(0.98, soonest))
     reach = 1 + force if by == "force" else LATEST
@@ -197,7 +198,7 @@ def _outcome(run: Run[Drum]) -> tuple[float, float]:
     velocity, heights = design.rebounds(run)
     if not len(heights):
         raise InputError("with this error the ball never rebounds. Use a smaller error.")
-    return float(formulas.tilt(*velocity[0])), float(heights[0])
+    return float(formulas.tilt(k=velocity[0])), float(heights[0])
 
 
 def _worst(stray: _Stray, drum: Drum, error: str, size: float, together: bool) -> dict[str, Any]:

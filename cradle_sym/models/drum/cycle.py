@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cradle_sym.generated import drum as formulas
 from cradle_sym.models.drum import design
+from cradle_sym.models.drum.formulas import formulas
 from cradle_sym.models.drum.layout import BALL_Q, BALL_V
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.quantities import Array
@@ -58,7 +58,7 @@ def softened(drum: Drum, level: float, sudden: Cycle) -> tuple[Drum, float, Cycl
         q, v, alone = up.q[-1], up.v[-1], playing.with_parameters(ball=False)
         timing = {"start_time": up.t[-1], "duration": flight / 2, "sample": flight / 2}
         down = simulate(alone, q[:BALL_Q], v[:BALL_V], tolerance=design.TOLERANCE, **timing)
-        height = (formulas.gap(q[-1], drum.height) - level) / drum.ball_height
+        height = (formulas.of(drum).gap(d=(0.0, 0.0, q[-1])) - level) / drum.ball_height
         rise, gain = down.q[-1, 2] - level, down.v[-1, 2] - cycle.before
         return np.array([height - 1, v[-1] / u, rise / drum.sag, gain / u])
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cradle_sym.checks import listed, number, shown
 from cradle_sym.errors import InputError
-from cradle_sym.generated import drum as formulas
+from cradle_sym.models.drum.formulas import formulas
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -79,5 +79,5 @@ def rebounds(run: Run[Drum]) -> tuple[Array, Array]:
     """After each strike: the ball's velocity, and its peak above the head of the resting drum."""
     drum, (_, strikes) = run.model, strike_states(run)
     velocity = strikes["v_after"][:, -3:]
-    rise = formulas.rise(np.maximum(velocity[:, 2], 0), drum.gravity)
-    return velocity, formulas.gap(strikes["q"][:, -1], drum.height) + rise
+    rise = formulas.of(drum).rise(u=np.maximum(velocity[:, 2], 0))
+    return velocity, formulas.of(drum).gap(d=(0.0, 0.0, strikes["q"][:, -1])) + rise

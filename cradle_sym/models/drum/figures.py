@@ -21,9 +21,9 @@ from cradle_sym.figures.runs import (
     unless_selected,
 )
 from cradle_sym.figures.vectors import vector_panel
-from cradle_sym.generated.rigid_motion import linear_momentum
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.models.drum.pulse import first_pulse
+from cradle_sym.models.pose import rigid
 from cradle_sym.run import Run
 
 MOST_NAMED = 10  # lines of tension in the legend
@@ -101,11 +101,9 @@ def _who(players: list[int], names: Names[Drum]) -> str:
 def _momenta(run: Run[Drum], names: Names) -> list[style.Panel]:
     """The ropes change the total, and a strike only passes momentum between drum and ball."""
     drum, (t, _, v) = run.model, states_with_impacts(run)
-    parts = [(("Drum", "鼓"), linear_momentum(v[:, 0], v[:, 1], v[:, 2], drum.mass))]
+    parts = [(("Drum", "鼓"), rigid.linear_momentum(v=v.T[:3], m=drum.mass))]
     if drum.ball:
-        parts.append(
-            (("Ball", "球"), linear_momentum(v[:, -3], v[:, -2], v[:, -1], drum.ball_mass))
-        )
+        parts.append((("Ball", "球"), rigid.linear_momentum(v=v.T[-3:], m=drum.ball_mass)))
         parts.append((("Both", "总和"), np.add(parts[0][1], parts[1][1])))
     return [
         vector_panel(t, np.transpose(values), names.say(f"{en} (kg m/s)", f"{zh} (kg m/s)"), 0, 2.0)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from cradle_sym.generated import drum as formulas
 from cradle_sym.models import pose
+from cradle_sym.models.drum.formulas import formulas
 from cradle_sym.models.drum.parameters import Team
 from cradle_sym.models.polyhedra import cylinder_corners, hull_of
 from cradle_sym.quantities import Array
@@ -19,7 +19,7 @@ def shapes(drum: Team, q: Array) -> list[Shape]:
     outline = hull_of(cylinder_corners(drum.radius, drum.height, SIDES))
     rim = drum.radius * np.column_stack((np.cos(bearings), np.sin(bearings), 0 * bearings))
     knots = centres[:, np.newaxis] + rim @ turns.transpose(0, 2, 1)
-    hands = np.column_stack(formulas.hand(bearings, drum.radius, drum.rope, drum.sag))
+    hands = np.column_stack(formulas.of(drum).hand(phi=bearings))
     drawn: list[Shape] = [
         Solid(outline, centres, turns, shows_axes=False),
         Lines(knots, np.broadcast_to(hands, knots.shape), "string"),

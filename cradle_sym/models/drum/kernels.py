@@ -1,9 +1,13 @@
-"""The drum's functions for the engine. Drum and ball are one body. See `Kernels`."""
+"""The drum's functions for the engine. Drum and ball are one body. See `Kernels`.
+
+Each call offers a formula more than it now takes, for the sake of edited derivations.
+"""
 
 from math import floor
 
-from cradle_sym.generated import drum, rigid_motion, spring
 from cradle_sym.models.drum import layout as at
+from cradle_sym.models.drum.formulas import formulas, spring
+from cradle_sym.models.pose import rigid
 from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
@@ -34,15 +38,26 @@ def beyond(a: Vector, least: float) -> Vector:
 
 
 @kernel
+def turn(q: Floats) -> tuple[float, float, float, float]:
+    return q[3], q[4], q[5], q[6]
+
+
+@kernel
+def sizes(p: Floats) -> tuple[float, ...]:
+    ropes = p[at.PLAYERS], p[at.ROPE], p[at.SAG]
+    return (p[at.RADIUS], p[at.HEIGHT]) + ropes + (p[at.GRAVITY], p[at.ACROSS], p[at.ALONG])
+
+
+@kernel
 def in_drum(q: Floats, a: Vector, origin: Vector) -> Vector:
     """a less origin, along the drum's axes."""
     x, y, z = a[0] - origin[0], a[1] - origin[1], a[2] - origin[2]
-    return rigid_motion.to_body(q[3], q[4], q[5], q[6], x, y, z)
+    return rigid.to_body(q=turn(q), x=x, y=y, z=z)
 
 
 @kernel
 def in_world(q: Floats, a: Vector) -> Vector:
-    return rigid_motion.to_world(q[3], q[4], q[5], q[6], *a)
+    return rigid.to_world(q=turn(q), c=a)
 
 
 @kernel
@@ -61,8 +76,9 @@ def ropes(t: float, q: Floats, p: Floats) -> tuple[Vector, Vector]:
     for i in range(int(p[at.PLAYERS])):
         player = tail(p, at.HEADER + at.COLUMNS * i)
         hand, pull = in_drum(q, three(player, at.HAND_X), three(q, 0)), tension(t, p, player)
-        rope = hand + (player[at.BEARING], p[at.RADIUS], pull)
-        force, torque = plus(force, drum.rope_force(*rope)), plus(torque, drum.rope_torque(*rope))
+        phi, M = player[at.BEARING], p[at.MASS]
+        force = plus(force, formulas.rope_force(p=hand, phi=phi, T=pull, M=M, sizes=sizes(p)))
+        torque = plus(torque, formulas.rope_torque(p=hand, phi=phi, T=pull, M=M, sizes=sizes(p)))
         least += BALANCED * pull
     if p[at.STIFFNESS]:  # under a compliant law, step control would take that rounding for motion
         return beyond(force, least), beyond(torque, least * p[at.RADIUS])
@@ -74,6 +90,17 @@ def ball_from_drum(q: Floats, v: Floats) -> tuple[Vector, Vector]:
     return in_drum(q, three(q, at.BALL_Q), three(q, 0)), in_drum(
         q, three(v, at.BALL_V), three(v, 0)
     )
+
+
+@kernel
+def gap(d: Vector, p: Floats) -> float:
+    return formulas.gap(d=d, sizes=sizes(p))
+
+
+@kernel
+def ball_level(q: Floats, p: Floats) -> float:
+    """Its height counts from the head of the resting drum."""
+    return gap((0.0, 0.0, q[at.BALL_Q + 2]), p)
 
 
 def motion(
@@ -90,16 +117,23 @@ def motion(
 ) -> None:
     force, torque = ropes(t, q, p)
     velocity, omega, none = three(v, 0), three(v, 3), (0.0, 0.0, 0.0)
-    inertia = (p[at.ACROSS], p[at.ACROSS], p[at.ALONG])
+    inertia, own = (p[at.ACROSS], p[at.ACROSS], p[at.ALONG]), sizes(p)
+    M, m, g, z = p[at.MASS], p[at.BALL_MASS], p[at.GRAVITY], q[2]
     put(dq, 0, velocity)
-    dq[3], dq[4], dq[5], dq[6] = rigid_motion.quaternion_rate(q[3], q[4], q[5], q[6], *omega)
-    put(dv, 0, drum.acceleration(*(in_world(q, force) + (p[at.MASS], p[at.GRAVITY]))))
-    put(dv, 3, rigid_motion.angular_acceleration(*(omega + torque + inertia)))
+    dq[3], dq[4], dq[5], dq[6] = rigid.quaternion_rate(q=turn(q), w=omega)
+    put(dv, 0, formulas.acceleration(F=in_world(q, force), M=M, z=z, v=velocity, sizes=own))
+    turning = rigid.angular_acceleration(
+        w=omega, tau=torque, moments=inertia, r=three(q, 0), q=turn(q), v=velocity, m=M, g=g
+    )
+    put(dv, 3, turning)
+    along = in_drum(q, velocity, none)
     dissipated[0] = 0.0
-    supplied[0] = drum.power(*(force + torque + in_drum(q, velocity, none) + omega))
-    if p[at.BALL_MASS]:
-        put(dq, at.BALL_Q, three(v, at.BALL_V))
-        put(dv, at.BALL_V, drum.acceleration(0.0, 0.0, 0.0, p[at.BALL_MASS], p[at.GRAVITY]))
+    supplied[0] = formulas.power(F=force, tau=torque, v=along, omega=omega, M=M, z=z, sizes=own)
+    if m:
+        flight, z = three(v, at.BALL_V), ball_level(q, p)
+        put(dq, at.BALL_Q, flight)
+        put(dv, at.BALL_V, formulas.acceleration(F=none, M=m, z=z, v=flight, sizes=own))
+        supplied[0] += formulas.power(F=none, tau=none, v=flight, omega=none, M=m, z=z, sizes=own)
 
 
 def probe(
@@ -118,26 +152,29 @@ def probe(
     watches[4], watches[5] = 0.5 - p[at.TOO_LATE], 1.0
     if p[at.BALL_MASS]:
         d, w = ball_from_drum(q, v)
-        gaps[0], rates[0] = drum.gap(d[2], p[at.HEIGHT]), drum.gap_rate(*(d + w + three(v, 3)))
-        inside = drum.margin(d[0], d[1], p[at.RADIUS])
+        gaps[0] = gap(d, p)
+        rates[0] = formulas.gap_rate(d=d, w=w, omega=three(v, 3), sizes=sizes(p))
+        inside = formulas.margin(d=d, sizes=sizes(p))
         watches[3] = max(inside, gaps[0] - TOUCHING * p[at.RADIUS])
         watches[5] = gaps[0] + p[at.HEIGHT]
 
 
 def row(t: float, q: Floats, v: Floats, p: Floats, k: int, jacobian: Floats, terms: Floats) -> None:
     d, w = ball_from_drum(q, v)
-    factors = drum.gap_gradient(*d)
+    factors = formulas.gap_gradient(d=d, sizes=sizes(p))
     normal = in_world(q, (factors[0], factors[1], factors[2]))
     put(jacobian, 0, (-normal[0], -normal[1], -normal[2]))
     put(jacobian, 3, (factors[3], factors[4], factors[5]))
     put(jacobian, at.BALL_V, normal)
-    put(terms, 0, (drum.gap(d[2], p[at.HEIGHT]), 0.0, drum.gap_bias(*(d + w + three(v, 3)))))
+    bias = formulas.gap_bias(d=d, w=w, omega=three(v, 3), sizes=sizes(p))
+    put(terms, 0, (gap(d, p), 0.0, bias))
 
 
-def push(gap: float, rate: float, p: Floats, contact: int, terms: Floats) -> None:
-    dent, k = max(0.0, -gap), p[at.STIFFNESS]
-    terms[0] = spring.force(dent, -rate, k, p[at.DAMPING])
-    terms[1], terms[2] = spring.elastic_force(dent, k), spring.stored_energy(dent, k)
+def push(distance: float, rate: float, p: Floats, contact: int, terms: Floats) -> None:
+    dent, k = max(0.0, -distance), p[at.STIFFNESS]
+    terms[0] = spring.force(delta=dent, rate=-rate, k=k, c=p[at.DAMPING])
+    terms[1] = spring.elastic_force(delta=dent, k=k)
+    terms[2] = spring.stored_energy(delta=dent, k=k)
 
 
 def mass(t: float, q: Floats, p: Floats, first: int, count: int, matrices: Floats) -> None:
@@ -150,10 +187,10 @@ def mass(t: float, q: Floats, p: Floats, first: int, count: int, matrices: Float
 
 
 def energy(t: float, q: Floats, v: Floats, p: Floats, terms: Floats) -> None:
-    M, m, g = p[at.MASS], p[at.BALL_MASS], p[at.GRAVITY]
-    terms[0] = drum.moving_energy(v[0], v[1], v[2], M)
-    terms[0] += drum.turning_energy(v[3], v[4], v[5], p[at.ACROSS], p[at.ALONG])
-    terms[1] = drum.potential_energy(q[2], M, g)
-    if m:  # its height counts from the head of the resting drum
-        terms[0] += drum.moving_energy(*(three(v, at.BALL_V) + (m,)))
-        terms[1] += drum.potential_energy(drum.gap(q[at.BALL_Q + 2], p[at.HEIGHT]), m, g)
+    M, m, own = p[at.MASS], p[at.BALL_MASS], sizes(p)
+    terms[0] = formulas.moving_energy(v=three(v, 0), M=M, sizes=own)
+    terms[0] += formulas.turning_energy(omega=three(v, 3), M=M, sizes=own)
+    terms[1] = formulas.potential_energy(z=q[2], M=M, sizes=own)
+    if m:
+        terms[0] += formulas.moving_energy(v=three(v, at.BALL_V), M=m, sizes=own)
+        terms[1] += formulas.potential_energy(z=ball_level(q, p), M=m, sizes=own)

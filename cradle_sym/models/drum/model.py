@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cradle_sym.errors import InputError
-from cradle_sym.generated import drum as formulas
-from cradle_sym.generated.rigid_motion import to_world
 from cradle_sym.model import Coordinate, ModelPair
 from cradle_sym.models import pose
 from cradle_sym.models.drum import geometry
+from cradle_sym.models.drum.formulas import formulas
 from cradle_sym.models.drum.parameters import Team
 from cradle_sym.models.drum.problem import drum_problem
 from cradle_sym.problem import Problem
@@ -49,13 +48,12 @@ class Drum(Team):
 
     def tilt(self, q: ArrayLike) -> Any:
         """The angle of the axis from the vertical, in radians, for one q or for `run.q`."""
-        return formulas.tilt(*_axis(q))
+        return formulas.tilt(k=_axis(q))
 
     def tilt_direction(self, q: ArrayLike) -> Any:
         """Where the rim is lowest: from 0 to 2π anticlockwise from player 1, or NaN if level."""
-        turn = np.round(formulas.tilt_direction(*_axis(q)[:2]), 10) % (
-            2 * np.pi
-        )  # so -1e-16 is not 2π
+        bearing = formulas.tilt_direction(k=_axis(q))
+        turn = np.round(bearing, 10) % (2 * np.pi)  # so -1e-16 is not 2π
         return np.where(self.tilt(q) > LEVEL, turn, np.nan)[()]
 
     @property
@@ -103,5 +101,4 @@ def _axis(q: ArrayLike) -> tuple[Any, Any, Any]:
     states = np.asarray(q)
     if states.shape[-1:] not in ((7,), (10,)) or states.dtype.kind not in "fi":
         raise InputError("q must be a drum's coordinates, such as run.q or run.q[-1].")
-    w, x, y, z = np.moveaxis(states[..., 3:7], -1, 0)
-    return to_world(w, x, y, z, 0.0, 0.0, 1.0)
+    return pose.rigid.to_world(q=np.moveaxis(states[..., 3:7], -1, 0), c=(0.0, 0.0, 1.0))

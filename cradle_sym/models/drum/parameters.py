@@ -5,10 +5,9 @@ from typing import Any, Self
 import numpy as np
 
 from cradle_sym.checks import Faults, shown
-from cradle_sym.generated import drum as formulas
-from cradle_sym.generated import drum_contact
 from cradle_sym.model import DeclaredModel
 from cradle_sym.models.damping import LEAST_RESTITUTION, damping_ratio
+from cradle_sym.models.drum.formulas import LINKAGE, drum_contact, formulas
 from cradle_sym.quantities import Array
 from cradle_sym.schema import Each, Members, declare
 
@@ -20,6 +19,8 @@ TIME = {"per": PLAYER, "at_least": -1e6, "at_most": 1e6, "size": 0.1}
 
 class Team(DeclaredModel):
     """A drum as its parameters describe it, for the modules that `Drum` is made of."""
+
+    linkage = LINKAGE
 
     # fmt: off
     players: int = declare(
@@ -118,7 +119,7 @@ class Team(DeclaredModel):
     def strike_constants(self) -> tuple[float, float]:
         """The reduced mass and the damping ratio of a soft strike on the middle of the head."""
         zeta = damping_ratio(np.array([self.restitution]))[0] if self.restitution < 1 else 0.0
-        return float(drum_contact.strike_mass(self.mass, self.ball_mass)), float(zeta)
+        return float(drum_contact.of(self).strike_mass()), float(zeta)
 
     def each(self, name: str) -> Array:
         """A pull that has no stop goes on for ever."""
@@ -127,9 +128,7 @@ class Team(DeclaredModel):
     @property
     def holding_tension(self) -> float:
         """The tension in each rope that carries the drum at rest, in N."""
-        return float(
-            formulas.holding_tension(self.mass, self.gravity, self.players, self.rope, self.sag)
-        )
+        return float(formulas.of(self).holding_tension())
 
     def rest(self) -> Array:
         """The q of the level drum at rest, with the ball at its height above the head."""

@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike
 
 from cradle_sym.checks import numbers, shown
 from cradle_sym.errors import InputError
-from cradle_sym.generated import drum as formulas
-from cradle_sym.generated import rigid_motion, spring
 from cradle_sym.language import Message
 from cradle_sym.laws import COMPLIANT, SEQUENTIAL
+from cradle_sym.models.damping import require_law
 from cradle_sym.models.drum import layout as at
+from cradle_sym.models.drum.formulas import LINKAGE, formulas, spring
 from cradle_sym.models.drum.parameters import Team
+from cradle_sym.models.pose import rigid
 from cradle_sym.models.typed_start import settled
 from cradle_sym.problem import Kernels, Problem
 from cradle_sym.runtime.structs import Floats
@@ -46,14 +47,15 @@ def drum_problem(drum: Team, q0: ArrayLike, v0: ArrayLike | None, start_time: fl
         switches=_switches(drum, start_time),
         q_scale=scale,
         watches=(*rules, _past_the_hands, _ball_misses, late, _sinks_through),
+        rough=any(LINKAGE.values(drum)),  # nothing is known of an added force
         driven=True,
-        notes=notes,
+        notes=notes + LINKAGE.notes("drum"),
     )
 
 
 def spacing(drum: Team) -> float:
     """The distance between the hands of neighbours."""
-    return float(formulas.spacing(drum.players, drum.radius, drum.rope, drum.sag))
+    return float(formulas.of(drum).spacing())
 
 
 def _checked_start(
@@ -81,27 +83,29 @@ def _checked_start(
 
 def _gaps(drum: Team, q: Floats) -> Floats:
     turn = q[3 : at.BALL_Q] / np.linalg.norm(q[3 : at.BALL_Q])
-    height = rigid_motion.to_body(*turn, *(q[at.BALL_Q :] - q[:3]))[2]
-    return np.array([formulas.gap(height, drum.height)])
+    apart = rigid.to_body(q=turn, c=q[at.BALL_Q :] - q[:3])
+    return np.array([formulas.of(drum).gap(d=apart)])
 
 
 def _parameters(drum: Team) -> Floats:
-    p = np.zeros(at.HEADER + at.COLUMNS * drum.players)
+    end, own = at.HEADER + at.COLUMNS * drum.players, formulas.of(drum)
+    p = np.append(np.zeros(end), LINKAGE.values(drum))
+    p[at.ADDED], p[at.ROPE] = end, drum.rope
     p[at.PLAYERS], p[at.MASS], p[at.GRAVITY] = drum.players, drum.mass, drum.gravity
     p[at.RADIUS], p[at.HEIGHT], p[at.SAG] = drum.radius, drum.height, drum.sag
-    p[at.ACROSS] = formulas.inertia_across(drum.mass, drum.radius, drum.height)
-    p[at.ALONG] = formulas.inertia_along(drum.mass, drum.radius)
+    p[at.ACROSS], p[at.ALONG] = own.inertia_across(), own.inertia_along()
     p[at.HOLDING], p[at.PERIOD] = drum.holding_tension, drum.period or 0.0
     p[at.BALL_MASS] = drum.ball_mass * drum.ball
     if drum.soft:
         mu, zeta = drum.strike_constants()
         p[at.STIFFNESS] = drum.stiffness
-        p[at.DAMPING] = spring.damping_constant(zeta, mu, drum.stiffness)
+        require_law(spring)
+        p[at.DAMPING] = spring.of(drum).damping_constant(zeta=zeta, mu=mu, k=drum.stiffness)
     p[at.TOO_FEW] = drum.players < FEWEST_PLAYERS
     p[at.TOO_CLOSE] = spacing(drum) < LEAST_SPACING * (1 - ROUNDING)
-    columns = p[at.HEADER :].reshape(drum.players, at.COLUMNS).T
+    columns = p[at.HEADER : end].reshape(drum.players, at.COLUMNS).T
     columns[at.BEARING] = bearings = drum.bearings()
-    columns[at.HAND_X : at.HAND_Z + 1] = formulas.hand(bearings, drum.radius, drum.rope, drum.sag)
+    columns[at.HAND_X : at.HAND_Z + 1] = own.hand(phi=bearings)
     columns[at.FORCE], columns[at.START] = drum.force, drum.start
     columns[at.LASTING] = drum.each("stop") - drum.each("start")
     return p
@@ -120,9 +124,7 @@ def _switches(drum: Team, start_time: float) -> list[float]:
 def _kernels() -> Kernels:
     from cradle_sym.engine.machine_code import compile_kernels  # imports Numba
 
-    source = Path(__file__).with_name("kernels.py").read_text(encoding="utf-8")
-    modules = {"drum": formulas, "rigid_motion": rigid_motion, "spring": spring}
-    return compile_kernels("drum", source, modules, [Path(at.__file__).read_bytes()])
+    return compile_kernels("drum", *LINKAGE.linked(), [Path(at.__file__).read_bytes()])
 
 
 def _too_few(players: int, t: float, body: int) -> Message:

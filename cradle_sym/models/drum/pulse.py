@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cradle_sym.generated import spring
+from cradle_sym.models.drum.formulas import spring
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -35,7 +35,9 @@ def first_pulse(run: Run[Drum]) -> Pulse | None:
         return None
     state, speed = run.impact_states[0], float(run.impacts["speed"][0])
     # However hard the players pull, the force is back at zero within one period, or never.
-    period = 2 * spring.contact_time(speed, drum.strike_constants()[0], drum.stiffness)
+    period = 2 * spring.of(drum, k=drum.stiffness).contact_time(
+        v_rel=speed, mu=drum.strike_constants()[0]
+    )
     start = float(state["t"])
     timing = {"start_time": start, "duration": period, "sample": period / ROWS}
     close = simulate(drum, state["q"], state["v_before"], tolerance=run.tolerance, **timing)

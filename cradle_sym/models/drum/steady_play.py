@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from cradle_sym.generated import drum as formulas
 from cradle_sym.language import Message
 from cradle_sym.models.drum import design
 from cradle_sym.models.drum.cycle import Cycle, from_first_touch, softened
+from cradle_sym.models.drum.formulas import formulas
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -66,12 +66,12 @@ def drum_steady(drum: Drum | None = None, *, pull: float | None = None) -> Stead
         pull: How long the players pull in each period, in s. By default 0.1 where that serves.
     """
     drum = design.drum_with_ball(Drum() if drum is None else drum)
-    period = float(formulas.flight_time(drum.gravity, drum.ball_height))
+    own = formulas.of(drum)
+    period = float(own.flight_time())
     pulls = design.pulls_to_try(pull, period, (1, 2, 0.4))
-    u = float(formulas.ball_speed(drum.gravity, drum.ball_height))
-    pair = (drum.mass, drum.ball_mass, drum.restitution)
-    before, after = formulas.drum_speed(*pair, u), formulas.drum_speed_after(*pair, u)
-    cycle = Cycle(period, u, before, after, formulas.work_per_player(*pair, u, drum.players))
+    u = float(own.ball_speed())
+    before, after = own.drum_speed(u=u), own.drum_speed_after(u=u)
+    cycle = Cycle(period, u, before, after, own.work_per_player(u=u))
     playing, level = _best_cycle(drum, pulls, cycle)
     if drum.soft:
         if (soft := softened(playing, level, cycle)) is None:
@@ -90,7 +90,7 @@ def drum_steady(drum: Drum | None = None, *, pull: float | None = None) -> Stead
         drum_speed=cycle.before,
         drum_speed_after=cycle.after,
         strike_level=level,
-        transfer_ratio=formulas.transfer_ratio(*pair),
+        transfer_ratio=own.transfer_ratio(),
         work_per_player=cycle.work,
         heights=heights.tolist(),
         simulated_work=float(work / (STRIKES - 1) / drum.players),

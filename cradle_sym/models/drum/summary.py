@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.cli.output import MOST_ROWS, table
-from cradle_sym.cli.summary import LEDGER, Summary, ledger, span_sentence
+from cradle_sym.cli.summary import LEDGER, Summary, added_sentence, ledger, span_sentence
 from cradle_sym.csv_tables import write_csv
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.models.drum.pulse import Pulse, first_pulse
@@ -17,7 +17,7 @@ class DrumSummary(Summary[Drum]):
     plots = ("overview",)
 
     def heading(self) -> str:
-        return drum_heading(self.model)
+        return drum_heading(self.model) + added_sentence(self.model)
 
     def text(self, run: Run[Drum]) -> str:
         entries = {key: name for key, name in LEDGER.items() if key != "lost_to_damping"}

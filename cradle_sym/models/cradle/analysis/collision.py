@@ -105,9 +105,8 @@ def _problem(row: Cradle, velocities: Array) -> tuple[Problem, float]:
     speed = np.ptp(velocities)
     if row.contact not in ELASTIC_LAWS or speed == 0:
         return problem, 1.0
-    contacts = ElasticContacts(row)
-    pairs = (speed, contacts.reduced_mass, contacts.stiffness)
-    depth, time = contacts.law.greatest_overlap(*pairs), contacts.law.contact_time(*pairs)
+    law = ElasticContacts(row).law
+    depth, time = law.greatest_overlap(v_rel=speed), law.contact_time(v_rel=speed)
     return replace(problem, q_scale=depth.min() / STRING), LONGEST * time.min()
 
 

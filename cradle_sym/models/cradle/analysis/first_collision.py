@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.errors import InputError
-from cradle_sym.generated import linear_pendulum, pendulum
 from cradle_sym.models.cradle.analysis.pulse import (
     around_blow,
     end_of_pulse,
     first_blow,
     stored_energy,
 )
+from cradle_sym.models.cradle.formulas import SWING
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS
 from cradle_sym.run import Run, State
@@ -71,10 +71,10 @@ def collision_states(run: Run[Cradle]) -> tuple[State, State] | None:
 
 
 def _totals(cradle: Cradle, state: State) -> Totals:
-    formulas: Any = linear_pendulum if cradle.equations == "linear" else pendulum
-    across = formulas.centre_velocity(state.q, state.v, cradle.each("length"))[0]
+    formulas = SWING[cradle.equations].of(cradle, theta=state.q, omega=state.v)
+    across = formulas.centre_velocity()[0]
     return Totals(
         t=state.t,
         momentum=float(cradle.each("mass") @ across),
-        kinetic_energy=float(np.sum(formulas.kinetic_energy(state.v, cradle.inertia()))),
+        kinetic_energy=float(np.sum(formulas.kinetic_energy())),
     )

@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike
 from cradle_sym.analysis.differences import TIGHTEST_TOLERANCE, reference_run, run_again
 from cradle_sym.checks import number
 from cradle_sym.errors import InputError
-from cradle_sym.generated import pendulum
-from cradle_sym.generated.period import small_angle_period
 from cradle_sym.model import leading_index
 from cradle_sym.models.cradle.analysis.fixed_step import METHODS, Method, march
 from cradle_sym.models.cradle.analysis.periods import lone_pendulum
+from cradle_sym.models.cradle.formulas import pendulum
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.start import checked_start
 from cradle_sym.quantities import Array
@@ -106,8 +105,14 @@ class _Swing:
 
     def __init__(self, model: Cradle, angle: float, rate: float) -> None:
         self.model, self.start = model, (angle, rate)
-        self.weight = (model.mass, model.gravity, model.length)
-        self.inertia = float(model.inertia()[0])
+        sizes = {"m": model.mass, "L": model.length, "R": model.radius}
+        self.formulas = formulas = pendulum.of(model, **sizes, I=float(model.inertia()[0]))
+        self.acceleration = formulas.in_terms_of("theta", "angular_acceleration", omega=0.0)
+        if self.acceleration(angle) != formulas.angular_acceleration(theta=angle, omega=1.0):
+            raise InputError(
+                "the integrators are compared under a force of the angle alone, but that of "
+                "derivations/pendulum.py depends on the rate too. Take that term out."
+            )
         if not model.gravity or not self.energy(angle, rate):
             raise InputError(
                 "the integrators are compared on a swinging pendulum, but this one does not "
@@ -115,14 +120,11 @@ class _Swing:
             )
         # A ball that is thrown over the top turns faster than it would swing.
         turn = math.tau / abs(rate) if rate else math.inf
-        self.period = min(float(small_angle_period(*self.weight, self.inertia)), turn)
-
-    def acceleration(self, angle: float) -> float:
-        return pendulum.angular_acceleration(angle, 0.0, *self.weight, self.inertia, 0.0, 0.0)
+        self.period = min(float(model.swing_times()[0]), turn)
 
     def energy(self, angle: Any, rate: Any) -> Any:
-        potential = pendulum.potential_energy(angle, *self.weight)
-        return pendulum.kinetic_energy(rate, self.inertia) + potential
+        potential = self.formulas.potential_energy(theta=angle)
+        return self.formulas.kinetic_energy(theta=angle, omega=rate) + potential
 
     def study(self, method: Method, step: float, duration: float, exact: Run) -> MethodResult:
         count = int(duration / step * (1 + 1e-12))

@@ -10,7 +10,9 @@ from cradle_sym.analysis.comparison import Comparer, PeriodRow
 from cradle_sym.analysis.motion import leading_coordinate, motion_of
 from cradle_sym.checks import number, numbers
 from cradle_sym.errors import InputError
-from cradle_sym.generated.period import exact_period, series_period, small_angle_period
+from cradle_sym.formulas.calls import MissingFormula
+from cradle_sym.language import Message
+from cradle_sym.models.cradle.formulas import pendulum, period
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.run import Run
 from cradle_sym.schedule import DEFAULT_TOLERANCE
@@ -25,7 +27,14 @@ WIDEST_AMPLITUDE = math.radians(179.999)
 def lone_pendulum(cradle: Cradle, ball: int) -> Cradle:
     """One ball (indexed from 0) without its neighbours, damping or drag; nonlinear."""
     own: dict[str, Any] = {name: cradle.each(name)[ball] for name in ("mass", "radius", "length")}
-    return Cradle(1, gravity=cradle.gravity, bob=cradle.bob, **own)
+    alone = Cradle(1, gravity=cradle.gravity, bob=cradle.bob, **own, **cradle.added_parameters)
+    return alone.unchecked(**dict.fromkeys(added_losses(), 0.0))
+
+
+def added_losses() -> list[str]:
+    """The added parameters that only take energy away."""
+    energies = pendulum.added("potential_energy") | pendulum.added("kinetic_energy")
+    return [name for name in pendulum.added("dissipated_power") if name not in energies]
 
 
 def period_table(
@@ -36,13 +45,13 @@ def period_table(
 
 
 def _period_row(alone: Cradle, amplitude: float, tolerance: float) -> PeriodRow:
-    pendulum = (alone.mass, alone.gravity, alone.length, alone.inertia()[0])
-    exact = float(exact_period(amplitude, *pendulum))
+    formulas = period.of(alone, m=alone.mass, L=alone.length, R=alone.radius, I=alone.inertia()[0])
+    exact = float(formulas.exact_period(theta0=amplitude))
     return PeriodRow(
         amplitude,
-        linear=float(small_angle_period(*pendulum)),
+        linear=float(formulas.small_angle_period()),
         nonlinear=exact,
-        series=float(series_period(amplitude, *pendulum)),
+        series=float(formulas.series_period(theta0=amplitude)),
         measured=_timed(alone, amplitude, 1.5 * exact, tolerance) if amplitude else None,
     )
 
@@ -75,11 +84,29 @@ def checked_amplitudes(cradle: Cradle, amplitudes: ArrayLike | None) -> Sequence
     return angles
 
 
+def _without_formulas() -> MissingFormula | None:
+    try:
+        for name in ("exact_period", "series_period", "small_angle_period"):
+            period.arguments(name)
+    except MissingFormula as missing:
+        return missing
+    return None
+
+
 class CradleComparer(Comparer[Cradle]):
     """All its coordinates are angles, so one number says when they part."""
 
     def amplitudes(self, given: ArrayLike | None) -> Sequence[float]:
-        return checked_amplitudes(self.model, given)
+        missing = _without_formulas()
+        if missing and given is not None:
+            raise InputError(f"amplitudes are for a table of periods, but {missing}")
+        return () if missing else checked_amplitudes(self.model, given)
+
+    def notes(self) -> list[Message]:
+        if not (missing := _without_formulas()):
+            return []
+        zh = "推导经过修改，周期公式已不再成立，因此没有周期表。"
+        return [Message("no-period-table", f"There is no table of periods: {missing}", zh)]
 
     def periods(self, nonlinear: Run, amplitudes: Sequence[float]) -> tuple[PeriodRow, ...]:
         ball = leading_coordinate(nonlinear)

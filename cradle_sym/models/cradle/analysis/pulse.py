@@ -3,16 +3,14 @@
 Their contacts are closed already, so the run holds no event that marks the end of the pulse.
 """
 
-from typing import Any
-
 import numpy as np
 
 from cradle_sym.engine.driver import solve
-from cradle_sym.generated import gap, linear_gap
 from cradle_sym.models.cradle.elastic import ElasticContacts
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS
 from cradle_sym.models.cradle.problem import cradle_problem
+from cradle_sym.models.cradle.rest import Row
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run, State
 from cradle_sym.schedule import Schedule
@@ -59,12 +57,8 @@ def end_of_pulse(run: Run[Cradle], blow: int, state: State, calm: float) -> Stat
 
 def stored_energy(cradle: Cradle, q: Array) -> Array:
     """In all the contacts together, for one set of angles or for each row of them."""
-    formulas: Any = linear_gap if cradle.equations == "linear" else gap
-    length, radius = cradle.each("length"), cradle.each("radius")
-    sizes = (length[:-1], length[1:], radius[:-1], radius[1:], cradle.each("gap"))
-    overlap = np.maximum(-formulas.gap(q[..., :-1], q[..., 1:], *sizes), 0.0)
-    contacts = ElasticContacts(cradle)
-    return np.asarray(np.sum(contacts.law.stored_energy(overlap, contacts.stiffness), axis=-1))
+    overlap = np.maximum(-Row(cradle).geometry.gap(angles=(q[..., :-1], q[..., 1:])), 0.0)
+    return np.asarray(np.sum(ElasticContacts(cradle).law.stored_energy(delta=overlap), axis=-1))
 
 
 def _contact_times(run: Run[Cradle], blow: int) -> Array:
@@ -72,7 +66,7 @@ def _contact_times(run: Run[Cradle], blow: int) -> Array:
     contacts, speed = ElasticContacts(run.model), run.impacts["speed"][blow]
     if speed <= 0:
         return np.full(run.model.balls - 1, np.inf)
-    return np.asarray(contacts.law.contact_time(speed, contacts.reduced_mass, contacts.stiffness))
+    return np.asarray(contacts.law.contact_time(v_rel=speed))
 
 
 def _continued(run: Run[Cradle], state: State, duration: float, intervals: int) -> Run:

@@ -1,7 +1,6 @@
 """Which figures a cradle has, and what they call its balls."""
 
 from itertools import cycle
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,12 +11,12 @@ from cradle_sym.figures.catalogue import Figures
 from cradle_sym.figures.forces import LINES
 from cradle_sym.figures.names import MOST_LINES, Names
 from cradle_sym.figures.runs import OF_A_RUN, stacked
-from cradle_sym.generated import linear_pendulum, pendulum
 from cradle_sym.models.cradle.analysis.collision import Collision
 from cradle_sym.models.cradle.analysis.integrators import IntegratorComparison
 from cradle_sym.models.cradle.figures.collision import collision_figure
 from cradle_sym.models.cradle.figures.integrators import integrators_figure
 from cradle_sym.models.cradle.figures.swing_fit import pendulum_figure
+from cradle_sym.models.cradle.formulas import SWING
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.swing_fit.results import PendulumFit
 from cradle_sym.run import Run
@@ -52,8 +51,8 @@ class BallNames(Names[Cradle]):
 def _momentum(run: Run[Cradle], names: BallNames) -> list[style.Panel]:
     """The total passes each impact unchanged; the strings change it in between."""
     cradle, names = run.model, names.as_coordinates()
-    formulas: Any = linear_pendulum if cradle.equations == "linear" else pendulum
-    each = cradle.each("mass") * formulas.centre_velocity(run.q, run.v, cradle.each("length"))[0]
+    formulas = SWING[cradle.equations].of(cradle)
+    each = cradle.each("mass") * formulas.centre_velocity(theta=run.q, omega=run.v)[0]
 
     def draw(axes: Axes) -> None:
         few = cradle.balls <= MOST_LINES and not names.selected

@@ -7,13 +7,13 @@ import sympy as sp
 
 from cradle_sym.documents.notation import rounded, with_unit
 from cradle_sym.documents.steps import Derivation
-from cradle_sym.generated.row import pair_matrix_entry
+from cradle_sym.models.cradle import formulas
 from cradle_sym.models.cradle.analysis.pulse import first_blow
 from cradle_sym.models.cradle.elastic import ElasticContacts
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS
 from cradle_sym.models.damping import damping_ratio
-from cradle_sym.reporting.worked_example import Worked
+from cradle_sym.reporting.worked_example import Worked, with_numbers
 from cradle_sym.run import Run
 from cradle_sym.symbolic.discovery import load_topic
 
@@ -30,13 +30,16 @@ def colliding_pages(run: Run[Cradle]) -> Iterator[Derivation]:
     values = {"m1": masses[pair], "m2": masses[pair + 1], "e": cradle.each("restitution")[pair]}
     if blow is not None:
         values["v_rel"] = run.impacts["speed"][blow]
-    two_balls = Worked("collision", **values)
-    yield _two_balls(two_balls, run, pair)
+    two_balls = Worked("collision", cradle, **values)
+    yield with_numbers("collision", lambda: _two_balls(two_balls, run, pair))
     if cradle.contact == "sequential" and cradle.balls > 2:
         equal = np.ptp(masses) == 0 and np.ptp(cradle.restitution) == 0
-        yield _row(Worked("row", **values, N=cradle.balls), pair, equal)
+        row = Worked("row", cradle, **values, N=cradle.balls)
+        yield with_numbers("row", lambda: _row(row, pair, equal))
+    if cradle.contact == "hertz":
+        yield load_topic("spring")  # where the damping of Hertz's contact comes from
     if cradle.contact in ELASTIC_LAWS:
-        yield from _elastic(run, pair, two_balls.values)
+        yield with_numbers(cradle.contact, lambda: _elastic(run, pair, two_balls.values))
 
 
 def _two_balls(worked: Worked, run: Run[Cradle], pair: int) -> Derivation:
@@ -81,14 +84,15 @@ def _row(worked: Worked, pair: int, equal: bool) -> Derivation:
     page, balls = worked.page, int(worked.values["N"])
     size = min(balls, WIDEST_MATRIX)
     first = min(max(pair + 2 - size, 0), balls - size) + 1
-    last, law = first + size - 1, [worked.values[name] for name in ("m1", "m2", "e")]
+    last, law = first + size - 1, {name: worked.values[name] for name in ("m1", "m2", "e")}
     page.say(
         f"When balls {pair + 1} and {pair + 2} collide, the velocities of balls {first} to {last} "
         "are multiplied by",
         f"第 {pair + 1}、{pair + 2} 个球碰撞时，第 {first} 至 {last} 个球的速度要乘以矩阵",
     )
     numbers = range(first, last + 1)
-    entries = [[pair_matrix_entry(i, j, pair + 1, *law) for j in numbers] for i in numbers]
+    entry_at = formulas.row.of(None, k=pair + 1, **law).pair_matrix_entry
+    entries = [[entry_at(i=i, j=j) for j in numbers] for i in numbers]
     matrix = sp.Matrix([[rounded(float(entry), 4) for entry in row] for row in entries])
     page.show("pair_matrix_value", sp.Symbol(f"C_{pair + 1}"), matrix)
     if equal:
@@ -100,13 +104,12 @@ def _row(worked: Worked, pair: int, equal: bool) -> Derivation:
     return page
 
 
-def _elastic(run: Run[Cradle], pair: int, values: dict[str, float]) -> Iterator[Derivation]:
+def _elastic(run: Run[Cradle], pair: int, values: dict[str, float]) -> Derivation:
     cradle, contacts = run.model, ElasticContacts(run.model)
     zeta = float(damping_ratio(contacts.restitution)[pair]) if values["e"] < 1 else 0.0
-    worked = Worked(cradle.contact, **values, k=contacts.stiffness[pair], zeta=zeta)
+    worked = Worked(cradle.contact, cradle, **values, k=contacts.stiffness[pair], zeta=zeta)
     page = worked.page
     if cradle.contact == "hertz":
-        yield load_topic("spring")  # where the damping of Hertz's contact comes from
         for letter, name in (("R", "radius"), ("E", "youngs_modulus"), ("nu", "poisson")):
             left, right = cradle.each(name)[pair : pair + 2]
             worked.values |= {f"{letter}1": left, f"{letter}2": right}
@@ -128,4 +131,4 @@ def _elastic(run: Run[Cradle], pair: int, values: dict[str, float]) -> Iterator[
         )
         worked.values["delta_max"] = worked.evaluate("greatest_overlap", "m")
         worked.evaluate("time_in_depth" if cradle.contact == "hertz" else "contact_time", "s")
-    yield page
+    return page

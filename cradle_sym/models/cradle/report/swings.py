@@ -1,7 +1,8 @@
 """The derivations of one swinging ball, with the numbers of the lifted one."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import sympy as sp
 
@@ -10,7 +11,7 @@ from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.models.cradle.analysis.periods import WIDEST_AMPLITUDE
 from cradle_sym.models.cradle.model import Cradle
-from cradle_sym.reporting.worked_example import Worked
+from cradle_sym.reporting.worked_example import Worked, with_numbers
 from cradle_sym.run import Run
 
 
@@ -21,10 +22,15 @@ def swinging_pages(run: Run[Cradle]) -> Iterator[Derivation]:
     values |= {"g": cradle.gravity, "c": cradle.damping, "k": cradle.drag}
     values["I"] = float(cradle.inertia()[ball])
     angle = float(run.q[0, ball])
-    yield _pendulum(Worked("pendulum", **values), cradle.bob, ball, angle)
-    yield _linearised(Worked("linear_pendulum", **values))
+
+    def page(topic: str, fill: Callable[..., Derivation], *more: Any) -> Derivation:
+        return with_numbers(topic, lambda: fill(Worked(topic, cradle, **values), *more))
+
+    yield page("pendulum", _pendulum, cradle.bob, ball, angle)
+    yield page("linear_pendulum", _linearised)
     if cradle.gravity:
-        yield _period(Worked("period", **values, theta0=abs(angle)), bool(run.v[0, ball]))
+        values["theta0"] = abs(angle)
+        yield page("period", _period, bool(run.v[0, ball]))
 
 
 def _pendulum(worked: Worked, bob: str, ball: int, angle: float) -> Derivation:

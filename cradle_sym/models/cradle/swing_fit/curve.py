@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cradle_sym.fits.least_squares import Space, motion_at, refined
-from cradle_sym.generated import measured_swing, pendulum, period
+from cradle_sym.models.cradle.analysis.periods import added_losses
+from cradle_sym.models.cradle.formulas import measured_swing, pendulum, period
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.models.cradle.swing_fit.waves import Wave
 from cradle_sym.quantities import Array
@@ -38,8 +39,8 @@ class SwingCurve:
         start = crest + wave.period * np.floor((t[0] - crest) / wave.period)
 
         def released(angle: float) -> SwingCurve:
-            body = 1.0, GRAVITY, 1.0, 1.0
-            slowing = period.exact_period(angle, *body) / period.small_angle_period(*body)
+            body = period.of(None, m=1.0, g=GRAVITY, L=1.0, R=0.0, I=1.0)
+            slowing = body.exact_period(theta0=angle) / body.small_angle_period()
             return cls(
                 np.array([wave.period / slowing, 0, 0, angle, 0, wave.offset]), start, of_rate
             )
@@ -56,7 +57,7 @@ class SwingCurve:
         return replace(self, x=x)
 
     def model(self, gravity: float = GRAVITY) -> Cradle:
-        length = measured_swing.effective_length(self.period, gravity)
+        length = measured_swing.effective_length(T0=self.period, g=gravity)
         damping, drag = self.x[[DAMPING, DRAG]]
         return Cradle(
             1,
@@ -85,9 +86,9 @@ class SwingCurve:
 
     def energies(self, t: Array) -> Array:
         """Of a bob of unit mass."""
-        length, (q, v) = self.model().length, self.states(t)
-        kinetic = pendulum.kinetic_energy(v, pendulum.inertia_point(1.0, length))
-        return np.asarray(kinetic + pendulum.potential_energy(q, 1.0, GRAVITY, length))
+        model, (q, v) = self.model().unchecked(mass=1.0), self.states(t)
+        formulas = pendulum.of(model, theta=q, omega=v)
+        return np.asarray(formulas.kinetic_energy() + formulas.potential_energy())
 
     def starting_at(self, time: float) -> SwingCurve:
         """The same curve, with the state at another time as its unknowns."""
@@ -129,6 +130,7 @@ class SwingCurve:
         return curve(refined(lambda x: curve(x)(t) - y, self.x[free], space, tolerant=tolerant))
 
 
-def _rewound(pendulum: Cradle) -> Cradle:
+def _rewound(alone: Cradle) -> Cradle:
     """With time running backward, so that damping and drag feed the swing."""
-    return pendulum.unchecked(damping=-pendulum.damping, drag=-pendulum.drag)
+    losses = ("damping", "drag", *added_losses())
+    return alone.unchecked(**{name: -getattr(alone, name) for name in losses})

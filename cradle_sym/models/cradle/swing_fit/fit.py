@@ -10,7 +10,7 @@ from cradle_sym.errors import InputError
 from cradle_sym.fits.estimate import Estimate
 from cradle_sym.fits.least_squares import slopes
 from cradle_sym.fits.uncertainty import covariance, influence
-from cradle_sym.generated import measured_swing
+from cradle_sym.models.cradle.formulas import measured_swing
 from cradle_sym.models.cradle.swing_fit import verdicts
 from cradle_sym.models.cradle.swing_fit.curve import (
     ANGLE,
@@ -75,7 +75,9 @@ def fit_swing(
 
 def _in_metres(length: Estimate, unit: str, period: float, notes: Notes) -> Estimate | None:
     """None for a length that shares its unit with positions that are not in metres."""
-    if unit == "m" or (not unit and measured_swing.gravity(period, length.value) < MOST_GRAVITY):
+    if unit == "m" or (
+        not unit and measured_swing.gravity(T0=period, L=length.value) < MOST_GRAVITY
+    ):
         return length
     notes.say(
         "--length is in the unit of the positions, which is not the metre, so it gives no g.",
@@ -129,11 +131,11 @@ class _Decay:
     def time(self, curve: SwingCurve) -> float:
         first, last = curve.energies(self.ends)
         with np.errstate(all="ignore"):  # it is infinite without losses
-            return measured_swing.mean_decay_time(first, last, np.ptp(self.ends))
+            return measured_swing.mean_decay_time(E1=first, E2=last, t_r=np.ptp(self.ends))
 
     def rate(self, curve: SwingCurve) -> float:
         """The damping that alone would give this decay."""
-        return float(np.nan_to_num(measured_swing.decay_time(1.0) / self.time(curve)))
+        return float(np.nan_to_num(measured_swing.decay_time(c=1.0) / self.time(curve)))
 
 
 def _within_loss(part: Estimate, share: float, loss: Estimate) -> Estimate:
@@ -143,7 +145,7 @@ def _within_loss(part: Estimate, share: float, loss: Estimate) -> Estimate:
 
 
 def _small_decay_time(curve: SwingCurve) -> float:
-    return measured_swing.decay_time(curve.x[DAMPING])
+    return measured_swing.decay_time(c=curve.x[DAMPING])
 
 
 def _decay(
@@ -152,7 +154,7 @@ def _decay(
     """A loss that may be zero sets no upper limit to the decay time or to Q."""
 
     def quality(curve: SwingCurve) -> float:
-        return measured_swing.quality_factor(time(curve), curve.period)
+        return measured_swing.quality_factor(tau=time(curve), T0=curve.period)
 
     seen = loss.value > max(SIGNIFICANT * loss.error, 1e-7 / measured.curve.period)
     return {
@@ -165,10 +167,10 @@ def _length_or_gravity(
     measured: _Measured, length: Estimate | None, gravity: float
 ) -> dict[str, Estimate | None]:
     if length is None:
-        found = measured.estimate(lambda c: measured_swing.effective_length(c.period, gravity))
+        found = measured.estimate(lambda c: measured_swing.effective_length(T0=c.period, g=gravity))
         return {"gravity": None, "effective_length": found}
-    found = measured.estimate(lambda c: measured_swing.gravity(c.period, length.value))
-    from_length = measured_swing.gravity(measured.curve.period, length.value + length.error)
+    found = measured.estimate(lambda c: measured_swing.gravity(T0=c.period, L=length.value))
+    from_length = measured_swing.gravity(T0=measured.curve.period, L=length.value + length.error)
     error = float(np.hypot(found.error, from_length - found.value))
     return {"gravity": Estimate(found.value, error), "effective_length": None}
 
@@ -177,7 +179,7 @@ def _linear_curve(nonlinear: SwingCurve, t: Array, y: Array, damping: float) -> 
     """The best of its many minima, so that the comparison is fair to it."""
     start = nonlinear.x.copy()
     start[[DAMPING, DRAG]] = max(0.0, damping), 0.0
-    fading = np.exp(-(t - t[0]) * start[DAMPING] / measured_swing.decay_time(1.0))
+    fading = np.exp(-(t - t[0]) * start[DAMPING] / measured_swing.decay_time(c=1.0))
     frequency, amplitude = periodogram(t, (y - start[OFFSET]) * fading)
     near = np.abs(frequency * nonlinear.period - 0.7) < 0.5
     periods = [nonlinear.period]

@@ -140,7 +140,9 @@ def _rocking(plan: Correction, values: dict[str, float]) -> Iterator[Derivation]
     rising = -np.cos(drum.bearings() - plan.tilt_direction)
     name, each = ("extra", drum.each("force")) if by_force else ("lead", -drum.each("start"))
     pull = {"T": np.mean(plan.force), "t_p": plan.run.impacts["t"][0] - plan.start}
-    worked = Worked("drum_rocking", **values, **pull, **{name: each @ rising / (rising @ rising)})
+    worked = Worked(
+        "drum_rocking", drum, **values, **pull, **{name: each @ rising / (rising @ rising)}
+    )
     given = worked.given("T", "t_p", name)
     worked.page.say(
         "The answer below has {given_T}, {given_t_p} and {uneven}. The estimate for these is",

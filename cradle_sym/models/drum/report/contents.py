@@ -16,6 +16,7 @@ from cradle_sym.reporting import setting
 from cradle_sym.reporting.contents import Report
 from cradle_sym.reporting.motion import drawing
 from cradle_sym.reporting.warnings import add_warnings
+from cradle_sym.reporting.worked_example import with_numbers
 from cradle_sym.run import Run
 
 
@@ -27,8 +28,8 @@ class DrumReport(Report[Drum]):
         return f"The concentric drum with {players:,} players", f"{players} 人的同心鼓"
 
     def pages(self) -> list[Derivation]:
-        run = self.run
-        return [_setting(run), drum_working(self.model).page, *soft_strike(run), _results(run)]
+        run, worked = self.run, with_numbers("drum", lambda: drum_working(self.model).page)
+        return [_setting(run), worked, *soft_strike(run), _results(run)]
 
 
 def _setting(run: Run[Drum]) -> Derivation:

@@ -6,13 +6,13 @@ import numpy as np
 
 from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation
-from cradle_sym.generated import drum as formulas
-from cradle_sym.generated import rigid_motion
+from cradle_sym.models.drum.formulas import formulas
 from cradle_sym.models.drum.model import Drum
 from cradle_sym.models.drum.pulse import Pulse, first_pulse
+from cradle_sym.models.pose import rigid
 from cradle_sym.reporting.motion import drawing
 from cradle_sym.reporting.tables import numbered_rows
-from cradle_sym.reporting.worked_example import Worked
+from cradle_sym.reporting.worked_example import Worked, with_numbers
 from cradle_sym.run import Run
 
 HEADER = [("Quantity", "物理量"), ("Value", "取值"), ("Unit", "单位")]
@@ -29,7 +29,7 @@ def pull_table(page: Derivation, drum: Drum) -> None:
 def drum_working(drum: Drum) -> Worked:
     shell = {"M": drum.mass, "r": drum.radius, "h": drum.height, "g": drum.gravity}
     ball = {"m": drum.ball_mass, "H": drum.ball_height, "e": drum.restitution}
-    worked = Worked("drum", **shell, **ball, n=drum.players, L=drum.rope, s=drum.sag)
+    worked = Worked("drum", drum, **shell, **ball, n=drum.players, L=drum.rope, s=drum.sag)
     page = worked.page
     page.say("The moments of inertia are", "转动惯量为")
     worked.values["I_1"] = worked.evaluate("inertia_across", "kg m²")
@@ -53,12 +53,16 @@ def drum_working(drum: Drum) -> Worked:
 
 def soft_strike(run: Run[Drum]) -> Iterator[Derivation]:
     """Nothing, unless the run has a soft strike."""
-    drum, pulse = run.model, first_pulse(run)
-    if pulse is None or drum.stiffness is None:
-        return
+    pulse, stiffness = first_pulse(run), run.model.stiffness
+    if pulse is not None and stiffness is not None:
+        yield with_numbers("drum_contact", lambda: _strike(run, pulse, stiffness))
+
+
+def _strike(run: Run[Drum], pulse: Pulse, stiffness: float) -> Derivation:
+    drum = run.model
     zeta, lift = drum.strike_constants()[1], _lift(run, pulse)
-    pair = {"M": drum.mass, "m": drum.ball_mass, "k": drum.stiffness}
-    worked = Worked("drum_contact", **pair, zeta=zeta, v=pulse.speed, F_r=lift)
+    pair = {"M": drum.mass, "m": drum.ball_mass, "k": stiffness}
+    worked = Worked("drum_contact", drum, **pair, zeta=zeta, v=pulse.speed, F_r=lift)
     page = worked.page
     page.say(
         "The first strike begins with {given_v} and {given_F_r}, and the restitution asks for "
@@ -93,14 +97,14 @@ def soft_strike(run: Run[Drum]) -> Iterator[Derivation]:
         "The ropes' tensions, and the force of the first strike.",
         "绳的张力，以及第一次碰撞的接触力。",
     )
-    yield page
+    return page
 
 
 def _lift(run: Run[Drum], pulse: Pulse) -> float:
     """The upward force of the ropes at the first touch."""
     drum, (place, turn) = run.model, np.split(run.impact_states["q"][0, :7], [3])
     bearings, tensions = drum.bearings(), drum.tensions(np.array([pulse.start]))[0]
-    hands = np.array(formulas.hand(bearings, drum.radius, drum.rope, drum.sag))
-    x, y, z = rigid_motion.to_body(*turn, *(hands - place[:, None]))
-    forces = formulas.rope_force(x, y, z, bearings, drum.radius, tensions)
-    return float(rigid_motion.to_world(*turn, *np.sum(forces, axis=1))[2])
+    hands = np.array(formulas.of(drum).hand(phi=bearings))
+    toward = rigid.to_body(q=turn, c=hands - place[:, None])
+    forces = formulas.of(drum).rope_force(p=toward, phi=bearings, T=tensions)
+    return float(rigid.to_world(q=turn, c=np.sum(forces, axis=1))[2])
