@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from cradle_sym.scenario.loader import load
     from cradle_sym.simulation import simulate
     from cradle_sym.sweeps.sweep import sweep
+    from cradle_sym.symbolic.topic import Topic
 
 _HOMES = {
     "Contact": "models.system.system",
@@ -37,6 +38,7 @@ _HOMES = {
     "RigidBody": "models.body.model",
     "Run": "run",
     "System": "models.system.system",
+    "Topic": "symbolic.topic",
     "animate": "figures.animation.player",
     "collide": "models.cradle.analysis.collision",
     "compare": "analysis.comparison",
@@ -64,6 +66,7 @@ __all__ = [
     "Run",
     "SimulationError",
     "System",
+    "Topic",
     "animate",
     "collide",
     "compare",

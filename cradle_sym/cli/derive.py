@@ -1,13 +1,13 @@
 """The `derive` command."""
 
 import sys
-import textwrap
 import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from cradle_sym.cli.document_flags import Author, Contents, Date, Sections, Without
 from cradle_sym.cli.options import Json, Set, given
 from cradle_sym.cli.output import expanded, print_json, print_warnings, print_written
 from cradle_sym.errors import InputError
@@ -16,9 +16,11 @@ from cradle_sym.language import checked_language, choose
 
 def derive(
     name: Annotated[
-        str | None,
+        list[str] | None,
         typer.Argument(
-            help="A derivation from --list, a scenario file or a script. Without it: all."
+            metavar="[NAME]...",
+            help="Derivations from --list, scenario files or scripts. Without any: all.",
+            show_default=False,
         ),
     ] = None,
     changes: Set = None,
@@ -28,6 +30,11 @@ def derive(
     ] = None,
     lang: Annotated[str, typer.Option(help="The language: en or zh.")] = "en",
     title: Annotated[str | None, typer.Option(help="A title above the first page.")] = None,
+    author: Author = None,
+    date: Date = None,
+    sections: Sections = None,
+    without: Without = None,
+    contents: Contents = None,
     fragment: Annotated[
         bool, typer.Option("--fragment", help="LaTeX without a preamble, to \\input.")
     ] = False,
@@ -35,16 +42,20 @@ def derive(
         str | None, typer.Option(help="Print only this formula, to paste. See NAME --list.")
     ] = None,
     list_only: Annotated[
-        bool, typer.Option("--list", help="List the derivations, or the formulas of one.")
+        bool,
+        typer.Option("--list", help="List the derivations, or the sections and formulas of some."),
     ] = False,
     as_json: Json = False,
 ) -> None:
     """Print a worked derivation as LaTeX, or save it as PDF, Markdown, HTML or Word."""
-    lang = checked_language(lang)
+    names, lang = name or [], checked_language(lang)
+    front: dict[str, Any] = {"title": title, "author": author, "date": date, "contents": contents}
+    bare = {"--list": list_only, "--formula": formula, "--fragment": fragment}
     _refuse_clashes(
         {"--list": list_only, "--formula": formula, "--out": out},
-        {"--list": list_only, "--formula": formula, "--fragment": fragment, "--title": title},
+        *(bare | {f"--{key}": value} for key, value in front.items()),
     )
+    front = {} if fragment else front
 
     from cradle_sym.documents.export import Document, preflight
 
@@ -53,28 +64,31 @@ def derive(
 
     from cradle_sym.cli.subjects import named_pages
 
-    pages = named_pages(name, given({}, changes))
+    pages = named_pages(names, given({}, changes))
     print_warnings(page.caveat for _, page in pages if page.caveat)
-    document = Document((page for _, page in pages), title, lang)
+    document = Document((page for _, page in pages), lang=lang)
+    if sections or without:
+        document = document.select(*sections or (), without=without or ())
     answer: dict[str, Any] = {
         "derivations": [
             {"name": key, "title": choose(lang, page.title.en, page.title.zh or page.title.en)}
             for key, page in pages
+            if page.title.en or len(pages) == 1
         ]
     }
     if list_only:
         text = _listing(answer["derivations"])
-        if name is not None:
-            answer["formulas"] = document.formulas
-            text += f"\nFormulas:\n{textwrap.indent(chr(10).join(document.formulas), '  ')}\n"
+        for key in ("sections", "formulas") if names else ():
+            answer[key] = getattr(document, key)
+            text += f"\n{key.title()}:\n" + "".join(f"  {one}\n" for one in answer[key])
     elif formula is not None:
         answer["latex"] = document.formula(formula)
         text = answer["latex"] + "\n"
     elif out is None:
-        text = answer["latex"] = document.latex(fragment=fragment)
+        text = answer["latex"] = document.latex(fragment=fragment, **front)
     else:
         with warnings.catch_warnings(record=True) as caught:
-            written = document.save(out, fragment=fragment)
+            written = document.save(out, fragment=fragment, **front)
         print_warnings(str(warning.message) for warning in caught)
         print_written(written)
         text, answer["written"] = "", list(map(str, written))

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from cradle_sym.cli.document_flags import Author, Contents, Date, Sections, Without
 from cradle_sym.cli.options import File, Json, Set, given, scenario_flags
 from cradle_sym.cli.output import output_file, print_json, print_warnings, print_written
 from cradle_sym.scenario.loader import load_with_flags
@@ -18,6 +19,14 @@ Out = Annotated[
 ]
 Lang = Annotated[str, typer.Option(metavar="en|zh", help="The language of prose and figures.")]
 Title = Annotated[str | None, typer.Option(metavar="TEXT", help="In place of the usual title.")]
+Add = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="NAME",
+        help="A further page at the end: a script with a Topic, or all else that derive takes.",
+        show_default=False,
+    ),
+]
 
 
 @scenario_flags()
@@ -28,6 +37,12 @@ def report(
     changes: Set = None,
     lang: Lang = "en",
     title: Title = None,
+    author: Author = None,
+    date: Date = None,
+    sections: Sections = None,
+    without: Without = None,
+    contents: Contents = None,
+    add: Add = None,
     json: Json = False,
     **flags: Any,
 ) -> None:
@@ -38,10 +53,15 @@ def report(
     scenario = load_with_flags(file, given(flags, changes))
     out = output_file(out)
 
-    from cradle_sym.reporting.document import write_report
+    from cradle_sym.cli.subjects import named_pages
+    from cradle_sym.reporting.document import Request
+
+    front = {"title": title, "author": author, "date": date, "contents": contents}
+    pages = [page for _, page in named_pages(add, {})] if add else []
+    request = Request(out, lang, front, sections or (), without or (), pages)
 
     with warnings.catch_warnings(record=True) as caught:
-        paths, run = write_report(scenario, out, lang, title)
+        paths, run = request.of_scenario(scenario)
     notes = [*run.warnings, *(str(warning.message) for warning in caught)]
     print_warnings(notes)
     print_written([paths[0], *{path.parent for path in paths[1:]}])

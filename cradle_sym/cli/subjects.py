@@ -1,11 +1,12 @@
 """The pages that `derive` prints for a name: of a built-in derivation, a scenario or a script."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from cradle_sym.checks import Faults
 from cradle_sym.cli.output import expanded, print_warnings
-from cradle_sym.documents.export import Document
+from cradle_sym.documents.export import pages_of
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.errors import InputError
 from cradle_sym.model import Model
@@ -17,21 +18,34 @@ from cradle_sym.symbolic.discovery import find_topic_name, load_topic, load_topi
 from cradle_sym.text.values import converted
 
 
-def named_pages(name: str | None, changes: dict[str, str]) -> list[tuple[str, Derivation]]:
-    """Each with the name that it goes by."""
-    if name is not None and "." in Path(name).name:
-        path, faults = expanded(Path(name)), Faults()
-        if is_script(path):
-            return [(path.stem, page) for page in _script_pages(path, changes)]
-        form, settings = read_file(path, faults)
-        pages = derivation_of(form, settings, changes, faults, "en").pages
-        print_warnings(notes_on(path, settings))
-        return [(page.name or path.stem, page) for page in pages]
-    if changes:
+def named_pages(names: Sequence[str], changes: dict[str, str]) -> list[tuple[str, Derivation]]:
+    """Each once, with the name that it goes by. Without any name, all the built-in ones."""
+    if changes and not any(map(_is_file, names)):
         raise InputError("--set changes a model, but a built-in derivation has none. Give a file.")
-    return (
-        list(load_topics().items()) if name is None else [(find_topic_name(name), load_topic(name))]
-    )
+    if not names:
+        return list(load_topics().items())
+    topics = {name: find_topic_name(name) for name in names if not _is_file(name)}
+    pages: dict[object, tuple[str, Derivation]] = {}
+    for name in dict.fromkeys(names):
+        if name in topics:
+            found: list[tuple[str, Derivation]] = [(topics[name], load_topic(topics[name]))]
+        else:
+            found = _file_pages(expanded(Path(name)), changes)
+        pages |= {page: (key, page) for key, page in found if page not in pages}
+    return list(pages.values())
+
+
+def _is_file(name: str) -> bool:
+    return "." in Path(name).name
+
+
+def _file_pages(path: Path, changes: dict[str, str]) -> list[tuple[str, Derivation]]:
+    if is_script(path):
+        return [(path.stem, page) for page in _script_pages(path, changes)]
+    form, settings = read_file(path, faults := Faults())
+    pages = derivation_of(form, settings, changes, faults, "en").pages
+    print_warnings(notes_on(path, settings))
+    return [(page.name or path.stem, page) for page in pages]
 
 
 def _script_pages(path: Path, changes: dict[str, str]) -> list[Derivation]:
@@ -43,8 +57,7 @@ def _script_pages(path: Path, changes: dict[str, str]) -> list[Derivation]:
     pages = []
     items: Any = found if isinstance(found, list | tuple) and found else [found]
     for item in items:
-        item = item.derivation() if hasattr(item, "derivation") else item
-        if not isinstance(item, Derivation | Document):
+        if (own := pages_of(item)) is None:
             wanted = "model with values for --set to change" if changes else "derivation to print"
             raise InputError(
                 f"{path} has no {wanted}. Outside any function, make `run = cs.simulate(...)`"
@@ -52,7 +65,7 @@ def _script_pages(path: Path, changes: dict[str, str]) -> list[Derivation]:
                 + ", define `system = cs.System(...)`, or write `page = your_model`."
                 * (not changes)
             )
-        pages += item.pages if isinstance(item, Document) else [item]
+        pages += own
     return pages
 
 

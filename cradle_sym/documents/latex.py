@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from cradle_sym.documents.columns import Column, fitted_columns, line_count
 from cradle_sym.documents.layout import equation_parts
-from cradle_sym.documents.outline import Block, Display, Items, Writer, blocks
+from cradle_sym.documents.outline import CONTENTS, Block, Display, Front, Items, Writer, blocks
 from cradle_sym.documents.sketch import Sketch
 from cradle_sym.documents.steps import Derivation, Equation, Figure, Heading, Table, Text, as_text
 from cradle_sym.documents.text import escape
@@ -54,10 +54,20 @@ class LatexWriter(Writer):
     def maths(self, source: str) -> str:
         return f"${source}$"
 
-    def document(self, pages: Sequence[Derivation], title: Text | None) -> str:
-        body = self.fragment(pages)
-        if title is not None:
-            body = _environment("center", rf"\LARGE\bfseries {self.prose(title)}") + f"\n\n{body}"
+    def document(self, pages: Sequence[Derivation], front: Front) -> str:
+        head = (
+            [rf"{{\LARGE\bfseries {self.prose(front.title)}\par}}\medskip"] if front.title else []
+        )
+        head += [rf"{{\large {self.prose(text)}\par}}" for _, text in self.byline(front)]
+        parts = [_environment("center", *head)] * bool(head)
+        if entries := self.contents(pages, front):
+            depth = 1 if len(pages) > 1 and not any(entry.depth for entry in entries) else 2
+            parts.append(
+                "% The contents are filled in by a second run of LaTeX.\n"
+                rf"\renewcommand{{\contentsname}}{{{self.prose(CONTENTS)}}}"
+                f"\\setcounter{{tocdepth}}{{{depth}}}\\tableofcontents"
+            )
+        body = "\n\n".join([*parts, self.fragment(pages)])
         preamble = _PREAMBLE + (_UNICODE if needs_xelatex(body) else "")
         if len(pages) == 1:
             preamble += "\\setcounter{secnumdepth}{0}\n"
@@ -68,12 +78,14 @@ class LatexWriter(Writer):
         return "\n".join(map(self._section, pages))
 
     def _section(self, page: Derivation) -> str:
-        lines = [_ROOM_FOR_A_START, rf"\section{{{self.prose(page.title)}}}"]
+        lines = [_ROOM_FOR_A_START, rf"\section{{{self.prose(page.title)}}}"] * bool(page.title.en)
         previous = None
         for block in blocks(page):
             if isinstance(block, Text) and isinstance(previous, Text):
                 lines.append("")
             lines.append(self._block(block))
+            if isinstance(block, Heading) and self.anchor(page, block):
+                lines.append(rf"\addcontentsline{{toc}}{{subsection}}{{{self.prose(block.text)}}}")
             previous = block
         return "\n".join(lines) + "\n"
 

@@ -62,9 +62,12 @@ def typeset(source: str, images: Mapping[str, bytes]) -> bytes:
     command = [engine, "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "page.tex"]
     with tempfile.TemporaryDirectory() as scratch:
         folder = _filled(scratch, {"page.tex": source.encode(), **images})
-        for _ in range(3):  # a long table finds its widths in a further pass
-            result = run(command, folder)
-            if result.returncode or "widths have changed" not in result.stdout:
+        listing, contents = folder / "page.toc", b""
+        for _ in range(4):  # the contents, and the widths of a long table, take further passes
+            result, before = run(command, folder), contents
+            contents = listing.read_bytes() if listing.exists() else b""
+            settled = contents == before and "widths have changed" not in result.stdout
+            if result.returncode or settled:
                 break
         if result.returncode or not (folder / "page.pdf").exists():
             reasons = re.findall(r"^! ?(.*)", result.stdout, re.MULTILINE)

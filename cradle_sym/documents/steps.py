@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy as sp
 
+from cradle_sym.checks import shown
 from cradle_sym.documents.grounds import Case, Grounds, pairs
 from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.sketch import Sketch
@@ -21,6 +22,14 @@ class Text:
     en: str
     zh: str = ""
     maths: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for prose in (self.en, self.zh):
+            if not isinstance(prose, str):
+                raise InputError(
+                    f"{shown(prose)} is given as text, but is no string. Within a sentence, name "
+                    'maths in braces: page.say("So {v} holds.", v=expression).'
+                )
 
     def parts(self, language: str = "en") -> list[Any]:
         """Strings of prose and SymPy objects, in reading order. English is the fallback."""
@@ -100,7 +109,7 @@ Step = Heading | Text | Equation | Table | Figure
 class Derivation:
     """A page: its symbols, its assumptions, then headings, sentences and equations in order."""
 
-    def __init__(self, title: str, title_zh: str = "") -> None:
+    def __init__(self, title: str = "", title_zh: str = "") -> None:
         self.title = Text(title, title_zh)
         self.name = ""  # tells its equations from those of other pages
         self.quantities: dict[Any, Quantity] = {}
@@ -142,7 +151,7 @@ class Derivation:
 
     def show(
         self,
-        name: str,
+        name: Any,
         *sides: Any,
         boxed: bool = False,
         approximate: bool = False,
@@ -150,17 +159,18 @@ class Derivation:
     ) -> Any:
         """Add the equation `sides[0] = sides[1] = ...` and return its last side.
 
+        The name is for `formula` and `page[name]`, and may be left out.
         If it is the solution of conditions, `solves` has them: pairs of sides, or inequalities.
         """
         return self._display(name, sides, boxed, approximate, self._grounds(solves=pairs(solves)))
 
     def result(
-        self, name: str, *sides: Any, approximate: bool = False, solves: Sequence[Any] = ()
+        self, name: Any, *sides: Any, approximate: bool = False, solves: Sequence[Any] = ()
     ) -> Any:
         """As `show`, in a box."""
         return self.show(name, *sides, boxed=True, approximate=approximate, solves=solves)
 
-    def given(self, name: str, *sides: Any, boxed: bool = False, fixes: Sequence[Any] = ()) -> Any:
+    def given(self, name: Any, *sides: Any, boxed: bool = False, fixes: Sequence[Any] = ()) -> Any:
         """As `show`, for a postulate or a definition: its first two sides are equal by decree.
 
         It gives its left side a meaning, or else it `fixes` the values of these unknowns.
@@ -200,11 +210,15 @@ class Derivation:
         return Grounds(self._cases[-1] if self._cases else None, given, fixes, solves)
 
     def _state(self, name: str, sides: Sequence[Any], *rest: Any) -> Equation:
-        equation = Equation(name, tuple(sp.sympify(side, strict=True) for side in sides), *rest)
+        equation = Equation(name, tuple(map(_as_maths, sides)), *rest)
         self.argument = [*self.argument, equation]  # a copy of the page must not share the list
         return equation
 
-    def _display(self, name: str, sides: Sequence[Any], *rest: Any) -> Any:
+    def _display(self, name: Any, sides: Sequence[Any], *rest: Any) -> Any:
+        if not isinstance(name, str):
+            name, sides = f"step_{len(self.equations) + 1}", (name, *sides)
+        if not sides:
+            raise InputError(f"the equation {name!r} has no sides. For a sentence, use say.")
         if name in self.equations:
             raise InputError(f"two equations are named {name!r}. Give each its own name.")
         equation = self.equations[name] = self._state(name, sides, *rest)
@@ -238,7 +252,17 @@ class Derivation:
 
     def _text(self, en: str, zh: str, maths: dict[str, Any]) -> Text:
         table = {quantity.name: symbol for symbol, quantity in self.quantities.items()}
-        return Text(en, zh, table | maths)
+        return Text(en, zh, table | {name: _as_maths(value) for name, value in maths.items()})
+
+
+def _as_maths(value: Any) -> Any:
+    try:
+        return sp.sympify(value, strict=True)
+    except sp.SympifyError:
+        raise InputError(
+            f"{shown(value)} is given as maths, but is no SymPy object or number. Make it of "
+            "symbols, as in sympy.Symbol('x') ** 2."
+        ) from None
 
 
 def as_text(value: Any) -> Text:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from cradle_sym.documents.layout import equation_rows, split_row
 from cradle_sym.documents.mathml import mathml
-from cradle_sym.documents.outline import Block, Display, Items, Writer, blocks
+from cradle_sym.documents.outline import CONTENTS, Display, Entry, Front, Items, Writer, blocks
 from cradle_sym.documents.sketch import Sketch
 from cradle_sym.documents.steps import Derivation, Equation, Figure, Heading, Table, Text
 from cradle_sym.documents.text import one_line
@@ -20,6 +20,11 @@ mover > mo { position: relative; top: -0.1em; left: 0.06em; }
 mtd { padding: 0.25em 0.5em; }
 h1, h2, h3 { line-height: 1.25; break-after: avoid; }
 header { text-align: center; }
+header p { margin: 0.2em; }
+nav { margin: 2em 0; }
+nav ul { list-style: none; margin: 0.3em 0; padding: 0; }
+nav .inner { margin-left: 1.5em; }
+nav a { color: inherit; }
 section + section { margin-top: 3em; }
 .equation { display: flex; align-items: center; gap: 1em; margin: 0.7em 0; overflow-x: auto;
   overflow-y: hidden; break-inside: avoid; }
@@ -45,7 +50,8 @@ class HtmlWriter(Writer):
     def maths(self, source: str) -> str:
         return mathml(source)
 
-    def document(self, pages: Sequence[Derivation], title: Text | None) -> str:
+    def document(self, pages: Sequence[Derivation], front: Front) -> str:
+        title = front.title
         name = "".join(map(str, (title or pages[0].title).parts(self.lang)))
         lines = [
             "<!DOCTYPE html>",
@@ -55,17 +61,38 @@ class HtmlWriter(Writer):
             f"<title>{self.plain(name)}</title>\n<style>{_STYLE}</style></head>\n<body>",
         ]
         level = 1 if title is None else 2
-        if title is not None:
-            lines.append(f"<header><h1>{self.prose(title)}</h1></header>")
+        head = [f"<h1>{self.prose(title)}</h1>"] if title else []
+        head += [f'<p class="{role}">{self.prose(x)}</p>' for role, x in self.byline(front)]
+        lines += [f"<header>{''.join(head)}</header>"] * bool(head)
+        if entries := self.contents(pages, front):
+            lines.append(self._listing(entries))
         for page in pages:
-            lines.append(f"<section>\n<h{level}>{self.prose(page.title)}</h{level}>")
-            lines += [*(self._block(block, level + 1) for block in blocks(page)), "</section>"]
+            lines.append("<section>")
+            if page.title.en:
+                lines.append(self._heading(level, page.title, self.anchor(page, page)))
+            for block in blocks(page):
+                if isinstance(block, Heading):
+                    depth = level + bool(page.title.en)
+                    lines.append(self._heading(depth, block.text, self.anchor(page, block)))
+                else:
+                    lines.append(self._block(block))
+            lines.append("</section>")
         return "\n".join([*lines, "</body>\n</html>\n"])
 
-    def _block(self, block: Block, level: int) -> str:
+    def _listing(self, entries: list[Entry]) -> str:
+        kinds = ("", ' class="inner"')
+        items = "\n".join(
+            f'<li{kinds[one.depth]}><a href="#{one.anchor}">{self.prose(one.text)}</a></li>'
+            for one in entries
+        )
+        return f"<nav><strong>{self.prose(CONTENTS)}</strong><ul>\n{items}\n</ul></nav>"
+
+    def _heading(self, level: int, text: Text, anchor: str) -> str:
+        mark = f' id="{anchor}"' * bool(anchor)
+        return f"<h{level}{mark}>{self.prose(text)}</h{level}>"
+
+    def _block(self, block: Text | Items | Display | Table | Figure) -> str:
         match block:
-            case Heading(text):
-                return f"<h{level}>{self.prose(text)}</h{level}>"
             case Items(texts):
                 return f"<ol>{''.join(f'<li>{self.prose(text)}</li>' for text in texts)}</ol>"
             case Display(equations):

@@ -16,6 +16,7 @@ _A4 = (
     '<w:sectPr><w:pgSz w:w="11906" w:h="16838"/><w:pgMar w:top="1418" w:right="1418" '
     'w:bottom="1418" w:left="1418" w:header="709" w:footer="709" w:gutter="0"/></w:sectPr>'
 )
+TEXT_WIDTH = 11906 - 2 * 1418
 _KEEP, _CENTRE = "<w:keepNext/>", '<w:jc w:val="center"/>'
 
 
@@ -64,6 +65,7 @@ def _styles() -> str:
     )
     rule = '<w:{} w:val="single" w:sz="{}" w:space="0" w:color="000000"/>'.format
     margins = "".join(f'<w:{side} w:w="108" w:type="dxa"/>' for side in ("left", "right"))
+    flush = margins.replace("108", "0")
     table = (
         f"<w:tblPr><w:tblBorders>{rule('top', 8)}{rule('bottom', 8)}</w:tblBorders>"
         f"<w:tblCellMar>{margins}</w:tblCellMar></w:tblPr>"
@@ -79,12 +81,16 @@ def _styles() -> str:
             _paragraph("Title", layout=_KEEP + _space(0, 12) + _CENTRE, letters=_size(20)),
             *(_paragraph(name, layout=_KEEP + _CENTRE) for name in ("Author", "Date")),
             *headings,
+            _paragraph("TOC Heading", layout=_KEEP + _space(18, 4), letters=f"<w:b/>{_size(14)}"),
+            _paragraph("toc 1", layout=_space(3, 0)),
+            _paragraph("toc 2", layout='<w:ind w:left="360"/>'),
             _paragraph("Caption", layout=_space(6, 6) + _CENTRE, letters="<w:i/>"),
             _paragraph("Table Caption", "Caption", _KEEP),
             _paragraph("Image Caption", "Caption"),
             _paragraph("Figure", layout=_space(6, 0) + _CENTRE),
             _paragraph("Captioned Figure", "Figure", _KEEP),
             _style("table", "Table", table, usual=True),
+            _style("table", "Equation", f"<w:tblPr><w:tblCellMar>{flush}</w:tblCellMar></w:tblPr>"),
         ]
     )
 

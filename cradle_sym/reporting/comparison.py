@@ -22,12 +22,18 @@ LINEAR, NONLINEAR = ("Linear (s)", "线性 (s)"), ("Nonlinear (s)", "非线性 (
 
 
 def comparison_page(
-    scenario: Scenario, run: Run, words: Wording, amplitudes: Any = None
+    scenario: Scenario,
+    run: Run,
+    words: Wording,
+    amplitudes: Any = None,
+    both: Comparison | None = None,
 ) -> Derivation:
     page = Derivation("The linear model beside the nonlinear", "线性模型与非线性模型的对比")
     try:
-        exact = scenario.for_comparing()
-        both = compare(exact.model, exact.q0, exact.v0, amplitudes=amplitudes, **exact.options())
+        if both is None:
+            exact = scenario.for_comparing()
+            options = {"amplitudes": amplitudes, **exact.options()}
+            both = compare(exact.model, exact.q0, exact.v0, **options)
         _differences(page, both, words)
     except CradleError as error:  # the scenario's own run has worked, and is worth its report
         english = f"The two cannot be compared here: {error}"

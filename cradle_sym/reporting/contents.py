@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Generic, NamedTuple
 
+from cradle_sym.analysis.comparison import Comparison
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.language import Words
 from cradle_sym.model import M, Model
@@ -26,7 +27,10 @@ class Report(Generic[M]):
     of_results: ClassVar[Mapping[type, Callable[[Any], Contents]]] = {}
     wording: ClassVar[type[Wording]] = Wording
 
-    def __init__(self, scenario: Scenario[M], run: Run[M]) -> None:
+    def __init__(
+        self, scenario: Scenario[M], run: Run[M], compared: Comparison | None = None
+    ) -> None:
+        self.compared = compared  # if the user has made the comparison
         self.scenario, self.run, self.model = scenario, run, run.model
         self.words = self.wording(run)
 
@@ -52,4 +56,4 @@ class Report(Generic[M]):
         """Nothing, for a kind that never has a linear model."""
         if type(self.model).linearised is Model.linearised:
             return []
-        return [comparison_page(self.scenario, self.run, self.words)]
+        return [comparison_page(self.scenario, self.run, self.words, both=self.compared)]

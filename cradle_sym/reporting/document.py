@@ -1,12 +1,15 @@
-"""Writes the report of a scenario, a run or a fit."""
+"""Writes the report of a scenario, a run, a comparison or a fit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cradle_sym import kinds
+from cradle_sym.analysis.comparison import Comparison
 from cradle_sym.checks import shown
-from cradle_sym.documents.export import Document, preflight
+from cradle_sym.documents.export import Date, Document, checked_front, pages_of, preflight
+from cradle_sym.documents.steps import Derivation
 from cradle_sym.errors import InputError
 from cradle_sym.files import PathLike
 from cradle_sym.fits.results import ModelFit
@@ -22,39 +25,81 @@ def report(
     *,
     lang: str = "en",
     title: str | None = None,
+    author: str | None = None,
+    date: Date = None,
+    sections: str | Sequence[str] = (),
+    without: str | Sequence[str] = (),
+    contents: bool | None = None,
+    add: Any = (),
 ) -> list[Path]:
     """Run a scenario, and write its parameters, derivations, results and figures as one document.
 
     Args:
-        scenario: What `load` returns, or a run. Of a fit or of an answer such as
+        scenario: What `load` returns, a run or a comparison. Of a fit or of an answer such as
             `drum_steady` gives, it writes the method and results.
         path: Ends in .pdf, .tex, .md, .html or .docx.
         lang: "en" or "zh".
         title: Plain text, in place of the usual title.
+        author, date: Plain text under the title.
+        sections, without: Only these sections or pages, or all but these, by their headings.
+        contents: Whether to list the contents. By default a long document does.
+        add: Further pages for the end: a `Topic`, a derivation, or a list of them.
 
     Returns:
         The files written: the document, then for .tex and .md the figures in a folder beside it.
     """
+    front = {"title": title, "author": author, "date": date, "contents": contents}
+    request = Request(path, lang, front, sections, without, _pages(add))
+    if isinstance(scenario, Comparison):
+        return request.of_scenario(ModelScenario.of_run(scenario.nonlinear), scenario)[0]
     if isinstance(scenario, Run):
         scenario = ModelScenario.of_run(scenario)
     if isinstance(scenario, Scenario):
-        return write_report(scenario, path, lang, title)[0]
+        return request.of_scenario(scenario)[0]
     contents_of = model_fit_contents if isinstance(scenario, ModelFit) else _own_report(scenario)
-    _check_request(path, lang, title)
-    contents = contents_of(scenario)
-    return Document(contents.pages, title or contents.title).save(path, lang=lang)
+    return request.write(contents_of(scenario))
 
 
-def write_report(
-    scenario: Scenario, path: PathLike, lang: str, title: Any
-) -> tuple[list[Path], Run]:
-    _check_request(path, lang, title)
-    own = report_of(scenario)
-    return Document(own.pages(), title or own.title()).save(path, lang=lang), own.run
+@dataclass(frozen=True)
+class Request:
+    """How a report is to be written. What can be refused is, before any long work."""
+
+    path: PathLike
+    lang: str
+    front: dict[str, Any]  # the title and the like, as `Document.save` takes them
+    sections: str | Sequence[str]
+    without: str | Sequence[str]
+    added: Sequence[Derivation]
+
+    def __post_init__(self) -> None:
+        checked_front(**self.front)
+        preflight(self.path, self.lang, figures=True)
+
+    def of_scenario(
+        self, scenario: Scenario, compared: Comparison | None = None
+    ) -> tuple[list[Path], Run]:
+        own = report_of(scenario, compared)
+        return self.write(Contents(own.title(), own.pages())), own.run
+
+    def write(self, contents: Contents) -> list[Path]:
+        document = Document([*contents.pages, *self.added], contents.title, self.lang)
+        if self.sections or self.without:
+            only = [self.sections] if isinstance(self.sections, str) else self.sections
+            document = document.select(*only, without=self.without)
+        return document.save(self.path, **self.front)
 
 
-def report_of(scenario: Scenario) -> Report:
-    return kinds.part(scenario.model.kind, "report", Report)(scenario, scenario.run())
+def report_of(scenario: Scenario, compared: Comparison | None = None) -> Report:
+    return kinds.part(scenario.model.kind, "report", Report)(scenario, scenario.run(), compared)
+
+
+def _pages(add: Any) -> list[Derivation]:
+    pages = []
+    for item in add if isinstance(add, list | tuple) else [add]:
+        if (own := pages_of(item)) is None:
+            raise InputError(f"add holds {shown(item)}, but takes a Topic or a derivation.")
+        pages += own
+    return pages
 
 
 def _own_report(result: Any) -> Callable[[Any], Contents]:
@@ -63,11 +108,5 @@ def _own_report(result: Any) -> Callable[[Any], Contents]:
             return contents
     raise InputError(
         f"scenario is {shown(result)}, but must be a scenario, as from load('desk.toml'), a run, "
-        "or the result of fit(), drum_steady() or drum_correct()."
+        "or the result of compare(), fit(), drum_steady() or drum_correct()."
     )
-
-
-def _check_request(path: PathLike, lang: str, title: Any) -> None:
-    if not isinstance(title, str | None):
-        raise InputError(f"title is {shown(title)}, but must be text.")
-    preflight(path, lang, figures=True)

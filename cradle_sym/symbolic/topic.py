@@ -3,24 +3,59 @@
 import keyword
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import sympy as sp
 
 from cradle_sym.checks import number
 from cradle_sym.documents.steps import Derivation, Quantity, plain_name
 from cradle_sym.errors import InputError
+from cradle_sym.files import PathLike
 from cradle_sym.symbolic.code_printer import RESERVED
 from cradle_sym.symbolic.emitter import Routine
 
+if TYPE_CHECKING:
+    from cradle_sym.documents.export import Document
+
 
 class Topic(Derivation):
-    """One file of derivations/. Only an equation on its page can be emitted."""
+    """A page of worked steps: your own, or one file of derivations/.
 
-    def __init__(self, title: str, title_zh: str = "") -> None:
+    Write on it with `symbol`, `assume`, `section`, `say`, `show` and `result`. `+` joins it with a
+    model's derivation. Without a title, it goes on with the page that it is joined to.
+    """
+
+    def __init__(self, title: str = "", title_zh: str = "") -> None:
         super().__init__(title, title_zh)
         self.abbreviations: dict[Any, Any] = {}
         self.routines: dict[str, Routine] = {}
+
+    def derivation(self, lang: str = "en") -> "Document":
+        """The page as a document, which has `latex()`, `markdown()` and `save(path)`."""
+        from cradle_sym.documents.export import Document
+
+        return Document([self], lang=lang)
+
+    def __add__(self, other: Any) -> "Document":
+        if isinstance(other, Derivation) or not hasattr(other, "pages"):
+            return self.derivation().__add__(other)
+        return NotImplemented  # a document keeps its language and its title
+
+    def __radd__(self, other: Any) -> "Document":
+        return self.derivation().__radd__(other)
+
+    def latex(self, **options: Any) -> str:
+        return self.derivation().latex(**options)
+
+    def markdown(self, **options: Any) -> str:
+        return self.derivation().markdown(**options)
+
+    def save(self, path: PathLike, **options: Any) -> list[Path]:
+        return self.derivation().save(path, **options)
+
+    def _repr_markdown_(self) -> str:
+        return self.markdown(contents=False)
 
     def symbol(
         self,

@@ -97,7 +97,7 @@ def test_a_cradle_has_the_pages_that_apply_to_it(parameters, present, absent):
 
 def test_a_notebook_shows_maths_and_the_diagram():
     shown = cs.Cradle(1).derivation()._repr_markdown_()
-    assert f"$$\n\\boxed{{{SIMPLE}}}\n$$" in shown
+    assert f"$$\n\\boxed{{{SIMPLE}}}\n\\tag{{" in shown
     assert "](data:image/png;base64," in shown
 
 

@@ -52,4 +52,4 @@ class CradleReport(Report[Cradle]):
         own = np.abs(self.run.q[0]).max()
         usual = not 0 < own <= WIDEST_AMPLITUDE or np.isclose(own, DEFAULT_AMPLITUDES).any()
         amplitudes = None if usual or not self.model.gravity else sorted([own, *DEFAULT_AMPLITUDES])
-        return [comparison_page(self.scenario, self.run, self.words, amplitudes)]
+        return [comparison_page(self.scenario, self.run, self.words, amplitudes, self.compared)]
