@@ -37,7 +37,7 @@ def along_contact(w: Workspace, k: int, scale: Floats) -> float:
 @kernel
 def speed_scale(w: Workspace, k: int) -> float:
     """The size of the terms in a gap's rate."""
-    return along_contact(w, k, w.scales.v) + w.scales.wall[k]
+    return max(along_contact(w, k, w.scales.v) + w.scales.wall[k], w.scales.struck[k])
 
 
 @kernel
@@ -48,7 +48,7 @@ def contact_tolerance(w: Workspace) -> float:
 
 @kernel
 def touch_distance(w: Workspace, k: int) -> float:
-    """An overlap this shallow is none, and a bounce this low is the last."""
+    """An overlap this shallow is none."""
     rounded = w.model.gap_size[k] + along_contact(w, k, w.scales.q_ahead)
     rounded += w.scales.wall[k] * abs(w.model.start_time + w.window.origin)
     return contact_tolerance(w) * along_contact(w, k, w.scales.q) + ROUNDOFF * rounded
@@ -88,6 +88,17 @@ def acceleration_scale(w: Workspace, k: int) -> float:
         greatest = max(greatest, scales.inertia[c] * scales.a[c] * scales.a[c])
     passed = ROUNDOFF * sqrt(greatest * w.contacts.inverse_effective_mass[k])
     return max(own, passed / w.model.tolerance)
+
+
+@kernel
+def last_bounce(w: Workspace, k: int) -> float:
+    """A bounce this low is the last.
+
+    A body that has only passed impacts on has not moved. Its scale is how far they could throw it.
+    """
+    speed = w.scales.struck[k]
+    flight = min(0.5 * speed / (acceleration_scale(w, k) + TINY), w.window.origin + w.window.now)
+    return max(touch_distance(w, k), contact_tolerance(w) * speed * flight)
 
 
 @kernel

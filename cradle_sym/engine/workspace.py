@@ -185,6 +185,9 @@ class Scales(Struct):
     inertia: Floats = scratch("nv")  # at the start, to compare the velocities by their energy
     potential: float  # the size of the potential energy there
     wall: Floats = scratch("contacts")  # speed of a moving obstacle
+    struck: Floats = scratch(
+        "contacts"
+    )  # of an impact, which a body may pass on within its instant
 
 
 class Island(Struct):

@@ -85,3 +85,21 @@ def test_discs_with_no_room_lose_a_push_to_the_least_loss_and_cannot_lose_it_to_
     assert in_the_box([0] * 4, 1, 1 - 1e-12, "sequential").v[-1] == approx(0, abs=1e-9)
     with pytest.raises(cs.SimulationError, match="Leave the bodies some room"):
         in_the_box([0] * 4, 1, 1, "sequential")
+
+
+@pytest.mark.parametrize("excess", [0, 1e-9])
+def test_a_body_that_only_passes_impacts_on_stays_at_rest(excess):
+    """The upper of two elastic balls bounces as it would on the floor itself."""
+    low, high = dynamicsymbols("low high")
+    m = sp.Symbol("m", positive=True)
+    pair = cs.System(
+        [low, high],
+        kinetic=(m * low.diff() ** 2 + high.diff() ** 2) / 2,
+        potential=9.81 * (m * low + high),
+        contacts=[cs.Contact(low), cs.Contact(high - low - 0.3)],
+    )
+    run = cs.simulate(pair.compile({m: 1 + excess}), [0, 1], duration=3)
+    fall = np.sqrt(1.4 / 9.81)
+    since_the_top = (run.t + fall) % (2 * fall) - fall
+    assert run.q[:, 1] == approx(1 - 9.81 * since_the_top**2 / 2, abs=1e-7)
+    assert run.impact_count < 30 and np.abs(run.q[:, 0]).max() < 1e-12

@@ -129,6 +129,9 @@ def solve(lcp: Complementarity, effort: Effort) -> bool:
         if spreads > MOST_SPREADS or not enter_idle(lcp, effort):
             for i in range(lcp.count):
                 lcp.slack[i] -= lcp.shift[i]
+                # An idle row that took no share after all is parting, however slowly.
+                idle = lcp.slack[i] > 0.0 and lcp.x[i] * lcp.diagonal[i] <= lcp.leeway[i]
+                lcp.active[i] &= lcp.bilateral[i] or not idle
             return True
     return False
 

@@ -49,6 +49,7 @@ def record_impact(w: Workspace, k: int, impulse: float, before: float, after: fl
     log_impact(w, k, -before, impulse, record_impulse(w, k, impulse, before, after))
     w.cascade.impulses += 1
     w.cascade.strikes[k] += 1
+    w.scales.struck[k] = max(w.scales.struck[k], abs(before))
     # Its bodies may have had no speed before this instant, and so no scale.
     w.cascade.still_speed[k] = max(w.cascade.still_speed[k], ROUNDOFF * abs(before))
 

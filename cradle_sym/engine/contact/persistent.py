@@ -12,6 +12,7 @@ from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import set_contact
 from cradle_sym.engine.packing import copy, velocities
 from cradle_sym.engine.thresholds import (
+    last_bounce,
     release_acceleration,
     rest_speed,
     still_speed,
@@ -52,7 +53,7 @@ def capture(w: Workspace) -> bool:
     for i in range(w.island.touching_count):
         k = w.island.touching[i]
         pressing = -(project(w, k, w.settling.accelerations) + w.contacts.bias[k])
-        dying = rate_in_cascade(w, k) ** 2 < 2.0 * pressing * touch_distance(w, k)
+        dying = rate_in_cascade(w, k) ** 2 < 2.0 * pressing * last_bounce(w, k)
         if (modes[i] <= MOVING and dying) or (modes[i] == LEAVING and pressing > 0.0):
             modes[i], caught = RESTING, True
     return caught

@@ -1,0 +1,168 @@
+"""What must hold for every system. For a long hunt, set RANDOM_SYSTEMS=100 and RANDOM_RUNS=50."""
+
+import os
+from collections import Counter
+
+import numpy as np
+import pytest
+import sympy as sp
+from references.random_systems import LENGTH, mechanism, t
+from references.smooth_motion import SmoothMotion, function_of_state
+
+import cradle_sym as cs
+
+SYSTEMS = int(os.environ.get("RANDOM_SYSTEMS", "9"))
+RUNS = int(os.environ.get("RANDOM_RUNS", "30"))
+DURATION, ROWS = 4.0, 200  # in the run's own unit of time
+APART = 1e-6  # of a length or a radian: where two motions differ
+
+
+class Subject:
+    """A mechanism with its two systems, and what the checks need of it in numbers."""
+
+    def __init__(self, seed):
+        self.seed, self.mechanism = seed, mechanism(seed)
+        usual, symbols = self.mechanism.usual, self.mechanism.draws
+        self.systems = [system_of(usual), system_of(self.mechanism.twin)]
+        self.models = {}
+        self.reference = SmoothMotion(usual, symbols)
+        twin = self.mechanism.to_twin
+        both = [*twin, *(sp.diff(x, t) for x in twin)]
+        self.to_twin = function_of_state(usual.coords, symbols, both)
+        self.gaps = function_of_state(usual.coords, symbols, [gap for gap, _ in usual.contacts])
+
+    def model(self, twin, law, values):
+        system = self.systems[twin]
+        values = {symbol: values[symbol] for symbol in system.parameters}
+        if (twin, law) not in self.models:
+            self.models[twin, law] = system.compile(values, contact=law)
+        return self.models[twin, law].with_parameters(values)
+
+
+def system_of(description):
+    coords, kinetic, potential, dissipation, contacts, constraints, _ = description
+    return cs.System(
+        coords,
+        kinetic=kinetic,
+        potential=potential,
+        dissipation=dissipation,
+        contacts=[cs.Contact(*contact) for contact in contacts],
+        constraints=constraints,
+    )
+
+
+class Case:
+    """Values, a start and units. The product runs in SI; the checks work in the case's units."""
+
+    def __init__(self, subject, number):
+        self.subject, self.rng = subject, np.random.default_rng([subject.seed, number])
+        rng, mechanism = self.rng, subject.mechanism
+        self.scales = 10 ** rng.uniform(-6, 6, 3) if number % 2 else np.ones(3)
+        self.law = str(rng.choice(["sequential", "simultaneous"]))
+        while True:
+            self.values = mechanism.values(rng)
+            self.numbers = list(self.values.values())
+            self.q, self.v = mechanism.start(rng, self.values)
+            if min(subject.gaps(0, self.q, self.v, self.numbers), default=0) > -1e-14:
+                break
+
+    def sizes(self, twin=False):
+        mechanism = self.subject.mechanism
+        units = (mechanism.twin if twin else mechanism.usual).units
+        return np.array([self.scales[0] if unit == LENGTH else 1 for unit in units])
+
+    def run(self, twin=False, nudge=0.0, tolerance=1e-10):
+        q, v, draws = self.q, self.v, self.subject.mechanism.draws
+        for _ in range(50 if nudge else 0):
+            moved = self.q + nudge * self.rng.uniform(-1, 1, len(q))
+            if min(self.subject.gaps(0, moved, v, self.numbers), default=0) >= 0:
+                q = moved
+                break
+        if twin:
+            q, v = np.split(np.array(self.subject.to_twin(0, q, v, self.numbers)), 2)
+        si = {x: value * np.prod(self.scales ** draws[x][0]) for x, value in self.values.items()}
+        size, time = self.sizes(twin), self.scales[2]
+        span = {
+            "duration": DURATION * time,
+            "sample": DURATION * time / ROWS,
+            "tolerance": tolerance,
+        }
+        return cs.simulate(
+            self.subject.model(twin, self.law, si), q * size, v * size / time, **span
+        )
+
+
+def check_ledger(case, run):
+    length, mass, time = case.scales
+    energy = run.energy
+    assert run.t[-1] == pytest.approx(DURATION * time, rel=1e-12)
+    size = max(mass * (length / time) ** 2, np.abs([energy.kinetic, energy.potential]).max())
+    assert np.abs(energy.residual).max() < 1e-7 * size, "the ledger does not close"
+    assert np.diff(energy.lost_in_impacts).min() > -1e-7 * size, "an impact adds energy"
+    assert run.forces.min(initial=0) >= 0, "a contact pulls"
+
+
+def check_gaps(case, run):
+    states = zip(run.t / case.scales[2], run.q / case.sizes(), strict=True)
+    gaps = [case.subject.gaps(time, q, q, case.numbers) for time, q in states]
+    assert np.min(gaps, initial=0) > -1e-7, "bodies overlap"
+
+
+def check_against_scipy(case, run):
+    """Over ten rows at most, somewhere between two impacts or changes of contact."""
+    closed, opened = run.contacts["closed"], np.nan_to_num(run.contacts["opened"], nan=np.inf)
+    changes = np.sort(np.concatenate([run.impacts["t"], closed, opened]))
+    before, up_to = (np.searchsorted(changes, run.t, side) for side in ("left", "right"))
+    starts = np.flatnonzero(before[:-2] == up_to[2:])
+    if not len(starts) or run.impact_count > len(run.impacts):
+        return "not compared with SciPy"
+    first = case.rng.choice(starts)
+    rows = first + np.flatnonzero(up_to[first : first + 10] == before[first])
+    held = run.contacts["contact"][(closed < run.t[first]) & (opened > run.t[first])]
+    size, time = case.sizes(), case.scales[2]
+    times, q, v = run.t[rows] / time, run.q[rows] / size, run.v[rows] * time / size
+    exact = case.subject.reference.states(case.numbers, times, q[0], v[0], held)
+    ours = np.hstack([q, v])
+    assert np.abs(ours - exact).max() < APART * max(1, np.abs(v).max()), "SciPy differs"
+    return "as SciPy"
+
+
+def check_against_twin(case, run, twin):
+    """They may part only where a start that is changed in its tenth digit strays as well."""
+    states = zip(run.t / case.scales[2], run.q / case.sizes(), strict=True)
+    image = np.array([case.subject.to_twin(time, q, q, case.numbers) for time, q in states])
+    difference = np.abs(np.hsplit(image, 2)[0] - twin.q / case.sizes(True)).max(axis=1)
+    if difference.max() < APART:
+        return "as its twin"
+    row = np.argmax(difference >= APART)
+    for _ in range(12):
+        stray = np.abs(case.run(nudge=1e-11).q - run.q)[: row + 1] / case.sizes()
+        if stray.max() > difference[row] / 1000:
+            return "too sensitive for its twin"
+    # Under this law it matters whether a gap of the size of the tolerance counts as shut.
+    for tolerance in (1e-9, 3e-10, 3e-11, 1e-11) * (case.law == "simultaneous"):
+        stray = np.abs(case.run(tolerance=tolerance).q - run.q)[: row + 1] / case.sizes()
+        if stray.max() > difference[row] / 2:
+            return "decided within the touching distance"
+    raise AssertionError(f"other coordinates give another motion from row {row}")
+
+
+def check(case):
+    run, twin = case.run(), case.run(twin=True)
+    check_ledger(case, run)
+    check_ledger(case, twin)
+    check_gaps(case, run)
+    return check_against_scipy(case, run), check_against_twin(case, run, twin)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(SYSTEMS))
+def test_any_system(seed):
+    subject, verdicts, faults = Subject(seed), Counter(), {}
+    for number in range(RUNS):
+        try:
+            verdicts.update(check(Case(subject, number)))
+        except (AssertionError, cs.CradleError) as error:
+            faults[number] = str(error)
+    assert not faults
+    assert min(verdicts["as SciPy"], verdicts["as its twin"]) > RUNS / 4, verdicts
