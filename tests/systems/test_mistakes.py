@@ -22,7 +22,7 @@ SPRING = cs.System([x], kinetic=m * FREE, potential=k * x**2 / 2)
         ([sp.Symbol("x")], {}, "x is a plain Symbol.*dynamicsymbols"),
         ([x, x], {}, "x twice"),
         ([], {}, "coords is empty"),
-        ([x], {"potential": y}, "potential holds y.*not among the coordinates"),
+        ([x], {"potential": sp.Function("x", real=True)(t)}, "x.*not among the coordinates"),
         ([x], {"potential": "x**2"}, "potential is 'x\\*\\*2'"),
         ([x], {"potential": sp.I * x}, "imaginary unit"),
         ([x], {"potential": m * sp.Symbol("m") * x}, "two different symbols are named m"),

@@ -13,7 +13,7 @@ from cradle_sym.checks import whole_number
 from cradle_sym.errors import InputError
 from cradle_sym.language import checked_language
 from cradle_sym.models.system.code import SystemCode
-from cradle_sym.models.system.definition import Contact, Definition
+from cradle_sym.models.system.definition import Contact, Definition, check_specified
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.parameters import name_of
 from cradle_sym.models.system.small_motions import SmallMotions
@@ -60,6 +60,7 @@ class SymbolicSystem(ABC):
 
     @cached_property
     def code(self) -> SystemCode:
+        check_specified(self.definition)
         return SystemCode(self.algebra)
 
     @property
@@ -174,10 +175,11 @@ class SymbolicSystem(ABC):
     def as_topic(self, values: dict[str, float] | None = None) -> Topic:
         """Its page, with the functions that `compile` would run."""
         page = self.page(values)
-        page.routines = dict(self.code.routines)
+        page.routines = {} if self.definition.functions else dict(self.code.routines)
         return page
 
     def checked_values(self, given: Any, known: Any = None) -> dict[str, float]:
+        check_specified(self.definition)
         if self.small_motions:
             return self.small_motions.checked_values(given, known)
         return checked_values(self.parameters, given, known)

@@ -15,8 +15,10 @@ from cradle_sym.errors import InputError
 from cradle_sym.language import Message
 from cradle_sym.models.system.dalembert import Motion
 from cradle_sym.models.system.limits import deep_recursion, within_limits
+from cradle_sym.models.system.masses import kinetic_energy, potential_energy
 from cradle_sym.models.system.meanings import checked_meanings
 from cradle_sym.models.system.parameters import check_elements, name_of, symbols_in
+from cradle_sym.models.system.unspecified import open_functions
 from cradle_sym.symbolic.calculus import TIME
 
 Vector = tuple[sp.Expr, ...]
@@ -56,6 +58,8 @@ class Definition(NamedTuple):
     meanings: dict[str, tuple[str, str, str]]  # English, Chinese and unit, by name
     motions: tuple[Motion, ...] = ()  # the part of `kinetic` that needs d'Alembert's principle
     notes: tuple[Message, ...] = ()  # on how it was read; every run repeats them
+    masses: tuple[tuple[str, sp.Expr], ...] = ()  # by point; the energies include theirs
+    gravity: sp.Expr = sp.S.Zero
 
     @property
     def time(self) -> sp.Symbol:
@@ -66,6 +70,11 @@ class Definition(NamedTuple):
     def symbols(self) -> set[sp.Expr]:
         """All but the time."""
         return symbols_in(*(expr for _, expr, _ in self.expressions())) - {self.time}
+
+    @property
+    def functions(self) -> list[sp.Expr]:
+        """Those that are left unspecified, such as U(r)."""
+        return open_functions(sp.Tuple(*(expr for _, expr, _ in self.expressions())), self.coords)
 
     def mapped(self, change: Callable[[sp.Expr], sp.Expr]) -> "Definition":
         """With each of its `expressions` changed."""
@@ -83,6 +92,8 @@ class Definition(NamedTuple):
             constraints=each(self.constraints),
             points={name: each(point) for name, point in self.points.items()},
             motions=tuple(motion.mapped(change) for motion in self.motions),
+            masses=tuple((name, change(mass)) for name, mass in self.masses),
+            gravity=change(self.gravity),
         )
 
     def expressions(self) -> Iterator[tuple[str, sp.Expr, bool]]:
@@ -90,6 +101,9 @@ class Definition(NamedTuple):
         for motion in self.motions:
             parts = sp.Tuple(*motion.inertia, *motion.velocity, *motion.spin)
             yield f"the motion of {motion.body}", parts, True
+        for name, mass in self.masses:
+            yield f"masses[{name!r}]", mass, False
+        yield "gravity", self.gravity, False
         for name in ("kinetic", "potential", "dissipation"):
             yield name, getattr(self, name), True
         for q, force in self.forces.items():
@@ -165,8 +179,15 @@ def checked_definition(given: dict[str, Any]) -> Definition:
         raise faults.error()
     clean: dict[str, Any] = {"coords": coords, "title": str(given["title"])}
     clean["motions"] = tuple(given.get("motions", ()))
-    for name in ("kinetic", "potential", "dissipation"):
-        clean[name] = faults.check(expression, name, given[name])
+    if given["kinetic"] is None and given.get("masses"):
+        given = given | {"kinetic": 0}
+    elif given["kinetic"] is None:
+        raise InputError(
+            "kinetic is missing. Give the kinetic energy, or masses at named points, as in "
+            "masses={'bob': m}."
+        )
+    for name in ("kinetic", "potential", "dissipation", "gravity"):
+        clean[name] = faults.check(expression, name, given.get(name, 0))
     clean["forces"] = faults.check(by_coordinate, "forces", given["forces"], coords)
     clean["contacts"] = faults.check(_contacts, given["contacts"])
     clean["constraints"] = faults.check(checked_constraints, given["constraints"])
@@ -174,14 +195,24 @@ def checked_definition(given: dict[str, Any]) -> Definition:
     if points is not None:
         clean["point_forces"] = faults.check(_point_forces, given["point_forces"], points)
         clean["links"] = faults.check(_links, given["links"], points)
+        clean["masses"] = faults.check(_masses, given.get("masses"), points, clean["gravity"])
     faults.raise_any()
     definition = _with_one_time(Definition(**clean, meanings={}))
     for name, expr, takes_rates in definition.expressions():
         faults.check(_check_contents, name, expr, takes_rates, coords)
     faults.check(_check_names, definition)
     faults.raise_any()
+    definition = _with_masses(definition)
     meanings = checked_meanings(given["meanings"], coords, definition.symbols)
     return definition._replace(meanings=meanings)
+
+
+def _with_masses(definition: Definition) -> Definition:
+    masses, points = dict(definition.masses), definition.points
+    return definition._replace(
+        kinetic=definition.kinetic + kinetic_energy(masses, points, definition.time),
+        potential=definition.potential + potential_energy(masses, points, definition.gravity),
+    )
 
 
 def _with_one_time(definition: Definition) -> Definition:
@@ -276,9 +307,36 @@ def _points(given: Any) -> dict[str, Vector]:
         raise InputError(f"points is {shown(given)}, but must be a dict such as {{'bob': (x, y)}}.")
     points = {str(name): _vector(f"the point {name!r}", xy) for name, xy in (given or {}).items()}
     for name, point in points.items():
-        if len(point) != 2:
-            raise InputError(f"the point {name!r} is {point}, but must be a pair (x, y).")
+        if len(point) not in (2, 3):
+            raise InputError(
+                f"the point {name!r} is {point}, but must be a pair (x, y), or (x, y, z)."
+            )
+        first = next(iter(points))
+        if len(point) != len(points[first]):
+            raise InputError(
+                f"the point {name!r} has {len(point)} components, but {first!r} has "
+                f"{len(points[first])}. Give all in the same axes."
+            )
     return points
+
+
+def _masses(given: Any, points: dict[str, Vector], gravity: Any) -> tuple[tuple[str, sp.Expr], ...]:
+    if not isinstance(given, Mapping | None):
+        raise InputError(f"masses is {shown(given)}, but must be a dict such as {{'bob': m}}.")
+    if gravity and not given:
+        raise InputError(
+            f"gravity is {gravity}, but it acts only on masses, and there are none. Give them, as "
+            "in masses={'bob': m}, or write the weight into potential."
+        )
+    masses = {}
+    for name, value in (given or {}).items():
+        _named_point("masses", name, points)
+        mass = masses[name] = expression(f"masses[{name!r}]", value)
+        if mass.is_negative or mass.has(TIME, AppliedUndef):
+            raise InputError(
+                f"masses[{name!r}] is {mass}, but a mass must be constant and not negative."
+            )
+    return tuple(masses.items())
 
 
 def _named_point(field: str, name: Any, points: dict[str, Vector]) -> Vector:
@@ -319,12 +377,16 @@ def _links(given: Any, points: dict[str, Vector]) -> tuple[tuple[str, str], ...]
 
 
 def _check_contents(name: str, expr: sp.Expr, takes_rates: bool, coords: Vector) -> None:
-    if strays := sorted(expr.atoms(AppliedUndef) - set(coords), key=str):
-        raise InputError(
-            f"{name} holds {strays[0]}, which is not among the coordinates. Add it to coords "
-            "(the very object that the expression uses), or replace it by a formula."
-        )
+    functions = open_functions(expr, coords)
+    for function in functions:
+        if function.name in (q.name for q in coords):
+            raise InputError(
+                f"{name} holds {function}, which is not among the coordinates, though one has its "
+                "name. Use the very object that is in coords."
+            )
     for derivative in sorted(expr.atoms(sp.Derivative), key=str):
+        if derivative.expr in functions and set(derivative.variables) <= set(derivative.expr.args):
+            continue
         if derivative.expr not in coords:
             raise InputError(f"{name} holds {derivative}, which SymPy cannot work out. Rewrite it.")
         if derivative.derivative_count > 1:
@@ -343,8 +405,30 @@ def _check_contents(name: str, expr: sp.Expr, takes_rates: bool, coords: Vector)
         raise InputError(f"{name} is {expr}, which no coordinate changes. Write it in coordinates.")
 
 
+def check_specified(definition: Definition) -> None:
+    """Before anything is worked out in numbers."""
+    for name, expr, _ in definition.expressions():
+        for function in open_functions(expr, definition.coords):
+            if function.args == (definition.time,):
+                raise InputError(
+                    f"{name} holds {function}, which is not among the coordinates and has no "
+                    "formula. It can be printed, but not computed: add it to coords, or replace it "
+                    "by a formula."
+                )
+            raise InputError(
+                f"{name} holds the unspecified function {function}, which can be printed, but not "
+                "computed. Replace it by a formula."
+            )
+
+
 def _check_names(definition: Definition) -> None:
     coords = {q.name for q in definition.coords}
+    for name, count in Counter(f.name for f in {f.func for f in definition.functions}).items():
+        if count > 1:
+            raise InputError(
+                f"two different functions are named {name}; SymPy tells them apart by their "
+                "assumptions, such as real=True. Make it once and use that one throughout."
+            )
     for name, count in sorted(Counter(map(name_of, definition.symbols)).items()):
         if name == TIME.name:
             raise InputError(

@@ -36,7 +36,7 @@ class Equations(Variables):
 
     def __init__(self, definition: Definition, inherited: Iterable[sp.Symbol] = ()) -> None:
         self.definition, self.used = definition, definition.symbols
-        super().__init__(definition.coords, self.used.union(inherited))
+        super().__init__(definition.coords, self.used.union(inherited), definition.functions)
         self.kinetic = self.freeze(definition.kinetic)
         self.potential = self.freeze(definition.potential)
         self.dissipation = self.freeze(definition.dissipation)

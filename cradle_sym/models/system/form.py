@@ -44,8 +44,10 @@ PARTS = by_name(
     _part("point_forces", "each a point, and the force on it", [["bob", ["0.1", "0"]]]),
     _part("contacts", "gaps that stay at or above 0", [{"gap": "theta + 0.1", "restitution": 0.8}]),
     _part("constraints", "equations that the coordinates keep", ["x^2 + y^2 = l^2"]),
-    _part("points", "places x, y to animate"),
+    _part("points", "places x, y (or x, y, z) to animate"),
     _part("links", "points that are drawn joined"),
+    _part("masses", "at points; their energies are added to those above", {"bob": "m"}),
+    _part("gravity", "on those masses, down the last axis", "g"),
     _part("meanings", "for the table of symbols", {"m": ["mass of the bob", "kg"]}),
     LAW,
 )

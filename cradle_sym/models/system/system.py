@@ -30,8 +30,10 @@ class System(SymbolicSystem):
             may also be a name from `points`. Virtual work turns them into generalised forces.
         contacts: `Contact`s, which push but never pull.
         constraints: Expressions in the coordinates that are held at zero.
-        points: Named places (x, y), to animate.
+        points: Named places (x, y) or (x, y, z), to animate. The last axis points up.
         links: Pairs of those names, drawn joined.
+        masses, gravity: The mass at each of some points, and the acceleration of gravity. Their
+            energies are added to `kinetic` and `potential`.
         title: Of the worked derivation.
         meanings: For its table of symbols: {m: "mass"}, or with a unit {m: ("mass", "kg")}.
             A meaning in both languages is {"en": "mass", "zh": "质量"}.
@@ -43,7 +45,7 @@ class System(SymbolicSystem):
         self,
         coords: Any,
         *,
-        kinetic: Any,
+        kinetic: Any = None,
         potential: Any = 0,
         dissipation: Any = 0,
         forces: Mapping[Any, Any] | None = None,
@@ -52,11 +54,13 @@ class System(SymbolicSystem):
         constraints: Sequence[Any] = (),
         points: Mapping[str, Any] | None = None,
         links: Sequence[tuple[str, str]] = (),
+        masses: Mapping[str, Any] | None = None,
+        gravity: Any = 0,
         title: str = "",
         meanings: Mapping[Any, Any] | None = None,
     ) -> None:
         given = {name: value for name, value in locals().items() if name in ARGUMENTS}
-        self._define(given)
+        self._define(given | {"masses": masses, "gravity": gravity})
 
     @deep_recursion()
     def _define(self, given: dict[str, Any]) -> Self:

@@ -10,6 +10,8 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
+from cradle_sym.models.system.unspecified import Unspecified
+
 ROUNDING = 1e-12  # of what an expression would come to if none of its terms cancelled
 REACHES = (1.0, -1.0, 0.03, -0.03, 7.0, -7.0)  # so that most branches of a formula are tried
 
@@ -65,7 +67,13 @@ class Trial:
             (value, size), power = self.measure(expr.base), expr.exp
             value **= int(power) if power.is_Integer else float(power)
             return value, size ** float(power) if power > 0 else abs(value)
+        if isinstance(expr, Unspecified):  # some function of its own, as each derivative is
+            draw = random.Random(str(expr.args[:2]))
+            phase = sum(draw.uniform(0.6, 1.4) * self.measure(x)[0] for x in expr.args[2:])
+            value = draw.uniform(1.6, 2.4) + cmath.sin(phase)
+            return value, abs(value)
         numbers = {x: sp.Float(self.value_of(x)) for x in expr.free_symbols}
+        numbers |= {f: sp.Float(self.measure(f)[0].real) for f in expr.atoms(Unspecified)}
         value = complex(expr.xreplace(numbers))
         return value, max(abs(value), 1.0 * isinstance(expr, sp.sin | sp.cos))
 

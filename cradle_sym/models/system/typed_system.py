@@ -23,7 +23,7 @@ CONTACT_KEYS = ("gap", "restitution")
 def typed_system(table: Mapping[str, Setting], valued: Collection[str] | None) -> System:
     """`valued` are the names in [parameters]. Without that table, any name is a parameter."""
     for name, example in (("coords", '["theta"]'), ("kinetic", '"m*l^2*theta\'^2/2"')):
-        if name not in table:
+        if name not in table and (name == "coords" or "masses" not in table):
             raise InputError(table[""].placed(f"[system] needs {name}, as in {name} = {example}."))
     reader = _Reader(table["coords"], valued)
     parts: dict[str, Callable[[str, Setting], Any]] = {
@@ -34,6 +34,8 @@ def typed_system(table: Mapping[str, Setting], valued: Collection[str] | None) -
         "constraints": reader.each(reader.constraint),
         "points": reader.each_named(reader.each(reader.formula)),
         "links": reader.each(lambda field, pair: pair.value),
+        "masses": reader.each_named(reader.formula),
+        "gravity": reader.formula,
         "title": reader.text,
         "meanings": reader.each_named(lambda field, one: one.value, formulas.typed),
     }

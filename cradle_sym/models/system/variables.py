@@ -9,6 +9,7 @@ from typing import Any
 import sympy as sp
 
 from cradle_sym.models.system.parameters import place_of, subscripted
+from cradle_sym.models.system.unspecified import as_unspecified, as_written
 from cradle_sym.symbolic.branches import lightened, restored
 from cradle_sym.symbolic.calculus import absorb_signs, derivative
 
@@ -16,7 +17,13 @@ from cradle_sym.symbolic.calculus import absorb_signs, derivative
 class Variables:
     """`freeze` puts `t`, `q`, `v` and `p` in the place of the user's own; `thaw` undoes that."""
 
-    def __init__(self, coords: Sequence[sp.Expr], parameters: Iterable[sp.Expr] = ()) -> None:
+    def __init__(
+        self,
+        coords: Sequence[sp.Expr],
+        parameters: Iterable[sp.Expr] = (),
+        functions: Iterable[sp.Expr] = (),
+    ) -> None:
+        self._coords, self.functions = coords, {f.name: f.func for f in functions}
         (time,) = coords[0].args
         self.t = sp.Dummy("t", real=True)
         self.q = tuple(sp.Dummy(q.name, real=True) for q in coords)
@@ -30,10 +37,12 @@ class Variables:
         self.at_rest = dict.fromkeys(self.v, sp.S.Zero)
 
     def freeze(self, expr: Any) -> Any:
+        expr = as_unspecified(expr, self._coords) if self.functions else expr
         return lightened(expr).xreplace(self._frozen)
 
     def thaw(self, expr: Any) -> Any:
-        return restored(expr.xreplace(self._thawed))
+        expr = restored(expr.xreplace(self._thawed))
+        return as_written(expr, self.functions) if self.functions else expr
 
     def gradient(self, expr: sp.Expr, variables: tuple[sp.Symbol, ...]) -> sp.Matrix:
         return sp.Matrix([absorb_signs(derivative(expr, x)) for x in variables])
