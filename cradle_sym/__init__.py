@@ -12,6 +12,7 @@ from cradle_sym.errors import CradleError, InputError, SimulationError
 if TYPE_CHECKING:
     from cradle_sym.analysis.comparison import compare
     from cradle_sym.analysis.oscillation import spectrum, swings
+    from cradle_sym.documents.formula import latex
     from cradle_sym.figures.animation.player import animate
     from cradle_sym.figures.plot import plot
     from cradle_sym.fits.fit import fit
@@ -47,6 +48,7 @@ _HOMES = {
     "drum_steady": "models.drum.steady_play",
     "first_collision": "models.cradle.analysis.first_collision",
     "fit": "fits.fit",
+    "latex": "documents.formula",
     "load": "scenario.loader",
     "plot": "figures.plot",
     "report": "reporting.document",
@@ -75,6 +77,7 @@ __all__ = [
     "drum_steady",
     "first_collision",
     "fit",
+    "latex",
     "load",
     "plot",
     "report",

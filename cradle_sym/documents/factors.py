@@ -25,7 +25,8 @@ def under_one_root(number: sp.Expr, factors: list[sp.Expr]) -> tuple[sp.Expr, li
     if below:
         scale, parts = 1 / scale, [1 / part for part in parts]
     # Unevaluated, or SymPy would spread the number over a sum.
-    inside = [*[scale] * (scale != 1), *sp.Mul.make_args(sp.Mul(*parts))]
+    own, rest = sp.Mul(*parts).as_coeff_Mul()
+    inside = [*[scale * own] * (scale * own != 1), *sp.Mul.make_args(rest)]
     radicand = sp.Mul(*inside, evaluate=False)
     root = sp.Pow(radicand, -sp.S.Half if below else sp.S.Half, evaluate=False)
     first = next(f for f in factors if f in roots and abs(f.exp.p) == 1)

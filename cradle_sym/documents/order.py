@@ -8,7 +8,7 @@ from typing import Any
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
-from cradle_sym.documents.notation import Partial, Rate
+from cradle_sym.documents.notation import Applied, Partial, Rate
 
 # By convention e and masses lead a product, then coefficients, inertias and g; speeds close it.
 # A small letter after an I would be taken for its subscript.
@@ -27,9 +27,10 @@ class Rank(IntEnum):
     SPEED = 4  # a plain symbol with one of the closing letters
     ROOT = 5
     OPERATOR = 6
-    VARIABLE = 7
-    VARIABLE_SUM = 8
-    FUNCTION = 9
+    FUNCTION_SUM = 7  # g − a cos ωt, the coefficient of a variable
+    VARIABLE = 8
+    VARIABLE_SUM = 9
+    FUNCTION = 10
 
 
 @_remembered
@@ -47,10 +48,17 @@ def rank(factor: sp.Expr) -> Rank:
         return Rank.SPEED if _name_key(base)[0][0] > 0 else Rank.PARAMETER
     if not base.is_Add:
         return Rank.FUNCTION
-    if base.has(sp.Function) or len(base.args) > 3:
+    if _moves(base) or len(base.args) > 3:
         return Rank.VARIABLE_SUM
+    if base.has(sp.Function):
+        return Rank.FUNCTION_SUM
     binomial = len(base.args) == 2 and base.as_coeff_Add()[0] != 0
     return Rank.BINOMIAL if binomial else Rank.PARAMETER_SUM
+
+
+def _moves(expr: sp.Expr) -> bool:
+    """Whether it holds a coordinate, and not only a value such as U(r₀)."""
+    return any(str(function.args[0]) == "t" for function in expr.atoms(AppliedUndef))
 
 
 def ordered_factors(factors: Any) -> list[sp.Expr]:
@@ -112,25 +120,59 @@ def signed_factors(product: sp.Expr) -> tuple[sp.Expr, list[sp.Expr]]:
     for index, factor in enumerate(factors):
         if factor.is_Add and len(factors) > 1 and all(map(is_negative, factor.args)):
             number, factors[index] = -number, -factor  # −x (a + b), not x (−a − b)
+    for index, factor in enumerate(factors):
+        if factor.is_Pow and factor.exp == -1 and factor.base.is_Add:
+            size, total = factor.base.primitive()  # SymPy has spread the 3 of 3 (R − a)
+            if number.is_negative and _turns_below(total, factors):
+                number, total = -number, -total
+            if size.is_Integer:
+                number, factors[index] = number / size, sp.Pow(total, -1, evaluate=False)
     if number.is_negative:
         for index, factor in enumerate(factors):
             if factor.is_Add and any(map(is_negative, factor.args)):
                 if factor.as_coeff_Add()[0].is_positive:
                     continue  # 1 - cos(x) stays as it is
+                if _is_named_difference(factor):
+                    continue
                 factors[index] = -factor
                 return -number, factors
     return number, factors
+
+
+def _turns_below(total: sp.Expr, factors: list[sp.Expr]) -> bool:
+    """g/(R − a) for −g/(a − R), where SymPy's factoring has put the small letter first."""
+    if len(total.args) != 2 or any(factor.is_Add for factor in factors):
+        return False
+    plus, minus = sorted(total.args, key=is_negative)
+    if not (plus.is_Symbol and (-minus).is_Symbol):
+        return False
+    return bool(plus.name[0].islower() and (-minus).name[0].isupper())
+
+
+def _is_named_difference(total: sp.Expr) -> bool:
+    """R − a is a length, and a − R is none. Between m₁ and m₂ the order is free."""
+    parts = [-term if is_negative(term) else term for term in total.args]
+    if not all(isinstance(part, sp.Symbol | AppliedUndef) for part in parts):
+        return False
+    return len({re.split(r"[\d_]", part.name)[0] for part in parts}) > 1
 
 
 def _time_order(expr: Any) -> int:
     if isinstance(expr, Rate):
         return 9
     if isinstance(expr, sp.Derivative):
-        return int(expr.derivative_count)
+        primed = isinstance(expr.expr, AppliedUndef) and str(expr.expr.args[0]) != "t"  # U'(r)
+        return 0 if primed else int(expr.derivative_count)
+    if expr.is_Symbol:
+        return int(expr.name.startswith("p_"))  # a momentum stands where a rate would
     if expr.is_Mul and (below := [f for f in expr.args if f.is_Pow and f.exp.is_negative]):
         above = max(map(_time_order, set(expr.args) - set(below)), default=0)
         return max(above - max(map(_time_order, below)), 0)  # a ratio of rates is no rate
-    return 0 if isinstance(expr, Partial | sp.Abs) else max(map(_time_order, expr.args), default=0)
+    return (
+        0
+        if isinstance(expr, Partial | Applied | sp.Abs | sp.Subs)
+        else max(map(_time_order, expr.args), default=0)
+    )
 
 
 def _degree(expr: Any) -> float:
@@ -149,7 +191,7 @@ def _term_key(term: sp.Expr) -> tuple[Any, ...]:
     if isinstance(bare, Partial):  # by a coordinate, then by its rate
         return (1 + _time_order(bare.args[1]), 0, 0, [_factor_key(bare)])
     factors = ordered_factors(sp.Mul.make_args(bare))
-    variables = [f for f in factors if rank(f) == Rank.SPEED or rank(f) >= Rank.VARIABLE]
+    variables = [f for f in factors if rank(f) == Rank.SPEED or rank(f) > Rank.OPERATOR]
     moving = [_name_key(sp.Tuple(*f.atoms(AppliedUndef)) or f) for f in variables]
     return (-_time_order(term), bool(moving), _degree(term), moving, [*map(_factor_key, factors)])
 
@@ -181,5 +223,13 @@ def _factor_key(factor: sp.Expr) -> tuple[Any, ...]:
     base = factor.base if factor.is_Pow else factor
     trigonometric = {sp.sin: 1, sp.cos: 2}.get(base.func, 0)
     place = Rank.PARAMETER if _is_total_mass(factor) else rank(factor)
-    kind = (place, not base.is_NumberSymbol, _time_order(base))
-    return (*kind, _name_key(base), trigonometric, sp.default_sort_key(factor))
+    if place == Rank.VARIABLE_SUM and _moves(base) and not _time_order(base):
+        place = Rank.VARIABLE  # (l + x)² θ̇²: after the coordinates, and before the rates
+    kind = (place, not base.is_NumberSymbol, 0 if base.is_Symbol else _time_order(base))
+    return (
+        *kind,
+        place == Rank.VARIABLE and bool(base.is_Add),
+        _name_key(base),
+        trigonometric,
+        sp.default_sort_key(factor),
+    )

@@ -91,12 +91,30 @@ class TextbookPrinter(LatexPrinter):
             by, count = expr.variable_count[0]
             power = f"^{{{count}}}" if count != 1 else ""
             return rf"\frac{{d{power} {self._print(expr.expr)}}}{{d {self._print(by)}{power}}}"
+        if _is_of_one_variable(expr.expr):
+            return self._primed(expr, expr.expr.args[0])
         return str(super()._print_Derivative(expr))
+
+    def _print_Subs(self, expr: sp.Subs) -> str:
+        inner = expr.expr
+        derived = isinstance(inner, sp.Derivative) and _is_of_one_variable(inner.expr)
+        if derived and inner.expr.args == expr.variables:
+            return self._primed(inner, expr.point[0])
+        return str(super()._print_Subs(expr))
+
+    def _primed(self, derivative: sp.Derivative, argument: sp.Expr) -> str:
+        """U'(r), for a function that is not specified."""
+        name, count = symbol_latex(derivative.expr.name), derivative.derivative_count
+        marks = "'" * count if count <= 3 else f"^{{({count})}}"
+        name = f"{{{name}}}" if "^" in name or "'" in name else name
+        return name + marks + self._bracket(self._print(argument))
 
     def _print_Function(self, expr: Any, exp: str | None = None) -> str:
         if _is_coordinate(expr):
             return symbol_latex(expr.name)
-        if isinstance(expr, AppliedUndef) or type(expr).__name__ not in _NAMED:
+        if isinstance(expr, AppliedUndef):
+            return symbol_latex(expr.name) + self._print_Tuple(expr.args)
+        if type(expr).__name__ not in _NAMED:
             return str(super()._print_Function(expr, exp))
         argument = expr.args[0]
         text = self._print(argument)
@@ -138,6 +156,10 @@ class TextbookPrinter(LatexPrinter):
         lone = len(above) == 1 and (above[0].is_Atom or above[0].is_Add or _is_coordinate(*above))
         if not below and not (bottom and lone):
             return sign + self._join([abs(number)] * (abs(number) != 1) + above)
+        if tall := [factor for factor in above if _holds_fraction(factor)]:  # no three storeys
+            beside = [x for x in above if x in tall or rank(x) >= Rank.ROOT]
+            fraction = self._fraction(top + [x for x in above if x not in beside], bottom + below)
+            return f"{sign}{fraction} {self._join(beside)}"
         fixed = [factor for factor in above if rank(factor) < Rank.ROOT]
         if fixed and fixed != above and all(rank(factor) < Rank.ROOT for factor in below):
             moving = self._join(factor for factor in above if factor not in fixed)
@@ -146,6 +168,8 @@ class TextbookPrinter(LatexPrinter):
 
     def _print_Pow(self, expr: sp.Pow) -> str:
         base, exponent = expr.args
+        if exponent == -1 and base.is_Add and base.primitive()[0] > 1:
+            return self._print_Mul(expr)
         if is_below(expr):
             return self._fraction([], [base**-exponent])
         text = self._print(base)
@@ -175,6 +199,9 @@ class TextbookPrinter(LatexPrinter):
         cases = zip((case.expr for case in expr.args), conditions, strict=True)
         rows = r" \\ ".join(f"{latex(value)}, & {latex(condition)}" for value, condition in cases)
         return rf"\begin{{cases}} {rows} \end{{cases}}"
+
+    def _print_ImaginaryUnit(self, expr: sp.Expr) -> str:
+        return r"\mathrm{i}"
 
     def _print_Exp1(self, expr: sp.Expr) -> str:
         return r"\mathrm{e}"  # upright, to tell it from a coefficient of restitution
@@ -237,7 +264,10 @@ class TextbookPrinter(LatexPrinter):
         return symbol_latex(symbol.name, _DOTS[order[0] if order else 1])
 
     def _print_Applied(self, expr: Any) -> str:
-        return self._print(expr.args[0]) + self._print_Tuple(expr.args[1:])
+        head, *arguments = expr.args
+        if head == sp.Symbol("det") and arguments[0].is_Matrix:
+            return self._array(arguments[0], "|", "|")
+        return self._print(head) + self._print_Tuple(arguments)
 
     def _print_Summed(self, expr: Any) -> str:
         return rf"\sum_{{{self._print(expr.args[1])}}} {self._factor(expr.args[0])}"
@@ -272,13 +302,17 @@ class TextbookPrinter(LatexPrinter):
     def _print_Tuple(self, expr: Any) -> str:
         return self._bracket(r",\; ".join(map(self._print, expr)))
 
-    def _print_MatrixBase(self, expr: Any) -> str:
-        factor, matrix = common_factor(expr)
-        denominator, matrix = common_denominator(matrix)
+    def _array(self, matrix: Any, left: str, right: str) -> str:
         rows = [" & ".join(map(latex, row)) for row in matrix.tolist()]
         gap = r" \\[1.5ex] " if any(r"\frac" in row for row in rows) else r" \\ "
         # `array`, because amsmath's matrices stop at ten columns
-        body = rf"\left[\begin{{array}}{{{'c' * expr.cols}}}{gap.join(rows)}\end{{array}}\right]"
+        body = rf"\begin{{array}}{{{'c' * matrix.cols}}}{gap.join(rows)}\end{{array}}"
+        return rf"\left{left}{body}\right{right}"
+
+    def _print_MatrixBase(self, expr: Any) -> str:
+        factor, matrix = common_factor(expr)
+        denominator, matrix = common_denominator(matrix)
+        body = self._array(matrix, "[", "]")
         if denominator != 1:
             return rf"\frac{{{latex(factor)}}}{{{latex(denominator)}}} {body}"
         return body if factor == 1 else f"{self._factor(factor)} {body}"
@@ -286,6 +320,15 @@ class TextbookPrinter(LatexPrinter):
 
 def _is_coordinate(expr: Any) -> bool:
     return isinstance(expr, AppliedUndef) and [str(arg) for arg in expr.args] == ["t"]
+
+
+def _holds_fraction(factor: sp.Expr) -> bool:
+    terms = factor.args if factor.is_Add else ()
+    return any(is_below(part) for term in terms for part in sp.Mul.make_args(term))
+
+
+def _is_of_one_variable(expr: Any) -> bool:
+    return isinstance(expr, AppliedUndef) and len(expr.args) == 1
 
 
 def _shared_denominator(expr: sp.Add) -> sp.Integer | None:
