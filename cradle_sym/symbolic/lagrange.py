@@ -34,9 +34,9 @@ class EulerLagrange:
         page.say("Together they give", "代入后得到")
         page.show(f"{plain_name(self.coordinate)}_equation", self.residual, 0)
 
-    def record_terms(self, page: Derivation, applied: sp.Expr = 0) -> None:
+    def record_terms(self, page: Derivation, applied: sp.Expr = 0, prefix: str = "") -> None:
         """Write the operator, equal to the `applied` forces, and each of its derivatives."""
-        q, name = self.coordinate, plain_name(self.coordinate)
+        q, name = self.coordinate, prefix + plain_name(self.coordinate)
         momentum, force = Partial(LAGRANGIAN, rate(q)), Partial(LAGRANGIAN, q)
         friction = Partial(DISSIPATION, rate(q)) if self.friction != 0 else 0
         inertial = Rate(momentum) if self.time.name == TIME.name else Rate(momentum, self.time)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,6 +12,7 @@ import sympy as sp
 from cradle_sym.checks import whole_number
 from cradle_sym.errors import InputError
 from cradle_sym.language import checked_language
+from cradle_sym.models.system.answers.attributes import Answers
 from cradle_sym.models.system.code import SystemCode
 from cradle_sym.models.system.definition import Contact, Definition, check_specified
 from cradle_sym.models.system.equations import Equations
@@ -38,7 +39,7 @@ class ContactImpact(NamedTuple):
     effective_mass: sp.Expr
 
 
-class SymbolicSystem(ABC):
+class SymbolicSystem(Answers):
     """The part of `System` that its compiled model builds on."""
 
     definition: Definition

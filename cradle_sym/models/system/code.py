@@ -135,7 +135,11 @@ class SystemCode:
             ),
             "switches": (switching_times([*forcing, *values], e), "When a formula changes branch."),
             "points": (
-                [e.freeze(x) for point in e.definition.points.values() for x in (point[0], point[-1])],
+                [
+                    e.freeze(x)
+                    for point in e.definition.points.values()
+                    for x in (point[0], point[-1])
+                ],
                 "The x and y of each named point, or in space its x and z.",
             ),
         }

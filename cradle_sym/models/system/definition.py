@@ -13,12 +13,12 @@ from sympy.core.function import AppliedUndef
 from cradle_sym.checks import Faults, is_list, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.language import Message
+from cradle_sym.models.system.algebra.unspecified import open_functions
 from cradle_sym.models.system.dalembert import Motion
 from cradle_sym.models.system.limits import deep_recursion, within_limits
 from cradle_sym.models.system.masses import kinetic_energy, potential_energy
 from cradle_sym.models.system.meanings import checked_meanings
 from cradle_sym.models.system.parameters import check_elements, name_of, symbols_in
-from cradle_sym.models.system.unspecified import open_functions
 from cradle_sym.symbolic.calculus import TIME
 
 Vector = tuple[sp.Expr, ...]
@@ -75,6 +75,11 @@ class Definition(NamedTuple):
     def functions(self) -> list[sp.Expr]:
         """Those that are left unspecified, such as U(r)."""
         return open_functions(sp.Tuple(*(expr for _, expr, _ in self.expressions())), self.coords)
+
+    @property
+    def given_kinetic(self) -> sp.Expr:
+        """Without that of the `masses`."""
+        return self.kinetic - kinetic_energy(dict(self.masses), self.points, self.time)
 
     def mapped(self, change: Callable[[sp.Expr], sp.Expr]) -> "Definition":
         """With each of its `expressions` changed."""

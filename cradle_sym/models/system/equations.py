@@ -11,8 +11,9 @@ import numpy as np
 import sympy as sp
 
 from cradle_sym.errors import InputError
+from cradle_sym.models.system.algebra.tidier import Tidier
+from cradle_sym.models.system.algebra.trials import ROUNDING, Trial, cancels, trials
 from cradle_sym.models.system.definition import Definition
-from cradle_sym.models.system.trials import ROUNDING, Trial, cancels, trials
 from cradle_sym.models.system.variables import Variables
 from cradle_sym.symbolic.branches import Selection
 from cradle_sym.symbolic.calculus import derivative
@@ -32,11 +33,20 @@ class Row(NamedTuple):
 
 
 class Equations(Variables):
-    """`inherited` are parameters that it takes without using them."""
+    """`inherited` are parameters that it takes without using them.
 
-    def __init__(self, definition: Definition, inherited: Iterable[sp.Symbol] = ()) -> None:
+    `written` is the user's own definition, if this one was made from that.
+    """
+
+    def __init__(
+        self,
+        definition: Definition,
+        inherited: Iterable[sp.Symbol] = (),
+        written: Definition | None = None,
+    ) -> None:
+        self.written = written or definition
         self.definition, self.used = definition, definition.symbols
-        super().__init__(definition.coords, self.used.union(inherited), definition.functions)
+        super().__init__(definition.coords, self.used.union(inherited), self.written.functions)
         self.kinetic = self.freeze(definition.kinetic)
         self.potential = self.freeze(definition.potential)
         self.dissipation = self.freeze(definition.dissipation)
@@ -49,6 +59,13 @@ class Equations(Variables):
         if isinstance(expr, sp.MatrixBase):
             return expr.applyfunc(Equations.tidy)
         return sp.factor(sp.trigsimp(expr)) if sp.count_ops(expr) < MOST_TO_SIMPLIFY else expr
+
+    def tidier(self, *rates: sp.Expr) -> Tidier:
+        """One that keeps the user's groupings. It collects by the velocities and these `rates`."""
+        written = self.written._replace(kinetic=self.written.given_kinetic)
+        formulas = [expr for _, expr, _ in written.expressions()]
+        decimals = any(expr.has(sp.Float) for _, expr, _ in self.definition.expressions())
+        return Tidier(self.q, (*self.v, *rates), map(self.freeze, formulas), decimals, self.t)
 
     @cached_property
     def momenta(self) -> sp.Matrix:
@@ -182,6 +199,8 @@ class Equations(Variables):
         """Whether it is zero everywhere. A trial in numbers spares most of the algebra."""
         if expr == 0:
             return True
+        if self.functions:
+            return cancels([expr], trials([*self.q, *self.v, self.t]))
         trial = self.trial_values(expr.free_symbols)
         terms = [term.xreplace(trial).evalf(30) for term in sp.Add.make_args(sp.expand_mul(expr))]
         if all(term.is_finite for term in terms) and abs(sum(terms)) > 1e-12 * sum(map(abs, terms)):

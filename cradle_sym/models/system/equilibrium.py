@@ -1,5 +1,6 @@
 """Where a system can rest: in symbols, or in numbers where the parameters have values."""
 
+import random
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -8,6 +9,10 @@ import sympy as sp
 
 from cradle_sym.checks import listed
 from cradle_sym.errors import InputError
+from cradle_sym.models.system.algebra.conditions import positive
+from cradle_sym.models.system.algebra.roots import Unsolved, is_zero, solutions
+from cradle_sym.models.system.algebra.trials import Trial
+from cradle_sym.models.system.algebra.unspecified import Unspecified
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.typed_start import rounding
 from cradle_sym.quantities import Array
@@ -16,6 +21,8 @@ from cradle_sym.symbolic.source import load_source
 
 BALANCED = 1e-9  # of the size of the terms of a force
 MOST_TO_SOLVE = 120  # operations: beyond this SymPy may never answer
+MOST_SOLUTIONS = 64
+TRIALS = 61
 
 
 class Equilibrium(NamedTuple):
@@ -27,10 +34,12 @@ class Statics:
     """The forces on a system at rest, and its constraints: all zero in equilibrium.
 
     Terms that vary with the time drive the system about its equilibrium, and are left out.
+    With constant `rates` for some coordinates, they are those of a steady motion.
     """
 
-    def __init__(self, equations: Equations) -> None:
+    def __init__(self, equations: Equations, rates: dict[Any, Any] | None = None) -> None:
         self.equations = e = equations
+        self.rates = rates or {}
         count = len(e.definition.constraints)
         self.multipliers = [sp.Dummy(real=True) for _ in range(count)]
         held = e.constraint_jacobian.T * sp.Matrix(count, 1, self.multipliers)
@@ -40,10 +49,17 @@ class Statics:
                 "a constraint moves with time, so the system has no equilibrium. "
                 "Use coordinates that move with it."
             )
-        forces = e.forcing.xreplace(e.at_rest) + held
+        forces = e.forcing.xreplace(e.at_rest | self.rates) + held
         self.balances = [*map(self._undriven, forces), *constraints]
         self.names = [f"the force on {q.name}" for q in e.q]
         self.names += [f"constraint {k + 1}" for k in range(count)]
+        if self.rates:
+            self.balances += e.constraint_jacobian * sp.Matrix(e.v).xreplace(e.at_rest | self.rates)
+            self.names += [f"the rate of constraint {k + 1}" for k in range(count)]
+
+    def depends_on(self, *coords: sp.Symbol) -> bool:
+        """A coordinate may stand in the forces and still cancel out of them."""
+        return not all(map(is_zero, self.equations.jacobian(sp.Matrix(self.balances), coords)))
 
     def _undriven(self, force: sp.Expr) -> sp.Expr:
         t = self.equations.t
@@ -78,9 +94,19 @@ class Statics:
         place = ", ".join(
             f"{q.name} = {thaw(x)}" for q, x in point.items() if q in self.equations.q
         )
+        fault = f"{self.names[index]} there is {thaw(sp.sympify(value))}, not 0"
+        if self.rates:
+            return InputError(
+                f"{place} is no steady motion at those rates: {fault}. Give another point, or "
+                "leave a coordinate out to have it found, or give a new symbol as the rate."
+            )
+        moving = "".join(
+            f" For a steady motion, give a rate too, as {{{self.equations.q[i].name}.diff(): w}}."
+            for i in self.equations.cyclic[:1]
+        )
         return InputError(
-            f"{place} is no equilibrium: {self.names[index]} there is {thaw(sp.sympify(value))}, "
-            "not 0. Give another point, or leave `at` out to have one found."
+            f"{place} is no equilibrium: {fault}. Give another point, or leave `at` out to have "
+            f"one found.{moving}"
         )
 
 
@@ -89,14 +115,22 @@ def exact_equilibrium(statics: Statics, at: dict[Any, Any], near: dict[Any, Any]
     free = [q for q in e.q if q not in at]
     point = at | {q: near.get(q, sp.S.Zero) for q in free}
     multipliers, fault = _balance(statics, point)
-    if fault is not None and not free:
+    loose = (at or statics.rates) and not statics.depends_on(*free)
+    if fault is not None and (not free or loose):
+        if e.functions and not statics.multipliers and sp.S(fault[1]).has(Unspecified):
+            return Equilibrium(point, [])  # where such a function balances is for the user to say
         raise statics.refusal(point, *fault)
-    if fault is not None:
-        point = at | _solve(statics, at, free, point)
+    if fault is not None or (statics.rates and free and _is_pole(e, point)):
+        point = at | _solve(statics, at, free, point, aimed=bool(near))
         multipliers, fault = _balance(statics, point)
     if fault is not None:
         raise _none_found(free)
     return Equilibrium(point, multipliers)
+
+
+def _is_pole(e: Equations, point: dict[Any, Any]) -> bool:
+    """Whether a coordinate has no inertia there, as the azimuth of a pendulum that hangs."""
+    return not e.multipliers and any(x.xreplace(point) == 0 for x in e.mass.diagonal())
 
 
 def _balance(statics: Statics, point: dict[Any, Any]) -> tuple[list[sp.Expr], Any]:
@@ -123,7 +157,7 @@ def _is_balanced(statics: Statics, index: int, value: sp.Expr, point: dict[Any, 
     if value.has(sp.nan, sp.zoo):
         return False
     if not value.has(sp.Float):
-        return e.vanishes(value)
+        return (statics.rates and is_zero(value)) or e.vanishes(value)
     force = statics.balances[index]
     slopes = (force.diff(q).xreplace(point) * _leeway(x) for q, x in point.items())
     trial = e.trial_values([*e.p, *statics.multipliers])
@@ -135,27 +169,59 @@ def _leeway(value: sp.Expr) -> sp.Expr:
     return BALANCED * abs(value) + (rounding(float(value)) if value.is_Float else 0)
 
 
-def _solve(statics: Statics, at: dict[Any, Any], free: list[Any], guess: dict[Any, Any]) -> Any:
-    e = statics.equations
-    balances = [balance.xreplace(at) for balance in statics.balances]
-    if sp.count_ops(balances) > MOST_TO_SOLVE:
-        raise _none_found(free)
-    try:
-        solutions = sp.solve(balances, [*free, *statics.multipliers], dict=True)
-    except NotImplementedError:
-        raise _none_found(free) from None
-    trial, points = e.trial_values(e.p), []
-    for solution in solutions:
+def _solve(
+    statics: Statics, at: dict[Any, Any], free: list[Any], guess: dict[Any, Any], aimed: bool
+) -> Any:
+    """Where an equilibrium lies may depend on the parameters, so many values of them are tried.
+
+    If the user `aimed`, the one that can come nearest to the guess is taken, and otherwise the one
+    that is usually nearest.
+    """
+    e, points = statics.equations, []
+    for solution in _solutions(statics, at, free):
         unsolved = {q: guess[q] for q in free if q not in solution}
         point = {q: solution.get(q, q).xreplace(unsolved) for q in free}
         point = _nearest_turn(statics, at, point, guess)
-        distance = sp.Add(*(abs((point[q] - guess[q]).xreplace(trial).evalf()) for q in free))
-        if distance.is_number and not any(x.is_real is False for x in point.values()):
-            negatives = sum(bool(x.is_negative) for x in point.values())  # to decide a tie
-            points.append(((float(distance), negatives), point))
+        distances = sorted(_distances(e, point, guess))
+        if distances and not _is_pole(e, at | point):
+            negatives = sum(x.could_extract_minus_sign() for x in point.values())  # to decide a tie
+            distance = distances[0 if aimed else len(distances) // 2]
+            points.append(((round(distance, 9), negatives), point))
     if not points:
         raise _none_found(free)
     return min(points, key=lambda entry: entry[0])[1]
+
+
+def _solutions(statics: Statics, at: dict[Any, Any], free: list[Any]) -> list[dict[Any, Any]]:
+    balances, tidy = [x.xreplace(at) for x in statics.balances], statics.equations.tidier()
+    unknowns = [*free, *statics.multipliers]
+    try:
+        return [
+            one.values
+            for one in solutions(tidy, balances, unknowns, MOST_SOLUTIONS)
+            if all(positive(tidy, x, or_zero=True) is not sp.false for x, _ in one.limits)
+        ]
+    except Unsolved:
+        if sp.count_ops(balances) > MOST_TO_SOLVE or statics.equations.functions:
+            return []
+    try:
+        return list(sp.solve(balances, unknowns, dict=True))
+    except NotImplementedError:
+        return []
+
+
+def _distances(e: Equations, point: dict[Any, Any], guess: dict[Any, Any]) -> list[float]:
+    """At each trial of the parameters for which the point is real."""
+    found = []
+    for n in range(TRIALS):
+        trial, draw = Trial(), random.Random(n)
+        for x in e.p:
+            turned = x.is_nonpositive or (n % 4 == 3 and not x.is_nonnegative)
+            trial.values[x] = (-1 if turned else 1) * 10 ** draw.uniform(-0.7, 0.7)
+        misses = np.array([trial.measure(x - guess[q])[0] for q, x in point.items()], complex)
+        if np.all(np.abs(misses.imag) <= BALANCED * np.abs(misses)):
+            found.append(float(np.abs(misses).sum()))
+    return found
 
 
 def _nearest_turn(statics: Statics, at: Any, point: dict[Any, Any], guess: Any) -> dict[Any, Any]:

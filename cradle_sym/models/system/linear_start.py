@@ -10,6 +10,7 @@ from cradle_sym.errors import InputError
 from cradle_sym.language import Message
 from cradle_sym.models.system import values
 from cradle_sym.models.system.numbers import Numbers
+from cradle_sym.models.system.steady_search import steady_motion
 from cradle_sym.quantities import Array
 
 ROUNDING = 1e-13
@@ -27,7 +28,10 @@ class Given(NamedTuple):
 
 
 def place_of_rest(own: Given, at: Any) -> tuple[Mapping[Any, Any], list[Message]]:
-    """`at` by coordinate; without it, the nearest equilibrium and what is amiss with that."""
+    """`at` by coordinate; without it, the nearest equilibrium and what is amiss with that.
+
+    Where there is none to swing about, it is the steady motion with the start's momenta.
+    """
     definition = own.numbers.definition
     if isinstance(at, Mapping):
         return at, []
@@ -35,6 +39,18 @@ def place_of_rest(own: Given, at: Any) -> tuple[Mapping[Any, Any], list[Message]
         place = values.state_values(own.numbers.code, "at", at)
         return dict(zip(definition.coords, place.tolist(), strict=True)), []
     rest = own.numbers.nearest_rest(own.t, own.q0)
+    if (rest is None or rest.unstable or _is_pole(own, rest.q)) and (
+        steady := steady_motion(own.numbers, own.t, own.q0, own.v0)
+    ):
+        q, v = (dict(zip(definition.coords, x.tolist(), strict=True)) for x in steady)
+        state = q | {x.diff(definition.time): rate for x, rate in v.items() if rate}
+        note = Message(
+            "steady-motion",
+            f"The linear model is about the steady motion with the start's momenta: "
+            f"{written(state)}.",
+            f"线性模型在广义动量与初始状态相同的稳态运动附近展开：{written(state)}。",
+        )
+        return state, [note]
     if rest is None:
         names = listed(q.name for q in definition.coords)
         resting = " Resting on a contact does not count." if definition.contacts else ""
@@ -60,8 +76,14 @@ def place_of_rest(own: Given, at: Any) -> tuple[Mapping[Any, Any], list[Message]
     return found, [unstable] * rest.unstable + [behind] * rest.behind_contact
 
 
+def _is_pole(own: Given, q: Any) -> bool:
+    inertias = (own.numbers.inertias(own.t, np.array(x)) for x in (q, own.q0))
+    return bool(np.any(next(inertias) < ROUNDING * next(inertias)))
+
+
 def written(place: Mapping[Any, Any]) -> str:
-    return ", ".join(f"{q.name} = {value:.6g}" for q, value in place.items())
+    names = (f"{q.expr.name}'" if q.is_Derivative else q.name for q in place)
+    return ", ".join(f"{name} = {x:.6g}" for name, x in zip(names, place.values(), strict=True))
 
 
 def carried_start(own: Given, other: Numbers, word: str) -> tuple[Array, Array, list[Message]]:

@@ -125,7 +125,10 @@ class CompiledSystem(Model):
         if self.system.origin:
             if at is not None:
                 raise InputError("at was given, but this model is linear already. Leave it out.")
-            source = compile_system(self.system.origin, self._values, self.contact)
+            shared = {
+                name: self._values[name] for name in map(name_of, self.system.origin.parameters)
+            }
+            source = compile_system(self.system.origin, shared, self.contact)
             other = Started(source, *carried_start(given, source.numbers, "nonlinear"))
             return ModelPair(own, other, _equilibrium(self))
         place, notes = place_of_rest(given, at)
@@ -145,6 +148,10 @@ class CompiledSystem(Model):
     def leading_coordinate(self, t: Array, q: Array, v: Array) -> int:
         """Its coordinates have unlike units and origins: that with the most energy leads."""
         energies = self.numbers.inertias(t[0], q[0]) * np.mean(v**2, axis=0)
+        advancing = np.all(v > 0, axis=0) | np.all(v < 0, axis=0)
+        if advancing.any() and not advancing.all():  # the angle of an orbit has no swings
+            cyclic = np.isin(np.arange(len(energies)), self.system.algebra.cyclic)
+            energies = np.where(advancing & cyclic, 0.0, energies)
         return leading_index(energies, energies)
 
     def stable_rest(self, t: float, near: Array) -> Array | None:

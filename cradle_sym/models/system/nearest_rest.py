@@ -9,14 +9,13 @@ import numpy as np
 from cradle_sym.models.system import values
 from cradle_sym.models.system.code import SystemCode
 from cradle_sym.models.system.equilibrium import Statics
-from cradle_sym.models.system.modes import numeric_modes
+from cradle_sym.models.system.modes import GROWTH, numeric_modes
 from cradle_sym.quantities import Array
 
 MOST_STEPS = 80
 ROUNDING = 1e-12
 FARTHEST = 1e8  # times the start: so far out, rounding makes any place look balanced
 HOPS = (-3.0, -2.0, -0.7, 0.7, 2.0, 3.0)  # of a coordinate's own size, and of 1
-GROWTH = 1e-6  # of the highest frequency: a mode that grows more slowly is neutral
 
 
 class Rest(NamedTuple):

@@ -2,9 +2,11 @@
 
 from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.steps import Derivation, Text
+from cradle_sym.errors import CradleError
 from cradle_sym.figures.letters import symbols
 from cradle_sym.language import Words
 from cradle_sym.models.system.model import CompiledSystem
+from cradle_sym.models.system.pages.page import small_motions_page
 from cradle_sym.models.system.parameters import name_of, subscripted
 from cradle_sym.reporting.contents import Report
 from cradle_sym.reporting.setting import setting_page
@@ -41,3 +43,15 @@ class SystemReport(Report[CompiledSystem]):
         page = system.page(self.model.parameters if system.small_motions else None)
         page.title = Text("Derivation", "推导")
         return [page]
+
+    def comparison(self) -> list[Derivation]:
+        """The derivation of the linear model comes before its figures."""
+        pages, run = super().comparison(), self.run
+        if self.model.system.small_motions:
+            return pages
+        try:
+            linear = self.model.linearised(run.q[0], run.v[0], run.t[0], None).linear.model
+        except CradleError:  # the comparison says why
+            return pages
+        assert isinstance(linear, CompiledSystem) and linear.system.small_motions
+        return [small_motions_page(linear.system.small_motions, linear.parameters), *pages]

@@ -1,15 +1,24 @@
 """A system's small motions about an equilibrium, and their normal modes."""
 
+import math
+import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
 from cradle_sym.errors import InputError
+from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.corners import agree, sides
-from cradle_sym.models.system.definition import Contact, by_coordinate, checked_definition
+from cradle_sym.models.system.definition import (
+    Contact,
+    by_coordinate,
+    check_specified,
+    checked_definition,
+)
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.equilibrium import (
     Equilibrium,
@@ -17,63 +26,144 @@ from cradle_sym.models.system.equilibrium import (
     exact_equilibrium,
     numeric_equilibrium,
 )
-from cradle_sym.models.system.modes import exact_modes, numeric_modes
+from cradle_sym.models.system.modes import (
+    exact_roots,
+    exact_shapes,
+    exact_squares,
+    free_basis,
+    grows,
+    numeric_modes,
+    numeric_roots,
+)
 from cradle_sym.models.system.parameters import name_of, symbols_in
+from cradle_sym.models.system.stability import Linearisation, is_passive, is_symmetric
+from cradle_sym.models.system.steady_motion import check_steady, checked_state, tied_symbols
 from cradle_sym.models.system.values import checked_values
 from cradle_sym.symbolic.calculus import truncate
+
+TYPED = 1e-4  # by which a value that follows from the others may miss it
+_IGNORED = (
+    "natural_frequencies leaves out the symmetric part of C, the friction, and here that {}. "
+    "Read eigenvalues() instead, which counts every force."
+)
 
 
 @dataclass(frozen=True, eq=False)
 class SmallMotions:
-    """The equations of `source`, expanded about an equilibrium. They keep its parameters."""
+    """The equations of `source`, expanded about an equilibrium. They keep its parameters.
+
+    About a steady motion, `rates` has those that are not zero, as they were given, and `tied`
+    the value that the balance of forces gives to a symbol among them.
+    """
 
     equations: Equations
     equilibrium: dict[sp.Expr, sp.Expr]
     source: Equations
     values: dict[str, float] | None  # at which the equilibrium was found in numbers
     moves_with_parameters: bool
+    rates: dict[sp.Expr, sp.Expr]
+    tied: dict[sp.Expr, sp.Expr]
+    loads: tuple[sp.Expr, ...]  # the multipliers there
 
-    @property
-    def mass(self) -> sp.Matrix:
-        return self._matrix(self.equations.mass)
+    @cached_property
+    def matrices(self) -> Linearisation:
+        """In plain symbols."""
+        e, tidy = self.equations, self.equations.tidier()
+        raw = e.mass, -e.forcing.jacobian(e.v), -e.forcing.jacobian(e.q)
+        M, C, K = (e.tidy(matrix).applyfunc(tidy.oriented) for matrix in raw)
+        return Linearisation(M, C, K, e.constraint_jacobian)
 
-    @property
-    def damping(self) -> sp.Matrix:
-        return self._matrix(-self.equations.forcing.jacobian(self.equations.v))
+    def frequencies(self, parameters: Mapping[Any, Any] | None) -> Any:
+        """Warns if the friction that they leave out decides whether the motion is stable."""
+        e, exact = self.equations, self._is_exact(parameters)
+        if not exact or not (e.used or e.functions):
+            frequencies = self.numeric_modes(parameters)[0]
+            seems = grows(np.append(1j * frequencies, -1j * frequencies))
+            if not self.matrices.damping.has(e.t) and seems != grows(self._roots(parameters)):
+                verdict = "stable" if seems else "unstable"
+                warnings.warn(_IGNORED.format(f"decides: the motion is {verdict}"), stacklevel=3)
+            if not exact:
+                return frequencies
+        tidy, (M, C, K, _) = e.tidier(), self._along_basis()
+        if e.used and any(C + C.T):
+            plain = is_symmetric(C) and is_symmetric(K) and is_passive(tidy, C) is not sp.false
+            if not plain:
+                warnings.warn(_IGNORED.format("may decide the stability"), stacklevel=3)
+        return [e.thaw(sp.sqrt(square)) for square in exact_squares(tidy, M, (C - C.T) / 2, K)]
 
-    @property
-    def stiffness(self) -> sp.Matrix:
-        return self._matrix(-self.equations.forcing.jacobian(self.equations.q))
+    def shapes(self, parameters: Mapping[Any, Any] | None) -> Any:
+        if not self._is_exact(parameters):
+            return self.numeric_modes(parameters)[1]
+        e, (M, C, K, basis) = self.equations, self._along_basis()
+        tidy, G = e.tidier(), (C - C.T) / 2
+        return e.thaw(exact_shapes(tidy, M, G, K, basis, exact_squares(tidy, M, G, K)))
 
-    def _matrix(self, frozen: sp.Matrix) -> sp.Matrix:
-        return self.equations.thaw(self.equations.tidy(frozen))
-
-    def modes(self, parameters: Mapping[Any, Any] | None) -> tuple[Any, Any]:
-        """The natural frequencies, and the shapes."""
+    def roots(self, parameters: Mapping[Any, Any] | None) -> Any:
         e = self.equations
-        gyroscopic = e.tidy(e.freeze(self.damping - self.damping.T) / 2)
-        matrices = [
-            e.tidy(e.regular[0]),
-            gyroscopic,
-            e.freeze(self.stiffness),
-            e.constraint_jacobian,
-        ]
-        if any(matrix.has(e.t) for matrix in matrices):
+        if not self._is_exact(parameters) or not (e.used or e.functions):
+            return self._roots(parameters)
+        return list(map(e.thaw, exact_roots(e.tidier(), *self._along_basis(damped=True)[:3])))
+
+    def _roots(self, parameters: Mapping[Any, Any] | None) -> Any:
+        return numeric_roots(*self._arrays(parameters, damped=True))
+
+    def _is_exact(self, parameters: Mapping[Any, Any] | None) -> bool:
+        """Without values the answer is in symbols, unless all is decimals with damping."""
+        e = self.equations
+        decimal = not (e.used or e.functions) and any(x.has(sp.Float) for x in self.matrices)
+        return (
+            parameters is None
+            and self.values is None
+            and not (decimal and any(self.matrices.damping))
+        )
+
+    def numeric_modes(self, parameters: Mapping[Any, Any] | None) -> tuple[Any, Any]:
+        M, C, K, held = self._arrays(parameters)
+        return numeric_modes(M, (C - C.T) / 2, K, held)
+
+    def _constant(self, damped: bool) -> Linearisation:
+        """Unless it is `damped`, friction that varies with time is left out."""
+        e, (M, C, K, held) = self.equations, self.matrices
+        if C.has(e.t) and not damped:
+            C = e.tidy(C - C.T) / 2
+        if any(matrix.has(e.t) for matrix in (M, C, K, held)):
             raise InputError(
                 "M, C or K varies with time, so the system has no natural frequencies. "
                 "Leave out the part that is driven."
             )
-        if parameters is None and self.values is None:
-            frequencies, shapes = exact_modes(*matrices)
-            return list(map(e.thaw, frequencies)), e.thaw(shapes)
+        return Linearisation(M, C, K, held)
+
+    def _along_basis(self, damped: bool = False) -> tuple[sp.Matrix, ...]:
+        """M, C and K along the free directions, and those directions."""
+        *matrices, held = self._constant(damped)
+        basis = free_basis(held)
+        return *(
+            self.equations.tidy(basis.T * x * basis) if held.rows else x for x in matrices
+        ), basis
+
+    def _arrays(self, parameters: Mapping[Any, Any] | None, damped: bool = False) -> list[Any]:
+        e, matrices = self.equations, self._constant(damped)
         values = dict(zip(e.p, self.checked_values(parameters, self.values).values(), strict=True))
-        return numeric_modes(*(np.array(m.xreplace(values), float) for m in matrices))
+        return [np.array(x.xreplace(values), float).reshape(x.shape) for x in matrices]
 
     def checked_values(self, given: Any, known: Any = None) -> dict[str, float]:
         """Those that linearising has removed may be given, but need not be."""
         e = self.equations
+        check_specified(e.definition)
         unused = {name_of(p): 0.0 for p in e.parameters if p not in e.used}
         values = checked_values(e.parameters, given, unused | (known or self.values or {}))
+        numbers = {p: sp.Float(values[name_of(p)]) for p in e.parameters}
+        for symbol, formula in self.tied.items():
+            name, value = name_of(symbol), formula.xreplace(numbers)
+            if not value.is_real:
+                raise InputError(f"there is no such steady motion: {name} = {formula} is not real.")
+            named = name in map(name_of, given or ())
+            if named and not math.isclose(values[name], value, rel_tol=TYPED):
+                raise InputError(
+                    f"{name} is {values[name]:g}, but the motion is steady only at {name} = "
+                    f"{formula} = {float(value):g}. Leave {name} out, to have it worked out."
+                )
+            values[name] = float(value)
         if self.values is not None and values != self.values and self.moves_with_parameters:
             raise InputError(
                 "this equilibrium was found in numbers, and holds only for the parameters that "
@@ -83,29 +173,46 @@ class SmallMotions:
 
 
 def small_motions(
-    e: Equations, at: Any, near: Any, values: dict[str, float] | None, earlier: SmallMotions | None
+    e: Equations, at: Any, near: Any, parameters: Any, earlier: SmallMotions | None
 ) -> SmallMotions:
-    """With `values` the equilibrium is found in numbers. `earlier` gave `e`, if it is linear."""
-    at, near = (_place(e, field, given) for field, given in (("at", at), ("near", near)))
-    statics, numbers = Statics(e), {}
-    if values is None:
-        rest = exact_equilibrium(statics, at, near)
+    """With `parameters` the equilibrium is found in numbers. `earlier` gave a linear `e`."""
+    state = checked_state(e.definition, at)
+    if new := state.new_symbols(e.definition, e.parameters):
+        e = Equations(e.definition, [*e.parameters, *new], e.written)
+    at, near = _place(e, "at", state.places), _place(e, "near", near)
+    rates = {e.v[e.q.index(q)]: rate for q, rate in _place(e, "at", state.rates).items()}
+    check_steady(e, rates)
+    tied = tied_symbols(Statics(e, rates), at, {*map(e.freeze, new)}) if new else {}
+    at = {q: x.xreplace(tied) for q, x in at.items()}
+    statics, numbers = Statics(e, {v: x.xreplace(tied) for v, x in rates.items()}), {}
+    if parameters is None or tied:
+        rest, values = exact_equilibrium(statics, at, near), None
     else:
+        check_specified(e.definition)
+        check = (
+            earlier.checked_values if earlier and not new else partial(checked_values, e.parameters)
+        )
+        values = check(parameters)
         numbers = dict(zip(e.p, map(sp.Float, values.values()), strict=True))
         rest = numeric_equilibrium(statics, at, near, numbers)
     kept = {"coords": e.definition.coords, "title": e.definition.title}
-    parts = kept | _expanded(e, rest, numbers) | {"point_forces": (), "meanings": None}
-    equations = Equations(
-        checked_definition(parts)._replace(notes=e.definition.notes), e.parameters
-    )
+    parts = kept | _expanded(statics, rest, numbers) | {"point_forces": (), "meanings": None}
+    definition = checked_definition(parts)._replace(notes=e.definition.notes)
+    equations = Equations(definition, e.parameters, e.written)
     equations.check()
-    return SmallMotions(
+    motions = SmallMotions(
         equations,
         equilibrium={e.thaw(q): e.thaw(rest.q[q]) for q in e.q},
-        source=earlier.source if earlier else e,
+        source=earlier.source if earlier and not new else e,
         values=values,
         moves_with_parameters=values is not None and not _holds_for_all(statics, rest),
+        rates=state.rates,
+        tied={e.thaw(x): e.thaw(value) for x, value in tied.items()},
+        loads=tuple(map(e.thaw, rest.multipliers)),
     )
+    if tied and parameters is not None:
+        return replace(motions, values=motions.checked_values(parameters))
+    return motions
 
 
 def _holds_for_all(statics: Statics, rest: Equilibrium) -> bool:
@@ -129,11 +236,12 @@ def _place(e: Equations, field: str, given: Any) -> dict[Any, Any]:
     return place
 
 
-def _expanded(e: Equations, rest: Equilibrium, numbers: dict[Any, Any]) -> dict[str, Any]:
+def _expanded(statics: Statics, rest: Equilibrium, numbers: dict[Any, Any]) -> dict[str, Any]:
     """The energies to second order in the displacements and rates, and all else to first."""
-    definition = e.definition
-    shift = {q: q + x for q, x in rest.q.items()}
-    back = {q: q - x for q, x in rest.q.items()}
+    e, definition = statics.equations, statics.equations.definition
+    shift = {q: q + x for q, x in (rest.q | statics.rates).items()}
+    back = {q: q - x for q, x in (rest.q | statics.rates).items()}
+    advancing = [q for q, v in zip(e.q, e.v, strict=True) if v in statics.rates]
 
     def series(name: str, expr: sp.Expr, order: int) -> sp.Expr:
         small = [*e.q, *e.v]
@@ -150,6 +258,8 @@ def _expanded(e: Equations, rest: Equilibrium, numbers: dict[Any, Any]) -> dict[
 
     def gap(expr: sp.Expr) -> sp.Expr:
         """One with no slope, as in the middle of a ring, has no linear form and stays whole."""
+        if e.freeze(expr).has(*advancing):
+            return expr
         try:
             linear = series("a gap", expr, 1)
         except InputError:
@@ -160,13 +270,17 @@ def _expanded(e: Equations, rest: Equilibrium, numbers: dict[Any, Any]) -> dict[
     # A constraint that carries a load adds stiffness by its curvature, as a string does.
     bends = (series(name, c, 2) - series(name, c, 1) for name, c in held)
     load = sum(force * bend for force, bend in zip(rest.multipliers, bends, strict=True))
+    if e.functions:  # that they balance was supposed, and so is not seen by itself
+        forces = sp.Matrix(statics.balances[: len(e.q)]).xreplace(rest.q)
+        left = [0 if e.multipliers or is_zero(force) else force for force in forces]
+        load -= sum(force * (q - rest.q[q]) for force, q in zip(left, e.q, strict=True))
     # The departure from Lagrange's equations has terms of the first order only on a moving base.
-    forces = zip(definition.coords, e.applied + e.departure, strict=True)
+    applied = zip(definition.coords, e.applied + e.departure, strict=True)
     return {
         "kinetic": e.thaw(series("kinetic", e.kinetic, 2)),
         "potential": e.thaw(series("potential", e.potential, 2) - load),
         "dissipation": e.thaw(series("dissipation", e.dissipation, 2)),
-        "forces": {q: e.thaw(series(f"the force on {q.name}", f, 1)) for q, f in forces if f != 0},
+        "forces": {q: e.thaw(series(f"the force on {q.name}", f, 1)) for q, f in applied if f != 0},
         "contacts": [Contact(gap(c.gap), c.restitution) for c in definition.contacts],
         "constraints": [e.thaw(series(name, c, 1)) for name, c in held],
         "points": definition.points,

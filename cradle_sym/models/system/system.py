@@ -102,16 +102,17 @@ class System(SymbolicSystem):
         near: Mapping[Any, Any] | None = None,
         parameters: Mapping[Any, Any] | None = None,
     ) -> LinearSystem:
-        """The linear system about an equilibrium, in the same coordinates.
+        """The linear system about an equilibrium or a steady motion, in the same coordinates.
 
         Args:
-            at: The equilibrium. Coordinates that it leaves out are solved for.
+            at: The equilibrium. Coordinates that it leaves out are solved for. With the rate of a
+                cyclic coordinate, as in {r: r0, phi.diff(): w}, it is a steady motion. New symbols
+                become parameters, and the balance of forces gives a new rate its value.
             near: Where to look for those, by default 0.
             parameters: Values for all the parameters. The equilibrium is then found, or checked,
                 in numbers.
         """
-        values = None if parameters is None else self.checked_values(parameters)
-        motions = small_motions(self.algebra, at, near, values, self.small_motions)
+        motions = small_motions(self.algebra, at, near, parameters, self.small_motions)
         return LinearSystem(self, motions)
 
     def compile(
@@ -141,25 +142,40 @@ class LinearSystem(System):
         return self.small_motions.equilibrium
 
     @property
+    def rates(self) -> dict[sp.Expr, sp.Expr]:
+        """Those of a steady motion, by coordinate. About an equilibrium it is empty."""
+        motions = self.small_motions
+        return {q: rate.xreplace(motions.tied) for q, rate in motions.rates.items()}
+
+    @property
     def M(self) -> sp.Matrix:
-        return self.small_motions.mass
+        return self.algebra.thaw(self.small_motions.matrices.mass)
 
     @property
     def C(self) -> sp.Matrix:
         """Friction is its symmetric part, and gyroscopic forces are the rest."""
-        return self.small_motions.damping
+        return self.algebra.thaw(self.small_motions.matrices.damping)
 
     @property
     def K(self) -> sp.Matrix:
-        return self.small_motions.stiffness
+        return self.algebra.thaw(self.small_motions.matrices.stiffness)
 
     def natural_frequencies(self, parameters: Mapping[Any, Any] | None = None) -> Any:
         """In rad/s, without friction, ascending. That of an unstable mode is imaginary.
 
-        With `parameters` they are an array, and without them a list of expressions.
+        With `parameters` they are an array, and without them a list of expressions. A warning says
+        when the friction that they leave out decides whether the motion is stable.
         """
-        return self.small_motions.modes(parameters)[0]
+        return self.small_motions.frequencies(parameters)
 
     def mode_shapes(self, parameters: Mapping[Any, Any] | None = None) -> Any:
         """A column for each frequency, scaled so that its first entry that moves is 1."""
-        return self.small_motions.modes(parameters)[1]
+        return self.small_motions.shapes(parameters)
+
+    def eigenvalues(self, parameters: Mapping[Any, Any] | None = None) -> Any:
+        """The roots s of det(s² M + s C + K) = 0, with friction and every other force.
+
+        The motion grows if one has a positive real part; the imaginary parts are the damped
+        frequencies. With `parameters` they are a sorted array, and otherwise expressions.
+        """
+        return self.small_motions.roots(parameters)

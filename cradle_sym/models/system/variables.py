@@ -8,8 +8,8 @@ from typing import Any
 
 import sympy as sp
 
+from cradle_sym.models.system.algebra.unspecified import as_unspecified, as_written
 from cradle_sym.models.system.parameters import place_of, subscripted
-from cradle_sym.models.system.unspecified import as_unspecified, as_written
 from cradle_sym.symbolic.branches import lightened, restored
 from cradle_sym.symbolic.calculus import absorb_signs, derivative
 

@@ -9,6 +9,7 @@ from sympy.physics import mechanics as me
 
 from cradle_sym.checks import is_list, shown
 from cradle_sym.errors import InputError
+from cradle_sym.models.system.algebra.trials import cancels
 from cradle_sym.models.system.mechanics.sources import (
     Mechanism,
     asked,
@@ -17,7 +18,6 @@ from cradle_sym.models.system.mechanics.sources import (
     points_around,
 )
 from cradle_sym.models.system.mechanics.speeds import Kinematics
-from cradle_sym.models.system.trials import cancels
 
 
 class Load(NamedTuple):

@@ -7,7 +7,6 @@ from cradle_sym.documents.steps import Text
 from cradle_sym.models.system.dalembert import Motion
 from cradle_sym.models.system.pages.motion import (
     assemble,
-    is_too_long,
     reactions_on,
     show_matrix,
     write_multipliers,
@@ -89,8 +88,7 @@ def _write_motion(sheet: Worksheet, motion: Motion, spin: sp.Symbol) -> None:
     sheet.show(f"{name}momentum_rate", _momentum(motion, r"\dot"), sp.Tuple(*change))
 
 
-def write_dalembert(sheet: Worksheet, prefix: str = "") -> None:
-    """`prefix` sets the names of its equations apart from those of a linear system."""
+def write_dalembert(sheet: Worksheet) -> None:
     page, e, motions = sheet.page, sheet.e, _tidied(sheet)
     page.section("Equations of motion", "运动方程")
     if sheet.definition.contacts:
@@ -102,7 +100,7 @@ def write_dalembert(sheet: Worksheet, prefix: str = "") -> None:
         "根据达朗贝尔原理，动量变化率的虚功等于主动力的虚功。某一坐标作虚位移时，"
         "各物体沿其偏速度运动，即沿各速度对该广义速度的偏导数运动。",
     )
-    if is_too_long(sheet):
+    if sheet.too_long:
         page.say("The equations are too long to print.", "方程过长，此处不予列出。")
         return
     others = sheet.tidy(e.bodiless_lagrangian)
@@ -120,8 +118,8 @@ def write_dalembert(sheet: Worksheet, prefix: str = "") -> None:
             for motion, change, partial in zip(motions, changes, partials, strict=True)
             if any(partial.col(i))
         ]
-        _write_equation(sheet, i, f"{prefix}{q.name}", moved, others)
-    write_multipliers(sheet, prefix)
+        _write_equation(sheet, i, q.name, moved, others)
+    write_multipliers(sheet)
 
 
 def _write_equation(
@@ -179,7 +177,7 @@ def write_conserved_momenta(sheet: Worksheet) -> None:
     energy -= sheet.letter("V", "U", "E_p") if e.potential.has(*e.v) else 0
     for i in e.conserved:
         q = sheet.coords[i]
-        p = sheet.of_coordinate(sheet.letter("p", "pi", family=True), q)
+        p = sheet.p[i]
         page.symbol(p, "conserved momentum", "守恒的广义动量")
         page.say("The coordinate {q} meets them:", "坐标 {q} 满足这些条件：", q=q)
         sides = p, Partial(energy, rate(q)), sheet.momenta[i]

@@ -1,16 +1,19 @@
 """A system's page while it is being written: its notation, and its formulas in tidy form."""
 
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import sympy as sp
 
-from cradle_sym.documents.notation import rounded
+from cradle_sym.documents.notation import Applied, rounded
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.text import symbol_latex
+from cradle_sym.language import Words
+from cradle_sym.models.system.algebra.unspecified import Unspecified, as_written
+from cradle_sym.models.system.answers.terms import Terms
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.pages.abridgement import Abridged, abridged, long_parts
-from cradle_sym.models.system.pages.tidier import Tidier
 from cradle_sym.models.system.parameters import name_of, subscripted
 from cradle_sym.symbolic.calculus import TIME, rate
 from cradle_sym.symbolic.topic import Topic
@@ -22,7 +25,16 @@ def indexed(stem: sp.Symbol, *indices: Any) -> sp.Symbol:
     return sp.Symbol(f"{{{latex(stem)}}}_{{{','.join(map(str, indices))}}}")
 
 
-class Worksheet:
+def listing(key: str, items: Sequence[Any]) -> tuple[Words, dict[str, Any]]:
+    """Formulas in a sentence: the text of their list, and the `maths` that fills it."""
+    maths = {f"{key}{n}": item for n, item in enumerate(items)}
+    *first, last = (f"{{{name}}}" for name in maths)
+    if not first:
+        return (last, last), maths
+    return (f"{', '.join(first)} and {last}", f"{'、'.join(first)} 和 {last}"), maths
+
+
+class Worksheet(Terms):
     """Formulas are worked in the plain symbols of `Equations`, and shown in the user's own.
 
     `e` has names in place of the parts that are too long to print. `whole` does not.
@@ -35,22 +47,28 @@ class Worksheet:
         self.multipliers = tuple(force.func(TIME) for force in equations.multipliers)
         self.parameters = tuple(map(subscripted, equations.parameters))
         self.time = self.definition.time
-        self.a = tuple(sp.Dummy(f"{q.name}_ddot", real=True) for q in self.coords)
         self._taken = {latex(x) for x in (*self.coords, *self.parameters, self.time)}
+        self._taken |= set(map(symbol_latex, equations.functions))
         parts = long_parts(self.definition)
         self.abridgements = self.numbered(len(parts), "G", "Psi")
         if parts:
             self.definition = abridged(self.definition, parts, self.abridgements)
             equations = Equations(self.definition, equations.parameters)
-        self.e = equations
-        rates = [rate(q, order) for order in (1, 2) for q in self.coords]
-        plain = (equations.t, *equations.q, *equations.v, *self.a, *equations.p)
-        printed = (self.time, *self.coords, *rates, *self.parameters)
-        self._printed = dict(zip(plain, printed, strict=True))
-        decimals = any(expr.has(sp.Float) for _, expr, _ in self.definition.expressions())
-        speeds = (*equations.v, *self.a, *self.multipliers)
-        self.tidy = Tidier((equations.t, *equations.q), speeds, decimals)
+        super().__init__(equations)
+        plain = (equations.t, *equations.multipliers, *equations.p)
+        self._printed = dict(
+            zip(plain, (self.time, *self.multipliers, *self.parameters), strict=True)
+        )
+        self.rename(self.coords)
         self.rounds = False  # for numbers that were computed, and not given
+        self.abbreviations: dict[sp.Symbol, sp.Expr] = {}
+        self.prefix = ""  # of the names of its equations
+
+    def rename(self, coords: Sequence[sp.Expr]) -> None:
+        """From here on, the plain coordinates are shown as these."""
+        self.coords = tuple(coords)
+        rates = [rate(q, order) for order in (1, 2) for q in self.coords]
+        self._printed |= zip((*self.e.q, *self.e.v, *self.a), (*self.coords, *rates), strict=True)
 
     def letter(self, *choices: str, family: bool = False) -> sp.Symbol:
         """The first that the user has not taken; for a `family`, with no subscript either."""
@@ -58,57 +76,97 @@ class Worksheet:
         free = (name for name in choices if symbol_latex(name) not in taken)
         return sp.Symbol(next(free, rf"\tilde{{{symbol_latex(choices[0])}}}"))
 
+    def take(self, symbol: Any) -> Any:
+        """So that no later letter is this one."""
+        self._taken.add(latex(symbol))
+        return symbol
+
     def numbered(self, count: int, *choices: str) -> list[sp.Symbol]:
         stem = self.letter(*choices, family=True)
         return [stem] if count == 1 else [indexed(stem, k + 1) for k in range(count)]
+
+    def abbreviate(self, q: sp.Expr, place: sp.Expr, formulas: Sequence[Any]) -> sp.Expr:
+        """q₀ for a place such as l + m g/k, if the formulas hold it as a factor. Else the place."""
+        sums = self._sums(place)
+        if len(sums) != 1 or not any(x.has_xfree(set(sums)) for one in formulas for x in one):
+            return place
+        name = self.letter(indexed(q, 0).name, indexed(q, r"\mathrm{e}").name).name
+        symbol = sp.Symbol(name, positive=place.is_positive or None, real=True)
+        self.abbreviations[symbol] = place
+        return self.page.symbol(symbol, "value at the equilibrium", "平衡时的值")
+
+    def abbreviated(self, expr: sp.Expr) -> sp.Expr:
+        for symbol, place in self.abbreviations.items():
+            (total,), whole = self._sums(place), self.tidy.ratio(expr)
+            if whole.has_xfree({total}):
+                expr = whole.xreplace({total: symbol * total / self.tidy.ratio(place)})
+        return expr
+
+    def _sums(self, place: sp.Expr) -> list[sp.Expr]:
+        whole = self.tidy.ratio(place)
+        return [x for x in sp.Mul.make_args(whole) if x.is_Add and x not in self.tidy.groupings]
+
+    @property
+    def T(self) -> sp.Symbol:
+        return self.letter("T", "E_k")
+
+    @property
+    def V(self) -> sp.Symbol:
+        return self.letter("V", "U", "E_p")
 
     def shown(self, expr: Any) -> Any:
         """From the plain symbols, and never from the user's own."""
         expr = sp.sympify(expr, strict=True).xreplace(self._printed)
         if self.abridgements:
             expr = expr.xreplace({part: part.notation() for part in expr.atoms(Abridged)})
+        if self.e.functions:
+            drives = (f for f in expr.atoms(Unspecified) if f.args[2:] == (self.time,))
+            expr = as_written(expr.xreplace({f: self._drive(f) for f in drives}), self.e.functions)
         if self.rounds:
             return expr.xreplace({x: rounded(float(x)) for x in expr.atoms(sp.Float)})
         return expr
 
+    def _drive(self, function: Unspecified) -> sp.Expr:
+        """F(t) keeps its argument, which tells it from a coordinate."""
+        name, by, _ = function.args
+        return Applied(rate(self.e.functions[name.name](TIME), len(by)), self.time)
+
+    def say(self, en: str, zh: str, /, **maths: Any) -> None:
+        self.page.say(en, zh, **{key: self.shown(value) for key, value in maths.items()})
+
     def show(self, name: str, *sides: Any, boxed: bool = False, approximate: bool = False) -> None:
         """A side that repeats the one before it is left out."""
+        self.page.show(
+            self.prefix + name, *self._distinct(sides), boxed=boxed, approximate=approximate
+        )
+
+    def given(self, name: str, *sides: Any, boxed: bool = False, fixes: Any = ()) -> None:
+        """As `show`, where the first step is a definition or a law."""
+        unknowns = [*map(self.shown, fixes)]
+        self.page.given(self.prefix + name, *self._distinct(sides), boxed=boxed, fixes=unknowns)
+
+    def _distinct(self, sides: Sequence[Any]) -> list[Any]:
         first, *others = map(self.shown, sides)
-        distinct = list({latex(side): side for side in others}.values())
-        self.page.show(name, first, *distinct, boxed=boxed, approximate=approximate)
+        return [first, *{latex(side): side for side in others}.values()]
+
+    def suppose(self, left: Any, right: Any, fixes: Any = ()) -> None:
+        self.page.suppose(self.shown(left), self.shown(right), fixes=[*map(self.shown, fixes)])
+
+    def at(self, point: dict[Any, Any]) -> Any:
+        """A part of the page that holds at one point."""
+        return self.page.case(at={self.shown(x): self.shown(value) for x, value in point.items()})
+
+    @contextmanager
+    def unprinted(self, hidden: bool = True) -> Iterator[None]:
+        """What would be filler on the page, but can still be asked for by its name."""
+        count = len(self.page.steps)
+        yield
+        if hidden:
+            del self.page.steps[count:]
 
     def rate(self, expr: sp.Expr) -> sp.Expr:
         """The total derivative by time."""
         return self.tidy(self.e.drift(expr) + self.e.gradient(expr, self.e.v).dot(self.a))
-
-    @cached_property
-    def kinetic(self) -> sp.Expr:
-        return self.tidy(self.e.kinetic)
-
-    @cached_property
-    def potential(self) -> sp.Expr:
-        return self.tidy(self.e.potential)
-
-    @cached_property
-    def lagrangian(self) -> sp.Expr:
-        return self.kinetic - self.potential
-
-    @cached_property
-    def momenta(self) -> sp.Matrix:
-        return self.tidy(self.e.gradient(self.lagrangian, self.e.v))
-
-    @cached_property
-    def mass(self) -> sp.Matrix:
-        return self.tidy(self.momenta.jacobian(self.e.v))
-
-    @cached_property
-    def applied(self) -> sp.Matrix:
-        return self.tidy(self.e.applied)
-
-    @cached_property
-    def held(self) -> sp.Matrix:
-        """The gradients of the constraints, as rows."""
-        return self.tidy(self.e.constraint_jacobian)
 
     def force_symbol(self, q: sp.Expr) -> sp.Symbol:
         return self.of_coordinate(self.letter("Q", "F", family=True), q)
@@ -123,21 +181,18 @@ class Worksheet:
         return any(self.e.freeze(x).has(self.e.t) for _, x, _ in self.definition.expressions())
 
     def enter_symbols(self) -> None:
-        """The user's own symbols, with the meanings that they were given."""
-        meanings = self.definition.meanings
+        """The user's own symbols, as far as their meanings are known."""
+        definition = self.definition
         for q in self.coords:
-            self.page.symbol(q, *meanings.get(q.name, ("generalised coordinate", "广义坐标")))
-        bounces = {contact.restitution for contact in self.definition.contacts}
+            usual = ("generalised coordinate", "广义坐标")
+            self.page.symbol(q, *definition.meanings.get(q.name, usual))
+        known = {
+            c.restitution: ("coefficient of restitution", "恢复系数") for c in definition.contacts
+        }
+        known |= {mass: ("mass", "质量") for _, mass in definition.masses}
+        known[definition.gravity] = ("acceleration of gravity", "重力加速度")
         for p, printed in zip(self.e.parameters, self.parameters, strict=True):
-            usual = (
-                ("coefficient of restitution", "恢复系数")
-                if p in bounces
-                else ("parameter", "参数")
-            )
-            self.page.symbol(printed, *meanings.get(name_of(p), usual))
-        for name in self.abridgements:
-            self.page.symbol(
-                name, "a given formula, too long to print", "给定的表达式，过长而不予列出"
-            )
+            if meaning := definition.meanings.get(name_of(p), known.get(p)):
+                self.page.symbol(printed, *meaning)
         if self.has_time or self.time.name != TIME.name:
             self.page.symbol(self.time, "time", "时间")

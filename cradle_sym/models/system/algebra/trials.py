@@ -10,7 +10,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import NDArray
 
-from cradle_sym.models.system.unspecified import Unspecified
+from cradle_sym.models.system.algebra.unspecified import Unspecified
 
 ROUNDING = 1e-12  # of what an expression would come to if none of its terms cancelled
 REACHES = (1.0, -1.0, 0.03, -0.03, 7.0, -7.0)  # so that most branches of a formula are tried

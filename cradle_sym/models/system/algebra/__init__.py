@@ -1,0 +1,1 @@
+"""Algebra with a bound on its effort, for results that a person reads."""
