@@ -49,9 +49,12 @@ class SystemReport(Report[CompiledSystem]):
         pages, run = super().comparison(), self.run
         if self.model.system.small_motions:
             return pages
-        try:
-            linear = self.model.linearised(run.q[0], run.v[0], run.t[0], None).linear.model
-        except CradleError:  # the comparison says why
-            return pages
+        if self.compared:
+            linear = self.compared.linear.model
+        else:
+            try:
+                linear = self.model.linearised(run.q[0], run.v[0], run.t[0], None).linear.model
+            except CradleError:  # the comparison says why
+                return pages
         assert isinstance(linear, CompiledSystem) and linear.system.small_motions
         return [small_motions_page(linear.system.small_motions, linear.parameters), *pages]
