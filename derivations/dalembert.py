@@ -27,7 +27,7 @@ page = Topic("From d'Alembert to Lagrange", "从达朗贝尔原理到拉格朗�
 
 i, j = sp.symbols("i j", integer=True)
 m_i = page.symbol("m_i", "mass of particle i", "第 i 个质点的质量", "kg")
-r = page.symbol(bold("r", "i"), "its place", "它的位置", "m", "r")
+r = page.symbol(bold("r", "i"), "place of particle i", "第 i 个质点的位置", "m", "r")
 F = page.symbol(bold("F", "i"), "applied force on it", "它所受的主动力", "N", "F")
 N = page.symbol(bold("N", "i"), "force of the constraints on it", "它所受的约束力", "N", "N")
 q = page.symbol(sp.Symbol("q_j", real=True), "generalised coordinate", "广义坐标", name="q")

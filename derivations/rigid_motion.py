@@ -77,7 +77,7 @@ moments = sp.Matrix(
         for k in "123"
     ]
 )
-I = bold("I", "inertia tensor, with these on its diagonal", "以它们为对角元的惯性张量", "kg m²")
+I = bold("I", "inertia tensor in body axes", "体坐标系中的惯性张量", "kg m²")
 page.suppose(I, sp.diag(*moments))
 r = vector("r", "r", "centre of mass in the world", "质心位置", "m")
 v = vector("v", "v", "velocity of the centre of mass", "质心速度", "m/s")
@@ -99,7 +99,11 @@ p = bold("p", "linear momentum", "动量", "kg m/s")
 H = bold("H", "angular momentum about the centre, in body axes", "对质心的角动量", "kg m²/s")
 L = bold("L", "angular momentum about the origin", "对原点的角动量", "kg m²/s")
 resultant = page.symbol(
-    _turns.bold("F", "tot"), "all forces, with the weight", "包括重力在内的合力", "N", "resultant"
+    _turns.bold("F", r"\mathrm{tot}"),
+    "all forces, with the weight",
+    "包括重力在内的合力",
+    "N",
+    "resultant",
 )
 T = page.symbol("T", "kinetic energy", "动能", "J")
 V = page.symbol("V", "potential energy", "势能", "J")
