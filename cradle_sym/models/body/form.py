@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import numpy as np
-
 from cradle_sym.checks import Faults, is_list, shown
 from cradle_sym.errors import InputError
 from cradle_sym.models.body.model import RigidBody
-from cradle_sym.models.body.parameters import mistaken_parameter, vector
-from cradle_sym.models.body.start import NEARLY_UNIT, REMEDY, checked_start
+from cradle_sym.models.body.parameters import mistaken_parameter
+from cradle_sym.models.body.start import REMEDY, checked_start
+from cradle_sym.models.rigid_checks import AXIS_AND_ANGLE, TURN, TWICE, typed_rotation
 from cradle_sym.scenario.form import Form, Keys, Start, Values, standard
 from cradle_sym.scenario.settings import Setting, Settings
 from cradle_sym.schema import REQUIRED, Parameter, by_name
@@ -40,8 +39,6 @@ START = by_name(
         shape="list", note="in the body's axes",
     ),
 )  # fmt: skip
-TURN = ("axis", "angle")
-AXIS_AND_ANGLE = 'orientation = {axis = [1, 0, 0], angle = "30 deg"}'
 
 
 class BodyForm(Form[RigidBody]):
@@ -84,7 +81,7 @@ class BodyForm(Form[RigidBody]):
             wrong = f"orientation is {shown(given.value)}. Write {AXIS_AND_ANGLE}, or a quaternion."
             faults.add(given.placed(wrong))
         elif any(("start", key) in settings for key in TURN):
-            faults.add(given.placed(_TWICE))
+            faults.add(given.placed(TWICE))
         else:
             settings |= {("start", key): given.part(step) for key, step in steps.items()}
         return self, settings
@@ -105,40 +102,13 @@ class BodyForm(Form[RigidBody]):
 
     def start(self, model: RigidBody, values: Values) -> Start:
         given = dict(values["start"])
-        turn = _rotation(given.pop("orientation"), given.pop("axis"), given.pop("angle"))
+        turn = typed_rotation(given.pop("orientation"), given.pop("axis"), given.pop("angle"))
         q, v = model.state(orientation=turn, **given)
         try:
             checked_start(model, q, v)
         except InputError as error:
             raise InputError(_in_the_files_words(str(error))) from None
         return Start(q, v)
-
-
-_TWICE = "orientation is given, and so is an axis or an angle. Keep one of the two."
-
-
-def _rotation(quaternion: Any, axis: Any, angle: float | None) -> Any:
-    if quaternion is None and axis is None and angle is None:
-        return None
-    from scipy.spatial.transform import Rotation
-
-    if quaternion is not None:
-        if axis is not None or angle is not None:
-            raise InputError(_TWICE)
-        if len(quaternion) != 4 or abs(np.linalg.norm(quaternion) - 1) > NEARLY_UNIT:
-            raise InputError(
-                f"orientation is {shown(list(quaternion))}, but a quaternion w, x, y, z has four "
-                f"values and a norm of 1. Or give an axis and an angle: {AXIS_AND_ANGLE}."
-            )
-        return Rotation.from_quat(np.roll(quaternion, -1))
-    if axis is None or angle is None:
-        given, missing = ("angle", "axis") if axis is None else TURN
-        raise InputError(f"{given} is given without an {missing}. Give both: {AXIS_AND_ANGLE}.")
-    direction = np.array(vector("axis", axis))
-    if not direction.any():
-        raise InputError("axis is [0, 0, 0], but must have a direction, as [1, 0, 0] has.")
-    direction /= abs(direction).max()
-    return Rotation.from_rotvec(angle * direction / np.linalg.norm(direction))
 
 
 def _in_the_files_words(message: str) -> str:

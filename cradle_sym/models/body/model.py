@@ -14,9 +14,10 @@ from cradle_sym.model import Coordinate, ModelPair
 from cradle_sym.models import pose
 from cradle_sym.models.body import solid, start
 from cradle_sym.models.body.formulas import inertias
-from cradle_sym.models.body.parameters import Body, vector
+from cradle_sym.models.body.parameters import Body
 from cradle_sym.models.body.problem import body_problem
 from cradle_sym.models.pose import rigid
+from cradle_sym.models.rigid_checks import vector
 from cradle_sym.problem import Problem
 from cradle_sym.quantities import Array, Label
 from cradle_sym.run import Run

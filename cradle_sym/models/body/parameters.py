@@ -9,58 +9,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cradle_sym.checks import Faults, is_list, listed, numbers, shown
+from cradle_sym.checks import Faults, is_list, shown
 from cradle_sym.errors import InputError
 from cradle_sym.laws import RIGID_LAW_WORDS
 from cradle_sym.model import DeclaredModel
 from cradle_sym.models.body.formulas import LINKAGE
 from cradle_sym.models.pose import rigid
+from cradle_sym.models.rigid_checks import Vector, checked_inertia, vector
 from cradle_sym.quantities import Array
 from cradle_sym.schema import Each, Members, declare
 
-Vector = tuple[float, ...]
 Load = Vector | Callable[[float, Array, Array], ArrayLike] | None
 
 MOST_POINTS = 200
-ROUNDED = 1e-9  # of the greatest moment: so much asymmetry, or excess in a flat body, is rounding
-THINNEST = 1e-13  # the least moment over the greatest
-
-
-def vector(name: str, value: Any) -> Vector:
-    values = numbers(name, value)
-    if len(values) != 3:
-        raise InputError(f"{name} is {shown(value)}, but must be three numbers: x, y and z.")
-    return tuple(values.tolist())
-
-
-def checked_inertia(name: str, value: Any) -> tuple[Vector, ...]:
-    """The matrix, from itself or from its principal values."""
-    given = value.tolist() if hasattr(value, "tolist") and not hasattr(value, "units") else value
-    rows = list(given) if is_list(given) else []
-    if len(rows) != 3:
-        raise InputError(f"{name} is {shown(value)}, but must be three moments or a 3x3 matrix.")
-    if any(map(is_list, rows)):
-        matrix = np.array([vector(f"{name} (row {i})", row) for i, row in enumerate(rows, 1)])
-    else:
-        matrix = np.diag(numbers(name, rows))
-    skew = np.abs(matrix - matrix.T)
-    if skew.max() > ROUNDED * np.abs(matrix).max():
-        i, j = np.unravel_index(skew.argmax(), (3, 3))
-        raise InputError(
-            f"{name} is not symmetric: row {i + 1}, column {j + 1} is {shown(matrix[i, j])}, but "
-            f"row {j + 1}, column {i + 1} is {shown(matrix[j, i])}. Make them equal."
-        )
-    matrix = (matrix + matrix.T) / 2
-    least, middle, most = moments = np.linalg.eigvalsh(matrix)
-    has = f"{name} has the principal moments {listed(f'{x:.10g}' for x in moments)}"
-    if least <= THINNEST * most or most <= 0:
-        raise InputError(f"{has}, but each must be positive. Give even a thin rod its thickness.")
-    if most - least - middle > ROUNDED * most:
-        raise InputError(
-            f"{has}, which breaks the triangle inequality: in a real body no moment exceeds the "
-            "sum of the other two. Check the values, and give all their digits for a flat body."
-        )
-    return tuple(map(tuple, matrix.tolist()))
 
 
 def _points(name: str, value: Any) -> tuple[Vector, ...]:

@@ -9,7 +9,7 @@ from cradle_sym.documents.steps import Derivation
 from cradle_sym.generated import rigid_motion
 from cradle_sym.language import Words
 from cradle_sym.models.body.model import RigidBody
-from cradle_sym.models.body.parameters import ROUNDED
+from cradle_sym.models.rigid_checks import ROUNDED
 from cradle_sym.reporting.contents import Report
 from cradle_sym.reporting.ledger import add_ledger
 from cradle_sym.reporting.motion import ENERGY_CAPTION, drawing

@@ -7,12 +7,12 @@ import numpy as np
 from cradle_sym.checks import numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.language import Message
-from cradle_sym.models.body.parameters import Body, vector
+from cradle_sym.models.body.parameters import Body
 from cradle_sym.models.pose import rigid
+from cradle_sym.models.rigid_checks import NEARLY_UNIT, quaternion_of, vector
 from cradle_sym.models.typed_start import settled
 from cradle_sym.quantities import Array
 
-NEARLY_UNIT = 1e-3  # lets a quaternion be typed to three digits
 MISFIT = 1e-9  # of the size of its terms: a start that sinks in by less is put right
 SLIP = 2e-5  # of the speed about the pivot: likewise, so that six digits will do
 REMEDY = "Make the start with body.state(...)."
@@ -21,7 +21,7 @@ REMEDY = "Make the start with body.state(...)."
 def state(
     body: Body, position: Any, orientation: Any, velocity: Any, angular_velocity: Any
 ) -> tuple[Array, Array]:
-    turn, spin = _quaternion(orientation), vector("angular_velocity", angular_velocity)
+    turn, spin = quaternion_of(orientation), vector("angular_velocity", angular_velocity)
     pivot = body.pivot or (0.0, 0.0, 0.0)
     if position is None:
         position = 0.0 - np.array(rigid.to_world(q=turn, c=pivot))
@@ -29,19 +29,6 @@ def state(
         velocity = 0.0 + np.array(rigid.pivoted_velocity(q=turn, w=spin, c=pivot))
     q, v = (*vector("position", position), *turn), (*vector("velocity", velocity), *spin)
     return np.array(q), np.array(v)
-
-
-def _quaternion(orientation: Any) -> Array:
-    from scipy.spatial.transform import Rotation
-
-    if orientation is None:
-        return np.array([1.0, 0.0, 0.0, 0.0])
-    if not isinstance(orientation, Rotation) or orientation.as_quat().size != 4:
-        raise InputError(
-            f"orientation is {shown(orientation)}, but must be one scipy.spatial.transform."
-            'Rotation, such as Rotation.from_euler("x", 30, degrees=True).'
-        )
-    return np.roll(orientation.as_quat().ravel(), 1)
 
 
 def checked_start(
