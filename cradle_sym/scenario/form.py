@@ -65,6 +65,7 @@ class Form(Generic[M]):
     advice: ClassVar[str] = "A number is in the unit named beside it, or carries its own."
     optional: ClassVar[tuple[str, ...]] = ()  # tables that count only where they are named
     free: ClassVar[tuple[str, ...]] = ()  # tables whose keys are the user's own names
+    repeated: ClassVar[Mapping[str, str]] = {}  # [[tables]], and the first table's key for each
     unlinearised: ClassVar[Mapping[str, Any]] = {}  # keys to set before comparing
     starter: ClassVar[str] = ""  # what a new file holds beside the defaults, as TOML
 

@@ -24,6 +24,14 @@ def read_settings(text: str, file: str, faults: Faults) -> tuple[Form, Settings]
     settings: Settings = {}
     for table, entries in parsed.items():
         home, table_place = standard(table), places.get((table,), file)
+        if home in form.repeated:
+            inner = {trail[1:]: place for trail, place in places.items() if trail[0] == table}
+            setting = Setting(entries, inner.pop((), file), inner)
+            if not isinstance(entries, list):
+                faults.add(setting.placed(f"write [[{home}]], in double brackets, above each one."))
+            elif settings.setdefault((form.name, form.repeated[home]), setting) is not setting:
+                faults.add(setting.placed(f"[[{table}]] is given in two ways. Keep one."))
+            continue
         if problem := _table_problem(table, entries, form):
             faults.add(f"{table_place}: {problem}")
             continue
@@ -49,10 +57,14 @@ def _table_problem(table: str, entries: Any, form: Form) -> str | None:
         if isinstance(entries, dict):
             return None
         return f"{table} is a table: write [{name}] once, on a line above its keys."
-    if not isinstance(entries, dict):
+    repeated = isinstance(entries, list) and entries and isinstance(entries[0], dict)
+    if not (isinstance(entries, dict) or repeated):
         return _stray_key(table, None, form)
+    if repeated and (hint := near(table, form.repeated)):
+        return f"there is no table {shown(table)}.{hint}"
     forms = [form_of(kind) for kind in kinds.KINDS]
-    if owner := next((other.name for other in forms if name in other.tables), None):
+    owners = (other.name for other in forms if name in (*other.tables, *other.repeated))
+    if owner := next(owners, None):
         belongs = f"[{table}] belongs to a {owner}, but this file has"
         if form.name != kinds.DEFAULT.name:
             return f"{belongs} a [{form.name}]. Keep one of them."

@@ -22,6 +22,15 @@ class Setting(NamedTuple):
         inner = {trail[1:]: place for trail, place in self.inner.items() if trail[:1] == (step,)}
         return Setting(self.value[step], inner.pop((), self.place), inner)
 
+    def parts(self) -> list["Setting"]:
+        """Every item of a list, in one pass over the places."""
+        inner: dict[str | int, dict[Trail, str]] = {i: {} for i in range(len(self.value))}
+        for trail, place in self.inner.items():
+            inner.get(trail[0], {})[trail[1:]] = place
+        return [
+            Setting(x, inner[i].pop((), self.place), inner[i]) for i, x in enumerate(self.value)
+        ]
+
     def placed(self, message: str) -> str:
         return f"{self.place}: {message}" if self.place else message
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from cradle_sym.scenario.file_scenario import FileScenario
+from cradle_sym.scenario.settings import Setting
 from cradle_sym.schema import Parameter
 
 COMMENT_COLUMN, WIDTH = 26, 100
@@ -20,9 +21,13 @@ def template(scenario: FileScenario) -> str:
     for table, keys in form.tables.items():
         entries = [f"[{table}]"]
         for name, key in keys.items():
-            entries += _lines(name, key, _value(scenario, table, name, key))
+            if name not in form.repeated.values():
+                entries += _lines(name, key, _value(scenario, table, name, key))
         unused = table in form.optional and table not in named
         lines += [*("# " * unused + entry for entry in entries), ""]
+    for table, name in form.repeated.items():
+        for entry in scenario.settings.get((form.name, name), Setting(())).value:
+            lines += [f"[[{table}]]", *(f"{_key(k)} = {written(x)}" for k, x in entry.items()), ""]
     return "\n".join(lines)
 
 
