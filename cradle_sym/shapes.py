@@ -70,4 +70,12 @@ class Floor(NamedTuple):
     offset: float
 
 
-Shape = Balls | Lines | Marker | Wall | Solid | Floor
+class Crowd(NamedTuple):
+    """Many solids, each a polyhedron or a sphere's radius. Those that move come first."""
+
+    outlines: list[Polyhedron | float]
+    poses: Array  # (frames, solids, 7): the centre, and the quaternion w, x, y, z
+    moving: int
+
+
+Shape = Balls | Lines | Marker | Wall | Solid | Floor | Crowd

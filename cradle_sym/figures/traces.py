@@ -7,6 +7,8 @@ import numpy as np
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
 
+UNLOGGED = 5e-3  # of the loss in impacts: so much is too little to see
+
 
 class EnergyTrace(NamedTuple):
     t: Array
@@ -19,6 +21,9 @@ def energy_trace(run: Run) -> EnergyTrace:
     energy, log = run.energy, run.impacts
     # The log does not say how much work a moving wall did in each impact.
     if len(log) == 0 or len(log) < run.impact_count or energy.work.any():
+        return EnergyTrace(run.t, energy.total, energy.lost_in_impacts)
+    # Nor does it hold the blows that the lasting contacts of a pile pass on.
+    if not np.isclose(log["energy_lost"].sum(), energy.lost_in_impacts[-1], rtol=UNLOGGED):
         return EnergyTrace(run.t, energy.total, energy.lost_in_impacts)
     instants, which = np.unique(log["t"], return_inverse=True)
     lost = np.concatenate(([0.0], np.cumsum(np.bincount(which, weights=log["energy_lost"]))))

@@ -6,11 +6,12 @@ from typing import Protocol
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 
+from cradle_sym.figures.animation.crowd_scene import CrowdScene
 from cradle_sym.figures.animation.plane_scene import PlaneScene
 from cradle_sym.figures.animation.space_scene import SpaceScene
 from cradle_sym.model import Model
 from cradle_sym.quantities import Array
-from cradle_sym.shapes import Solid
+from cradle_sym.shapes import Crowd, Solid
 
 
 class Scene(Protocol):
@@ -32,5 +33,7 @@ class Scene(Protocol):
 
 def scene_of(model: Model, t: Array, q: Array) -> Scene:
     shapes = model.shapes(t, q)
+    if any(isinstance(shape, Crowd) for shape in shapes):
+        return CrowdScene(shapes)
     in_space = any(isinstance(shape, Solid) for shape in shapes)
     return SpaceScene(shapes) if in_space else PlaneScene(shapes)

@@ -52,7 +52,7 @@ class SpaceScene:
         axes = figure.add_axes((box[0], box[1] + FOOT, box[2], box[3] - FOOT), aspect="equal")
         self._frame(axes, box[2] * figure.get_figwidth() / (box[3] * figure.get_figheight()))
         draw_scale_bar(axes, box)
-        _draw_compass(axes)
+        draw_compass(axes, SCREEN)
         self.grid = LineCollection([], colors="0.75", linewidths=0.7)
         self.shadow = PolyCollection([], facecolors="0.86", edgecolors="0.86")
         self.faces = PolyCollection([], edgecolors=FRAME, linewidths=0.6, joinstyle="round")
@@ -194,10 +194,10 @@ class SpaceScene:
         axes.set_axis_off()
 
 
-def _draw_compass(axes: Axes) -> None:
+def draw_compass(axes: Axes, screen: Array) -> None:
     """The world's axes, in a corner."""
     corner = axes.inset_axes((0, 0, 0.12, 0.25), xlim=(-1.3, 1.3), ylim=(-1, 1.4), aspect="equal")
     corner.set_axis_off()
-    for name, (x, y) in zip("XYZ", SCREEN, strict=True):
+    for name, (x, y) in zip("XYZ", screen, strict=True):
         corner.plot([0, x], [0, y], color="0.5", linewidth=1)
         corner.text(1.35 * x, 1.35 * y, name, color="0.4", size=8, ha="center", va="center")
