@@ -42,6 +42,7 @@ benchmark: $(READY)
 	"$(BIN)/python" benchmarks/contact.py
 	"$(BIN)/python" benchmarks/systems.py
 	"$(BIN)/python" benchmarks/fits.py
+	"$(BIN)/python" benchmarks/world.py
 
 images: $(READY)
 	"$(BIN)/python" docs/images/rebuild.py

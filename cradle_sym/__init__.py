@@ -25,6 +25,9 @@ if TYPE_CHECKING:
     from cradle_sym.models.drum.model import Drum
     from cradle_sym.models.drum.steady_play import drum_steady
     from cradle_sym.models.system.system import Contact, System
+    from cradle_sym.models.world.bodies import Box, Capsule, Cylinder, Hull, Plane, Sphere
+    from cradle_sym.models.world.joints import Joint
+    from cradle_sym.models.world.model import World
     from cradle_sym.reporting.document import report
     from cradle_sym.run import Run
     from cradle_sym.scenario.loader import load
@@ -33,13 +36,21 @@ if TYPE_CHECKING:
     from cradle_sym.symbolic.topic import Topic
 
 _HOMES = {
+    "Box": "models.world.bodies",
+    "Capsule": "models.world.bodies",
     "Contact": "models.system.system",
     "Cradle": "models.cradle.model",
+    "Cylinder": "models.world.bodies",
     "Drum": "models.drum.model",
+    "Hull": "models.world.bodies",
+    "Joint": "models.world.joints",
+    "Plane": "models.world.bodies",
     "RigidBody": "models.body.model",
     "Run": "run",
+    "Sphere": "models.world.bodies",
     "System": "models.system.system",
     "Topic": "symbolic.topic",
+    "World": "models.world.model",
     "animate": "figures.animation.player",
     "collide": "models.cradle.analysis.collision",
     "compare": "analysis.comparison",
@@ -59,16 +70,24 @@ _HOMES = {
 }
 
 __all__ = [
+    "Box",
+    "Capsule",
     "Contact",
     "Cradle",
     "CradleError",
+    "Cylinder",
     "Drum",
+    "Hull",
     "InputError",
+    "Joint",
+    "Plane",
     "RigidBody",
     "Run",
     "SimulationError",
+    "Sphere",
     "System",
     "Topic",
+    "World",
     "animate",
     "collide",
     "compare",

@@ -110,6 +110,16 @@ _built_in(
     report="report:SystemReport",
     summary="summary:SystemSummary",
 )
+_built_in(
+    "world",
+    "world",
+    model="model:World",
+    form="form:WorldForm",
+    outcomes="outcomes:WorldOutcomes",
+    figures="figures:WorldFigures",
+    report="report:WorldReport",
+    summary="summary:WorldSummary",
+)
 
 
 @cache

@@ -57,6 +57,14 @@ CASES = {
         lambda g: np.arccos(-0.5) * np.sqrt(0.25 / g),
         "x",
     ),
+    "world": Case(
+        "[world]\nrestitution = 0.5\n[[body]]\nshape = 'plane'\n[[body]]\nshape = 'sphere'\n"
+        "name = 'ball'\nradius = '5 cm'\nposition = [0, 0, '35 cm']\n",
+        "gravity",
+        lambda g: np.sqrt(0.6 / g),
+        "ball_z",
+        "no linear model",
+    ),
     "knocker": Case(
         "[knocker]\nlength = '25 cm'\nstop = 0\n[start]\nq = ['30 deg']\n",
         "gravity",

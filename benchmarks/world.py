@@ -1,0 +1,191 @@
+"""Time worlds beside Rapier and MuJoCo, each with its error; then broad phases, growth and sleep.
+
+Name some of peers, broad, growth and sleep to run only those. Times are of the processor, in ms
+for each simulated second. A peer that is not installed is left out.
+"""
+
+import sys
+from collections.abc import Callable
+from importlib.util import find_spec
+from time import process_time
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.spatial import KDTree
+from scipy.spatial.transform import Rotation
+from timing import print_machine
+
+import cradle_sym as cs
+from cradle_sym.quantities import Array
+
+Result = tuple[float, Array]  # seconds, and the last pose of each moving body
+
+
+class Scene(NamedTuple):
+    name: str
+    world: cs.World
+    duration: float
+    error: Callable[[cs.World, Array], float]  # in m
+
+
+def moved(world: cs.World, poses: Array) -> float:
+    return np.linalg.norm(poses[:, :3] - world.state()[0].reshape(-1, 7)[:, :3], axis=1).max()
+
+
+def overlap(world: cs.World, poses: Array) -> float:
+    """The deepest between a sphere and any other body, by one measure for all engines."""
+    bodies, centres = [world.bodies[i] for i in world.moving], poses[:, :3]
+    size = np.array([body.geometry.inner for body in bodies])
+    round_ = np.array([body.shape == "sphere" for body in bodies])
+    pairs = KDTree(centres).query_pairs(3 * size.max(), output_type="ndarray")
+    pairs = np.vstack((pairs, pairs[:, ::-1]))
+    a, b = pairs[round_[pairs[:, 0]]].T
+    way = Rotation.from_quat(poses[b][:, [4, 5, 6, 3]]).inv().apply(centres[a] - centres[b])
+    core = np.where(round_[b], 0, size[b])[:, np.newaxis]
+    gaps = np.linalg.norm((abs(way) - core).clip(0), axis=1) - size[a] - size[b] * round_[b]
+    return max(0.0, -gaps.min(), (size - centres[:, 2])[round_].max())
+
+
+def cubes(places: Any, masses: Any = None) -> cs.World:
+    masses = masses or [1] * len(places)
+    boxes = [cs.Box([1, 1, 1], position=x, mass=m) for x, m in zip(places, masses, strict=True)]
+    return cs.World([cs.Plane(), *boxes], sleep=False)
+
+
+def bin_of(side: int, layers: int) -> cs.World:
+    random, half = np.random.default_rng(0), 0.14 * side + 0.1
+    places = 0.28 * np.argwhere(np.ones((side, side, layers))) + (0.24 - half, 0.24 - half, 0.3)
+    bodies = [
+        cs.Sphere(0.1, position=x) if random.random() < 0.5 else cs.Box([0.16] * 3, position=x)
+        for x in places + random.uniform(-0.03, 0.03, places.shape)
+    ]
+    walls = [cs.Plane(n, -half * n) for n in np.vstack((np.eye(3)[:2], -np.eye(3)[:2]))]
+    return cs.World([cs.Plane(), *walls, *bodies], sleep=False)
+
+
+def pyramid() -> cs.World:
+    return cubes([(1.05 * (i + k / 2), 0, k + 0.5) for k in range(20) for i in range(20 - k)])
+
+
+def ours(world: cs.World, duration: float) -> Result:
+    start = process_time()
+    run = cs.simulate(world, *world.state(), duration=duration, sample=duration)
+    return process_time() - start, run.q[-1].reshape(-1, 7)
+
+
+def rapier(world: cs.World, duration: float) -> Result:
+    import rapier3d as rp
+
+    engine, handles = rp.PhysicsWorld(gravity=(0, 0, -9.81)), []
+    engine.set_num_threads(1)
+    engine.integration_parameters.dt, engine.auto_update_query = world.step, False
+    for body in world.bodies:
+        if isinstance(body, cs.Plane):
+            plane = rp.Collider.halfspace(body.normal).translation(body.point)
+            engine.add_collider(plane.friction(world.friction))
+            continue
+        half, skin = body.geometry.half, body.geometry.skin
+        shape = rp.Collider.ball(skin) if skin else rp.Collider.cuboid(*half)
+        moving = rp.RigidBody.dynamic().translation(body.position).can_sleep(False)
+        handles.append(engine.add_body(moving, [shape.friction(world.friction).mass(body.mass)]))
+    start = process_time()
+    for _ in range(round(duration / world.step)):
+        engine.step()
+    seconds, bodies = process_time() - start, [engine.rigid_bodies[one] for one in handles]
+    places = [(one.translation.x, one.translation.y, one.translation.z) for one in bodies]
+    turns = [one.rotation.quaternion for one in bodies]
+    return seconds, np.hstack((places, np.roll(turns, 1, axis=1)))
+
+
+def mujoco(world: cs.World, duration: float) -> Result:
+    """At its own usual step of 2 ms, which its soft contacts need."""
+    import mujoco as mj
+
+    def words(values: Any) -> str:
+        return " ".join(map(str, values))
+
+    parts = []
+    for body in world.bodies:
+        place = f'pos="{words(body.position)}" quat="{words(body.quaternion)}"'
+        if isinstance(body, cs.Plane):
+            parts.append(f'<geom type="plane" size="0 0 1" {place}/>')
+            continue
+        size = body.geometry.skin or words(body.geometry.half)
+        geom = f'<geom type="{body.shape}" size="{size}" mass="{body.mass}"/>'
+        parts.append(f"<body {place}><freejoint/>{geom}</body>")
+    usual = f'<default><geom friction="{world.friction}"/></default>'
+    model = mj.MjModel.from_xml_string(
+        f'<mujoco><size memory="1G"/>{usual}<worldbody>{"".join(parts)}</worldbody></mujoco>'
+    )
+    data, start = mj.MjData(model), process_time()
+    mj.mj_step(model, data, nstep=round(duration / model.opt.timestep))
+    return process_time() - start, data.qpos.reshape(-1, 7)
+
+
+def pace(world: cs.World, duration: float) -> str:
+    return f"{1e3 * ours(world, duration)[0] / duration:>10,.0f}"
+
+
+def peers() -> None:
+    engines = {"cradle-sym": ours, "rapier3d": rapier, "mujoco": mujoco}
+    engines = {name: run for name, run in engines.items() if run is ours or find_spec(name)}
+    print(f"\n{'time (error in mm)':<20}{''.join(f'{name:>22}' for name in engines)}")
+    for name, world, duration, error in (
+        Scene("1 t on 1 kg", cubes([(0, 0, 0.5), (0, 0, 1.5)], [1, 1000]), 5, moved),
+        Scene("tower of 20", cubes([(0, 0, 0.5 + i) for i in range(20)]), 10, moved),
+        Scene("pyramid of 210", pyramid(), 5, moved),
+        Scene("bin of 1,000", bin_of(10, 10), 3, overlap),
+    ):
+        results = (run(world, duration) for run in engines.values())
+        cells = (f"{1e3 * t / duration:,.1f} ({1e3 * error(world, x):.2g})" for t, x in results)
+        print(f"{name:<20}{''.join(f'{cell:>22}' for cell in cells)}", flush=True)
+
+
+def broad() -> None:
+    """Gases of spheres that seldom meet, so that finding the pairs is most of the work."""
+    methods, random = ("sweep", "tree", "grid"), np.random.default_rng(0)
+    print(f"\n{'gas':<20}{''.join(f'{name:>10}' for name in methods)}")
+    for name, counts, uneven in (
+        ("1,000 even", (10, 10, 10), False),
+        ("8,000 even", (20, 20, 20), False),
+        ("8,000 uneven", (20, 20, 20), True),
+        ("8,000 in a line", (8000, 1, 1), False),
+    ):
+        places = np.argwhere(np.ones(counts)) + random.uniform(-0.1, 0.1, (np.prod(counts), 3))
+        radii = np.where(random.random(len(places)) < 0.2, 0.35, 0.01) if uneven else 0.1
+        spheres = [
+            cs.Sphere(r, position=x, velocity=2 * random.normal(size=3))
+            for r, x in zip(np.broadcast_to(radii, len(places)), places, strict=True)
+        ]
+        worlds = (cs.World(spheres, gravity=0, broad_phase=method) for method in methods)
+        print(f"{name:<20}{''.join(pace(world, 0.25) for world in worlds)}", flush=True)
+
+
+def growth() -> None:
+    print(f"\n{'bin, for 1 s':<20}{'grid':>10}")
+    for side, layers in ((5, 4), (16, 4), (50, 4)):
+        world = bin_of(side, layers).with_parameters(broad_phase="grid")
+        print(f"{len(world.moving):<20,}{pace(world, 1)}", flush=True)
+
+
+def sleep() -> None:
+    print(f"\n{'':<20}{'awake':>10}{'may sleep':>10}")
+    for name, world, duration in (
+        ("pyramid, 5 s", pyramid(), 5),
+        ("bin of 100, 10 s", bin_of(5, 4), 10),
+    ):
+        print(
+            f"{name:<20}{pace(world, duration)}{pace(world.with_parameters(sleep=True), duration)}"
+        )
+
+
+def main() -> None:
+    print_machine(*(name for name in ("rapier3d", "mujoco") if find_spec(name)))
+    ours(cubes([(0, 0, 1)]), 0.01)  # compiles
+    for part in (peers, broad, growth, sleep):
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            part()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""A world of many solids, which the time-stepping engine runs."""

@@ -1,0 +1,106 @@
+"""Runs an assembly on the compiled engine, and gives it room as it needs more."""
+
+import numpy as np
+
+from cradle_sym.errors import InputError, SimulationError
+from cradle_sym.model import M
+from cradle_sym.progress import Progress
+from cradle_sym.runtime.structs import Ints, Struct, is_struct
+from cradle_sym.schedule import Schedule
+from cradle_sym.world.results import SteppedRun, collect_run
+from cradle_sym.world.task import Assembly
+from cradle_sym.world.workspace import (
+    CROWDED,
+    FINISHED,
+    OVERLAPPING,
+    POINTS,
+    RUNNING,
+    Sizes,
+    Workspace,
+)
+
+LOG_LIMIT = 100_000
+MOST_PAIRS = 2_000_000  # some gigabytes
+ROUND_CORNERS = 12
+
+
+def solve(model: M, task: Assembly, schedule: Schedule) -> SteppedRun[M]:
+    from cradle_sym.world.machine_code import compiled_loop, compiled_unit  # imports Numba
+
+    w, sizes = workspace_for(task, schedule)
+    for unit in ("broad", "narrow", "solver"):
+        setattr(w.units, unit, compiled_unit(unit).address)
+    advance = compiled_loop()
+    with Progress("Simulating", schedule.times[-1]) as progress:
+        while w.status == RUNNING:
+            advance(w.address)
+            if w.status == CROWDED and w.broad.found <= MOST_PAIRS:
+                sizes, w.status = grown(w, sizes), RUNNING
+            progress.show(w.clock.since)
+    if w.status == OVERLAPPING:
+        row = w.record.culprit
+        first, second = (task.names[side[row]] for side in (w.rows.first, w.rows.second))
+        raise InputError(
+            f"{first} and {second} overlap by {-w.manifolds.gap[w.rows.point[row]]:.3g} m at the "
+            "start. Move them apart: a position is that of the centre of mass."
+        )
+    run = collect_run(model, task, schedule, w)
+    if w.status != FINISHED:
+        reason = "the motion blows up there. Check the loads and the speeds, or use a smaller step"
+        if w.status == CROWDED:
+            reason = (
+                f"more than {MOST_PAIRS:,} pairs of bodies could touch within a step. "
+                "Check the positions, or use a smaller step"
+            )
+        raise SimulationError(f"the run stopped at t = {run.t[-1]:.9g} s: {reason}.", run)
+    return run
+
+
+def workspace_for(task: Assembly, schedule: Schedule) -> tuple[Workspace, Sizes]:
+    w = Workspace.allocate(Sizes())
+    w.units.workspace = w.address
+    for part in ("settings", "shapes", "bodies", "joints"):
+        for name, value in getattr(task, part).items():
+            setattr(getattr(w, part), name, np.array(value) if np.ndim(value) else value)
+    w.settings.tolerance, w.settings.duration = schedule.tolerance, schedule.times[-1]
+    count, broad, joints = w.bodies.count, w.broad, w.joints
+    broad.method, broad.order, broad.stale = task.broad_phase, np.arange(count), 1
+    broad.buckets = 1 << (4 * count).bit_length()
+    low, high = np.sort([joints.first, joints.second], axis=0)
+    broad.jointed = np.append(np.sort(low * count + high), count * count)
+    record, rows = w.record, len(schedule.times)
+    record.times, record.wanted = schedule.times, rows
+    record.q, record.v = np.empty((rows, len(task.q0))), np.empty((rows, len(task.v0)))
+    record.energy = np.empty((rows, 6))
+    record.log, record.log_limit = np.empty((LOG_LIMIT, 6)), LOG_LIMIT
+    record.min_gap = record.last_gap = record.first_unlocated = record.first_lowered = np.inf
+    corners = np.diff(w.shapes.first_corner).max(initial=ROUND_CORNERS)
+    sizes = Sizes(count, joints.count, ring=4 * int(corners), nodes=2 * count + 2, cells=8 * count)
+    return w, grown(w, sizes)
+
+
+def grown(w: Workspace, sizes: Sizes) -> Sizes:
+    """Make room for the pairs and the rows that were last found, and for half as many again."""
+    pairs, rows = (
+        have if 0 < have >= needed else max(16, 3 * needed // 2)
+        for have, needed in ((sizes.pairs, w.broad.found), (sizes.rows, w.rows.count))
+    )
+    sizes = sizes._replace(pairs=pairs, points=POINTS * pairs, rows=rows)
+    w.broad.capacity, w.rows.capacity = pairs, rows
+    _provide(w, sizes)
+    return sizes
+
+
+def _provide(struct: Struct, sizes: Sizes) -> None:
+    """Give each scratch array its size, and keep what it holds."""
+    for name, field in struct.fields.items():
+        if is_struct(field.kind):
+            _provide(getattr(struct, name), sizes)
+        elif field.shape is not None:
+            shape = [getattr(sizes, n) if isinstance(n, str) else n for n in field.shape]
+            old = struct.bound.get(struct.base + field.offset)
+            if old is None or len(old) < shape[0]:
+                new = np.zeros(shape, np.int64 if field.kind is Ints else np.float64)
+                if old is not None:
+                    new[: len(old)] = old
+                setattr(struct, name, new)

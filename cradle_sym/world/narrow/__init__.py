@@ -1,0 +1,1 @@
+"""The narrow phase: where two shapes touch, or soon may."""

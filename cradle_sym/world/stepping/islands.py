@@ -1,0 +1,118 @@
+"""Islands: bodies that contacts and joints link. They are solved, sleep and wake together."""
+
+from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.structs import Ints
+from cradle_sym.world.workspace import POINTS, Workspace
+
+CALM = 0.5  # seconds at rest, after which an island sleeps
+
+
+@kernel
+def is_near(w: Workspace, slot: int) -> bool:
+    for point in range(POINTS * slot, POINTS * slot + w.manifolds.count[slot]):
+        if w.manifolds.gap[point] <= w.manifolds.margin[slot]:
+            return True
+    return False
+
+
+@kernel
+def wake(w: Workspace) -> bool:
+    """Wake each island that a waking body is near. What holds a sleeper up is in its island."""
+    bodies, islands, pairs, any_woken = w.bodies, w.islands, w.pairs, False
+    for pair in range(pairs.count):
+        a, b = pairs.first[pair], pairs.second[pair]
+        mixed = bodies.asleep[a] != bodies.asleep[b] and b < bodies.moving
+        if mixed and is_near(w, pairs.slot[pair]):
+            islands.woken[islands.parent[a if bodies.asleep[a] else b]] = 1
+            any_woken = True
+    if any_woken:
+        for i in range(bodies.moving):
+            if bodies.asleep[i] and islands.woken[islands.parent[i]]:
+                bodies.asleep[i] = 0
+        for i in range(bodies.moving):
+            islands.woken[i] = 0
+    return any_woken
+
+
+@kernel
+def sleep_if_calm(w: Workspace, island: int) -> float:
+    """Returns the kinetic energy that this took."""
+    bodies, islands, energy = w.bodies, w.islands, 0.0
+    first, end = islands.first_body[island], islands.first_body[island + 1]
+    for k in range(first, end):
+        if bodies.still[islands.bodies[k]] < CALM:
+            return energy
+    for k in range(first, end):
+        i = islands.bodies[k]
+        bodies.asleep[i], islands.parent[i], bodies.swing[i] = 1, islands.bodies[first], 0.0
+        for axis in range(6):
+            energy += 0.5 * bodies.velocity[i][axis] ** 2
+            bodies.velocity[i][axis] = bodies.trend[i][axis] = bodies.linear[i][axis % 3] = 0.0
+    return energy
+
+
+@kernel
+def is_awake(w: Workspace, island: int) -> bool:
+    return not w.bodies.asleep[w.islands.bodies[w.islands.first_body[island]]]
+
+
+@kernel
+def _root(parent: Ints, i: int) -> int:
+    while parent[i] != i:
+        parent[i] = parent[parent[i]]
+        i = parent[i]
+    return i
+
+
+@kernel
+def _link(w: Workspace, a: int, b: int) -> None:
+    if max(a, b) < w.bodies.moving:
+        a, b = _root(w.islands.parent, a), _root(w.islands.parent, b)
+        w.islands.parent[max(a, b)] = min(a, b)
+
+
+@kernel
+def find_islands(w: Workspace) -> int:
+    """Returns the most rows that they can need."""
+    bodies, islands, pairs, joints = w.bodies, w.islands, w.pairs, w.joints
+    for i in range(bodies.moving):
+        islands.label[i] = -1
+        if not bodies.asleep[i]:
+            islands.parent[i] = i
+    rows, owner = 6 * joints.count, pairs.new_slot  # which the broad phase has done with
+    for pair in range(pairs.count):
+        owner[pair] = -1
+        if not bodies.asleep[pairs.first[pair]] and is_near(w, pairs.slot[pair]):
+            owner[pair] = pairs.first[pair]
+            _link(w, pairs.first[pair], pairs.second[pair])
+            rows += w.manifolds.count[pairs.slot[pair]]
+    for joint in range(joints.count):
+        if not bodies.asleep[joints.second[joint]]:
+            _link(w, joints.first[joint], joints.second[joint])
+    islands.count = 0
+    for i in range(bodies.moving):
+        if not bodies.asleep[i]:
+            root = _root(islands.parent, i)
+            islands.label[i] = islands.count if root == i else islands.label[root]
+            islands.count += root == i
+    _gather(w, islands.parent, bodies.moving, islands.first_body, islands.bodies)
+    _gather(w, joints.second, joints.count, islands.first_joint, islands.joints)
+    _gather(w, owner, pairs.count, islands.first_pair, islands.pairs)
+    return rows
+
+
+@kernel
+def _gather(w: Workspace, owner: Ints, count: int, first: Ints, members: Ints) -> None:
+    """Sort some things by the island of the body that owns each."""
+    label = w.islands.label
+    for island in range(w.islands.count + 2):
+        first[island] = 0
+    for k in range(count):
+        if owner[k] >= 0 and label[owner[k]] >= 0:
+            first[label[owner[k]] + 2] += 1
+    for island in range(w.islands.count):
+        first[island + 2] += first[island + 1]
+    for k in range(count):
+        if owner[k] >= 0 and label[owner[k]] >= 0:
+            members[first[label[owner[k]] + 1]] = k
+            first[label[owner[k]] + 1] += 1

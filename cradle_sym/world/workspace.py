@@ -1,0 +1,304 @@
+"""All the state of a run.
+
+The moving bodies come first, then the fixed solids, the planes, and last the ground of the joints.
+So the first body of a pair always moves. A normal points from the first body to the second.
+
+Velocities are scaled by the roots of the mass and of the principal moments, and spins are in the
+principal axes. The mass matrix is then the identity, and one row serves both to measure a
+contact's speed and to apply its impulse.
+"""
+
+from typing import NamedTuple
+
+from cradle_sym.runtime.structs import Floats, Ints, Struct, Table, scratch
+
+SPHERE, CAPSULE, CYLINDER, BOX, HULL, PLANE = range(6)
+SWEEP, TREE, GRID = range(3)
+RUNNING, FINISHED, CROWDED, OVERLAPPING, DIVERGED = range(5)
+# A point of contact is open, or its impact is being located, or it is a lasting contact.
+OPEN, WATCHED, CLOSED = range(3)
+IMPACTS, FRICTION, WORK, SOLVER = range(4)  # lines of the ledger
+NOW, START, MIDDLE = range(3)  # its rows: the running sums, and those earlier in this step
+STAYED, FLEW, PUSHED = range(3)  # what a body did in a step
+POINTS = 4  # of a manifold
+BILATERAL = -1.0  # as the friction of a row
+MOST_VERTICES = 128  # of an expanding polytope
+
+
+class Sizes(NamedTuple):
+    bodies: int = 0
+    joints: int = 0
+    pairs: int = 0
+    points: int = 0
+    rows: int = 0
+    ring: int = 0  # corners of a clipped face
+    nodes: int = 0
+    cells: int = 0
+
+
+class Shapes(Struct):
+    """Each is a core with a skin of some `radius`: a sphere's core is a point."""
+
+    kind: Ints
+    half: Table  # of the box about the core
+    radius: Floats
+    inner: Floats  # the least distance from the centre to the surface
+    outer: Floats  # the greatest
+    friction: Floats
+    restitution: Floats
+    hull: Ints
+    first_vertex: Ints  # of each hull, and one more
+    first_face: Ints
+    first_corner: Ints  # of each face, and one more
+    vertices: Table
+    normals: Table
+    corners: Table
+
+
+class Bodies(Struct):
+    count: int
+    moving: int
+    solids: int  # those that are no plane
+    mass: Floats
+    moments: Table
+    scale: Table  # one over the roots of the mass and the moments; zero for a fixed body
+    mount: Table  # the quaternion from the shape's axes to the principal ones
+    loads: Table  # a force in the world's axes, one in the shape's, and two such torques
+    loaded: Ints
+    position: Table
+    turn: Table
+    velocity: Table
+    axes: Table = scratch("bodies", 9)  # principal
+    frame: Table = scratch("bodies", 9)  # the shape's
+    free: Table = scratch("bodies", 6)  # acceleration without contacts or joints
+    trend: Table = scratch("bodies", 6)  # the best guess of the true one
+    previous: Table = scratch("bodies", 6)  # velocity before the latest kick or impact
+    shift: Table = scratch("bodies", 6)  # the displacement that removes overlap
+    linear: Table = scratch("bodies", 3)  # in m/s
+    swing: Floats = scratch("bodies")  # how fast turning can move the surface outward
+    gain: Floats = scratch("bodies")  # how fast gravity and the loads can speed a point of it up
+    pad: Floats = scratch("bodies")  # how far it may go in a step beyond what its speed says
+    shock: Floats = scratch("bodies")  # the fastest approach of a neighbour
+    noise: Floats = scratch("bodies")  # the residual of its island's recent solves
+    held: Ints = scratch("bodies")
+    asleep: Ints = scratch("bodies")
+    still: Floats = scratch("bodies")  # for how long
+
+
+class Departure(Struct):
+    """The bodies at the start of the step, for output within it."""
+
+    moved: Ints = scratch("bodies")
+    position: Table = scratch("bodies", 3)
+    turn: Table = scratch("bodies", 4)
+    velocity: Table = scratch("bodies", 6)
+    drift: Table = scratch("bodies", 6)
+    sampled: Table = scratch("bodies", 13)  # position, turn and velocity at a time of output
+
+
+class Broad(Struct):
+    method: int
+    stale: int
+    found: int
+    capacity: int
+    boxes: Table = scratch("bodies", 6)  # with room to move in
+    keys: Ints = scratch("pairs")  # first * bodies + second
+    sorted_keys: Ints = scratch("pairs")
+    tally: Ints = scratch("nodes")
+    order: Ints
+    ordered: Table = scratch("bodies", 6)
+    built_area: float
+    node_box: Table = scratch("nodes", 6)
+    node_first: Ints = scratch("nodes")
+    node_count: Ints = scratch("nodes")
+    cell: float
+    buckets: int
+    head: Ints = scratch("cells")
+    link: Ints = scratch("cells")
+    member: Ints = scratch("cells")
+    member_cell: Table = scratch("cells", 3)
+    large: Ints = scratch("bodies")
+    jointed: Ints  # the sorted keys of pairs that never collide, and then one above all keys
+
+
+class Pairs(Struct):
+    """In the order of their keys. Each has a slot among the manifolds for as long as it lasts."""
+
+    count: int
+    first: Ints = scratch("pairs")
+    second: Ints = scratch("pairs")
+    slot: Ints = scratch("pairs")
+    new_slot: Ints = scratch("pairs")
+    slots: int  # ever used
+    spares: int
+    spare: Ints = scratch("pairs")
+
+
+class Manifolds(Struct):
+    """By slot; a point's index is POINTS * slot + k."""
+
+    count: Ints = scratch("pairs")
+    normal: Table = scratch("pairs", 3)
+    owner: Ints = scratch("pairs")  # the body with which the normal turns
+    own_normal: Table = scratch("pairs", 3)
+    pose: Table = scratch("pairs", 9)  # of the second in the first's frame, when it was made
+    margin: Floats = scratch("pairs")
+    fast: Ints = scratch("pairs")
+    landing: Table = scratch("pairs", 4)  # time, speed, impulse and loss of an unlocated impact
+    anchors: Table = scratch("points", 6)  # on each body, in its frame
+    place: Table = scratch("points", 3)
+    gap: Floats = scratch("points")
+    force: Table = scratch("points", 4)  # normal, and friction in the world's axes
+    state: Ints = scratch("points")
+
+
+class Patch(Struct):
+    """What the narrow phase finds for one pair, and its work arrays."""
+
+    count: int
+    owner: int
+    normal: Floats = scratch(3)
+    points: Table = scratch("ring", 4)  # on the first body, and the gap
+    faces: Table = scratch("ring", 12)  # four outlines side by side
+    kept: Table = scratch(POINTS, 11)  # the old manifold's anchors, forces and states
+    vertices: Table = scratch(MOST_VERTICES, 6)  # of the difference, and their part on the first
+    triangles: Ints = scratch(9 * MOST_VERTICES)
+    planes: Table = scratch(3 * MOST_VERTICES, 4)
+    horizon: Ints = scratch(18 * MOST_VERTICES)
+
+
+class Joints(Struct):
+    count: int
+    first: Ints
+    second: Ints  # it moves
+    locks: Ints  # a bit for each of the six conditions
+    frames: Table  # three directions and the anchor, in each body's principal axes
+    row: Ints = scratch("joints")
+    error: Table = scratch("joints", 6)
+    factor: Table = scratch("joints", 36)  # what made its rows orthogonal
+    force: Table = scratch("joints", 6)
+
+
+class Islands(Struct):
+    """Those awake. Each `first_...` has an entry for each island, and one more."""
+
+    count: int
+    parent: Ints = scratch("bodies")
+    label: Ints = scratch("bodies")  # of a body's island; a sleeper keeps its root in `parent`
+    woken: Ints = scratch("bodies")
+    first_body: Ints = scratch("nodes")
+    first_joint: Ints = scratch("nodes")
+    first_pair: Ints = scratch("nodes")
+    first_row: Ints = scratch("nodes")
+    first_contact: Ints = scratch("nodes")  # its joints' rows come before
+    bodies: Ints = scratch("bodies")
+    joints: Ints = scratch("joints")
+    pairs: Ints = scratch("pairs")
+
+
+class Rows(Struct):
+    """A contact has a normal and two tangent rows in one; a joint has one for each condition."""
+
+    count: int
+    capacity: int
+    first: Ints = scratch("rows")
+    second: Ints = scratch("rows")
+    point: Ints = scratch("rows")
+    jacobian: Table = scratch("rows", 36)
+    tangents: Table = scratch("rows", 6)
+    normal_mass: Floats = scratch("rows")
+    tangent_mass: Floats = scratch("rows")
+    friction: Floats = scratch("rows")
+    target: Floats = scratch("rows")  # the least speed of parting
+    impulse: Table = scratch("rows", 9)  # then its latest change, and its direction of search
+
+
+class Solver(Struct):
+    """One problem: the `chosen` rows."""
+
+    count: int
+    chosen: Ints = scratch("rows")
+    sweeps: int
+    tolerance: float
+    patience: int  # after so many sweeps the rough tolerance will do
+    rough: float
+    warm: int  # the impulses have yet to be applied
+    displaces: int  # it works on `shift`, without friction
+    residual: float
+    stamp: int
+    seen: Ints = scratch("bodies")
+    bodies: Ints = scratch("bodies")
+    search: Table = scratch("bodies", 12)  # velocity before the sweep, and direction
+
+
+class Settings(Struct):
+    step: float
+    tolerance: float
+    iterations: int
+    law: int
+    sleeps: int
+    duration: float
+    gravity: Floats
+
+
+class Clock(Struct):
+    steps: int
+    into: float  # the present step
+    cuts: int  # of the present step
+    since: float  # the start of the latest drift
+    span: float  # its length, until its second kick is done
+    struck: int  # this instant's impacts are done
+    credit: float  # effort left for locating impacts
+    locates: int
+    effort: int
+
+
+class Record(Struct):
+    rows: int
+    wanted: int
+    times: Floats
+    q: Table
+    v: Table
+    energy: Table  # kinetic, potential, and the ledger's lines
+    ledger: Table = scratch(3, 4)
+    log: Table  # time, first, second, speed, impulse, loss
+    log_limit: int
+    impacts: int
+    unlocated: int
+    first_unlocated: float
+    first_lowered: float
+    solves: int
+    short_solves: int
+    residual: float
+    min_gap: float
+    last_gap: float
+    start_loss: float
+    culprit: int  # a row that overlaps at the start
+
+
+class Units(Struct):
+    """Addresses."""
+
+    workspace: int
+    broad: int
+    narrow: int
+    solver: int
+
+
+class Workspace(Struct):
+    status: int
+    units: Units
+    settings: Settings
+    clock: Clock
+    shapes: Shapes
+    bodies: Bodies
+    departure: Departure
+    broad: Broad
+    pairs: Pairs
+    manifolds: Manifolds
+    patch: Patch
+    joints: Joints
+    islands: Islands
+    rows: Rows
+    solver: Solver
+    record: Record
