@@ -201,6 +201,7 @@ def test_a_sign_that_is_not_known_becomes_a_condition():
     assert (centre.stable, right.exists, right.stable) == (a > 0, a < 0, a < 0)
 
 
+@pytest.mark.slow
 def test_equilibria_without_a_closed_form_are_found_in_numbers():
     system = line(k * x**2 / 2 + cos(x))
     with pytest.raises(cs.InputError, match="no short closed form. Give parameters"):
@@ -219,6 +220,7 @@ def test_equilibria_of_several_coordinates_and_of_constraints():
     ]
 
 
+@pytest.mark.slow
 def test_a_spring_pendulum_stands_only_while_its_spring_has_a_length():
     parts = {"points": {"bob": (r * sin(theta), -r * cos(theta))}, "masses": {"bob": m}}
     found = cs.System([r, theta], potential=k * (r - l) ** 2 / 2, gravity=g, **parts).equilibria()
@@ -229,6 +231,15 @@ def test_a_spring_pendulum_stands_only_while_its_spring_has_a_length():
     assert [one.stable for one in found] == [True, False]
 
 
+def test_a_corner_has_no_second_derivative_to_judge_by():
+    valley = line(sp.Piecewise((k * x**2, x > 0), (-c * x**2, True)))
+    assert [(one.at, one.stable) for one in valley.equilibria({m: 1, k: 1, c: 1})] == [
+        ({x: 0}, None)
+    ]
+    assert "equilibrium_1" not in valley.derivation().formulas
+
+
+@pytest.mark.slow
 def test_stability_counts_forces_that_have_no_potential():
     (rest,) = line(k * x**2, forces={x: c * (1 - x**2) * x.diff()}).equilibria()
     assert rest.stable is sp.false  # van der Pol's oscillator
@@ -311,6 +322,16 @@ def test_a_spherical_pendulum_is_compared_about_its_cone():
     assert [warning.code for warning in both.linear.warnings] == ["steady-motion"]
 
 
+@pytest.mark.slow
+def test_a_report_derives_the_linear_model_before_its_figures(tmp_path):
+    run = cs.simulate(kepler().compile({m: 1, k: 1}), [1.1, 0], [0, 1 / 1.1**2], duration=8)
+    text = cs.report(run, tmp_path / "orbit.md")[0].read_text("utf-8")
+    parts = ["Effective potential", "Small motions about a steady motion", "Both models, their"]
+    places = [text.rindex(part) for part in parts]
+    assert places == sorted(places)
+    assert r"\Omega \approx 1}" in text
+
+
 def test_eigenvalues_count_the_damping():
     linear = line(k * x**2 / 2, dissipation=c * x.diff() ** 2 / 2).linearize()
     assert linear.eigenvalues({m: 1, c: 6, k: 25}) == approx([-3 - 4j, -3 + 4j])
@@ -321,6 +342,7 @@ def test_eigenvalues_count_the_damping():
         assert linear.natural_frequencies({m: 1, c: 6, k: 25}) == approx([5])
 
 
+@pytest.mark.slow
 def test_the_bicycle_is_stable_and_its_frequencies_say_that_they_cannot_tell():
     """The benchmark of Meijaard, Papadopoulos, Ruina and Schwab (2007), at 5 m/s."""
     q = sp.Matrix([x, y])

@@ -402,7 +402,6 @@ SIDEWAYS = {"u_dependent": [u2], "velocity_constraints": [u2 - u1 * sp.tan(q3)]}
         (rolling_cart, "nonholonomic constraint"),
         (lambda: skate(RATES, [u0, u1, u2, u3]), "do not fix u0.*Add a coordinate"),
         (lambda: skate(None, [u1, u2, u3]), "no kd_eqs"),
-        (lambda: n_link_pendulum_on_cart(1), r"holds F\(t\).*replace it by a formula"),
         (lambda: hinged(WEIGHT, SPRING), "both from a load and from a body's potential_energy"),
         (disc_in_part, "their kinetic energy is not that of the Lagrangian"),
     ],
@@ -410,3 +409,9 @@ SIDEWAYS = {"u_dependent": [u2], "velocity_constraints": [u2 - u1 * sp.tan(q3)]}
 def test_what_cannot_be_taken_is_refused(make, message):
     with pytest.raises(cs.InputError, match=message):
         from_mechanics(make())
+
+
+def test_a_force_without_a_formula_is_refused_when_compiling():
+    system = from_mechanics(n_link_pendulum_on_cart(1))
+    with pytest.raises(cs.InputError, match=r"holds F\(t\).*replace it by a formula"):
+        system.compile(dict.fromkeys(system.parameters, 1))

@@ -16,6 +16,7 @@ from cradle_sym.models.system.algebra.tidier import Tidier
 from cradle_sym.models.system.algebra.trials import Trial
 from cradle_sym.models.system.algebra.trigonometry import put
 from cradle_sym.models.system.answers.terms import Terms
+from cradle_sym.models.system.corners import sides
 from cradle_sym.models.system.equilibrium import Statics, numeric_equilibrium
 from cradle_sym.models.system.stability import Linearisation, flat_stability, stability
 
@@ -125,7 +126,7 @@ class RestFinder:
                 at |= dict(zip(self.statics.multipliers, rest.multipliers, strict=True))
                 if not any(_is_close(at, other.values) for other in found):
                     found.append(Solution(at, ()))
-        return self._judged(found)
+        return self._judged(found) or self.at_origin()
 
     def _is_angle(self, q: sp.Symbol) -> bool:
         return all(is_zero(x.xreplace({q: q + 2 * sp.pi}) - x) for x in self.balances)
@@ -139,7 +140,11 @@ class RestFinder:
         point = {x: readable(tidy, value) for x, value in solution.values.items()}
         at = {q: point[q] for q in e.q if q in point}
         limits = [*solution.limits, *((self._at(row.value, point), True) for row in self._gaps())]
-        limits += [(self._at(x, at), False) for x in self._radii if x.free_symbols & at.keys()]
+        limits += [
+            (self._at(x, at), False)
+            for x in self._radii
+            if x.free_symbols & at.keys() and self._at(x, at) != 0
+        ]
         exists = sp.And(*(positive(tidy, x, or_zero=closed) for x, closed in limits))
         fixed = [i for i, q in enumerate(e.q) if q not in at]
         linear = self._linearised(point)
@@ -174,13 +179,18 @@ class RestFinder:
         if any(matrix.has(e.t, sp.nan, sp.zoo, sp.DiracDelta, sp.Heaviside) for matrix in linear):
             return None
         moving = [i for i in range(len(e.q)) if i not in fixed]
-        if not moving:
+        if not moving or self._is_corner(point):
             return None
         verdict = stability(self.tidy, linear, fixed, exists)
         flat = not (any(linear.stiffness) or any(linear.damping) or linear.held.rows)
         if verdict is None and len(moving) == 1 and flat:
             return flat_stability(self.tidy, self.balances[moving[0]], e.q[moving[0]], point)
         return verdict
+
+    def _is_corner(self, point: dict[Any, Any]) -> bool:
+        """There the forces have no one slope."""
+        shift = {q: q + point[q] for q in self.e.q if q in point}
+        return any(any(True for _ in sides(x.xreplace(shift), self.e.q, {})) for x in self.balances)
 
     def _at(self, expr: Any, point: dict[Any, Any]) -> Any:
         return put(expr.xreplace(self.numbers), point)

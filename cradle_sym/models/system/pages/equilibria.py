@@ -11,6 +11,7 @@ from cradle_sym.models.system.algebra.forms import length
 from cradle_sym.models.system.algebra.roots import TooMany, Unsolved, is_zero
 from cradle_sym.models.system.answers.equilibria import Rest, RestFinder
 from cradle_sym.models.system.answers.hamiltonian import reduction
+from cradle_sym.models.system.code import CORNERS
 from cradle_sym.models.system.pages.effective_potential import effective_symbol, has_barrier
 from cradle_sym.models.system.pages.integrals import LONGEST_ENTRY
 from cradle_sym.models.system.pages.motion import show_matrix
@@ -36,6 +37,10 @@ def write_equilibria(sheet: Worksheet, values: dict[str, float] | None) -> None:
         page.section("Equilibria", "平衡位置")
         page.say("They are left out: the working would be too long.", "推导过长，此处从略。")
         return
+    if forces.has(*CORNERS):
+        page.section("Equilibria", "平衡位置")
+        page.say("They are left out: the forces have corners.", "力是分段给出的，此处从略。")
+        return
     finder = RestFinder(sheet)
     try:
         rests = finder.rests(_MOST if len(e.q) == 1 else _MOST // 2)
@@ -57,7 +62,10 @@ def write_equilibria(sheet: Worksheet, values: dict[str, float] | None) -> None:
     gradient = e.gradient(sheet.resting_potential, e.q)
     potential = not e.multipliers and all(map(is_zero, forces + gradient))
     symbol = sheet.V if is_zero(sheet.resting_potential - sheet.potential) else _moving_frame(sheet)
-    with page.case():
+    with (
+        page.case(),
+        sheet.rounding(any(x.has(sp.Float) for rest in rests for x in rest.at.values())),
+    ):
         if symbol != sheet.V:
             sheet.suppose(symbol, sheet.resting_potential)
         if potential and len(places) == 1:

@@ -1,5 +1,6 @@
 """A system's page while it is being written: its notation, and its formulas in tidy form."""
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -136,6 +137,8 @@ class Worksheet(Terms):
 
     def show(self, name: str, *sides: Any, boxed: bool = False, approximate: bool = False) -> None:
         """A side that repeats the one before it is left out."""
+        decimals = map(float, sp.Tuple(*sides).atoms(sp.Float)) if self.rounds else ()
+        approximate |= any(not math.isclose(rounded(x), x) for x in decimals)
         self.page.show(
             self.prefix + name, *self._distinct(sides), boxed=boxed, approximate=approximate
         )
@@ -163,6 +166,12 @@ class Worksheet(Terms):
         yield
         if hidden:
             del self.page.steps[count:]
+
+    @contextmanager
+    def rounding(self, rounds: bool) -> Iterator[None]:
+        usual, self.rounds = self.rounds, self.rounds or rounds
+        yield
+        self.rounds = usual
 
     def rate(self, expr: sp.Expr) -> sp.Expr:
         """The total derivative by time."""
