@@ -286,6 +286,13 @@ def test_a_conical_pendulum_is_found_from_its_angle_or_its_rate():
     assert sphere().linearize(at={phi.diff(): w}).equilibrium[theta] == sp.acos(g / (l * w**2))
 
 
+def test_a_steady_motion_in_decimals_is_written_with_letters():
+    linear = kepler().linearize({r: 0.3, phi.diff(): 0.3**-1.5}, parameters={m: 1, k: 1})
+    page = linear.page()
+    assert not page.equations["r_equation"].sides[0].has(sp.Float)
+    assert float(page["frequency_1"]) == approx(0.3**-1.5, rel=1e-4)
+
+
 @pytest.mark.parametrize(
     ("at", "message"),
     [

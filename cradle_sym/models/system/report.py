@@ -1,12 +1,13 @@
 """Which pages a system's report has."""
 
+from cradle_sym.documents.joining import chosen
 from cradle_sym.documents.notation import rounded
 from cradle_sym.documents.steps import Derivation, Text
 from cradle_sym.errors import CradleError
 from cradle_sym.figures.letters import symbols
 from cradle_sym.language import Words
 from cradle_sym.models.system.model import CompiledSystem
-from cradle_sym.models.system.pages.page import small_motions_page
+from cradle_sym.models.system.pages.page import VALUES, small_motions_page
 from cradle_sym.models.system.parameters import name_of, subscripted
 from cradle_sym.reporting.contents import Report
 from cradle_sym.reporting.setting import setting_page
@@ -40,9 +41,9 @@ class SystemReport(Report[CompiledSystem]):
     def derivations(self) -> list[Derivation]:
         """The system's title heads the whole report, and its values are on the first page."""
         system = self.model.system
-        page = system.page(self.model.parameters if system.small_motions else None)
+        page = system.page(self.model.parameters)
         page.title = Text("Derivation", "推导")
-        return [page]
+        return chosen([page], (), [VALUES[0]] * bool(system.parameters))
 
     def comparison(self) -> list[Derivation]:
         """The derivation of the linear model comes before its figures."""

@@ -126,7 +126,8 @@ class _Solver:
             slope, rest = factor.diff(x), factor.xreplace({x: 0})
             # Were both to hold unknowns, both might be zero.
             if not slope.has(x) and not (slope.has(*inside) and rest.has(*inside)):
-                return [(x, _Root(-rest / slope))]
+                value = -rest / slope
+                return [(x, _Root(self.tidy(value) if self.tidy.decimals else value))]
         for x in inside:
             for form in (factor, *without_squares(factor), _by_tangent(factor, x)):
                 try:

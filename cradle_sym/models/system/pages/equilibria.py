@@ -62,10 +62,7 @@ def write_equilibria(sheet: Worksheet, values: dict[str, float] | None) -> None:
     gradient = e.gradient(sheet.resting_potential, e.q)
     potential = not e.multipliers and all(map(is_zero, forces + gradient))
     symbol = sheet.V if is_zero(sheet.resting_potential - sheet.potential) else _moving_frame(sheet)
-    with (
-        page.case(),
-        sheet.rounding(any(x.has(sp.Float) for rest in rests for x in rest.at.values())),
-    ):
+    with page.case():
         if symbol != sheet.V:
             sheet.suppose(symbol, sheet.resting_potential)
         if potential and len(places) == 1:

@@ -4,7 +4,7 @@ from typing import Any
 
 import sympy as sp
 
-from cradle_sym.documents.notation import OrderedSum, rounded
+from cradle_sym.documents.notation import OrderedSum
 from cradle_sym.models.system.algebra.forms import length, terms
 from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.equilibrium import Statics
@@ -30,11 +30,12 @@ def write_small_motions(source: Worksheet, linear: SmallMotions, values: Any) ->
     names = [q.name for q in source.coords]
     if linear.rates:
         sheet = source
-        sheet.rounds = linear.moves_with_parameters
+        sheet.rounds = True
         matrices, drives, kept = write_steady_motion(sheet, linear, _displacements(sheet, linear))
     else:
         sheet = Worksheet(source.page, linear.equations)
-        sheet.rounds = linear.moves_with_parameters
+        decimal = sp.Tuple(*linear.equilibrium.values()).has(sp.Float)
+        sheet.rounds = decimal or sheet.tidy.decimals
         exact = source.is_linear and not any(linear.equilibrium.values())
         with sheet.unprinted(exact):  # then there is nothing to approximate
             _write_equilibrium(source, sheet, linear)
@@ -77,10 +78,8 @@ def _write_equilibrium(source: Worksheet, sheet: Worksheet, linear: SmallMotions
     page, e = sheet.page, sheet.e
     page.section("Equilibrium", "平衡位置")
     _write_balances(source)
-    places = [
-        rounded(float(x)) if x.is_Float else sheet.tidy.quotient(x) if not x.is_number else x
-        for x in map(e.freeze, linear.equilibrium.values())
-    ]
+    frozen = map(e.freeze, linear.equilibrium.values())
+    places = [x if x.is_number else sheet.tidy.quotient(x) for x in frozen]
     with sheet.unprinted(len(places) > 1):
         for q, value in zip(sheet.coords, places, strict=True):
             sheet.show(f"{q.name}_equilibrium", q, value, boxed=True)

@@ -80,9 +80,14 @@ def write_modes(sheet: Worksheet, matrices: Linearisation, kept: list[int], valu
     _write_eigenproblem(sheet, omega, any(G), rough)
     in_numbers = values is not None or not (e.parameters or e.functions)
     suffix = "_exact" * in_numbers
-    exact = (
-        e.parameters and not sheet.rounds and _write_exact(sheet, omega, (M, G, K, held), suffix)
+    decimal = in_numbers and any(x.has(sp.Float) for x in (M, G, K))
+    page.say(
+        "A shape other than zero needs a determinant of zero:", "振型不为零，要求系数行列式为零："
     )
+    if exact := bool(e.parameters) and not decimal:
+        exact = _write_exact(sheet, omega, (M, G, K, held), suffix)
+    else:
+        sheet.show("determinant", Applied(_DET, _dynamic(omega, any(G))), 0)
     if in_numbers:
         numbers = numbers_of(sheet, values or {})
         arrays = [np.array(x.xreplace(numbers), float).reshape(x.shape) for x in (M, G, K, held)]
@@ -146,9 +151,6 @@ def _write_exact(sheet: Worksheet, omega: sp.Symbol, matrices: Any, suffix: str)
     M, G, K = (tidy(basis.T * x * basis) if matrices[3].rows else x for x in matrices[:3])
     left = Applied(_DET, _dynamic(omega, any(G)))
     dynamic = K + sp.I * omega * G - omega**2 * M
-    page.say(
-        "A shape other than zero needs a determinant of zero:", "振型不为零，要求系数行列式为零："
-    )
     if not 0 < M.rows <= MOST_UNKNOWNS or sum(length(x)[0] for x in dynamic) > _MOST_OPERATIONS:
         sheet.show("determinant", left, 0)
         return False

@@ -28,6 +28,7 @@ from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.symbolic.topic import Topic
 
 Values = dict[str, float] | None
+VALUES = ("Values of the parameters", "参数的取值")
 
 
 @deep_recursion()
@@ -82,9 +83,14 @@ def _linear_title(linear: SmallMotions) -> tuple[str, str]:
 def _write_answers(sheet: Worksheet, values: Values) -> None:
     by_dalembert = bool(sheet.e.motions)
     (write_dalembert if by_dalembert else write_equations)(sheet)
-    write_accelerations(sheet)
-    if sheet.too_long:
-        return
+    with sheet.rounding(sheet.tidy.decimals):  # a quotient of decimals has no end of digits
+        write_accelerations(sheet)
+        if not sheet.too_long:
+            _write_integrals(sheet, values)
+
+
+def _write_integrals(sheet: Worksheet, values: Values) -> None:
+    by_dalembert = bool(sheet.e.motions)
     (write_conserved_momenta if by_dalembert else write_momenta)(sheet)
     write_energy(sheet)
     if not by_dalembert:
@@ -96,7 +102,7 @@ def _write_answers(sheet: Worksheet, values: Values) -> None:
 def _write_values(sheet: Worksheet, values: dict[str, float], linear: SmallMotions | None) -> None:
     page, used = sheet.page, sheet.whole.used | (linear.source.used if linear else set())
     meanings = (linear.source if linear else sheet.whole).definition.meanings
-    page.section("Values of the parameters", "参数的取值")
+    page.section(*VALUES)
     rows = [
         (printed, with_unit(values[name], meanings.get(name, ("", "", ""))[2], digits=10))
         for p, printed in zip(sheet.whole.parameters, sheet.parameters, strict=True)

@@ -10,11 +10,12 @@ from cradle_sym.models.system.algebra.forms import terms
 from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.algebra.trigonometry import put
 from cradle_sym.models.system.pages.motion import divided
-from cradle_sym.models.system.pages.worksheet import Worksheet, listing
+from cradle_sym.models.system.pages.worksheet import Worksheet, indexed, listing
 from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.models.system.stability import Linearisation
 
 _MOST_TERMS = 6  # of the determinant that eliminates the cyclic rates
+_RATES = ("omega_0", "omega_1", "omega_2", "omega_3", "w")
 
 
 def write_steady_motion(
@@ -24,6 +25,7 @@ def write_steady_motion(
     page, e = sheet.page, sheet.e
     names = [q.name for q in sheet.coords]
     places = dict(zip(e.q, map(e.freeze, linear.equilibrium.values()), strict=True))
+    places = {q: _named(sheet, x, indexed(sheet.shown(q), 0).name) for q, x in places.items()}
     rates, tied = _named_rates(sheet, linear)
     state = places | e.at_rest | rates
     loads = sp.Matrix(len(linear.loads), 1, [*map(e.freeze, linear.loads)])
@@ -66,15 +68,24 @@ def write_steady_motion(
     return reduced, drives.extract(kept, [0]), kept
 
 
+def _named(sheet: Worksheet, value: sp.Expr, *letters: str) -> sp.Expr:
+    """A decimal gets a letter, or its sines and powers would fill the equations with digits."""
+    if not value.is_Float or value.is_zero:
+        return sp.S.Zero if value.is_zero else value
+    symbol = sp.Symbol(sheet.take(sheet.letter(*letters)).name, real=True)
+    sheet.abbreviations[symbol] = value
+    return symbol
+
+
 def _named_rates(sheet: Worksheet, linear: SmallMotions) -> tuple[dict[Any, Any], dict[Any, Any]]:
     """A rate that was given as a formula gets a letter, so that the equations stay short."""
     e, rates = sheet.e, {}
     tied = {e.freeze(x): e.freeze(value) for x, value in linear.tied.items()}
     for q, v in zip(sheet.definition.coords, e.v, strict=True):
         if q in linear.rates:
-            rates[v] = e.freeze(linear.rates[q])
+            rates[v] = _named(sheet, e.freeze(linear.rates[q]), *_RATES)
             if rates[v].free_symbols and not rates[v].is_Symbol:
-                letter = sheet.take(sheet.letter("omega_0", "omega_1", "omega_s", "w"))
+                letter = sheet.take(sheet.letter(*_RATES))
                 tied[letter], rates[v] = rates[v].xreplace(tied), letter
     return rates, tied
 
@@ -88,9 +99,16 @@ def _write_state(
     for own, q, v in zip(sheet.coords, e.q, e.v, strict=True):
         x = v if state[v] != 0 else q
         sheet.show(f"{own.name}_equilibrium", x, state[x])
+    if sheet.abbreviations:
+        page.say("where", "其中")
+    for n, (symbol, value) in enumerate(sheet.abbreviations.items(), 1):
+        sheet.show(f"place_{n}", symbol, value)
     left = [x for force in forces if not is_zero(x := sheet.tidy(-force)) and not x.has(e.t)]
-    if left and not sheet.rounds:
-        page.say("The equations of motion allow it if", "运动方程允许这一运动的条件是")
+    if left:
+        if tied or not sheet.abbreviations:
+            page.say("The equations of motion allow it if", "运动方程允许这一运动的条件是")
+        else:
+            page.say("The equations of motion allow it, since", "运动方程允许这一运动，因为")
         for n, balance in enumerate(left, 1):
             sums = [x for x in sp.Mul.make_args(balance) if x.is_Add and x.has(*tied)]
             balance = sums[0] if len(sums) == 1 else balance
