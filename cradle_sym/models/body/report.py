@@ -6,15 +6,15 @@ import numpy as np
 import sympy as sp
 
 from cradle_sym.documents.steps import Derivation
-from cradle_sym.generated import rigid_motion
 from cradle_sym.language import Words
 from cradle_sym.models.body.model import RigidBody
+from cradle_sym.models.pose import rigid
 from cradle_sym.models.rigid_checks import ROUNDED
 from cradle_sym.reporting.contents import Report
 from cradle_sym.reporting.ledger import add_ledger
 from cradle_sym.reporting.motion import ENERGY_CAPTION, drawing
 from cradle_sym.reporting.setting import parameter_rows, setting_page
-from cradle_sym.reporting.worked_example import Worked
+from cradle_sym.reporting.worked_example import Worked, with_numbers
 from cradle_sym.symbolic.discovery import load_topic
 
 STATE = sp.symbols("x y z q_w q_x q_y q_z v_x v_y v_z omega_x omega_y omega_z")
@@ -34,21 +34,27 @@ class BodyReport(Report[RigidBody]):
     def _free_rotation(self) -> Iterator[Derivation]:
         """For a body with three different moments that turns without a torque."""
         body, run = self.model, self.run
-        moments, turn = body.principal
+        moments = body.principal[0]
         held = body.pivot is not None or run.impact_count or run.forces.any()
         loaded = body.world_torque is not None or body.body_torque is not None
         alike = np.diff(np.sort(moments)).min() <= ROUNDED * max(moments)
         if held or loaded or alike or not run.v[0, 3:].any():
             return
-        x, y, z = spin = rigid_motion.to_body(*turn, *run.v[0, 3:])
+        yield with_numbers("free_rotation", self._spinning)
+
+    def _spinning(self) -> Derivation:
+        body, run = self.model, self.run
+        moments, turn = body.principal
+        spin = rigid.to_body(q=turn, c=run.v[0, 3:])
         least, middle, most = np.sort(moments)
         worked = Worked(
             "free_rotation",
+            body,
             I_1=least,
             I_2=middle,
             I_3=most,
             Omega=float(np.linalg.norm(spin)),
-            T=rigid_motion.kinetic_energy(0.0, 0.0, 0.0, x, y, z, body.mass, *moments),
+            T=rigid.of(body).kinetic_energy(v=(0.0, 0.0, 0.0), w=spin, moments=moments),
             size=float(np.linalg.norm(body.angular_momentum(run)[0])),
         )
         worked.page.say(
@@ -64,7 +70,7 @@ class BodyReport(Report[RigidBody]):
         )
         for axis in "123":
             worked.evaluate(f"squared_growth_{axis}", "s^(-2)")
-        yield worked.page
+        return worked.page
 
     def _motion(self) -> Derivation:
         page, run = Derivation("The motion", "运动过程"), self.run
