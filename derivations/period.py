@@ -83,19 +83,23 @@ with page.case({omega: outward}):
     )
     primitive = sp.elliptic_f(phi, kappa**2)
     ratio = sp.simplify(integrand / primitive.diff(phi))  # free of phi, if the integral is elliptic
-    quarter = sp.sqrt(scale) * ratio * (primitive.subs(phi, sp.pi / 2) - primitive.subs(phi, 0))
+    complete = primitive.subs(phi, sp.pi / 2) - primitive.subs(phi, 0)
+    quarter = sp.sqrt(scale) * ratio * complete
     exact = page.result("exact_period", T, 4 * quarter.subs(kappa, page["kappa"]))
 
     page.section("Series", "级数展开")
     page.say("Expand in powers of {kappa}:", "按 {kappa} 的幂展开：")
-    in_kappa = sp.series(4 * quarter / small, kappa, 0, SERIES_ORDER + 1).removeO()
+    # The integral alone: after an edit of the potential, a series of its factor takes minutes.
+    least = complete.subs(kappa, 0)
+    factor = 4 * sp.sqrt(scale) * ratio * least / small
+    in_kappa = sp.series(complete / least, kappa, 0, SERIES_ORDER + 1).removeO()
     with page.case(small=[theta0], order=SERIES_ORDER):
-        page.show("series_in_kappa", T / T0, in_kappa, approximate=True)
+        page.show("series_in_kappa", T / T0, factor * in_kappa, approximate=True)
         page.say("In powers of the amplitude itself, that is", "再按振幅本身的幂展开，得到")
         in_angle = sp.series(
             in_kappa.subs(kappa, page["kappa"]), theta0, 0, SERIES_ORDER + 1
         ).removeO()
-        page.result("series_period", T, small * in_angle, approximate=True)
+        page.result("series_period", T, small * factor * in_angle, approximate=True)
 page.say("Every term is positive: a wider swing takes longer.", "各项均为正：振幅越大，周期越长。")
 
 page.emit("small_angle_period", [m, g, L, I], "Period at small amplitude, in s.")

@@ -39,7 +39,7 @@ def init(
         return
     flag = f"--project {project.quoted(folder)}"
     print(
-        f"Wrote {counted(len(new), 'file')} to {folder}. Edit those in "
+        f"Wrote {counted(len(new), 'file')}. Edit those in "
         f"{folder / 'derivations'}, and then:\n"
         f"  cradle-sym regenerate {flag}\n  cradle-sym run {flag}\n"
         f"For Python, set {project.VARIABLE} to that folder."

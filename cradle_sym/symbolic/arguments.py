@@ -88,7 +88,7 @@ def added_symbols(
 
 def _is_added(symbol: Any, topic: Topic) -> bool:
     """Another page may have the same symbol for something of its own."""
-    return symbol not in topic.quantities or topic.quantities[symbol].default is not None
+    return symbol in topic.quantities and topic.quantities[symbol].default is not None
 
 
 def _sign(row: Quantity) -> str:

@@ -35,6 +35,14 @@ class FailedTopic(InputError):
         """Whether it is one that no edit of another file's physics could have caused."""
         return isinstance(self.__cause__, SyntaxError | NameError)
 
+    def with_advice(self) -> InputError:
+        if self.is_slip or isinstance(self.__cause__, InputError):
+            return self
+        return InputError(
+            f"{str(self).rstrip('.')}. If that step holds only for the physics before your edit, "
+            "adapt it, or remove it with its emit."
+        )
+
 
 class Derivable(Protocol):
     """A system that writes its own page."""

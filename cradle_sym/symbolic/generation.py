@@ -45,7 +45,7 @@ def generate(stored: Mapping[str, str], before: Manifest) -> Generation:
     causes = {name: sorted(x for x in bases[name] if not bases.get(x)) for name in drafts}
     for name, draft in drafts.items():  # before any long check
         if draft.failure and (draft.failure.is_slip or not causes[name]):
-            raise draft.failure
+            raise draft.failure.with_advice()
     found = {
         name: draft.judge(causes[name])
         for name, draft in drafts.items()

@@ -58,9 +58,9 @@ def project(new_project, tmp_path_factory):
 
 def test_regenerate_names_the_parameters_and_what_is_untrue(project):
     answer = json.loads(project.regenerated.stdout)
-    cradle = dict.fromkeys(("kappa", "B", "rotor", "shim", "padding"), ["cradle"])
+    cradle = dict.fromkeys(("kappa", "B", "rotor", "shim"), ["cradle"])
     both = dict.fromkeys(("tether", "air"), ["drum", "rigid_body"])
-    assert answer["parameters"] == cradle | both | {"grip": ["drum"]}
+    assert answer["parameters"] == cradle | both | {"grip": ["drum"], "padding": ["cradle", "drum"]}
     assert "period" in answer["untrue"]
     assert not {"linear_gap", "gap", "collision", "row"} & {*answer["untrue"]}
     assert (

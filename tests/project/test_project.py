@@ -133,7 +133,7 @@ def test_symbols_may_be_removed_reordered_and_newly_used(project):
 
 @pytest.mark.slow
 def test_a_topic_that_an_edit_breaks_is_left_out_until_it_is_mended(new_project, tmp_path):
-    project = new_project(tmp_path / "mine", {"pendulum", "linear_pendulum", "gap"})
+    project = new_project(tmp_path / "mine", {"pendulum", "linear_pendulum", "gap", "linear_gap"})
     project.edit("pendulum", "\nideal = {", "\nperfect = {")
     source = project.folder / "derivations" / "pendulum.py"
     text = source.read_text(encoding="utf-8")
