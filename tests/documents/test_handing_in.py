@@ -127,6 +127,7 @@ def test_a_mistake_on_a_page_is_refused(mistake):
 def test_only_a_long_document_has_contents_and_each_link_has_its_place(tmp_path):
     assert "Contents" not in load_topic("collision").markdown()
     assert "Contents" in load_topic("collision").markdown(contents=True)
+    assert r"\contentsname}{目录}" in long_page().latex(lang="zh")
     assert "Contents" not in long_page().markdown(contents=False)
     long_page().save(tmp_path / "a.html", author=NAME, date=datetime.date(2030, 1, 2))
     page = (tmp_path / "a.html").read_text(encoding="utf-8")

@@ -68,7 +68,8 @@ def test_an_equation_longer_than_a_page_keeps_its_box():
 
 @pytest.mark.parametrize("name", topic_names())
 def test_chinese_carries_the_same_equations_and_no_english(name):
-    english, chinese = (Document([load_topic(name)]).latex(lang=lang) for lang in ("en", "zh"))
+    document = Document([load_topic(name)])
+    english, chinese = (document.latex(lang=lang, contents=False) for lang in ("en", "zh"))
     displays = r"(?s)\\begin\{(?:equation|gather)\}.*?\\end\{(?:equation|gather)\}"
     assert re.findall(displays, english) == re.findall(displays, chinese) != []
     body = re.sub(displays, "", chinese.partition(r"\begin{document}")[2])
