@@ -8,7 +8,16 @@ from typing import Any
 
 from cradle_sym.checks import listed, near, shown
 from cradle_sym.documents.outline import ASSUMPTIONS, SYMBOLS
-from cradle_sym.documents.steps import Derivation, Equation, Figure, Heading, Step, Table, Text
+from cradle_sym.documents.steps import (
+    Derivation,
+    Equation,
+    Figure,
+    Heading,
+    Quantity,
+    Step,
+    Table,
+    Text,
+)
 from cradle_sym.errors import InputError
 
 
@@ -26,7 +35,10 @@ def continued(pages: Iterable[Derivation]) -> list[Derivation]:
 def _merged(first: Derivation, second: Derivation) -> Derivation:
     main, guest = (first, second) if first.title.en else (second, first)
     page = copy.copy(main)
-    page.quantities = main.quantities | guest.quantities
+    page.quantities = main.quantities | {
+        symbol: _both(main.quantities.get(symbol, row), row)
+        for symbol, row in guest.quantities.items()
+    }
     table = {row.name: symbol for symbol, row in page.quantities.items()}
     page.assumptions = [_knowing(text, table) for text in (*first.assumptions, *second.assumptions)]
     page.steps = [_knowing(step, table) for step in (*first.steps, *second.steps)]
@@ -36,6 +48,14 @@ def _merged(first: Derivation, second: Derivation) -> Derivation:
             name += "_own"
         page.equations[name] = equation
     return page
+
+
+def _both(first: Quantity, second: Quantity) -> Quantity:
+    """One row for a symbol that two pages describe."""
+    a, b = first.meaning, second.meaning
+    if a.en != b.en:
+        a = Text(f"{a.en}; {b.en}", f"{a.zh or a.en}；{b.zh or b.en}", a.maths | b.maths)
+    return replace(first, meaning=a, unit=first.unit or second.unit)
 
 
 def _knowing(step: Any, table: dict[str, Any]) -> Any:
@@ -137,7 +157,7 @@ def without_repeats(pages: Sequence[Derivation]) -> list[Derivation]:
     """
     meanings: dict[Any, Any] = {}
     said: list[Any] = []
-    result = []
+    result: list[Derivation] = []
     for page in pages:
         sections = [(part, list(map(_content, part))) for part in _sections(page)]
         part = _with_steps(page, [x for steps, key in sections if key not in said for x in steps])
@@ -153,8 +173,20 @@ def without_repeats(pages: Sequence[Derivation]) -> list[Derivation]:
         meanings |= rows
         said += [key for _, key in sections]
         adds = part.steps or part.quantities or part.assumptions
+        if result and _goes_on(result[-1], part):
+            result[-1] = _merged(result[-1], part)
+            continue
         result += [part] * bool(adds or not (page.steps or page.quantities or page.assumptions))
     return result
+
+
+def _goes_on(page: Derivation, following: Derivation) -> bool:
+    """As a system's linear form does: under the same title, with other sections."""
+    first, second = (
+        {step.text.en for step in one.steps if isinstance(step, Heading)}
+        for one in (page, following)
+    )
+    return page.title == following.title and not first & second
 
 
 def _content(step: Step | None) -> Any:

@@ -82,6 +82,17 @@ def test_nothing_repeats_but_a_symbol_whose_meaning_has_changed():
     assert re.findall(r"\\tag\{(\d+)\}", text) == ["1", "2", "3", "4"]
 
 
+@pytest.mark.parametrize(("heading", "titles"), [("Modes", 1), ("Energies", 2)])
+def test_a_title_repeats_only_over_a_page_that_starts_again(heading, titles):
+    pages = [cs.Topic("A spring"), cs.Topic("A spring")]
+    for page, name, symbol in zip(pages, ("Energies", heading), (a, b), strict=True):
+        page.symbol(symbol, name)
+        page.section(name)
+        page.show(symbol, 1)
+    found = headings(Document(pages).markdown())
+    assert (found.count("A spring"), found.count("Symbols"), found[-1]) == (titles, titles, heading)
+
+
 def test_sections_are_chosen_by_name_or_heading():
     both = load_topic("pendulum") + load_topic("collision")
     assert "pendulum.equation_of_motion" in both.sections
