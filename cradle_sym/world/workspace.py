@@ -83,6 +83,7 @@ class Bodies(Struct):
     held: Ints = scratch("bodies")
     asleep: Ints = scratch("bodies")
     still: Floats = scratch("bodies")  # for how long
+    wander: Table = scratch("bodies", 6)  # how far it has gone in that time, scaled
 
 
 class Departure(Struct):

@@ -104,6 +104,12 @@ def test_a_sleeper_wakes_when_its_support_is_knocked_away():
     assert awake.accuracy.asleep == 0
 
 
+def test_a_pile_sleeps_in_spite_of_the_solvers_noise():
+    places = [(1.05 * (i + k / 2), 0, k + 0.5) for k in range(20) for i in range(20 - k)]
+    world = cs.World([cs.Plane(), *(cs.Box([1, 1, 1], position=x) for x in places)])
+    assert run_of(world, sample=1).accuracy.asleep == 210
+
+
 def test_a_slow_ball_does_not_fall_asleep():
     ball = cs.Sphere(0.1, position=[0, 0, 0.1], velocity=[1e-6, 0, 0])
     assert run_of(cs.World([cs.Plane(), ball]), 5).v[-1, 0] == pytest.approx(5e-6 / 7)

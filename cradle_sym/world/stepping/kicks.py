@@ -3,14 +3,17 @@
 from math import sqrt
 
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.structs import Floats
 from cradle_sym.world.formulas import least_speed
 from cradle_sym.world.stepping.impacts import log_impact, note_unlocated, now
+from cradle_sym.world.stepping.islands import CALM
 from cradle_sym.world.stepping.joints import aim_joints, choose, choose_joints
 from cradle_sym.world.stepping.motion import linear_of, spin_of
 from cradle_sym.world.stepping.problems import note_residual, run_solver
 from cradle_sym.world.stepping.rows import TOUCH, rate, size_of, touches, work_of
 from cradle_sym.world.stepping.timing import is_located, slowest_impact
 from cradle_sym.world.vectors import (
+    STILL,
     ZERO,
     along,
     along_six,
@@ -226,8 +229,19 @@ def _observe(w: Workspace, i: int, span: float, landed: bool) -> None:
             )
             trend[axis] += surprise / max(0.5 * span, w.settings.step / 32)
             trend[axis] *= not landed
-    speed = norm(linear_of(w, i, bodies.velocity[i])) + size * norm(
-        spin_of(w, i, bodies.velocity[i])
-    )
-    at_rest = speed <= min(AT_REST * size + QUIET * bodies.noise[i], RESTLESS * size)
-    bodies.still[i] = bodies.still[i] + span if at_rest else 0.0
+    # A pile jitters faster than it creeps, so what counts is how far a body gets.
+    wander = bodies.wander[i]
+    if w.departure.moved[i]:
+        way = along_six(get_six(bodies.shift[i], 0), span, get_six(w.departure.drift[i], 0))
+        put_six(wander, 0, along_six(get_six(wander, 0), 1.0, way))
+    creep = min(AT_REST * size + QUIET * bodies.noise[i], RESTLESS * size)
+    bodies.still[i] += span
+    if _extent(w, i, wander) > creep * CALM or _extent(w, i, bodies.velocity[i]) > RESTLESS * size:
+        bodies.still[i] = 0.0
+        put_six(wander, 0, STILL)
+
+
+@kernel
+def _extent(w: Workspace, i: int, motion: Floats) -> float:
+    """The most that a scaled velocity or displacement means for any point of a body."""
+    return norm(linear_of(w, i, motion)) + w.shapes.outer[i] * norm(spin_of(w, i, motion))
