@@ -24,15 +24,17 @@ def column(stem: str, en: str, zh: str, unit: str = "") -> Any:
 
 page.borrow(inertia.page, m := inertia.m, R := inertia.R)
 n = column("n", "a direction in the world's axes", "惯性系中的单位方向")
-k = column("k", "that direction in the body's axes", "体坐标系中的同一方向")
+k = column("k", "a direction in the body's axes", "体坐标系中的单位方向")
 r = column("r", "arm to the contact, in the body's axes", "体坐标系中指向接触点的矢量", "m")
 s = page.symbol("s", "one over the root of the mass", "质量平方根的倒数")
 scales = [
-    page.symbol(f"s_{x}", f"the same of the moment about {x}", f"绕 {x} 轴转动惯量平方根的倒数")
+    page.symbol(
+        f"s_{x}", f"one over the root of the moment about {x}", f"绕 {x} 轴转动惯量平方根的倒数"
+    )
     for x in AXES
 ]
 u = real("u", "speed of parting before an impulse", "冲量作用前的分离速度", "m/s")
-u_after = real("u'", "speed of parting after it", "冲量作用后的分离速度", "m/s", "u_after")
+u_after = real("u'", "speed of parting after an impulse", "冲量作用后的分离速度", "m/s", "u_after")
 P = real("P", "impulse", "冲量", "N s")
 M = page.symbol("M", "effective mass of a row", "约束行的有效质量", "kg")
 c = real("c", "least speed of parting that is allowed", "允许的最小分离速度", "m/s")
@@ -233,7 +235,10 @@ a, b = (
     sp.Matrix(
         [real(f"{y}_{i}", f"{en} at corner {i}", f"顶点 {i} 的{zh}", "m") for i in range(1, 4)]
     )
-    for y, en, zh in (("a", "a coordinate", "一个坐标"), ("b", "another", "另一坐标"))
+    for y, en, zh in (
+        ("a", "first coordinate", "第一个坐标"),
+        ("b", "second coordinate", "第二个坐标"),
+    )
 )
 t = sp.Matrix(sp.symbols("t_1:4", real=True))
 limits = [(t[2], 0, 1 - t[0] - t[1]), (t[1], 0, 1 - t[0]), (t[0], 0, 1)]

@@ -13,16 +13,16 @@ def contact_row(n_x, n_y, n_z, k_x, k_y, k_z, r_x, r_y, r_z, s, s_x, s_y, s_z):
     n_x: a direction in the world's axes, x
     n_y: a direction in the world's axes, y
     n_z: a direction in the world's axes, z
-    k_x: that direction in the body's axes, x
-    k_y: that direction in the body's axes, y
-    k_z: that direction in the body's axes, z
+    k_x: a direction in the body's axes, x
+    k_y: a direction in the body's axes, y
+    k_z: a direction in the body's axes, z
     r_x: arm to the contact, in the body's axes, x [m]
     r_y: arm to the contact, in the body's axes, y [m]
     r_z: arm to the contact, in the body's axes, z [m]
     s: one over the root of the mass
-    s_x: the same of the moment about x
-    s_y: the same of the moment about y
-    s_z: the same of the moment about z
+    s_x: one over the root of the moment about x
+    s_y: one over the root of the moment about y
+    s_z: one over the root of the moment about z
     """
     ones = (
         1.0 * n_x**0 * n_y**0 * n_z**0 * k_x**0 * k_y**0 * k_z**0 * r_x**0 * r_y**0 * r_z**0 * s**0
@@ -39,7 +39,7 @@ def impulse_work(P, u, u_after):
 
     P: impulse [N s]
     u: speed of parting before an impulse [m/s]
-    u_after: speed of parting after it [m/s]
+    u_after: speed of parting after an impulse [m/s]
     """
     return P * (u + u_after) / 2
 
@@ -106,12 +106,12 @@ def second_moment(V, a_1, a_2, a_3, b_1, b_2, b_3):
     """A product's integral over a tetrahedron, in m⁵.
 
     V: signed volume of a tetrahedron [m³]
-    a_1: a coordinate at corner 1 [m]
-    a_2: a coordinate at corner 2 [m]
-    a_3: a coordinate at corner 3 [m]
-    b_1: another at corner 1 [m]
-    b_2: another at corner 2 [m]
-    b_3: another at corner 3 [m]
+    a_1: first coordinate at corner 1 [m]
+    a_2: first coordinate at corner 2 [m]
+    a_3: first coordinate at corner 3 [m]
+    b_1: second coordinate at corner 1 [m]
+    b_2: second coordinate at corner 2 [m]
+    b_3: second coordinate at corner 3 [m]
     """
     return (
         V * (a_1 * (2 * b_1 + b_2 + b_3) + a_2 * (b_1 + 2 * b_2 + b_3) + a_3 * (b_1 + b_2 + 2 *

@@ -68,8 +68,9 @@ class WorldReport(Report[World]):
         add_ledger(page, run)
         page.figure(drawing(run, "energy"), *ENERGY_CAPTION)
         page.say(
-            "The worst overlap was {overlap}, and the solver's worst residual {residual}.",
-            "最大重叠为 {overlap}，求解器的最大残差为 {residual}。",
+            "The error of the time steps is the ledger's line for the solver. The worst overlap "
+            "was {overlap}, and the solver's worst residual {residual}.",
+            "时间步进的误差已计入求解器一项。最大重叠为 {overlap}，求解器的最大残差为 {residual}。",
             overlap=with_unit(run.accuracy.worst_overlap, "m", 2),
             residual=with_unit(run.accuracy.worst_residual, "m/s", 2),
         )
