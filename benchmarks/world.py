@@ -113,7 +113,8 @@ def mujoco(world: cs.World, duration: float) -> Result:
         size = body.geometry.skin or words(body.geometry.half)
         geom = f'<geom type="{body.shape}" size="{size}" mass="{body.mass}"/>'
         parts.append(f"<body {place}><freejoint/>{geom}</body>")
-    usual = f'<default><geom friction="{world.friction}"/></default>'
+    solver = "CG" if len(world.moving) > 500 else "Newton"  # the quicker of the two
+    usual = f'<option solver="{solver}"/><default><geom friction="{world.friction}"/></default>'
     model = mj.MjModel.from_xml_string(
         f'<mujoco><size memory="1G"/>{usual}<worldbody>{"".join(parts)}</worldbody></mujoco>'
     )
