@@ -64,8 +64,12 @@ def cascade_distance(w: Workspace, k: int, rate: float) -> float:
 
 @kernel
 def still_speed(w: Workspace, k: int) -> float:
-    """A contact that closes more slowly than this takes no impulse."""
-    return contact_tolerance(w) * speed_scale(w, k)
+    """A contact that closes more slowly than this takes no impulse.
+
+    Bodies that others hold at rest have no speed but what round-off gives them in a step.
+    """
+    noise = w.window.end * along_contact(w, k, w.scales.roundoff) if w.lcp.may_be_redundant else 0.0
+    return max(contact_tolerance(w) * speed_scale(w, k), noise)
 
 
 @kernel

@@ -141,9 +141,10 @@ def check_against_twin(case, run, twin):
             return "too sensitive for its twin"
     # Under this law it matters whether a gap of the size of the tolerance counts as shut.
     for tolerance in (1e-9, 3e-10, 3e-11, 1e-11) * (case.law == "simultaneous"):
-        stray = np.abs(case.run(tolerance=tolerance).q - run.q)[: row + 1] / case.sizes()
-        if stray.max() > difference[row] / 2:
-            return "decided within the touching distance"
+        for other, usual in enumerate([run, twin]):
+            stray = np.abs(case.run(other, tolerance=tolerance).q - usual.q) / case.sizes(other)
+            if stray[: row + 1].max() > difference[row] / 2:
+                return "decided within the touching distance"
     raise AssertionError(f"other coordinates give another motion from row {row}")
 
 
@@ -153,6 +154,12 @@ def check(case):
     check_ledger(case, twin)
     check_gaps(case, run)
     return check_against_scipy(case, run), check_against_twin(case, run, twin)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("seed", "number"), [(41, 35), (52, 32)])
+def test_round_off_in_a_speed_without_a_scale_prolongs_no_cascade(seed, number):
+    check(Case(Subject(seed), number))
 
 
 @pytest.mark.slow

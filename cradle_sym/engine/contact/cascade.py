@@ -9,7 +9,7 @@ from cradle_sym.engine.contact.jacobians import gap_rate, project
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.output import must_pause
 from cradle_sym.engine.packing import contacts_within, velocities
-from cradle_sym.engine.thresholds import TINY, is_past_corner, speed_scale, still_speed
+from cradle_sym.engine.thresholds import ROUNDOFF, TINY, is_past_corner, speed_scale, still_speed
 from cradle_sym.engine.workspace import OPEN, RUNNING, Workspace
 from cradle_sym.laws import SEQUENTIAL
 from cradle_sym.runtime.linking import kernel
@@ -92,6 +92,16 @@ def drop_grazing(w: Workspace, count: int) -> int:
 
 
 @kernel
+def allow_for_roundoff(w: Workspace, k: int) -> None:
+    """No impulse can stop a rate that is lost in the last digits of speeds gained just now."""
+    v, nv, size = velocities(w, w.island.y), w.model.nv, 0.0
+    start = (w.model.first_body[k] - w.island.first) * nv
+    for c in range(w.lcp.width):
+        size += abs(w.contacts.jacobian[k][c] * v[start + c])
+    w.cascade.still_speed[k] = max(w.cascade.still_speed[k], ROUNDOFF * size)
+
+
+@kernel
 def continue_cascade(w: Workspace) -> bool:
     """Apply impulses to `island.y`: fastest contact first, or all at once, as the law says.
 
@@ -125,6 +135,8 @@ def continue_cascade(w: Workspace) -> bool:
         else:
             collide_together(w, count, OWN)
         cascade.impulses = max(cascade.impulses, before + 1)  # even if all were too slight to log
+        for i in range(count * w.lcp.may_be_redundant):
+            allow_for_roundoff(w, cascade.members[i])
         updated = 0
         for i in range(count):
             start = max(updated, cascade.members[i] - bandwidth)

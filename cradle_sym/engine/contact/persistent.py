@@ -6,7 +6,7 @@ That takes a complementarity problem at each level: accelerations, velocities, t
 from cradle_sym.engine.contact.delassus import ROW_TOLERANCE, add_responses, add_row, solve_rows
 from cradle_sym.engine.contact.impulses import rate_in_cascade, record_impulse
 from cradle_sym.engine.contact.islands import is_grazing
-from cradle_sym.engine.contact.jacobians import gap_rate, project
+from cradle_sym.engine.contact.jacobians import gap_rate, project, update_row
 from cradle_sym.engine.dynamics import free_rates, measure_accelerations
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import set_contact
@@ -70,6 +70,8 @@ def choose_closed(w: Workspace) -> None:
         passing = w.lcp.may_be_redundant and abs(rate_in_cascade(w, k)) > rest_speed(w, k)
         if passing and is_grazing(w, k):
             modes[i] = GRAZING
+        if w.lcp.may_be_redundant and w.cascade.impulses and modes[i] == RESTING:
+            update_row(w, model_time(w, w.window.now), island.y, k)  # its bias is from before them
         if k == w.event.trigger and w.contacts.state[k] != OPEN and modes[i] == RESTING:
             modes[i] = LEAVING  # its force is zero just now, which cannot tell which way it goes
     free_rates(w, model_time(w, w.window.now), island.y, w.settling.free_rates)
