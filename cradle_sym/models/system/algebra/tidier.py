@@ -32,6 +32,7 @@ from cradle_sym.models.system.algebra.trigonometry import (
 _MOST_TERMS = 3000  # in one product, multiplied out
 BUDGET = 40_000  # terms, for all that one Tidier multiplies out
 _MOST_TO_CANCEL = 20  # terms of a sum in a fraction that is factored
+_LONGEST_FRACTION = 240  # operations in one that is cancelled
 _MOST_GROUPED = 3  # terms of a bracket that counts as a grouping
 _LONGEST_GROUPED = 150  # operations in an expression that is also tried with its groupings whole
 _PLAIN_DENOMINATOR = 12
@@ -74,6 +75,8 @@ class Tidier:
     def ratio(self, above: sp.Expr, below: sp.Expr = sp.S.One) -> sp.Expr:
         """As one fraction, without the factors that are found to cancel."""
         whole = sp.S(above) / below
+        if length(whole)[0] > _LONGEST_FRACTION:
+            return whole
         return shortest(*map(self._cancelled, dict.fromkeys([whole, without_tangents(whole)])))
 
     def _cancelled(self, expr: sp.Expr) -> sp.Expr:
@@ -88,6 +91,8 @@ class Tidier:
     def quotient(self, above: sp.Expr, below: sp.Expr = sp.S.One) -> sp.Expr:
         """As one fraction or term by term, whichever is shorter."""
         whole = self.ratio(above, below)
+        if length(whole)[0] > _LONGEST_FRACTION // 2:
+            return whole
         divisors = [base for base, power in _powers(whole) if power.is_negative]
         if any(x.is_Add for x in divisors):
             return shortest(whole, self._as_given(factored(_exact(self(above)))) / below)

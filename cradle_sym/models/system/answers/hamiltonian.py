@@ -13,6 +13,7 @@ from cradle_sym.models.system.answers.terms import Terms
 from cradle_sym.symbolic.calculus import absorb_signs, derivative
 
 LONGEST_ENTRY = 1500  # operations
+_LONGEST_SLOPE = 300  # operations in a derivative that is tidied
 
 
 class Reduction(NamedTuple):
@@ -79,6 +80,8 @@ def by_terms(tidy: Tidier, expr: sp.Expr, *, expand: bool = False) -> sp.Expr:
 def slope(tidy: Tidier, expr: sp.Expr, x: sp.Symbol) -> sp.Expr:
     """The derivative of a sum of fractions, in the shortest of its usual forms."""
     parts = [absorb_signs(derivative(term, x)) for term in terms_of(expr)]
+    if sum(length(one)[0] for one in parts) > _LONGEST_SLOPE:
+        return sp.Add(*parts)
     forms = sp.Add(*(shortest(tidy.ratio(one), by_terms(tidy, one)) for one in parts))
     return shortest(forms, tidy(sp.Add(*parts)))
 
