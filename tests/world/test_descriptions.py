@@ -75,7 +75,7 @@ def test_a_mistake_is_refused(make, words):
 
 
 def test_a_formula_with_a_new_symbol_is_refused(monkeypatch):
-    monkeypatch.setitem(COMPILED["rigid_motion"], "potential_energy", 2)
+    monkeypatch.setitem(COMPILED["rigid_motion"], "potential_energy", "rz g m")
     with pytest.raises(cs.InputError, match="rigid_motion.py has changed .* potential_energy"):
         cs.World([BALL]).state()
 
