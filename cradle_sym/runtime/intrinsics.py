@@ -29,7 +29,8 @@ from cradle_sym.runtime.structs import Ints, Struct, Table, is_struct
 class StructType(types.Type):
     def __init__(self, struct: type[Struct]) -> None:
         self.struct = struct
-        super().__init__(struct.__name__)
+        # Numba takes types of one name for the same, and each engine has a Workspace.
+        super().__init__(f"{struct.__module__}.{struct.__name__}")
 
 
 @register_model(StructType)
