@@ -108,6 +108,7 @@ def test_the_commands_on_a_page_run(path, checkout, capsys):
     skip_if_a_program_is_missing("".join(left_out))
 
 
+@pytest.mark.slow
 @each([page for page in PAGES if blocks(page, "toml")])
 def test_the_scenarios_on_a_page_run(path, tmp_path):
     for text in blocks(path, "toml"):

@@ -58,7 +58,8 @@ def touch_distance(w: Workspace, k: int) -> float:
 def cascade_distance(w: Workspace, k: int, rate: float) -> float:
     """Bodies this close take part in an impact: its time is too uncertain to say otherwise."""
     speed = speed_scale(w, k)
-    moving = CASCADE_AT_SPEED * abs(rate) / speed if speed > 0.0 else 0.0
+    # A speed that was gained in this very instant may be far beyond its scale.
+    moving = CASCADE_AT_SPEED * min(1.0, abs(rate) / speed) if speed > 0.0 else 0.0
     return touch_distance(w, k) * (CASCADE_AT_REST + moving)
 
 

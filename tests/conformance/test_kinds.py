@@ -73,6 +73,8 @@ CASES = {
         "no linear model",
     ),
 }
+# A world compiles an engine of its own.
+KINDS = [pytest.param(kind, marks=[pytest.mark.slow] * (kind == "world")) for kind in CASES]
 SCRIPT = """
 import cradle_sym as cs
 
@@ -84,7 +86,7 @@ if __name__ == "__main__":
 each_file = pytest.mark.parametrize("file", ["case.toml", "case.py"])
 
 
-@pytest.fixture(params=CASES)
+@pytest.fixture(params=KINDS)
 def case(request, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("case.toml").write_text(CASES[request.param].text + "[run]\nduration = 0.5\n")
@@ -214,7 +216,7 @@ def test_derive(cli, case, file):
     assert cli(f"derive {file} --list").status == 0
 
 
-@pytest.mark.parametrize("kind", CASES)
+@pytest.mark.parametrize("kind", KINDS)
 def test_a_new_file_runs(cli, kind):
     assert cli(f"new new.toml --kind {kind} --set duration=0.25").status == 0
     scenario = cs.load("new.toml")

@@ -83,6 +83,8 @@ def objects():
         "linear fit": swing.linear, "estimate": swing.period,
         "model fit": cs.fit((t, np.cos(t)), compiled, free="k"),
         "steady play": cs.drum_steady(cs.Drum()), "correction": cs.drum_correct(cs.Drum()),
+        "World": cs.World([cs.Plane(), cs.Sphere(0.1, position=[0, 0, 1])]),
+        "Topic": cs.Topic("title"), "equilibrium": system.equilibria()[0],
     }  # fmt: skip
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 import sympy as sp
-from references.random_systems import LENGTH, mechanism, t
+from references.random_systems import LENGTH, MASS, mechanism, t
 from references.smooth_motion import SmoothMotion, function_of_state
 
 import cradle_sym as cs
@@ -81,6 +81,8 @@ class Case:
         if twin:
             q, v = np.split(np.array(self.subject.to_twin(0, q, v, self.numbers)), 2)
         si = {x: value * np.prod(self.scales ** draws[x][0]) for x, value in self.values.items()}
+        for x in (x for x in si if nudge and draws[x][0] == MASS):
+            si[x] *= 1 + nudge * self.rng.uniform(-1, 1)
         size, time = self.sizes(twin), self.scales[2]
         span = {
             "duration": DURATION * time,
@@ -128,7 +130,7 @@ def check_against_scipy(case, run):
 
 
 def check_against_twin(case, run, twin):
-    """They may part only where a start that is changed in its tenth digit strays as well."""
+    """They may part only where a run with its start and masses changed in the 11th digit strays as well."""
     states = zip(run.t / case.scales[2], run.q / case.sizes(), strict=True)
     image = np.array([case.subject.to_twin(time, q, q, case.numbers) for time, q in states])
     difference = np.abs(np.hsplit(image, 2)[0] - twin.q / case.sizes(True)).max(axis=1)
@@ -157,7 +159,7 @@ def check(case):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("seed", "number"), [(41, 35), (52, 32)])
+@pytest.mark.parametrize(("seed", "number"), [(41, 35), (52, 32), (68, 9)])
 def test_round_off_in_a_speed_without_a_scale_prolongs_no_cascade(seed, number):
     check(Case(Subject(seed), number))
 
