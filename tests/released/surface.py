@@ -6,6 +6,7 @@ Once test_interface.py passes, running this file records what is new in surface.
 import inspect
 import io
 import json
+import re
 from contextlib import chdir, redirect_stdout, suppress
 from functools import cache
 from pathlib import Path
@@ -132,8 +133,20 @@ def commands():
     return flags(typer.main.get_command(application()))
 
 
+def promised(found):
+    """Of the attributes, those that are recorded already or that the users' manual names."""
+    pages = set(EXAMPLES.with_name("docs").glob("*.md"))
+    manual = (p.read_text("utf-8") for p in pages if p.stem not in ("architecture", "new-model"))
+    named = set(re.findall(r"`(?:\w+\.)*(\w+)[`(]", "".join(manual)))
+    recorded = json.loads(RECORD.read_text("utf-8"))["attributes"]
+    return {
+        name: {a: x for a, x in own.items() if a in named or a in recorded.get(name, ())}
+        for name, own in found.items()
+    }
+
+
 if __name__ == "__main__":
-    new = {"functions": functions(), "attributes": attributes(), "commands": commands()}
+    new = {"functions": functions(), "attributes": promised(attributes()), "commands": commands()}
     new["output"] = {line: output(line) for line in LINES}
     parts = [
         f' "{part}": {{\n'

@@ -130,7 +130,7 @@ def check_against_scipy(case, run):
 
 
 def check_against_twin(case, run, twin):
-    """They may part only where a run with its start and masses changed in the 11th digit strays as well."""
+    """They may part only where a run strays as well whose start and masses are barely changed."""
     states = zip(run.t / case.scales[2], run.q / case.sizes(), strict=True)
     image = np.array([case.subject.to_twin(time, q, q, case.numbers) for time, q in states])
     difference = np.abs(np.hsplit(image, 2)[0] - twin.q / case.sizes(True)).max(axis=1)
