@@ -53,8 +53,8 @@ def output_folder(folder: Path) -> Path:
     if folder.suffix.lower() in FILE_ENDINGS and not folder.is_dir():
         raise InputError(
             f"--out is {folder}, which looks like a file, but this command fills a folder. "
-            f"Give one, such as {folder.with_suffix('')}. For a document use `report`, and for a "
-            "film `animate`."
+            f"Give one, such as `{folder.with_suffix('')}`. A document comes from `report` or "
+            "from --report, and a film from `animate`."
         )
     return folder
 

@@ -63,6 +63,7 @@ def test_the_design_commands_answer_for_the_flags(cli):
     assert plan["angle_after"] < 1e-7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("lang", "words"), [("en", "contest's rule asks"), ("zh", "比赛规则要求不少于 8 人")]
 )

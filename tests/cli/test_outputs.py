@@ -53,7 +53,7 @@ def test_a_fit_keeps_its_recording_in_python_too(tmp_path):
 )
 def test_the_name_of_a_file_makes_no_folder(cli, tmp_path, line):
     status, _, error = cli(line)
-    assert status == 2 and "looks like a file" in error and "such as st." in error
+    assert status == 2 and "looks like a file" in error and "such as `st`" in error
     assert not list(tmp_path.iterdir())
 
 

@@ -78,6 +78,7 @@ def test_the_manuals_new_topic_needs_no_other_edit(copy):
     assert r"\ddot{x} = -\frac{k}{m} x" in command(copy, "derive", "spring").stdout
 
 
+@pytest.mark.slow
 def test_a_broken_derivation_is_named_and_nothing_is_written(copy):
     (copy / "derivations" / "broken.py").write_text("x = 1\ny = missing\n")
     before = contents(copy / "generated")

@@ -15,6 +15,7 @@ def swing():
     return cs.fit({"t": t, HEADING: np.arctan2(x - 0.5, 0.8 - y)}, length=0.6)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_a_fit_typesets(swing, lang, tmp_path, typeset, need):
     need(*["ctex.sty"] * (lang == "zh"))

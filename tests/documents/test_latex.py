@@ -13,6 +13,7 @@ from cradle_sym.symbolic.discovery import load_topic, topic_names
 from cradle_sym.symbolic.regeneration import generated_folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_all_derivations_compile(derive, typeset, tmp_path, lang):
     assert derive("-o", tmp_path / "all.tex", "--lang", lang)[:2] == (0, "")

@@ -46,6 +46,7 @@ def test_the_double_pendulum_has_no_overfull_line(lang, script, derive, typeset,
     typeset(tmp_path / "out.tex")
 
 
+@pytest.mark.slow
 def test_katex_accepts_a_systems_maths(script, katex):
     variables = runpy.run_path(str(script(DOUBLE)))
     for system in (variables["double"], variables["free"].linearize()):
@@ -53,6 +54,7 @@ def test_katex_accepts_a_systems_maths(script, katex):
         assert katex([(derivation.formula(name), True) for name in derivation.formulas]) == []
 
 
+@pytest.mark.slow
 def test_the_only_system_is_taken_and_the_script_is_not_run(script, derive):
     status, out, _ = derive(script(ALONE + "if __name__ == '__main__':\n    raise SystemExit(9)"))
     assert status == 0

@@ -68,6 +68,7 @@ def in_the_box(heights, push, e, law, masses=(1, 1, 1, 1)):
     return cs.simulate(model, start, np.r_[push, np.zeros(7)], duration=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("law", LAWS)
 @pytest.mark.parametrize("masses", [(1, 1, 1, 1), (1, 5, 0.2, 2), (1e12, 1, 1e12, 1)])
 @pytest.mark.parametrize(

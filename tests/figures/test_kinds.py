@@ -45,6 +45,7 @@ def figures(*results, lang="en"):
     return (cs.plot(one, kind, lang=lang) for one in results for kind in kinds_of(one))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")  # a missing glyph is a warning
 def test_every_figure_is_wholly_chinese_and_keeps_its_font_when_saved_later(both, chinese_font):
     study = cs.compare_integrators(cs.Cradle(1), [0.5], duration=1)

@@ -87,6 +87,7 @@ def test_it_needs_no_guess(rows, rate, truth):
     assert_near(cs.fit((t, noisy(swing(t, **truth)[0]))), **truth)
 
 
+@pytest.mark.slow
 def test_uneven_times_a_long_gap_and_a_late_clock():
     rng = np.random.default_rng(1)
     t = np.sort(np.append(0, rng.uniform(0, 40, 900)))

@@ -11,6 +11,7 @@ TURNED = np.exp(-0.05 * T) * np.sin(3.5 * T)
 JACOBIAN = np.column_stack([CURVE, TURNED, T * CURVE, T * TURNED, np.ones(len(T))])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("memory", "sizes"), [(0.0, 1.0), (0.9, 1.0), (0.0, 0.05 + np.abs(TURNED))]
 )

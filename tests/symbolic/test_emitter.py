@@ -102,6 +102,7 @@ TREES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=80, derandomize=True, deadline=None, database=None)
 @given(TREES, TREES)
 def test_random_expressions_keep_their_value(a, b):

@@ -84,6 +84,7 @@ def test_a_users_file_of_the_same_name_is_not_overwritten(fresh, tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
 
 
+@pytest.mark.slow
 def test_check_prints_a_diff_exits_1_and_writes_nothing(capsys, tmp_path):
     assert run(capsys, "--out", tmp_path)[0] == 0
     assert run(capsys, "--out", tmp_path, "--check")[0] == 0

@@ -110,6 +110,7 @@ def worked(request):
     return system, system.page(), Sample(system)
 
 
+@pytest.mark.slow
 def test_the_printed_equations_are_those_that_run(worked):
     system, page, at = worked
     expected = at.mass @ at(at.a) - at.forcing - at.held.T @ at(system.multipliers)
@@ -126,6 +127,7 @@ def test_the_printed_equations_are_those_that_run(worked):
             assert at([printed]) == approx(at.mass[i, j], rel=1e-11, abs=1e-14)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["double pendulum", "cart", "rod"])
 def test_a_printed_impact_obeys_newton_and_the_balance_of_momentum(name):
     system = SYSTEMS[name]()
@@ -160,12 +162,14 @@ def test_the_double_pendulum_reads_like_a_textbook():
     assert "(m_{1} + m_{2})" in energy
 
 
+@pytest.mark.slow
 def test_eight_links_are_tidied_too():
     page = chain(8).page()
     assert len(page["kinetic_energy"].args) == 8 * 9 / 2
     assert len(page.equations["theta8_equation"].sides[0].args) == 8 + 7 + 1
 
 
+@pytest.mark.slow
 def test_what_is_too_long_to_multiply_out_stays_as_it_is():
     hill = (x + y + m + g + L + k + c + d) ** 8
     page = cs.System([x, y], kinetic=kinetic(m, x, y), potential=hill).page()

@@ -52,6 +52,7 @@ def random_pair(seed):
     return ours, theirs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_random_system_has_the_accelerations_that_sympy_finds(seed):
     ours, theirs = random_pair(seed)
