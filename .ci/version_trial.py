@@ -7,15 +7,14 @@ latest, under the newest Python for which they all have wheels.
 import json
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import tomllib
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from wheel_trial import FIRST_IMPACT, ROOT, call
+
 NEWEST_PYTHON = "3.15"
-FIRST_IMPACT = 0.2794740505324  # s: a quarter of the exact period at 30 degrees, for L = 0.3 m
 EXAMPLES = ROOT / "examples"
 COMMANDS: list[list[str | Path]] = [
     ["--help"],
@@ -29,13 +28,6 @@ COMMANDS: list[list[str | Path]] = [
     ["derive", "pendulum", "-o", "pendulum.html"],
     ["fit", EXAMPLES / "recordings/swing.csv", "--length", "60cm", "-o", "fit.png"],
 ]
-
-
-def call(*command: str | Path, cwd: Path) -> str:
-    print("+", *command, flush=True)
-    return subprocess.run(
-        command, cwd=cwd, check=True, stdout=subprocess.PIPE, encoding="utf-8"
-    ).stdout
 
 
 def floors() -> list[str]:

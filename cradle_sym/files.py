@@ -14,6 +14,11 @@ PathLike = str | os.PathLike[str]
 _inputs: ContextVar[list[Path] | None] = ContextVar("inputs", default=None)
 
 
+def user_path(path: PathLike) -> Path:
+    """The path with ~ for the home folder. Path's own method fails on a name like ~draft.tex."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 @contextmanager
 def keeping_inputs() -> Iterator[None]:
     """Within this, no file that was passed to `note_input` can be written."""
@@ -33,7 +38,7 @@ def refuse_input(path: PathLike, *others: Path) -> None:
     """Refuse to write a noted input or one of `others`, by whatever name or link."""
     for source in (*(_inputs.get() or ()), *others):
         with suppress(OSError, TypeError):
-            if source.is_file() and source.samefile(os.path.expanduser(path)):  # noqa: PTH111
+            if source.is_file() and source.samefile(user_path(path)):
                 raise InputError(
                     f"cannot write {path}: it is the input itself, which would be lost. "
                     "Choose another name."
@@ -45,7 +50,7 @@ def atomic_path(path: PathLike) -> Iterator[Path]:
     """Yield a scratch path with the same suffix, and move it over `path` on success."""
     if not isinstance(path, str | os.PathLike):
         raise InputError(f"path is {path!r:.60}, but must be the name of a file.")
-    target = Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.tex")
+    target = user_path(path)
     if target.is_dir():
         raise InputError(f"cannot write {path}: it is a folder. Give the name of a file.")
     refuse_input(target)

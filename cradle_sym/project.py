@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from cradle_sym.errors import InputError
-from cradle_sym.files import write_text
+from cradle_sym.files import user_path, write_text
 
 VARIABLE = "CRADLE_SYM_PROJECT"
 FOLDERS = ("derivations", "generated")
@@ -49,7 +49,7 @@ def choose(folder: Path) -> None:
 
 
 def checked_project(name: str, source: str) -> Path:
-    folder = Path(os.path.expanduser(name)).resolve()  # noqa: PTH111 (Path's own can raise)
+    folder = user_path(name).resolve()
     if not name or not all(os.path.isdir(folder / part) for part in FOLDERS):  # noqa: PTH112
         meant = folder.name in FOLDERS and folder.is_dir()
         remedy = f"Make them with: cradle-sym init {name or 'DIR'}"

@@ -2,11 +2,11 @@
 
 import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from cradle_sym import kinds
 from cradle_sym.checks import refuse_given
+from cradle_sym.files import user_path
 from cradle_sym.fits.model_fit import fit_model
 from cradle_sym.fits.results import Fit
 from cradle_sym.fits.rows import between
@@ -80,4 +80,4 @@ def fit(
 def _with_source(result: Fit, data: Any) -> Fit:
     if not isinstance(data, str | os.PathLike):
         return result
-    return replace(result, sources=(Path(os.path.expanduser(data)).absolute(),))  # noqa: PTH111
+    return replace(result, sources=(user_path(data).absolute(),))

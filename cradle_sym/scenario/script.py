@@ -1,22 +1,20 @@
 """Runs a user's own Python file for what it defines."""
 
-import os
 import runpy
 import sys
 import traceback
 from contextlib import redirect_stdout
-from pathlib import Path
 from typing import Any
 
 from cradle_sym.checks import counted
 from cradle_sym.errors import InputError
-from cradle_sym.files import PathLike, note_input
+from cradle_sym.files import PathLike, note_input, user_path
 from cradle_sym.run import Run
 
 
 def variables_of(script: PathLike, *, as_main: bool) -> dict[str, Any]:
     """Without `as_main`, what stands under `if __name__ == "__main__":` does not run."""
-    path = Path(os.path.expanduser(script))  # noqa: PTH111 (Path's own fails on "~draft.py")
+    path = user_path(script)
     if not path.is_file():
         raise InputError(f"there is no file {path}. Check its name and folder.")
     note_input(path)

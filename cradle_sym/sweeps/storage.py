@@ -18,7 +18,7 @@ import numpy as np
 
 from cradle_sym.csv_tables import FORMULA_STARTS
 from cradle_sym.errors import InputError
-from cradle_sym.files import PathLike, atomic_path
+from cradle_sym.files import PathLike, atomic_path, user_path
 from cradle_sym.sweeps.record import Record
 from cradle_sym.text.encoding import BYTE_ORDER_MARKS
 
@@ -75,7 +75,7 @@ def journal(path: PathLike, sweep: Record) -> Iterator[Callable[[Iterable[int]],
 @contextmanager
 def _opened(path: PathLike) -> Iterator[Path]:
     try:
-        yield Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own fails on "~draft.csv")
+        yield user_path(path)
     except OSError as error:
         raise InputError(
             f"cannot use {path}: {error.strerror or error}. Close it in other programs, or choose "

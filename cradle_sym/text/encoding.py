@@ -1,15 +1,13 @@
 """Text as people save and type it."""
 
 import codecs
-import os
 import re
 import unicodedata
 from itertools import islice
-from pathlib import Path
 
 from cradle_sym.checks import near
 from cradle_sym.errors import InputError
-from cradle_sym.files import PathLike, note_input
+from cradle_sym.files import PathLike, note_input, user_path
 
 BYTE_ORDER_MARKS = (  # UTF-32's begins with UTF-16's, so it comes first
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -55,7 +53,7 @@ def read_bytes(path: PathLike, most_bytes: int) -> bytes:
     if not isinstance(path, str) and not hasattr(path, "__fspath__"):
         raise InputError(f"the file is {path!r}, but must be a file's name.")
     try:
-        file = Path(os.path.expanduser(path))  # noqa: PTH111 (Path fails on "~draft.toml")
+        file = user_path(path)
         if file.is_dir():
             raise InputError(f"{path} is a folder. Give the name of a file.")
         with file.open("rb") as stream:
