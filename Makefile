@@ -30,6 +30,7 @@ lint: $(READY)
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/python" .ci/lint_imports.py
+	.ci/lint_browser
 
 drift: $(READY)
 	"$(BIN)/cradle-sym" regenerate --check

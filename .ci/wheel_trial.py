@@ -42,6 +42,9 @@ def build_wheel(scratch: Path) -> Path:
     top = {name.split("/")[0] for name in names if ".dist-info/" not in name}
     require(top == {"cradle_sym"}, f"the wheel's top-level names are {top}")
     require("cradle_sym/py.typed" in names, "the wheel lacks py.typed")
+    files = (path.relative_to(ROOT) for path in (ROOT / "cradle_sym").rglob("*"))
+    for_browsers = {path.as_posix() for path in files if path.suffix in (".js", ".css", ".html")}
+    require(for_browsers <= names, f"the wheel lacks {sorted(for_browsers - names)}")
     return wheel
 
 
