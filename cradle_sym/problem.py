@@ -45,13 +45,21 @@ class Kernels(NamedTuple):
         The gaps that lie among the bodies and their rates, and the watches body by body.
     row(t, q, v, p, contact, jacobian, terms)
         From the contact's first body on: the J of gap' = J v + wall_rate, and the terms gap,
-        wall_rate and bias, where gap'' = J v' + bias.
+        wall_rate and bias, where gap'' = J v' + bias. A rolling constraint has a gap of zero, in
+        `probe` too, and J v + wall_rate is what it holds at zero. The slips follow the contacts:
+        each has a gap of zero, and is J v + wall_rate. Last come the events, whose terms are
+        `when`, the size of its terms, and the bias in when' = J v' + bias.
     mass(t, q, p, first, count, matrices)
     energy(t, q, v, p, terms)
         The kinetic and the potential energy of the whole model. If wanted, a third term: work
         that is a function of the state, such as that of a moving frame.
     push(gap, rate, p, contact, terms)
         A compliant contact's force, the elastic part of it, and its stored energy.
+    grip(t, q, v, p, friction, terms)
+        From its first body on: the sliding and the static coefficient, or for a known load the
+        sliding and the static force.
+    react(t, q, v, p, event, state, terms)
+        The whole q and v after an event's reset, and then 1 if its condition holds, or else 0.
     """
 
     motion: int
@@ -60,6 +68,8 @@ class Kernels(NamedTuple):
     mass: int
     energy: int
     push: int = 0
+    grip: int = 0
+    react: int = 0
     owners: tuple[object, ...] = ()  # keep the code alive
 
 
@@ -72,6 +82,22 @@ class FastRate(NamedTuple):
     lasting: bool = True  # it cannot die away, so there is no need to wait and see
 
 
+class Coulomb(NamedTuple):
+    """One place where dry friction acts."""
+
+    contact: int | None  # whose force is its load; None if `grip` gives the forces themselves
+    slips: int = 1  # along a line, or 2 over a plane
+    first_body: int = 0  # its rows span `reach` bodies from this one on
+
+
+class Trigger(NamedTuple):
+    """What an event does."""
+
+    direction: int = 0  # of the crossings that count: 1 upward, -1 downward, 0 both
+    resets: bool = False
+    stops: bool = False
+
+
 @dataclass(frozen=True)
 class Problem(Task):
     """For the event-driven engine: a row of `bodies` with the same number of coordinates each.
@@ -81,6 +107,8 @@ class Problem(Task):
         first_body: For each contact, ascending. It joins `reach` bodies from that one on.
         constraints: How many of the last contacts are held at zero from both sides. Their
             restitution is 1. Only a model of one body may have any.
+        rolling: How many of the last constraints hold only the rates.
+        frictions: With any, or with `events`, all bodies are stepped together.
         switches: Times at which a force jumps. A step ends between each two, so none is missed.
         fewest_steps: So that steady motion cannot pass over a narrow feature of a force or a gap.
         fast_rates: Called only if the steps turn out too short.
@@ -110,6 +138,9 @@ class Problem(Task):
     restitution: Floats = field(default_factory=lambda: np.zeros(0))
     gap_size: Floats = field(default_factory=lambda: np.zeros(0))
     constraints: int = 0
+    rolling: int = 0
+    frictions: Sequence[Coulomb] = ()
+    events: Sequence[Trigger] = ()
     switches: Sequence[float] = ()
     fewest_steps: int = 64
     longest_run: float = np.inf
@@ -126,7 +157,7 @@ class Problem(Task):
 
     @property
     def columns(self) -> int:
-        return len(self.q0) + len(self.v0) + self.contacts
+        return len(self.q0) + len(self.v0) + self.contacts + 3 * len(self.frictions)
 
     @property
     def nq(self) -> int:

@@ -1,6 +1,7 @@
 """What a simulation returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
@@ -12,7 +13,13 @@ from cradle_sym.language import Message
 from cradle_sym.model import M_co
 from cradle_sym.quantities import Array, Label
 
-_NO_LOSS: Any = None  # a line of the ledger that is left out, and so becomes zeros
+_LEFT_OUT: Any = None  # becomes zeros, or an empty table, of the right shape
+STICKING = np.dtype([("friction", "i8"), ("stuck", "f8"), ("slipped", "f8")])
+
+
+@cache
+def event_type(nq: int, nv: int) -> np.dtype[np.void]:
+    return np.dtype([("t", "f8"), ("event", "i8"), ("q", "f8", (nq,)), ("v", "f8", (nv,))])
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +35,8 @@ class Energy:
     lost_in_impacts: Array
     lost_to_damping: Array
     work: Array
-    lost_to_friction: Array = _NO_LOSS
-    lost_to_solver: Array = _NO_LOSS
+    lost_to_friction: Array = _LEFT_OUT
+    lost_to_solver: Array = _LEFT_OUT
 
     def __post_init__(self) -> None:
         for name in ("lost_to_friction", "lost_to_solver"):
@@ -70,6 +77,15 @@ class Run(Generic[M_co]):
         forces: The lasting or elastic force at each contact, shape (len(t), contacts).
         constraint_forces: The multiplier of each constraint: its force, if it is a distance.
         min_gap: The smallest gap at any time, or None for a model without contacts.
+        friction_contacts: For each place where friction acts, the contact whose force is its
+            load, or None where the load is known.
+        friction_forces: Along the slip, shape (len(t), places). If any place slips over a plane,
+            a last axis holds both components.
+        friction_limits: The greatest size that each of those could have at the time: the static
+            limit while it sticks, the force itself while it slides, and zero while it is apart.
+        sticking: One row for each time that a place sticks: friction, stuck, slipped (NaN if it
+            never did).
+        events: One row for each event: t, event, and q and v before its reset.
     """
 
     model: M_co
@@ -87,6 +103,20 @@ class Run(Generic[M_co]):
     warnings: list[Message]
     tolerance: float
     around_first_impact: tuple[State, State] | None  # just before it and just after it
+    friction_contacts: tuple[int | None, ...] = field(default=(), kw_only=True)
+    friction_forces: Array = field(default=_LEFT_OUT, kw_only=True)
+    friction_limits: Array = field(default=_LEFT_OUT, kw_only=True)
+    sticking: NDArray[np.void] = field(default=_LEFT_OUT, kw_only=True)
+    events: NDArray[np.void] = field(default=_LEFT_OUT, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.friction_forces is None:
+            none = np.empty((len(self.t), 0))
+            vars(self).update(friction_forces=none, friction_limits=none)
+        if self.sticking is None:
+            vars(self).update(sticking=np.empty(0, STICKING))
+        if self.events is None:
+            vars(self).update(events=np.empty(0, event_type(self.q.shape[1], self.v.shape[1])))
 
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym run --json` prints."""

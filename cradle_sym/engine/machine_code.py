@@ -29,6 +29,8 @@ SIGNATURES = {
     "mass": types.void(_REAL, _ARRAY, _ARRAY, _INDEX, _INDEX, _ARRAY),
     "energy": types.void(*_AT_STATE, _ARRAY),
     "push": types.void(_REAL, _REAL, _ARRAY, _INDEX, _ARRAY),
+    "grip": types.void(*_AT_STATE, _INDEX, _ARRAY),
+    "react": types.void(*_AT_STATE, _INDEX, _ARRAY, _ARRAY),
 }
 
 
