@@ -86,6 +86,7 @@ class Run(Generic[M_co]):
         sticking: One row for each time that a place sticks: friction, stuck, slipped (NaN if it
             never did).
         events: One row for each event: t, event, and q and v before its reset.
+        planned_end: When the run would have ended, if an event has `stopped` it; or else None.
     """
 
     model: M_co
@@ -108,6 +109,7 @@ class Run(Generic[M_co]):
     friction_limits: Array = field(default=_LEFT_OUT, kw_only=True)
     sticking: NDArray[np.void] = field(default=_LEFT_OUT, kw_only=True)
     events: NDArray[np.void] = field(default=_LEFT_OUT, kw_only=True)
+    planned_end: float | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.friction_forces is None:
@@ -117,6 +119,18 @@ class Run(Generic[M_co]):
             vars(self).update(sticking=np.empty(0, STICKING))
         if self.events is None:
             vars(self).update(events=np.empty(0, event_type(self.q.shape[1], self.v.shape[1])))
+
+    @property
+    def stopped(self) -> bool:
+        """Whether an event ended it early."""
+        return self.planned_end is not None
+
+    @property
+    def time_stuck(self) -> Array:
+        """For each place where friction acts, how long it stuck in all."""
+        log = self.sticking
+        spans = np.nan_to_num(log["slipped"], nan=self.t[-1]) - log["stuck"]
+        return np.bincount(log["friction"], spans, len(self.friction_contacts)).astype(float)
 
     def summary(self) -> dict[str, Any]:
         """The object that `cradle-sym run --json` prints."""
@@ -139,6 +153,24 @@ class Run(Generic[M_co]):
             },
             "min_gap": self.min_gap,
             "warnings": list(map(str, self.warnings)),
+            "events": {
+                "count": len(self.events),
+                "first": float(self.events["t"][0]) if len(self.events) else None,
+                "last": float(self.events["t"][-1]) if len(self.events) else None,
+                "stopped": self.stopped,
+            },
+            "sticking": [self._sticking_at(k, time) for k, time in enumerate(self.time_stuck)],
+        }
+
+    def _sticking_at(self, place: int, time: float) -> dict[str, Any]:
+        log = self.sticking[self.sticking["friction"] == place]
+        slips = log["slipped"][np.isfinite(log["slipped"])]
+        return {
+            "count": len(log),
+            "time": float(time),
+            "first_stuck": float(log["stuck"].min()) if len(log) else None,
+            "first_slipped": float(slips.min()) if len(slips) else None,
+            "at_end": len(slips) < len(log),
         }
 
     def to_csv(self, path: PathLike) -> None:
@@ -160,6 +192,18 @@ class Run(Generic[M_co]):
             ["t (s)", "contact", *map(str, header)],
             [log["t"], log["contact"] + 1, log["speed"], log["impulse"], log["energy_lost"]],
         )
+
+    def events_to_csv(self, path: PathLike) -> None:
+        """Write the log of events, numbered from 1, with the state before each one's reset."""
+        log, header = self.events, ["t (s)", "event", *map(str, self.model.labels)]
+        write_csv(path, header, [log["t"], log["event"] + 1, *log["q"].T, *log["v"].T])
+
+    def sticking_to_csv(self, path: PathLike) -> None:
+        """Write the log of sticking, with places numbered from 1. One that lasts has no end."""
+        log = self.sticking
+        ends = np.where(np.isnan(log["slipped"]), "", log["slipped"].astype(object))
+        header = ["friction", "stuck (s)", "slipped (s)"]
+        write_csv(path, header, [log["friction"] + 1, log["stuck"], ends])
 
     def __repr__(self) -> str:
         return (

@@ -1,5 +1,8 @@
 """`simulate`, for every model."""
 
+from dataclasses import replace
+from math import ulp
+
 from numpy.typing import ArrayLike
 
 from cradle_sym import kinds
@@ -46,4 +49,9 @@ def simulate(
 
 def solve(model: M, task: Task, schedule: Schedule) -> Run[M]:
     """Run a task on the engine that it names."""
-    return kinds.imported(task.engine)(model, task, schedule)
+    run: Run[M] = kinds.imported(task.engine)(model, task, schedule)
+    if len(run.events):
+        end = schedule.start_time + float(schedule.times[-1])
+        if run.t[-1] < end - 4 * ulp(abs(schedule.start_time) + schedule.times[-1]):
+            return replace(run, planned_end=end)
+    return run

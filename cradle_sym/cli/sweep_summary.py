@@ -17,7 +17,7 @@ from cradle_sym.sweeps.record import Record
 
 MOST_ROWS, MOST_OUTCOMES = 50, 12
 OF_A_FAILURE: dict[str, Any] = dict.fromkeys(("final", "impacts", "energy", "min_gap"))
-OF_A_FAILURE["warnings"] = []
+OF_A_FAILURE |= {"warnings": [], "events": None, "sticking": None}
 
 
 def describe_run(run: Run) -> dict[str, Any]:

@@ -102,9 +102,11 @@ class ModelScenario(Scenario[M_co]):
 
     @staticmethod
     def of_run(run: Run[M]) -> "ModelScenario[M]":
-        start, span, spacing = map(float, (run.t[0], run.t[-1] - run.t[0], run.t[1] - run.t[0]))
+        end = run.t[-1] if run.planned_end is None else run.planned_end
+        start, span, spacing = map(float, (run.t[0], end - run.t[0], run.t[:2][-1] - run.t[0]))
         scenario = ModelScenario.of(run.model, run.q[0], run.v[0], span, start, run.tolerance)
         usual = np.isclose(spacing, default_sample(span), rtol=1e-6, atol=0)
+        usual |= run.stopped and len(run.t) < 3  # before its rows could show their spacing
         return replace(scenario, sample=None if usual else spacing, finished=run)
 
     @property
