@@ -3,6 +3,7 @@
 from dataclasses import replace
 from math import ulp
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from cradle_sym import kinds
@@ -11,7 +12,7 @@ from cradle_sym.errors import InputError
 from cradle_sym.model import M, checked_model
 from cradle_sym.problem import Task
 from cradle_sym.run import Run
-from cradle_sym.schedule import DEFAULT_TOLERANCE, Schedule, checked_schedule
+from cradle_sym.schedule import DEFAULT_TOLERANCE, FEWEST_DEFAULT_ROWS, Schedule, checked_schedule
 
 
 def simulate(
@@ -44,7 +45,13 @@ def simulate(
             f"duration is {schedule.times[-1]:g} s, but the limit for this model is "
             f"{problem.longest_run:.3g} s, which already takes a billion steps. Shorten it."
         )
-    return solve(model, problem, schedule)
+    run = solve(model, problem, schedule)
+    if sample is None and run.stopped and 1 < len(run.t) <= FEWEST_DEFAULT_ROWS:
+        # The same steps again, with as many rows before the stop as any other run has.
+        times = np.linspace(0, run.t[-1] - run.t[0], FEWEST_DEFAULT_ROWS + 1)
+        times[-1] = schedule.times[-1]
+        return solve(model, problem, schedule._replace(times=times))
+    return run
 
 
 def solve(model: M, task: Task, schedule: Schedule) -> Run[M]:

@@ -4,7 +4,7 @@ import re
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,7 +15,14 @@ from cradle_sym.cli.output import print_warnings, print_written
 from cradle_sym.errors import CradleError, InputError
 from cradle_sym.scenario.loader import is_script, load_with_flags
 from cradle_sym.scenario.scenario import Scenario
+from cradle_sym.schema import Parameter
 from cradle_sym.text.encoding import plain
+from cradle_sym.text.values import converted
+
+if TYPE_CHECKING:
+    from cradle_sym.sweeps.table import Sweep
+
+AFTER = Parameter(("From", "起始"), unit="s", name="--after")
 
 Vary = Annotated[
     list[str] | None,
@@ -30,9 +37,15 @@ Outcomes = Annotated[
     str | None,
     typer.Option(
         metavar="WORD,...",
-        help="What to keep of each run: impacts, first_impact, final_energy, final, and those of "
-        "the model's own kind, such as period or first_peak. (default: those that suit it)",
+        help="What to keep of each run: impacts, first_impact, final_energy, final, events, "
+        "time_stuck, and those of the model's own kind, such as period or first_peak. x@event and "
+        "x@impact keep x at each of those, for a bifurcation diagram. "
+        "(default: those that suit it)",
     ),
+]
+After = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="Keep x@event and x@impact only from this time on, in s."),
 ]
 Workers = Annotated[
     int | None, typer.Option(metavar="N", help="Runs at once. (default one for each core)")
@@ -48,6 +61,7 @@ def sweep(
     changes: Set = None,
     vary: Vary = None,
     outcomes: Outcomes = None,
+    after: After = None,
     out: Out = None,
     json: Json = False,
     workers: Workers = None,
@@ -67,7 +81,8 @@ def sweep(
     values = _varied(vary or [])
     scenario = _scenario(file, given(flags, changes), values)
     print_warnings(scenario.notes)
-    job, table = planned(scenario, values, outcomes, {})
+    since = None if after is None else converted(AFTER, after)
+    job, table = planned(scenario, values, outcomes, {}, since)
     drawing = checked_drawing(out, lang, formats)
     path = drawing.folder / "sweep.csv" if drawing else None
     with ExitStack() as stack:
@@ -81,11 +96,25 @@ def sweep(
         print_warnings(troubles(table))
         if drawing and path:
             drawable = sum(count > 1 for count in table.shape) <= 2
-            print_written([path, *(drawing.plots(Sweep(table), "sweep") if drawable else [])])
+            paths = [path, *_write_points(Sweep(table), drawing.folder)]
+            print_written(paths + (drawing.plots(Sweep(table), "sweep") if drawable else []))
         if runs:
             runs.print()
     if len(table.errors) == len(table):
         raise CradleError("every run failed.")
+
+
+def _write_points(result: "Sweep", folder: Path) -> list[Path]:
+    """A file for each outcome with many values, named with letters that any system allows."""
+    paths: list[Path] = []
+    for column in sorted(result.record.many_valued):
+        name = result.record.outcomes[column].name
+        stem = re.sub(r"\W+", "-", name.replace("'", "_dot").replace("@", "-at-"))
+        if any(path.stem.lower() == f"sweep-{stem}".lower() for path in paths):
+            stem += f"-{column + 1}"
+        paths.append(folder / f"sweep-{stem}.csv")
+        result.to_csv(paths[-1], name)
+    return paths
 
 
 def _varied(words: list[str]) -> dict[str, str]:

@@ -55,16 +55,18 @@ class JsonRuns:
             self.file.seek(self.places[run])
             described = json.loads(self.file.readline())
         point = zip(sweep.axes, sweep.point(run), strict=True)
-        outcomes = zip(sweep.outcomes, sweep.values[run].tolist(), strict=True)
+        outcomes = zip(sweep.outcomes, sweep.cells(run), strict=True)
         return described | {
             "parameters": {axis.name: value for axis, value in point},
-            "outcomes": {label.name: _number(label.name, value) for label, value in outcomes},
+            "outcomes": {name: _number(value, sweep.counts(name)) for (name, _), value in outcomes},
             "error": sweep.errors.get(run) if described is OF_A_FAILURE else None,
         }
 
 
-def _number(name: str, value: float) -> float | None:
-    return None if not math.isfinite(value) else int(value) if name == "impacts" else value
+def _number(value: Any, counts: bool = False) -> Any:
+    if isinstance(value, np.ndarray):
+        return list(map(_number, value.tolist()))
+    return None if not math.isfinite(value) else int(value) if counts else value
 
 
 def sweep_summary(sweep: Record) -> str:
@@ -74,7 +76,7 @@ def sweep_summary(sweep: Record) -> str:
     shown = range(count) if count <= MOST_ROWS else [*range(end), *range(count - end, count)]
     rows = []
     for run in shown:
-        values = [*sweep.point(run), *sweep.values[run].tolist()]
+        values = [*sweep.point(run), *sweep.cells(run)]
         cells = [_cell(value, label.unit) for label, value in zip(labels, values, strict=False)]
         if run in sweep.errors:
             cells[len(sweep.axes)] = "failed"
@@ -83,7 +85,8 @@ def sweep_summary(sweep: Record) -> str:
         rows.insert(end, ["..."] * len(labels))
     header = [name + f" ({_unit(unit)})" * bool(unit) for name, unit in labels]
     cut = count > MOST_ROWS or len(sweep.outcomes) > MOST_OUTCOMES
-    more = " The whole table is what --out writes." * cut
+    more = " Many values show as their range and their count." * bool(sweep.lists)
+    more += " The whole table is what --out writes." * (cut or bool(sweep.lists))
     return f"{output.table(header, rows)}\n\n{counted(count, 'run')}.{more}"
 
 
@@ -94,6 +97,10 @@ def _unit(unit: str) -> str:
 def _cell(value: Any, unit: str) -> str:
     if isinstance(value, str):
         return value
+    if isinstance(value, np.ndarray):
+        ends = [value.min(), value.max()] if len(value) else [math.nan]
+        span = " to ".join(dict.fromkeys(_cell(float(x), unit) for x in ends))
+        return f"{span} ({len(value):,})"
     if isinstance(value, tuple):
         return f"[{','.join(_cell(item, unit) for item in value)}]"
     value = math.degrees(value) if unit.startswith("rad") else value

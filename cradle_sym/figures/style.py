@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -16,6 +17,7 @@ FRAME, STRING, STEEL = "#4D4D4D", "#777777", "#9FB0BF"  # in a scene
 AXIS_COLOURS = (VERMILION, GREEN, BLUE)  # x, y and z
 SIGNED_COLOURS = "RdBu_r"
 WIDTH = 9  # inches
+MOST_VECTOR_DOTS = 5000
 
 Panel = tuple[Callable[[Axes], None], float]  # what draws it, and its height in inches
 
@@ -54,6 +56,16 @@ def stack(panels: Sequence[Panel], title: str, xlabel: str) -> Figure:
 def colour_of(i: int, count: int) -> str:
     """The first, the last, and one between them each keep a colour in every figure."""
     return BLUE if i == 0 else VERMILION if i == count - 1 else GREEN
+
+
+def dots(
+    axes: Axes, x: ArrayLike, y: ArrayLike, colour: str, label: str = "", crowd: int | None = None
+) -> None:
+    """The more there are, the finer. `crowd` stands for their count where most lie on others."""
+    count = np.size(x)
+    size = np.clip(60 / np.sqrt(max(1, count if crowd is None else min(count, crowd))), 0.7, 4)
+    look = {"markersize": size, "markeredgewidth": 0, "rasterized": count > MOST_VECTOR_DOTS}
+    axes.plot(x, y, "o", color=colour, label=label, **look)
 
 
 def counting_ticks(count: int) -> list[float]:

@@ -1,4 +1,4 @@
-"""A sweep's outcomes: lines over one parameter, heat maps over two."""
+"""A sweep's outcomes: lines or dots over one parameter, heat maps over two."""
 
 import math
 from textwrap import fill
@@ -21,6 +21,7 @@ from cradle_sym.sweeps.table import Sweep
 
 MOST_PANELS, MOST_MARKERS, MOST_TICKS = 8, 60, 12
 WIDE_RANGE = 1000  # counts that span more get a logarithmic scale
+ALIKE = 1e-4  # of the range of an outcome: values that are closer are one
 
 
 class Scale(NamedTuple):
@@ -29,6 +30,7 @@ class Scale(NamedTuple):
     label: str
     places: Any
     order: Any
+    given: Any  # the place of each value, in the user's order
     names: list[str] | None = None
     log: bool = False
 
@@ -48,15 +50,45 @@ def sweep_figure(sweep: Sweep, kind: str, lang: str) -> Figure:
         scales = [_scale(axis, lang) for axis in axes]
         for i, label in enumerate(outcomes, 1):
             panel = figure.add_subplot(rows, columns, i)
-            values = _shown(sweep[label.name], label.unit).reshape([len(a.values) for a in axes])
-            values = values[np.ix_(*(scale.order for scale in scales))]
-            draw = _draw_line if len(axes) == 1 else _draw_map
-            draw(panel, values, _wide(label, values), *scales)
-            panel.set_title(_outcome_title(sweep, label, lang), loc="left", fontsize="medium")
+            title, values = _draw_outcome(panel, sweep, label, scales, lang)
+            panel.set_title(fill(title, 110 // columns), loc="left", fontsize="medium")
             if np.isnan(values).all():
                 style.note(panel, choose(lang, "None in any run", "各次运行中均未出现"))
         figure.suptitle(_title(sweep, lang), x=0.01, ha="left")
     return figure
+
+
+def _draw_outcome(
+    panel: Axes, sweep: Sweep, label: Label, scales: list[Scale], lang: str
+) -> tuple[str, Any]:
+    """Returns the panel's title, and the values that it shows."""
+    record, title = sweep.record, _outcome_title(sweep, label, lang)
+    column, counts = record.outcomes.index(label), record.counts(label.name)
+    if column not in record.many_valued:
+        values, title = _shown(sweep[label.name], label.unit), _with_unit(title, label.unit)
+    elif len(scales) == 1:
+        runs, values = record.points(column)
+        _draw_dots(panel, runs, _shown(values, label.unit), scales[0])
+        return _with_unit(title, label.unit), values
+    else:
+        values, counts = _distinct(*record.points(column), len(sweep)), True
+        title = choose(lang, f"{title}: how many different values", f"{title}：不同取值的个数")
+    values = values.reshape([size for size in sweep.shape if size > 1] or [1])
+    values = values[np.ix_(*(scale.order for scale in scales))]
+    wide = column in record.many_valued or counts and _wide(values)
+    (_draw_line if len(scales) == 1 else _draw_map)(panel, values, wide, *scales)
+    return title, values
+
+
+def _distinct(runs: Any, values: Any, count: int) -> Any:
+    """In each run. For a section of a periodic motion, that is its period."""
+    runs, values = runs[np.isfinite(values)], values[np.isfinite(values)]
+    if not len(values):
+        return np.full(count, np.nan)
+    order, alike = np.lexsort((values, runs)), ALIKE * max(np.ptp(values), ALIKE * abs(values[0]))
+    new = np.append(True, (np.diff(runs[order]) > 0) | (np.diff(values[order]) > alike))
+    counts = np.bincount(runs[order][new], minlength=count)
+    return np.where(counts, counts, np.nan)
 
 
 def _chosen(sweep: Sweep, kind: str) -> list[Label]:
@@ -77,8 +109,9 @@ def _title(sweep: Sweep, lang: str) -> str:
 
 def _outcome_title(sweep: Sweep, label: Label, lang: str) -> str:
     own = as_text(label.name.removeprefix("final_"))
-    words = sweep.record.meanings.get(label.name, (f"{own} at the end", f"末时刻的 {own}"))
-    return _with_unit(choose(lang, *words), label.unit)
+    if measure := sweep.record.measures.get(label.name):
+        return as_text(choose(lang, *measure.meaning))
+    return choose(lang, f"{own} at the end", f"末时刻的 {own}")
 
 
 def _with_unit(name: str, unit: str) -> str:
@@ -89,9 +122,9 @@ def _shown(values: Any, unit: str) -> Any:
     return np.degrees(values) if unit.startswith("rad") else np.asarray(values)
 
 
-def _wide(label: Label, values: Any) -> bool:
+def _wide(values: Any) -> bool:
     counts = values[np.isfinite(values)]
-    return label.name == "impacts" and counts.size and 0 < WIDE_RANGE * counts.min() < counts.max()
+    return bool(counts.size and 0 < WIDE_RANGE * counts.min() < counts.max())
 
 
 def _scale(axis: Axis, lang: str) -> Scale:
@@ -104,10 +137,12 @@ def _scale(axis: Axis, lang: str) -> Scale:
             else fill(", ".join(f"{x:.3g}" for x in np.ravel(_shown(value, axis.unit))), 16)
             for value in axis.values
         ]
-        return Scale(label, np.arange(len(names)), np.arange(len(names)), names)
-    places, order = np.unique(_shown(axis.values, axis.unit), return_index=True)
+        places = np.arange(len(names))
+        return Scale(label, places, places, places, names)
+    given = _shown(axis.values, axis.unit)
+    places, order = np.unique(given, return_index=True)
     log = len(places) > 2 and places[0] > 0 and places[-1] >= 100 * places[0]
-    return Scale(label, places, order, log=bool(log and np.median(places) < places[-1] / 5))
+    return Scale(label, places, order, given, log=bool(log and np.median(places) < places[-1] / 5))
 
 
 def _mark(panel: Axes, side: str, scale: Scale) -> None:
@@ -149,6 +184,21 @@ def _draw_line(panel: Axes, values: Any, log: bool, x: Scale) -> None:
     panel.margins(x=0.1 if x.names else 0.02)
 
 
+def _draw_dots(panel: Axes, runs: Any, values: Any, x: Scale) -> None:
+    """A bifurcation diagram."""
+    style.dots(panel, x.given[runs], values, style.BLUE, crowd=len(x.places) ** 2 // 10)
+    panel.update_datalim([(x.places[0], 1), (x.places[-1], 1)], updatey=False)
+    if not np.isfinite(values).any():
+        panel.set_yticks([])
+    elif level := _level(values[np.isfinite(values)]):
+        panel.set_ylim(level)
+    else:
+        panel.ticklabel_format(axis="y", useOffset=False)
+    _mark(panel, "x", x)
+    style.finish(panel, "")
+    panel.margins(x=0.1 if x.names else 0.02)
+
+
 def _level(values: Any) -> tuple[float, float] | None:
     """Limits for values that differ only by numerical error, which must not look like a trend."""
     low, high = np.nanmin(values), np.nanmax(values)
@@ -159,6 +209,7 @@ def _level(values: Any) -> tuple[float, float] | None:
 
 def _draw_map(panel: Axes, values: Any, log: bool, x: Scale, y: Scale) -> None:
     colours = colormaps["viridis"].with_extremes(bad="0.88")
+    log = log and np.isfinite(values).any() and not _level(values)
     mesh = panel.pcolormesh(
         _edges(x), _edges(y), values.T, cmap=colours, norm="log" if log else None, rasterized=True
     )
@@ -170,9 +221,14 @@ def _draw_map(panel: Axes, values: Any, log: bool, x: Scale, y: Scale) -> None:
         panel.figure.colorbar(
             mesh,
             ax=panel,
-            ticks=[np.nanmin(values)] if level else None,
-            format=None if log else ScalarFormatter(False),
-        )
+            ticks=[np.nanmin(values)] if level else _doublings(values) if log else None,
+            format="%g" if log else ScalarFormatter(False),
+        ).minorticks_off()
+
+
+def _doublings(counts: Any) -> Any:
+    """Ticks for a logarithmic scale. None leaves a wide one its powers of ten."""
+    return None if np.nanmax(counts) > WIDE_RANGE else 2 ** np.arange(10)
 
 
 def _edges(scale: Scale) -> Any:

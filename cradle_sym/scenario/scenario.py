@@ -14,7 +14,7 @@ from cradle_sym.language import Message
 from cradle_sym.model import M, M_co, Model
 from cradle_sym.run import Run
 from cradle_sym.scenario.form import RUN, standard
-from cradle_sym.schedule import default_sample
+from cradle_sym.schedule import FEWEST_DEFAULT_ROWS, default_sample
 from cradle_sym.schema import Parameter, by_name
 from cradle_sym.simulation import simulate
 from cradle_sym.text.values import converted
@@ -49,6 +49,9 @@ class Scenario(ABC, Generic[M_co]):
     def span(self) -> float:
         """How long the run lasts."""
         return self.duration - self.start_time
+
+    def lasting(self, span: float) -> Self:
+        return replace(self, duration=self.start_time + span)
 
     def run(self) -> Run[M_co]:
         """Simulate the scenario."""
@@ -106,12 +109,15 @@ class ModelScenario(Scenario[M_co]):
         start, span, spacing = map(float, (run.t[0], end - run.t[0], run.t[:2][-1] - run.t[0]))
         scenario = ModelScenario.of(run.model, run.q[0], run.v[0], span, start, run.tolerance)
         usual = np.isclose(spacing, default_sample(span), rtol=1e-6, atol=0)
-        usual |= run.stopped and len(run.t) < 3  # before its rows could show their spacing
+        usual |= run.stopped and len(run.t) in (1, 2, FEWEST_DEFAULT_ROWS + 1)  # as its stop set it
         return replace(scenario, sample=None if usual else spacing, finished=run)
 
     @property
     def span(self) -> float:
         return self.length
+
+    def lasting(self, span: float) -> Self:
+        return replace(super().lasting(span), length=span, finished=None)
 
     def run(self) -> Run[M_co]:
         return self.finished or super().run()

@@ -2,7 +2,6 @@
 
 import pickle
 import sys
-import sysconfig
 from contextlib import suppress
 from functools import cache, lru_cache
 from types import ModuleType
@@ -10,6 +9,7 @@ from types import ModuleType
 from cradle_sym import project
 from cradle_sym.errors import CradleError, InputError
 from cradle_sym.sweeps.batches import Job
+from cradle_sym.sweeps.fingerprint import is_users
 
 
 def packed(job: Job) -> bytes:
@@ -42,8 +42,9 @@ def _pickled(job: Job) -> bytes:
     try:
         return bytes(cloudpickle.dumps(job))
     except Exception as error:
+        what = "the model" + " or an outcome" * any(x.own for x in job.outcomes.values())
         raise InputError(
-            f"the model cannot be sent to another process ({error}). Give workers=1."
+            f"{what} cannot be sent to another process ({error}). Give workers=1."
         ) from error
 
 
@@ -60,16 +61,11 @@ def unpacked(job: bytes) -> Job:
 
 
 def _users_modules() -> list[ModuleType]:
-    """Those that are neither Python's, nor installed, nor ours."""
-    library = sysconfig.get_path("stdlib")
     return [
         module
         for name, module in sys.modules.copy().items()
         if type(module) is ModuleType
         and module.__name__ == name
-        and name.partition(".")[0] not in ("__main__", "cradle_sym")
-        and (file := str(vars(module).get("__file__"))).endswith(".py")
-        and not file.startswith(library)
-        and "site-packages" not in file
-        and "dist-packages" not in file
+        and name.partition(".")[0] != "__main__"
+        and is_users(module)
     ]

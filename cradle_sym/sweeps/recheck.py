@@ -18,7 +18,14 @@ from cradle_sym.progress import Progress
 from cradle_sym.quantities import Array
 from cradle_sym.sweeps.batches import Batch
 from cradle_sym.sweeps.record import Record
-from cradle_sym.sweeps.sensitivity import Finding, Verdict, recheck
+from cradle_sym.sweeps.sensitivity import (
+    STATISTICS,
+    Finding,
+    Verdict,
+    comparable,
+    own_columns,
+    recheck,
+)
 from cradle_sym.sweeps.storage import REMEDY
 from cradle_sym.sweeps.workers import Pool
 
@@ -42,7 +49,7 @@ def recheck_rows(table: Record, pool: Pool, path: PathLike, progress: bool) -> M
             ample = done >= FEWEST_ROWS and effort >= SHARE * len(runs) and monotonic() > due
             if found[Verdict.CHANGED] or lead >= FEWEST_ROWS or (ample and lead <= 0):
                 return
-            yield Batch([run], [table.settings(run)], table.values[run].copy())
+            yield Batch([run], [table.settings(run)], table.cells(run))
 
     with Progress("Checking the stored rows", most) as bar:
         for done, finding in enumerate(pool.run(recheck, batches()), 1):
@@ -54,7 +61,7 @@ def recheck_rows(table: Record, pool: Pool, path: PathLike, progress: bool) -> M
     if changed := found[Verdict.CHANGED] or suspects * (len(suspects) > len(blurred)):
         raise InputError(
             f"{path} is out of date: {_difference(table, changed)[0]}. Something has changed "
-            "since, such as a function or a data file that the model uses, or a derivation. "
+            "since, such as a function or a data file that the sweep uses, or a derivation. "
             f"{REMEDY}"
         )
     if not (doubts := suspects + blurred):
@@ -73,7 +80,9 @@ def _difference(table: Record, findings: list[Finding]) -> tuple[str, str]:
     run, _, column, value, error, _ = min(findings, key=lambda finding: finding.run)
     if error:
         return f"run {run + 1} now fails ({error.rstrip('.')})", f"第 {run + 1} 次运行现已失败"
-    name, values = table.outcomes[column].name, (table.values[run, column], value)
+    names, own = [label.name for label in table.outcomes], own_columns(table.measures)
+    names += [f"{statistic}({names[k]})" for k in own for statistic in STATISTICS]
+    name, values = names[column], (comparable(table.cells(run), own)[column], value)
     old, new = ("none" if math.isnan(x) else f"{x:.9g}" for x in values)
     return (
         f"run {run + 1} has {name} = {old}, but now gives {new}",

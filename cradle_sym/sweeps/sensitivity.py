@@ -4,7 +4,7 @@ The run is done again with other tolerances, and with its start and parameters n
 a stepper errs. How far an outcome then moves is how far the stored one may lie from it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from itertools import count, islice
@@ -20,7 +20,7 @@ from cradle_sym.run import Run
 from cradle_sym.scenario.scenario import Scenario
 from cradle_sym.schedule import TOLERANCES
 from cradle_sym.sweeps.batches import Batch, Job, one_line, row_of
-from cradle_sym.sweeps.outcomes import FINAL, outcomes_of, run_case
+from cradle_sym.sweeps.outcomes import Outcome, outcomes_of, run_case
 
 NUDGE, WIDEST_NUDGE = 1000.0, 1e-3  # in tolerances, since the errors of the steps add up
 OTHER_TOLERANCES = (100, 0.01, 10, 30, 3, 300)  # times its own
@@ -30,6 +30,7 @@ VISIBLE = 1e-4  # of an outcome's size: a difference that the user is told of
 CHAOTIC = 0.05  # of the motion's size: a nudge that moves the last state so far has lost it
 SLIGHT = 1e-3  # of the largest coordinate or impact: rounding can make or undo a lesser one
 PILOT_ROWS = 200
+STATISTICS = ("count", "first", "last", "least", "greatest", "mean")  # which stand for a list
 
 
 class Verdict(Enum):
@@ -40,7 +41,7 @@ class Verdict(Enum):
 
 
 class Finding(NamedTuple):
-    """`column` is the outcome that differs most, and `value` or `error` what the run now gives."""
+    """`column` of `comparable` differs most, and `value` or `error` is what the run now gives."""
 
     run: int
     verdict: Verdict
@@ -50,14 +51,30 @@ class Finding(NamedTuple):
     effort: int = 1  # in runs
 
 
+def comparable(cells: Sequence[float | Array], own: Sequence[int]) -> Array:
+    """A row's numbers, and after them the STATISTICS of each of the user's `own` outcomes."""
+    row = [np.nan if isinstance(cell, np.ndarray) else cell for cell in cells]
+    for x in (cells[column] for column in own):
+        if not isinstance(x, np.ndarray):
+            row += [np.nan] * len(STATISTICS)
+        elif len(known := x[np.isfinite(x)]):
+            row += [len(x), known[0], known[-1], known.min(), known.max(), known.mean()]
+        else:
+            row += [len(x)] + [np.nan] * (len(STATISTICS) - 1)
+    return np.array(row)
+
+
+def own_columns(outcomes: Mapping[str, Outcome]) -> list[int]:
+    return [column for column, one in enumerate(outcomes.values()) if one.own]
+
+
 def recheck(job: Job, batch: Batch) -> Finding:
     """Of a batch that is one stored run."""
     (number,), (settings,) = batch.runs, batch.settings
-    assert batch.stored is not None
     token = SILENT.set(True)
     try:
         case = job.scenario.with_keys(dict(zip(job.names, settings, strict=True)))
-        return _judged(job, case, number, batch.stored)
+        return _judged(job, case, number, comparable(batch.stored, own_columns(job.outcomes)))
     except Exception as error:  # also from a user's own load
         return Finding(number, Verdict.CHANGED, error=one_line(error))
     finally:
@@ -72,10 +89,10 @@ def _judged(job: Job, case: Scenario, number: int, stored: Array) -> Finding:
         return Finding(number, Verdict.AGREES)
     pilot = run_case(case, PILOT_ROWS)
     sizes, allowed = _outcome_sizes(job, pilot, row), np.zeros_like(row)
-    names = [name for name in job.outcomes if name != FINAL]
-    if "impacts" in names:
+    names = list(job.outcomes)
+    if "impacts" in names and not job.outcomes["impacts"].own:
         # Beside the same last state, another count is only another way to count.
-        slack = np.inf if FINAL in job.outcomes else _slight_impacts(run)
+        slack = np.inf if job.final else _slight_impacts(run)
         miss[names.index("impacts")] *= miss[names.index("impacts")] > slack
     miss[miss <= rounding * sizes] = 0.0
     shares, trials, done = miss / np.maximum(sizes, 1e-200), _trials(job, case, pilot, nudge), 0
@@ -97,8 +114,9 @@ def _judged(job: Job, case: Scenario, number: int, stored: Array) -> Finding:
 
 
 def _measured(job: Job, case: Scenario) -> tuple[Run, Array]:
-    run, values = outcomes_of(job.scenario).measured(case, job.outcomes)
-    return run, row_of(job, run, values)
+    run, values = outcomes_of(job.scenario).measured(case, job.outcomes.values())
+    cells = [*values, *row_of(job, run, values)[len(values) :]]
+    return run, comparable(cells, own_columns(job.outcomes))
 
 
 def _distance(one: Array, other: Array) -> Array:
@@ -121,12 +139,14 @@ def _motion_sizes(pilot: Run) -> tuple[Array, Array]:
 
 def _outcome_sizes(job: Job, pilot: Run, row: Array) -> Array:
     """What the error of each outcome is a share of. Its own value may happen to be zero."""
-    known, energy = outcomes_of(job.scenario).known, pilot.energy
+    energy = pilot.energy
     least = {"J": max(energy.kinetic.max(), np.abs(energy.potential).max()), "s": 0.0}
-    values = [least.get(known[name].unit, SLIGHT) for name in job.outcomes if name != FINAL]
+    values = [least.get(one.unit, SLIGHT) for one in job.outcomes.values()]
     q, v = _motion_sizes(pilot)
     sizes = row_of(job, replace(pilot, q=q[None], v=v[None]), values)
-    return np.nan_to_num(np.fmax(sizes, np.abs(row)))
+    lists = np.abs(row[job.width :]).reshape(-1, len(STATISTICS))
+    lists[:, 1:] = np.fmax.reduce(lists[:, 1:], axis=1, initial=SLIGHT, keepdims=True)
+    return np.nan_to_num(np.fmax(np.append(sizes, lists), np.abs(row)))
 
 
 def _slight_impacts(run: Run) -> int:

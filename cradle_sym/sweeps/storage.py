@@ -2,6 +2,7 @@
 
 Format 1: a header, then one line for each run. The last cell is `v1-SWEEP-SUM`: the format, twelve
 digits that identify the sweep, and the CRC-32 of the other cells. Every release must read it.
+An outcome with many values is one cell, `[1.5, 2]`.
 """
 
 import csv
@@ -47,6 +48,18 @@ def write_table(path: PathLike, sweep: Record) -> None:
             os.fsync(file.fileno())  # it replaces the only copy of finished work
 
 
+def write_points(path: PathLike, sweep: Record, column: int) -> None:
+    """A line for each value of one outcome, as a spreadsheet needs them for a chart."""
+    header = ["run", *(_text(str(x)) for x in (*sweep.parameters, sweep.outcomes[column]))]
+    encoding = "utf-8" if all(map(str.isascii, header)) else "utf-8-sig"
+    with atomic_path(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(header)
+        for run in range(len(sweep)):
+            point = list(map(_cell, (run + 1, *sweep.point(run))))
+            writer.writerows([*point, _cell(x)] for x in sweep.values_in(run, column).tolist())
+
+
 def read_table(path: PathLike, sweep: Record) -> None:
     """Take in the rows that the file has, if there is one."""
     with _opened(path) as file:
@@ -85,13 +98,15 @@ def _opened(path: PathLike) -> Iterator[Path]:
 
 def _row(sweep: Record, run: int) -> list[str]:
     texts = sweep.warnings.get(run, ""), sweep.errors.get(run, "")
-    cells = list(map(_cell, (run + 1, *sweep.point(run), *sweep.values[run].tolist(), *texts)))
+    cells = list(map(_cell, (run + 1, *sweep.point(run), *sweep.cells(run), *texts)))
     return [*cells, f"v{FORMAT}-{sweep.identity}-{_sum(cells)}"]
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, str):
         return _text(value)
+    if isinstance(value, np.ndarray):
+        return f"[{', '.join(_cell(x) or 'nan' for x in value.tolist())}]"
     if isinstance(value, tuple):
         return f"[{', '.join(map(_cell, value))}]"
     return "" if math.isnan(value) else repr(value + 0).removesuffix(".0")
@@ -137,12 +152,8 @@ def _lines(file: Path) -> Iterator[tuple[int, list[str]]]:
             if not delimiter and (named := re.fullmatch(r"sep=(.)\n", line)):
                 delimiter = named[1]
             elif line := line.strip("\n\0\x1a"):
-                sign = delimiter or max(",;\t|", key=line.count)
-                try:
-                    cells = next(csv.reader([line], delimiter=sign, skipinitialspace=True))
-                except csv.Error:
-                    cells = [line]
-                cells = [cell.strip() for cell in cells]
+                sign = delimiter or next((x for x in line if x in ",;\t|"), ",")
+                cells = _split(line, sign)
                 while cells and not cells[-1]:
                     cells.pop()
                 if cells:
@@ -150,13 +161,25 @@ def _lines(file: Path) -> Iterator[tuple[int, list[str]]]:
                     yield number, cells
 
 
+def _split(line: str, delimiter: str) -> list[str]:
+    usual = csv.field_size_limit(LONGEST_LINE)  # a list may be longer than that
+    try:
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        cells = [line]
+    finally:
+        csv.field_size_limit(usual)
+    return [cell.strip() for cell in cells]
+
+
 def _take(sweep: Record, cells: list[str], mark: re.Match[str], place: str) -> None:
     if int(mark[1]) != FORMAT:
         raise InputError(f"{place} has format {mark[1]}, of a later cradle-sym. Upgrade to use it.")
     if mark[2] != sweep.identity:
-        raise InputError(
-            f"{place} is of a different sweep: the scenario or the values differ. {REMEDY}"
-        )
+        parts = "the scenario or the values"
+        if any(one.own for one in sweep.measures.values()):
+            parts = "the scenario, the values or the outcomes (a function, what it uses, or after)"
+        raise InputError(f"{place} is of a different sweep: {parts} differ. {REMEDY}")
     if _sum(cells) != mark[3]:
         cells = [*map(_respelled, cells[:-2]), *cells[-2:]]
     if _sum(cells) != mark[3] or not 0 < int(cells[0]) <= len(sweep):
@@ -165,7 +188,12 @@ def _take(sweep: Record, cells: list[str], mark: re.Match[str], place: str) -> N
             f"so the sweep cannot go on from it. {REMEDY}"
         )
     run = int(cells[0]) - 1
-    sweep.values[run] = [float(cell or "nan") for cell in cells[1 + len(sweep.axes) : -2]]
+    for column, cell in enumerate(cells[1 + len(sweep.axes) : -2]):
+        if cell.startswith("["):
+            items = cell[1:-1].replace(",", " ").split()
+            sweep.lists.setdefault(run, {})[column] = np.array(items, dtype=float)
+        else:
+            sweep.values[run, column] = float(cell or "nan")
     sweep.done[run] = True
     for texts, cell in ((sweep.warnings, cells[-2]), (sweep.errors, cells[-1])):
         if cell:

@@ -4,8 +4,9 @@ import hashlib
 import json
 import os
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,10 +22,12 @@ from cradle_sym.scenario.scenario import ModelScenario, Scenario
 from cradle_sym.schedule import DEFAULT_TOLERANCE
 from cradle_sym.simulation import simulate
 from cradle_sym.sweeps.batches import Batch, Job, Rows, run_batch
+from cradle_sym.sweeps.choice import chosen
+from cradle_sym.sweeps.functions import OF_AN_OUTCOME
 from cradle_sym.sweeps.grid import Axis, shape_of
-from cradle_sym.sweeps.outcomes import FINAL, outcomes_of
+from cradle_sym.sweeps.outcomes import outcomes_of
 from cradle_sym.sweeps.recheck import MOST_ROWS, recheck_rows
-from cradle_sym.sweeps.record import Record
+from cradle_sym.sweeps.record import MOST_CELLS, Record
 from cradle_sym.sweeps.storage import journal, read_table
 from cradle_sym.sweeps.table import Sweep
 from cradle_sym.sweeps.workers import checked_workers, pool_for
@@ -38,7 +41,8 @@ def sweep(
     /,
     vary: Mapping[Any, Any],
     *,
-    outcomes: Sequence[str] | None = None,
+    outcomes: Any = None,
+    after: float | None = None,
     path: PathLike | None = None,
     workers: int | None = None,
     scheduler: Any = None,
@@ -47,6 +51,7 @@ def sweep(
     v0: Any = None,
     duration: float | None = None,
     start_time: float | None = None,
+    sample: float | None = None,
     tolerance: float | None = None,
 ) -> Sweep:
     """Run every combination of the values in `vary`, and return a table with a row for each.
@@ -55,24 +60,44 @@ def sweep(
         subject: A scenario; a run, to repeat; or a model, which needs `q0` and `duration`.
         vary: The values of each key or parameter. Numbers are in SI units and radians. Text is
             read as on the command line: "0.8:1:21", or ["-10 deg", "-20 deg"].
-        outcomes: The names of what to keep of each run. "final" is its last state.
+        outcomes: What to keep of each run: a list of names and of functions of the run, or a dict
+            of such functions by name. A function returns a number, or a list of any length.
+            "final" is the last state, and "x@event" or "x@impact" is x at each of those.
+        after: The time from which "x@event" and its like count, to leave out a transient.
         path: A CSV file that gets the rows as they finish, and from which the sweep resumes.
             Some of its rows are first run again, and it is refused if they no longer hold.
         workers: How many runs at once. By default, one for each core.
         scheduler: The address of a Dask scheduler, or a `Client`, to run on its cluster.
         progress: Whether a long sweep shows on standard error how far it has come.
-        q0, v0, duration, start_time, tolerance: As for `simulate`. A scenario has its own.
+        q0, v0, duration, start_time, sample, tolerance: As for `simulate`. A scenario has its own.
     """
     start = {"q0": q0, "v0": v0, "duration": duration}
-    start |= {"start_time": start_time, "tolerance": tolerance}
-    job, table = planned(subject, vary, outcomes, start)
+    start |= {"start_time": start_time, "sample": sample, "tolerance": tolerance}
+    job, table = planned(subject, vary, outcomes, start, after)
     carried_out(job, table, path, workers, scheduler, progress)
-    if table.doubt:
-        warnings.warn(table.doubt, stacklevel=2)
+    for doubt in filter(None, [table.doubt, *_doubts_of_outcomes(table)]):
+        warnings.warn(doubt, stacklevel=2)
     return Sweep(table)
 
 
-def planned(subject: Any, vary: Any, outcomes: Any, start: dict[str, Any]) -> tuple[Job, Record]:
+def _doubts_of_outcomes(table: Record) -> Iterator[str]:
+    """A slip in a user's function must not pass for an outcome that did not occur."""
+    if failed := _failed_by_outcomes(table):
+        first = f"In run {failed[0] + 1}, {table.errors[failed[0]]}"
+        yield f"{len(failed):,} of {len(table):,} runs are left empty. {first}"
+    for column, (name, one) in enumerate(table.measures.items()):
+        runs = range(len(table)) if one.own and table.succeeded.any() else ()
+        if runs and not any(len(table.values_in(run, column)) for run in runs):
+            yield f"The outcome {name!r} has no value in any run."
+
+
+def _failed_by_outcomes(table: Record) -> list[int]:
+    return sorted(run for run, error in table.errors.items() if error.startswith(OF_AN_OUTCOME))
+
+
+def planned(
+    subject: Any, vary: Any, outcomes: Any, start: dict[str, Any], after: Any = None
+) -> tuple[Job, Record]:
     """Everything that can be refused is refused here, before any run."""
     given = {name: value for name, value in start.items() if value is not None}
     scenario = _scenario(subject, given).detached()
@@ -85,18 +110,16 @@ def planned(subject: Any, vary: Any, outcomes: Any, start: dict[str, Any]) -> tu
         shape_of(axes)
         if axes[-1].name in (axis.name for axis in axes[:-1]):
             raise InputError(f"{axes[-1].name} is varied twice. Give all its values at once.")
-    names, outcomes = tuple(axis.name for axis in axes), kind.chosen(outcomes)
-    measures = {name: kind.known[name] for name in outcomes if name != FINAL}
+    names, model = tuple(axis.name for axis in axes), kind.widest(axes)
+    measures, final, own_facts = chosen(kind, outcomes, after, model)
     labels, sizes = [Label(name, one.unit) for name, one in measures.items()], (0, 0)
-    if FINAL in outcomes:
-        model = kind.widest(axes)
+    if final:
         labels += [Label(f"final_{x.name}", x.unit) for x in model.labels]
         sizes = len(model.coordinates), len(model.velocities)
     facts = [scenario.identity(set(names)), [(axis.name, axis.values) for axis in axes]]
-    identity = hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:12]
-    meanings = {name: one.meaning for name, one in measures.items()}
-    job = Job(scenario, names, outcomes, len(labels), sizes)
-    return job, Record(axes, labels, identity, meanings)
+    identity = hashlib.sha256(json.dumps(facts + own_facts).encode()).hexdigest()[:12]
+    job = Job(scenario, names, measures, len(labels), sizes)
+    return job, Record(axes, labels, identity, measures)
 
 
 def _scenario(given: Any, start: dict[str, Any]) -> Scenario:
@@ -110,8 +133,8 @@ def _scenario(given: Any, start: dict[str, Any]) -> Scenario:
         return given
     own: dict[str, Any] = {"v0": None, "start_time": 0.0, "tolerance": DEFAULT_TOLERANCE}
     if isinstance(given, Run):
-        own = {"q0": given.q[0], "v0": given.v[0], "duration": given.t[-1] - given.t[0]}
-        own |= {"start_time": given.t[0], "tolerance": given.tolerance}
+        made = ModelScenario.of_run(given)
+        own = {"q0": made.q0, "v0": made.v0, **made.options()}
         given = given.model
     if not isinstance(given, Model):
         raise InputError(
@@ -128,7 +151,9 @@ def _scenario(given: Any, start: dict[str, Any]) -> Scenario:
             own[name] = getattr(given.problem(own["q0"], own["v0"], own["start_time"]), name)
         elif own[name] is not None:
             own[name] = numbers(name, own[name])
-    return ModelScenario.of(given, **own)
+    if (sample := own.pop("sample", None)) is not None:
+        sample = number("sample", sample, above=0)
+    return replace(ModelScenario.of(given, **own), sample=sample)
 
 
 def carried_out(
@@ -161,10 +186,24 @@ def carried_out(
             table.doubt = None if receive else doubt
         write = None if path is None else stack.enter_context(journal(path, table))
         bar, largest = stack.enter_context(Progress("Sweeping", len(table))), LARGEST_BATCH
+        listed = sum(len(x) for lists in table.lists.values() for x in lists.values())
         while left:  # again for what slow batches handed back, in batches as small as theirs were
             sizes = []
             batches = _batches(table, np.flatnonzero(waiting), pool.size, largest)
             for rows in pool.run(run_batch, batches):
+                if rows.misfit:
+                    raise InputError(rows.misfit)
+                listed += sum(
+                    len(x)
+                    for run in rows.lists
+                    if not stored[run]
+                    for x in rows.lists[run].values()
+                )
+                if listed > MOST_CELLS:
+                    raise InputError(
+                        f"the outcomes have passed the limit of {MOST_CELLS:,} values. Keep fewer "
+                        "of each run, such as those after a time, or use fewer runs."
+                    )
                 new = _store(table, rows)
                 if write:
                     write(new)
@@ -175,6 +214,11 @@ def carried_out(
                 if progress:
                     bar.show(len(table) - left)
             largest = max(1, int(np.median(sizes)) // 2)
+        if hopeless := [] if table.succeeded.any() else _failed_by_outcomes(table):
+            table.done[:] = False  # so that the file takes the mended function's rows
+    if hopeless:
+        first = hopeless[0]
+        raise InputError(f"every run failed. In run {first + 1}, {table.errors[first]}")
 
 
 def _compile_first(job: Job, table: Record) -> None:
@@ -204,7 +248,9 @@ def _store(table: Record, rows: Rows) -> list[int]:
     for run in rows.runs if len(new) < len(rows.runs) else ():
         table.warnings.pop(run, None)
         table.errors.pop(run, None)
+        table.lists.pop(run, None)
     table.values[rows.runs], table.done[rows.runs] = rows.values, True
     table.warnings.update(rows.warnings)
     table.errors.update(rows.errors)
+    table.lists.update(rows.lists)
     return new
