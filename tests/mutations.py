@@ -27,8 +27,8 @@ from cradle_sym.symbolic.verification.meanings import sources
 
 PACKAGE = "cradle_sym.derivations"
 GROUPS = (sp.Tuple, sp.MatrixBase)
-# Notation whose first argument alone is a quantity; the others name a variable or an index.
-FIRST_ONLY = (notation.Partial, notation.Summed, sp.Integral)
+# Notation whose first argument alone is a quantity; the others name a variable, an index or a unit.
+FIRST_ONLY = (notation.Partial, notation.Summed, notation.WithUnit, sp.Integral)
 WHOLE = (sp.Derivative, notation.Dotted, sp.core.function.AppliedUndef)
 
 
@@ -40,6 +40,9 @@ def variants(expr):
                 changed = [*entries[:n], other, *entries[n + 1 :]]
                 matrix = isinstance(expr, sp.MatrixBase)
                 yield sp.ImmutableMatrix(*expr.shape, changed) if matrix else sp.Tuple(*changed)
+        return
+    if isinstance(expr, sp.Rel):
+        yield from (expr.func(other, expr.rhs, evaluate=False) for other in variants(expr.lhs))
         return
     yield from (-expr, 2 * expr) if expr != 0 else (sp.S.One,)
     yield from _inner_variants(expr)

@@ -23,7 +23,8 @@ _COURSE = (
     *("collision", "row", "spring", "hertz"),
     *("planar_motion", "inertia", "principal_axes", "newton_euler", "euler_angles"),
     *("rigid_motion", "rotation_vector", "free_rotation", "dalembert", "body_forces"),
-    *("precession", "body_impact", "contact_problem", "drum", "drum_rocking", "drum_contact"),
+    *("precession", "body_impact", "coulomb", "contact_problem"),
+    *("drum", "drum_rocking", "drum_contact"),
 )
 
 

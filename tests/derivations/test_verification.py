@@ -185,3 +185,19 @@ def test_what_has_no_value_is_unchecked_and_raises_nothing(page, side):
     page.show("odd", side, a + s)
     (verdict,) = verify(page)
     assert (verdict.status, bool(verdict.reason)) == ("unchecked", True)
+
+
+@pytest.mark.parametrize(
+    ("claim", "meant", "status"),
+    [
+        (a <= b / 2, 2 * a * c <= b * c, "checked"),
+        (a <= b / sp.Rational("2.0001"), 2 * a * c <= b * c, "false"),
+        (a >= b / 2, 2 * a * c <= b * c, "false"),
+        (s <= a, abs(s) <= a, "false"),
+        (a <= 100 * b, a / b <= 100, "unchecked"),
+        (a <= b, a <= b, "unchecked"),
+    ],
+)
+def test_a_condition_holds_exactly_where_those_do_that_it_solves(page, claim, meant, status):
+    page.result("condition", claim, solves=[meant])
+    assert statuses(page) == {"condition": status}

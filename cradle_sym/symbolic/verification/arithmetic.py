@@ -27,6 +27,9 @@ class OutOfRange(Exception):
     """An expression has no value at this point, though it may have at another."""
 
 
+NO_VALUE = (OutOfRange, ZeroDivisionError, OverflowError)
+
+
 def is_array(value: Any) -> bool:
     return isinstance(value, np.ndarray)
 

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -25,7 +25,12 @@ class Sample:
     redrawn: Counter[Variable] = field(default_factory=Counter)  # how often, to obey a limit
     branched: bool = False  # whether a value has depended on an integer or on a corner
     work: int = 0  # how many expressions have been evaluated
+    _ends: "tuple[Sample, Sample, float] | None" = None
     _drawn: dict[Variable, Any] = field(default_factory=dict)
+
+    def towards(self, other: "Sample", share: float) -> "Sample":
+        """The sample that lies this `share` of the way to another."""
+        return replace(self, _ends=(self, other, share), _drawn={})
 
     def draw(self, x: Variable) -> Any:
         if x not in self._drawn:
@@ -41,6 +46,9 @@ class Sample:
 
     def _draw(self, x: Variable) -> Any:
         symbol = x.symbol
+        if self._ends:
+            start, end, share = self._ends
+            return start.draw(x) + (end.draw(x) - start.draw(x)) * share * (not symbol.is_integer)
         if x.order and symbol.is_Symbol:
             return ONE * (x == CLOCK.rate())
         key = f"{x.owner.title.en if x.owner else ''} {symbol.name} {x.order} {self.redrawn[x]}"

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
@@ -13,6 +14,7 @@ from cradle_sym.documents.grounds import Case
 from cradle_sym.documents.notation import OrderedSum
 from cradle_sym.documents.steps import Derivation, Equation
 from cradle_sym.symbolic.verification.arithmetic import (
+    NO_VALUE,
     NOTHING,
     ONE,
     OutOfRange,
@@ -22,6 +24,7 @@ from cradle_sym.symbolic.verification.arithmetic import (
     size,
     subtract,
 )
+from cradle_sym.symbolic.verification.borders import are_equivalent
 from cradle_sym.symbolic.verification.dependence import Dependence
 from cradle_sym.symbolic.verification.meanings import Meanings, Variable
 from cradle_sym.symbolic.verification.points import Point
@@ -35,7 +38,6 @@ SAMPLES, MOST_REDRAWN = 2, 12
 LEAST_DRAWN, MOST_DRAWN, COSTLY = 12, 80, 100_000
 # An integer or a corner needs more samples, for as long as they come cheaply.
 SAMPLES_IF_BRANCHED, CHEAP = 40, 1500
-_NO_VALUE = (OutOfRange, ZeroDivisionError, OverflowError)
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ class _Setting:
         if id(equation) in meanings.unmarked:
             raise Unevaluable(f"nothing says what {sides[0]} means. Mark a definition as given")
         if len(sides) == 1:
-            raise Unevaluable("it has only one side")
+            return self._judge_condition(equation)
         if any(left == right for left, right in [*pairwise(sides), *_equalities(grounds.solves)]):
             raise Unevaluable("it compares an expression with itself")
         adopted = id(equation) in meanings.adopted
@@ -136,6 +138,32 @@ class _Setting:
             raise Unevaluable("its conditions hold for another value too")
         return "given" if assumed and not (conditions and adopted) else "checked"
 
+    def _judge_condition(self, equation: Equation) -> Status:
+        """An inequality must hold exactly where those do that it solves."""
+        (claim,), meant = equation.sides, equation.grounds.solves
+        if not isinstance(claim, sp.Rel | sp.And | sp.Or):
+            raise Unevaluable("it has only one side")
+        if equation.grounds.given:
+            return "given"
+        if not meant or _equalities(meant) or (claim,) in meant:
+            raise Unevaluable("no other inequality says what this one means. Give one as solves")
+
+        def truths(sample: Sample) -> tuple[bool, bool]:
+            point = self._placed(sample)
+            if not all(point.value(*limit) for limit in self.meanings.limits):
+                raise OutOfRange("what is supposed does not hold")
+            true = all(point.value(one, self.page) for (one,) in meant)
+            return bool(point.value(claim, self.page)), true
+
+        if not are_equivalent(truths, self._samples()):
+            raise _Wrong("it does not hold exactly where its conditions do")
+        return "checked"
+
+    def _samples(self) -> Iterator[Sample]:
+        for number in range(MOST_DRAWN):
+            with suppress(*NO_VALUE):
+                yield self._at(number)[0].sample
+
     def _compare(self, links: dict[str, tuple[Any, ...]], tolerance: float) -> None:
         compared, why, start = 0, "", self._work()
         for number in range(MOST_DRAWN):
@@ -144,7 +172,7 @@ class _Setting:
                 wrong = [
                     name for name, link in links.items() if not self._holds(link, points, tolerance)
                 ]
-            except _NO_VALUE as error:
+            except NO_VALUE as error:
                 why = str(error) or "it divides by zero"
                 if number >= LEAST_DRAWN and self._work() > start + COSTLY:
                     break
@@ -197,7 +225,7 @@ class _Setting:
                 ]
                 if not all(self._holds(one, points, TOLERANCE) for one in conditions.values()):
                     return True
-            except _NO_VALUE:
+            except NO_VALUE:
                 continue
         return False
 
@@ -206,7 +234,7 @@ class _Setting:
         if number not in self._points:
             try:
                 self._points[number] = [self._point(number, scale) for scale in self._scales()]
-            except _NO_VALUE as error:
+            except NO_VALUE as error:
                 self._points[number] = OutOfRange(str(error))
         if isinstance(found := self._points[number], OutOfRange):
             raise found
@@ -224,14 +252,19 @@ class _Setting:
         names = self.meanings.named(small, self.page) if small else []
         redrawn: Counter[Variable] = Counter()
         for _ in range(MOST_REDRAWN):
-            point = Point(Sample(self.dependence, number, frozenset(names or ()), scale, redrawn))
-            for case in self.meanings.cases:
-                point = point.where(case.at.items(), self.page) if case.at else point
+            sample = Sample(self.dependence, number, frozenset(names or ()), scale, redrawn)
+            point = self._placed(sample)
             broken = next((one for one in self.meanings.limits if not point.value(*one)), None)
             if broken is None:
                 return point
             redrawn.update(self.dependence.of(*broken) or ())
         raise OutOfRange("what is supposed does not hold")
+
+    def _placed(self, sample: Sample) -> Point:
+        point = Point(sample)
+        for case in self.meanings.cases:
+            point = point.where(case.at.items(), self.page) if case.at else point
+        return point
 
     def _example(self, link: tuple[Any, ...], point: Point) -> str:
         if len(link) == 1:
