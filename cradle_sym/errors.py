@@ -19,5 +19,9 @@ class SimulationError(CradleError):
         self.run = run
 
 
-class EndlessRunError(SimulationError, InputError):
+class UnfitInputError(SimulationError, InputError):
+    """Input whose fault shows only in the course of its run."""
+
+
+class EndlessRunError(UnfitInputError):
     """Input whose first steps show that its run could never end."""

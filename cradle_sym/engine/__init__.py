@@ -2,13 +2,14 @@
 
 Each line imports only from those below it:
 
-    loop
-    stepping/
+    loop, friction/
+    stepping/, reactions
     contact/
     output
     events/
-    interpolant, dynamics
-    packing, thresholds
+    interpolant, dynamics, requests
+    thresholds
+    packing
     workspace
 
 Those are compiled. `machine_code` compiles them, `driver` runs them and `results` reads the run.

@@ -4,9 +4,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from cradle_sym.engine.failures import failure
 from cradle_sym.engine.pace import Pace
-from cradle_sym.engine.results import collect_run, failure_message
-from cradle_sym.engine.workspace import ABANDONED, FINISHED, RUNNING, Record, Sizes, Workspace
+from cradle_sym.engine.results import collect_run
+from cradle_sym.engine.workspace import ABANDONED, FINISHED, NONE, RUNNING, Model, Sizes, Workspace
 from cradle_sym.errors import EndlessRunError, SimulationError
 from cradle_sym.model import M
 from cradle_sym.problem import Problem
@@ -17,6 +18,8 @@ from cradle_sym.schedule import Schedule
 
 FIRST_LOG, LOG_LIMIT = 1_500, 1_000_000  # rows of each log
 EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds
+SIZES = [name for name in dir(Sizes) if name in Model.fields]
+LOGS = ("impacts", "states", "contacts", "sticking", "events")
 
 
 def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run[M]:
@@ -30,7 +33,7 @@ def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool 
     with Progress("Simulating", schedule.times[-1]) as progress:
         while w.status == RUNNING and not pace.verdict:
             advance(w.address, EFFORT_PER_CALL)
-            _grow_logs(w.record)
+            _grow_logs(w)
             pace.check(w)
             progress.show(w.window.origin + w.window.now)
     if pace.verdict:
@@ -44,12 +47,14 @@ def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool 
     if pace.verdict:
         raise EndlessRunError(pace.verdict, run)
     if w.status != FINISHED:
-        raise SimulationError(failure_message(w.status, run.t[-1]), run)
+        raise failure(w, run)
     return run
 
 
 def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
     contacts_before, bandwidth = _contact_layout(problem)
+    if problem.frictions:  # its slips can make even a single contact redundant
+        bandwidth = max(bandwidth, problem.reach)
     sizes = Sizes(
         bodies=problem.bodies,
         nq=problem.nq,
@@ -58,16 +63,24 @@ def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
         reach=problem.reach,
         bandwidth=bandwidth,
         watches=len(problem.watches),
+        frictions=len(problem.frictions),
+        slips=sum(friction.slips for friction in problem.frictions),
+        triggers=len(problem.events),
     )
     w = Workspace.allocate(sizes)
     model, kernels = w.model, problem.kernels()._asdict()
     del kernels["owners"]
-    for name, value in (sizes._asdict() | kernels).items():
+    for name, value in kernels.items():
         setattr(model, name, value)
+    for name in SIZES:
+        setattr(model, name, getattr(sizes, name))
     for name in ("parameters", "law", "rough", "cornered", "first_body", "restitution", "gap_size"):
         setattr(model, name, getattr(problem, name))
     model.contacts_before = contacts_before
     model.unilateral = problem.contacts - problem.constraints
+    model.holonomic = problem.contacts - problem.rolling
+    if sizes.rows > sizes.contacts:
+        _describe_further_rows(w, problem)
     model.stops = np.array(_stops(problem, schedule))
     model.ledgers = 2 if problem.driven else int(problem.damped)
     model.start = np.concatenate([problem.q0, problem.v0])
@@ -79,6 +92,24 @@ def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
     w.scales.q = np.zeros(problem.nq) + problem.q_scale
     _provide_output(w, problem, schedule)
     return w
+
+
+def _describe_further_rows(w: Workspace, problem: Problem) -> None:
+    """Those of the frictions and the events."""
+    model, frictions = w.model, problem.frictions
+    slips = [friction.slips for friction in frictions]
+    owners = [f for f, count in enumerate(slips) for _ in range(count)]
+    bodies = [frictions[f].first_body for f in owners] + [0] * len(problem.events)
+    model.first_body = np.concatenate([problem.first_body, bodies])
+    model.friction_of = np.array([NONE] * problem.contacts + owners)
+    model.first_slip = np.cumsum([problem.contacts, *slips])
+    model.loaded_by = np.array([NONE if one.contact is None else one.contact for one in frictions])
+    model.gripping = any(friction.contact is not None for friction in frictions)
+    model.direction, model.resets, model.halts = np.reshape(problem.events, (-1, 3)).T
+    if frictions:
+        from cradle_sym.engine.machine_code import compiled_friction
+
+        model.friction, model.workspace = compiled_friction().address, w.address
 
 
 def _contact_layout(problem: Problem) -> tuple[Ints, int]:
@@ -103,9 +134,9 @@ def _provide_output(w: Workspace, problem: Problem, schedule: Schedule) -> None:
     record, rows = w.record, len(schedule.times)
     record.times = schedule.times
     record.q, record.v = np.empty((rows, len(problem.q0))), np.empty((rows, len(problem.v0)))
-    record.energy = np.empty((rows, 5))
-    record.forces = np.zeros((rows, problem.contacts))
-    margin = (problem.reach + 1) * problem.contacts + problem.bodies  # what one event can add
+    record.energy = np.empty((rows, 6))
+    record.forces = np.zeros((rows, w.model.carriers))
+    margin = (problem.reach + 1) * w.model.rows + problem.bodies  # what one event can add
     record.log_limit = limit = min(LOG_LIMIT, FIRST_LOG + 2 * margin)
     record.log_margin = margin if limit < LOG_LIMIT else 0
     record.impacts, record.contacts = np.empty((limit, 5)), np.empty((limit, 3))
@@ -113,16 +144,23 @@ def _provide_output(w: Workspace, problem: Problem, schedule: Schedule) -> None:
     record.first_collision = np.empty((2, 1 + len(problem.q0) + len(problem.v0)))
     record.alarms = np.zeros((len(problem.watches), 2)) + np.inf
     record.min_gap = record.gain_time = record.estimate_time = np.inf
+    record.friction_gain_time = record.paradox_time = np.inf
+    if w.model.rows > problem.contacts:
+        record.limits = np.zeros((rows, len(problem.frictions)))
+        record.sticking = np.empty((limit, 3))
+        record.events = np.empty((limit, 2 + len(problem.q0) + len(problem.v0)))
 
 
-def _grow_logs(record: Record) -> None:
+def _grow_logs(w: Workspace) -> None:
+    record = w.record
     longest = max(record.impact_count, record.state_count, record.contact_count)
+    longest = max(longest, record.sticking_count, record.event_count)
     if not record.log_margin or longest + record.log_margin <= record.log_limit:
         return
     record.log_limit = limit = min(LOG_LIMIT, 4 * record.log_limit)
     if limit == LOG_LIMIT:
         record.log_margin = 0
-    for name in ("impacts", "states", "contacts"):
+    for name in LOGS if w.model.rows > w.model.contacts else LOGS[:3]:
         log = getattr(record, name)
         larger = np.empty((limit, log.shape[1]))
         larger[: len(log)] = log

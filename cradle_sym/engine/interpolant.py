@@ -3,7 +3,7 @@
 Everything but the stepper learns of the motion from these, in `w.window`.
 """
 
-from cradle_sym.engine.workspace import IMPULSE, INTEGRALS, Workspace
+from cradle_sym.engine.workspace import COEFFICIENTS, IMPULSE, Workspace
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
@@ -55,7 +55,7 @@ def body_row(w: Workspace, body: int) -> int:
 @kernel
 def contact_row(w: Workspace, k: int) -> int:
     """Where a closed contact's polynomials start: one for each of its integrals."""
-    return body_row(w, w.model.bodies) + INTEGRALS * k
+    return body_row(w, w.model.bodies) + w.model.integrands * k
 
 
 @kernel
@@ -88,12 +88,36 @@ def integral_at(w: Workspace, k: int, entry: int, s: float) -> float:
 
 
 @kernel
-def force_at(w: Workspace, k: int, s: float) -> tuple[float, float]:
-    """A closed contact's force, which is the slope of its impulse, and the rate of that force."""
-    body, impulse = w.model.first_body[k], w.window.polynomials[contact_row(w, k) + IMPULSE]
-    first, second = derivatives_at(impulse, fraction(w, body, s))
+def slope_at(w: Workspace, k: int, entry: int, s: float) -> tuple[float, float]:
+    """What one of a closed row's integrals integrates, and the rate of that."""
+    body, integral = w.model.first_body[k], w.window.polynomials[contact_row(w, k) + entry]
+    first, second = derivatives_at(integral, fraction(w, body, s))
     per_time = w.window.inverse_span[body]
     return first * per_time, second * per_time * per_time
+
+
+@kernel
+def force_at(w: Workspace, k: int, s: float) -> tuple[float, float]:
+    """A closed row's force, which is the slope of its impulse, and the rate of that force."""
+    return slope_at(w, k, IMPULSE, s)
+
+
+@kernel
+def acceleration_at(w: Workspace, body: int, c: int, s: float) -> float:
+    velocity = w.window.polynomials[body_row(w, body) + w.model.nq + c]
+    return derivatives_at(velocity, fraction(w, body, s))[0] * w.window.inverse_span[body]
+
+
+@kernel
+def hold_state(w: Workspace, y: Floats) -> None:
+    """Give every body constant polynomials for its q and v, from a packed state of them all."""
+    bodies, nq, nv = w.model.bodies, w.model.nq, w.model.nv
+    for body in range(bodies):
+        for c in range(nq + nv):
+            polynomial = w.window.polynomials[body_row(w, body) + c]
+            polynomial[0] = y[body * nq + c] if c < nq else y[bodies * nq + body * nv + c - nq]
+            for order in range(1, COEFFICIENTS):
+                polynomial[order] = 0.0
 
 
 @kernel

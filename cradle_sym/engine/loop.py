@@ -6,14 +6,14 @@ It returns to Python after a set effort, in any phase, and resumes where it was.
 from math import inf
 
 from cradle_sym.engine.contact.cascade import begin_cascade, continue_cascade
-from cradle_sym.engine.contact.compliant import complete_log, switch_compressions
+from cradle_sym.engine.contact.compliant import complete_log, settle_frictions, switch_compressions
 from cradle_sym.engine.contact.islands import find_touching, island_of
 from cradle_sym.engine.contact.persistent import settle
 from cradle_sym.engine.effort import heed_signals
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.events.forecast import confirm, forecast
 from cradle_sym.engine.events.guards import probe
-from cradle_sym.engine.interpolant import body_row, load_island, local_time
+from cradle_sym.engine.interpolant import hold_state, load_island, local_time
 from cradle_sym.engine.output import (
     log_state,
     must_pause,
@@ -22,6 +22,7 @@ from cradle_sym.engine.output import (
     write_sample,
 )
 from cradle_sym.engine.packing import velocities
+from cradle_sym.engine.reactions import react
 from cradle_sym.engine.stepping.dop853 import carry_over
 from cradle_sym.engine.stepping.stairs import weigh_velocities
 from cradle_sym.engine.stepping.window import step_island
@@ -55,20 +56,14 @@ workspace_at = caster(Workspace)
 @kernel
 def start_run(w: Workspace) -> None:
     """Give every body a constant polynomial that holds its start, and foresee nothing yet."""
-    model, polynomials = w.model, w.window.polynomials
-    for body in range(model.bodies):
-        row = body_row(w, body)
-        for c in range(model.nq):
-            polynomials[row + c][0] = model.start[body * model.nq + c]
-        for c in range(model.nv):
-            packed = model.bodies * model.nq + body * model.nv + c
-            polynomials[row + model.nq + c][0] = model.start[packed]
+    model = w.model
+    hold_state(w, model.start)
     for k in range(model.contacts):
         w.search.lowest[k] = inf
         w.contacts.state[k] = OPEN if k < model.unilateral else CLOSED
     for i in range(model.bodies * model.watches):
         w.search.alarm_time[i] = inf
-    queue.clear(w.events, model.contacts)
+    queue.clear(w.events, model.rows)
     weigh_velocities(w)
     w.stepper.proposal = min(FIRST_STEP * model.duration, LONGEST_FIRST_STEP)
 
@@ -86,6 +81,8 @@ def begin_event(w: Workspace) -> None:
     find_touching(w)
     if w.model.law == COMPLIANT:
         switch_compressions(w)
+        if w.model.frictions:
+            settle_frictions(w)
     else:
         begin_cascade(w)
         w.phase = CASCADE
@@ -96,7 +93,7 @@ def gather(w: Workspace) -> None:
     """Load the island of the present event, or all bodies at a window's end, and set the phase."""
     model, trigger = w.model, w.event.trigger
     first, count = 0, model.bodies
-    if trigger != NONE and model.law != COMPLIANT:
+    if trigger != NONE and model.law != COMPLIANT and model.rows == model.contacts:
         first, count = island_of(w, trigger)
     w.window.uninterrupted &= trigger == NONE and not w.window.drifted
     if w.window.uninterrupted:
@@ -106,7 +103,15 @@ def gather(w: Workspace) -> None:
     measure_island(w)
     confirm(w)
     w.phase = STEP
-    if model.contacts and (trigger != NONE or w.window.drifted):
+    if trigger == NONE and not w.window.drifted:
+        return
+    if model.triggers:
+        react(w)
+        if trigger >= model.carriers and not (w.triggers.was_reset or w.window.drifted):
+            return
+        for n in range(model.triggers):
+            w.triggers.side[n] = 0.0
+    if model.carriers and w.status == RUNNING:
         begin_event(w)
 
 
@@ -134,6 +139,14 @@ def have_parted(w: Workspace) -> bool:
 
 
 @kernel
+def count_repeat(w: Workspace, count: int) -> None:
+    """Add to the events of this instant."""
+    w.event.repeats += count
+    if w.event.repeats > MOST_REPEATS + REPEATS_PER_CONTACT * w.model.rows:
+        w.status = STALLED
+
+
+@kernel
 def commit(w: Workspace) -> None:
     """Advance the present to the next event, or to the end of the window.
 
@@ -148,14 +161,14 @@ def commit(w: Workspace) -> None:
             break
         write_sample(w, sample)
         heed_signals(w.effort)
-    moved = window.origin + s > window.origin + window.now
-    w.event.repeats = 0 if moved else w.event.repeats + 1
+    if window.origin + s > window.origin + window.now:
+        w.event.repeats = 0
+    else:
+        count_repeat(w, 1)
     window.now = s
     w.phase = GATHER
     if window.last and w.event.trigger == NONE:
         w.status = FINISHED
-    elif w.event.repeats > MOST_REPEATS + REPEATS_PER_CONTACT * w.model.contacts:
-        w.status = STALLED
 
 
 @kernel
@@ -187,8 +200,9 @@ def advance(address: int, most_effort: int) -> None:
                 log_struck_bodies(w)
                 measure_island(w)
             w.phase = STEP
-            if settle(w) and w.event.trigger != NONE:
+            if settle(w) and w.status == RUNNING:
                 w.event.trigger = NONE
+                count_repeat(w, w.grips.struck)
                 begin_event(w)
         if w.phase == STEP and w.status == RUNNING:
             if record.impact_count and record.snapshots == 0:  # the polynomials predate the impact
@@ -204,6 +218,7 @@ def advance(address: int, most_effort: int) -> None:
                 w.status = FINISHED
             else:
                 forecast(w)
-                commit(w)
+                if w.status == RUNNING:
+                    commit(w)
     if w.status != RUNNING:
         finish(w)

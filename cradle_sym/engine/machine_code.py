@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
+from typing import Any
 
 from numba import cfunc, njit, types
 
@@ -15,9 +16,10 @@ from cradle_sym.runtime.scalars import STAND_INS
 
 PACKAGE = Path(__file__).parents[1]
 # Only Python runs these. Any other file counts as compiled, so a new one cannot be forgotten.
-NEVER_COMPILED = ("engine/driver.py", "engine/pace.py", "engine/results.py")
+NEVER_COMPILED = ("engine/driver.py", "engine/failures.py", "engine/pace.py", "engine/results.py")
 RUNTIME = "runtime/**/*.py"
 OF_THE_ENGINE = ("engine/**/*.py", RUNTIME, "laws.py")
+FRICTION = PACKAGE / "engine" / "friction"
 
 _REAL, _INDEX, _ARRAY = types.float64, types.int64, types.CPointer(types.float64)
 _AT_STATE = (_REAL, _ARRAY, _ARRAY, _ARRAY)  # t, q, v, p
@@ -49,8 +51,22 @@ def compiled_engine() -> Callable[[int, int], None]:
         return compiler(module.advance)
 
     source = (PACKAGE / "engine" / "loop.py").read_text(encoding="utf-8")
-    called = map(Path.read_bytes, source_files(*OF_THE_ENGINE))
+    called = (file.read_bytes() for file in source_files(*OF_THE_ENGINE) if file.parent != FRICTION)
     return build_cached("engine", source, [*called, fingerprint(dop853)], build)
+
+
+@cache
+def compiled_friction() -> Any:
+    """`friction.service.serve`, as a C function."""
+
+    def build(module: ModuleType, stored: bool) -> Any:
+        signature = types.void(_INDEX, _INDEX, _INDEX, _REAL, _ARRAY, _ARRAY)
+        return cfunc(signature, cache=stored, **OPTIONS)(module.serve)
+
+    source = (FRICTION / "service.py").read_text(encoding="utf-8")
+    return build_cached(
+        "friction", source, map(Path.read_bytes, source_files(*OF_THE_ENGINE)), build
+    )
 
 
 @cache

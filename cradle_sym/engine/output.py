@@ -13,26 +13,32 @@ from cradle_sym.engine.interpolant import (
     integral_at,
     ledger_at,
     model_time,
+    slope_at,
     unpack_motion,
 )
-from cradle_sym.engine.packing import copy
+from cradle_sym.engine.packing import copy, slips_of
 from cradle_sym.engine.workspace import (
+    APART,
     CLOSED,
     COEFFICIENTS,
-    INTEGRALS,
+    LIMIT,
     LOSS,
     OPEN,
     RUNNING,
+    STICKING,
     Workspace,
 )
 from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import call, stack, tail
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.structs import Table
 
 KINETIC, POTENTIAL, LOST_IN_IMPACTS, LOST_TO_DAMPING, WORK = range(5)  # the last two are ledgers
+LOST_TO_FRICTION = 5
+EVENT_TIME, EVENT_INDEX, EVENT_Q = range(3)  # q is followed by v
 IMPACT_TIME, IMPACT_CONTACT, IMPACT_SPEED, IMPACT_IMPULSE, IMPACT_LOSS = range(5)
 STATE_TIME, STATE_BODY, STATE_Q = range(3)  # q is followed by v before and v after
-CONTACT_INDEX, CONTACT_CLOSED, CONTACT_OPENED = range(3)
+CONTACT_INDEX, CONTACT_CLOSED, CONTACT_OPENED = range(3)  # and alike in the log of sticking
 SNAPSHOT_TIME, SNAPSHOT_Q = range(2)  # q is followed by v
 SAMPLE_EFFORT = 3  # for each coordinate
 
@@ -42,6 +48,7 @@ def needs_room(w: Workspace) -> bool:
     """Whether one more event could overflow a log that Python may still lengthen."""
     record = w.record
     longest = max(record.impact_count, max(record.state_count, record.contact_count))
+    longest = max(longest, max(record.sticking_count, record.event_count))
     return record.log_margin > 0 and longest + record.log_margin > record.log_limit
 
 
@@ -66,6 +73,7 @@ def write_sample(w: Workspace, s: float) -> None:
     kinetic, potential, frame_work = terms[0], terms[1], terms[2]
     energy[KINETIC], energy[POTENTIAL], energy[WORK] = kinetic, potential, record.work + frame_work
     energy[LOST_IN_IMPACTS], energy[LOST_TO_DAMPING] = record.lost, 0.0
+    energy[LOST_TO_FRICTION] = record.lost_to_friction
     for entry in range(model.ledgers):
         for body in range(model.bodies):
             energy[LOST_TO_DAMPING + entry] += ledger_at(w, body, entry, s)
@@ -76,7 +84,7 @@ def write_sample(w: Workspace, s: float) -> None:
 
 @kernel
 def sample_contacts(w: Workspace, row: int, s: float) -> None:
-    """Add the closed contacts to a row of the output: their forces, stored energy and loss."""
+    """Add the closed carriers to a row of the output: their forces, stored energy and loss."""
     model, forces, energy = w.model, w.record.forces[row], w.record.energy[row]
     for k in range(model.contacts):
         if w.contacts.state[k] == OPEN:
@@ -89,6 +97,13 @@ def sample_contacts(w: Workspace, row: int, s: float) -> None:
         else:
             force = force_at(w, k, s)[0]
             forces[k] = max(0.0, force) if k < model.unilateral else force
+    for f in range(model.frictions):
+        if w.grips.mode[f] != APART:
+            start, stop = slips_of(w, f)
+            w.record.limits[row][f] = max(0.0, slope_at(w, start, LIMIT, s)[0])
+            for k in range(start, stop):
+                forces[k] = force_at(w, k, s)[0]
+                energy[LOST_TO_FRICTION] += integral_at(w, k, LOSS, s)
 
 
 @kernel
@@ -125,21 +140,61 @@ def log_state(w: Workspace, body: int) -> None:
 
 
 @kernel
+def log_event(w: Workspace, n: int) -> None:
+    """Log one of the model's own events, with the state in `island.y`."""
+    record, model = w.record, w.model
+    if record.event_count < record.log_limit:
+        row = record.events[record.event_count]
+        row[EVENT_TIME], row[EVENT_INDEX] = model_time(w, w.window.now), n
+        copy(w.island.y, tail(row, EVENT_Q), model.bodies * (model.nq + model.nv))
+    record.event_count += 1
+
+
+@kernel
+def log_interval(w: Workspace, log: Table, row: int, index: int, begins: bool) -> None:
+    """Note that a lasting contact, or a spell of sticking, begins or ends now."""
+    if row < w.record.log_limit:
+        entry, t = log[row], model_time(w, w.window.now)
+        if begins:
+            entry[CONTACT_INDEX], entry[CONTACT_CLOSED], entry[CONTACT_OPENED] = index, t, nan
+        else:
+            entry[CONTACT_OPENED] = t
+
+
+@kernel
+def set_state(w: Workspace, k: int, closed: bool) -> None:
+    """Closing a row zeroes its integrals."""
+    w.contacts.state[k] = CLOSED if closed else OPEN
+    for entry in range(w.model.integrands * closed):
+        for order in range(COEFFICIENTS):
+            w.window.polynomials[contact_row(w, k) + entry][order] = 0.0
+
+
+@kernel
 def set_contact(w: Workspace, k: int, closed: bool) -> None:
-    """Close or open a contact, and log it if that is a change. Closing zeroes its integrals."""
-    record, t = w.record, model_time(w, w.window.now)
+    """Close or open a contact, and log it if that is a change."""
+    record = w.record
     if closed == (w.contacts.state[k] == CLOSED):
         return
-    w.contacts.state[k] = CLOSED if closed else OPEN
+    set_state(w, k, closed)
     if closed:
         record.contact_row[k] = record.contact_count
         record.contact_count += 1
-        for entry in range(INTEGRALS):
-            for order in range(COEFFICIENTS):
-                w.window.polynomials[contact_row(w, k) + entry][order] = 0.0
-    if record.contact_row[k] < record.log_limit:
-        row = record.contacts[record.contact_row[k]]
-        if closed:
-            row[CONTACT_INDEX], row[CONTACT_CLOSED], row[CONTACT_OPENED] = k, t, nan
-        else:
-            row[CONTACT_OPENED] = t
+    log_interval(w, record.contacts, record.contact_row[k], k, closed)
+
+
+@kernel
+def set_grip(w: Workspace, f: int, mode: int) -> None:
+    """Set a friction's mode, and log it if it sticks or ceases to."""
+    record, before = w.record, w.grips.mode[f]
+    w.grips.mode[f] = mode
+    start, stop = slips_of(w, f)
+    for k in range(start, stop * ((mode == APART) != (before == APART))):
+        if mode == APART:
+            record.lost_to_friction += integral_at(w, k, LOSS, w.window.now)
+        set_state(w, k, mode != APART)
+    if (mode == STICKING) != (before == STICKING):
+        if mode == STICKING:
+            record.sticking_row[f] = record.sticking_count
+            record.sticking_count += 1
+        log_interval(w, record.sticking, record.sticking_row[f], f, mode == STICKING)

@@ -1,10 +1,10 @@
 """Where things lie in a packed state of the island, or in its rates.
 
 It holds the q of all its bodies, all their v, their ledgers one after the other, and then the
-integrals of each closed contact.
+integrals of each closed row.
 """
 
-from cradle_sym.engine.workspace import INTEGRALS, Workspace
+from cradle_sym.engine.workspace import Workspace
 from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
@@ -18,8 +18,9 @@ def velocities(w: Workspace, y: Floats) -> Floats:
 
 @kernel
 def integrals_start(w: Workspace, n: int) -> int:
-    """Where the integrals of the island's nth closed contact start."""
-    return w.island.count * (w.model.nq + w.model.nv + w.model.ledgers) + INTEGRALS * n
+    """Where the integrals of the island's nth closed row start."""
+    model = w.model
+    return w.island.count * (model.nq + model.nv + model.ledgers) + model.integrands * n
 
 
 @kernel
@@ -33,6 +34,12 @@ def contacts_within(w: Workspace, first: int, count: int) -> tuple[int, int]:
     """The range of the contacts that lie wholly among consecutive bodies."""
     before = w.model.contacts_before
     return before[first], before[max(first, first + count - w.model.reach + 1)]
+
+
+@kernel
+def slips_of(w: Workspace, f: int) -> tuple[int, int]:
+    """The range of a friction's rows."""
+    return w.model.first_slip[f], w.model.first_slip[f + 1]
 
 
 @kernel

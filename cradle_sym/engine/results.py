@@ -1,23 +1,16 @@
 """Reads a finished workspace into a Run, and says what the user should know about it."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cradle_sym.engine.workspace import (
-    CONSTRAINT_VIOLATED,
-    DIVERGED,
-    ENDLESS,
-    JAMMED,
-    STALLED,
-    Record,
-    Workspace,
-)
+from cradle_sym.engine.workspace import Record, Workspace
 from cradle_sym.language import Message
 from cradle_sym.model import M
 from cradle_sym.problem import Problem
-from cradle_sym.run import Energy, Run, State
+from cradle_sym.run import STICKING, Energy, Run, State, event_type
 from cradle_sym.runtime.structs import Table
 
 IMPACT = np.dtype(
@@ -26,23 +19,6 @@ IMPACT = np.dtype(
 CONTACT = np.dtype([("contact", "i8"), ("closed", "f8"), ("opened", "f8")])
 LEDGER_TOLERANCE = 1e-6  # of the greatest energy
 LOG_SHORTENED = "log-shortened"
-
-FAILURES = {
-    DIVERGED: "the motion blows up there, or a formula has no finite value. "
-    "Check the forces and the parameters, or end the run sooner",
-    JAMMED: "the contacts are jammed, and no forces or impulses satisfy them all. "
-    "Leave the bodies some room",
-    ENDLESS: "elastic impacts go on past the limit of a hundred million in one instant. "
-    "Leave the bodies some room, or use a lower restitution or less unequal masses",
-    STALLED: "contacts keep opening and closing while time stands still. "
-    "Leave the bodies some room, and give each side of a corner its own contact",
-    CONSTRAINT_VIOLATED: "a constraint has jumped away from zero, as atan2 does once a turn. "
-    "Write it so that it is continuous",
-}
-
-
-def failure_message(status: int, t: float) -> str:
-    return f"the run stopped at t = {t:.9g} s: {FAILURES[status]}."
 
 
 def collect_run(model: M, problem: Problem, w: Workspace) -> Run[M]:
@@ -66,16 +42,40 @@ def collect_run(model: M, problem: Problem, w: Workspace) -> Run[M]:
         impact_states=_log(record.states, record.state_count, _state_type(problem.nq, problem.nv)),
         contacts=_log(record.contacts, record.contact_count, CONTACT),
         forces=record.forces[:rows, :contacts],
-        constraint_forces=record.forces[:rows, contacts:],
+        constraint_forces=record.forces[:rows, contacts : problem.contacts],
         min_gap=record.min_gap if contacts else None,
         warnings=run_warnings(problem, record) + ledger_warning(record.energy[:rows]),
         tolerance=w.model.tolerance,
         around_first_impact=_first_collision(record, len(problem.q0)),
+        **_friction(problem, record, rows),
+        **_events(problem, record),
     )
     if problem.tidy:
         problem.tidy(run.q)
         problem.tidy(run.impact_states["q"])
+        problem.tidy(run.events["q"])
     return run
+
+
+def _friction(problem: Problem, record: Record, rows: int) -> dict[str, Any]:
+    if not problem.frictions:
+        return {}
+    slips = [friction.slips for friction in problem.frictions]
+    forces = np.zeros((rows, len(slips), max(slips)))
+    forces[:, np.arange(max(slips)) < np.c_[slips]] = record.forces[:rows, problem.contacts :]
+    return {
+        "friction_contacts": tuple(friction.contact for friction in problem.frictions),
+        "friction_forces": forces if max(slips) > 1 else forces[:, :, 0],
+        "friction_limits": record.limits[:rows],
+        "sticking": _log(record.sticking, record.sticking_count, STICKING),
+    }
+
+
+def _events(problem: Problem, record: Record) -> dict[str, Any]:
+    if not problem.events:
+        return {}
+    kind = event_type(len(problem.q0), len(problem.v0))
+    return {"events": _log(record.events, record.event_count, kind)}
 
 
 @cache
@@ -89,7 +89,7 @@ def _log(table: Table, count: int, kind: np.dtype[np.void]) -> NDArray[np.void]:
     if not count:
         return np.empty(0, kind)
     rows = table[:count].copy()
-    index = 0 if kind is CONTACT else 1
+    index = 0 if kind is CONTACT or kind is STICKING else 1
     rows.view(np.int64)[:, index] = table[:count, index]
     return rows.view(kind)[:, 0]
 
@@ -115,6 +115,27 @@ def run_warnings(problem: Problem, record: Record) -> list[Message]:
                 "会使能量增加，因此都取了最小的恢复系数。",
             )
         )
+    if record.friction_gain_time < np.inf:
+        warnings.append(
+            Message(
+                "friction-would-gain",
+                f"At t = {record.friction_gain_time:.6g} s, and perhaps later, an impact with "
+                "friction would have gained energy, so its restitution was lowered until it did "
+                "not.",
+                f"在 t = {record.friction_gain_time:.6g} s 时（此后也可能如此），带摩擦的碰撞"
+                "会使能量增加，因此降低了恢复系数，直到能量不再增加。",
+            )
+        )
+    if record.paradox_time < np.inf:
+        warnings.append(
+            Message(
+                "painleve-paradox",
+                f"At t = {record.paradox_time:.6g} s, and perhaps later, no finite force could "
+                "keep a contact sliding (Painlevé's paradox), so an impulse ended its slip.",
+                f"在 t = {record.paradox_time:.6g} s 时（此后也可能如此），没有有限的力能使接触点"
+                "继续滑动（Painlevé 悖论），因此由一次冲量终止了滑动。",
+            )
+        )
     if record.estimate_time < np.inf:
         warnings.append(
             Message(
@@ -130,6 +151,8 @@ def run_warnings(problem: Problem, record: Record) -> list[Message]:
         "impacts": record.impact_count,
         "impact states": record.state_count,
         "contacts": record.contact_count,
+        "spells of sticking": record.sticking_count,
+        "events": record.event_count,
     }
     if cut := [f"{count:,} {name}" for name, count in counts.items() if count > record.log_limit]:
         warnings.append(

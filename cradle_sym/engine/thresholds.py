@@ -6,6 +6,7 @@ Each reads `w.scales` and the contact's Jacobian as it was last evaluated.
 from math import sqrt
 from sys import float_info
 
+from cradle_sym.engine.packing import slips_of
 from cradle_sym.engine.workspace import Workspace
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
@@ -20,6 +21,8 @@ COARSEST = 1e-8  # a looser tolerance takes longer steps, but does not blur cont
 # The second is how far a gap at full speed moves in ten times the error of an event's time.
 CASCADE_AT_REST, CASCADE_AT_SPEED = 4.0, 1000.0
 DRIFT_MARGIN = 100.0  # the drift of one step is near the tolerance, and never this many times it
+MOST_PULL = 0.5  # of what releases a contact, so that one just closed does not open at once
+CREEP = 0.1  # of the root of the tolerance, since the error is of the second order in it
 LEAST_VIOLATION = 1e-3  # of the motion's size: a formula that jumps does so by far more
 
 
@@ -113,9 +116,36 @@ def release_acceleration(w: Workspace, k: int) -> float:
 
 
 @kernel
+def reserve(limit: float, square: float) -> float:
+    """Nearly the limit less the size of a force, but with no corner where that force is zero."""
+    return 2.0 * limit - sqrt(2.0 * (limit * limit + square))
+
+
+@kernel
+def breakaway_force(w: Workspace, f: int) -> float:
+    """A stuck friction slips when its `reserve` is this far below zero."""
+    start, stop = slips_of(w, f)
+    force = 0.0
+    for k in range(start, stop):
+        if w.contacts.inverse_effective_mass[k] > 0.0:
+            force = max(force, release_acceleration(w, k) / w.contacts.inverse_effective_mass[k])
+    return force
+
+
+@kernel
+def creep_speed(w: Workspace, f: int) -> float:
+    """Below this, the direction of a slip over a plane is not followed exactly."""
+    start, stop = slips_of(w, f)
+    if stop == start + 1:
+        return 0.0
+    speed = max(w.grips.reach[f], max(speed_scale(w, start), speed_scale(w, start + 1)))
+    return CREEP * sqrt(min(w.model.tolerance, COARSEST)) * speed
+
+
+@kernel
 def is_past_corner(w: Workspace, k: int, rate: float) -> bool:
-    """Whether a persistent contact's gap changes far faster than drift could make it."""
-    if not w.model.cornered or k >= w.model.unilateral:
+    """Whether a persistent contact's gap, or a rate that is held, is far beyond any drift."""
+    if k < w.model.holonomic and (not w.model.cornered or k >= w.model.unilateral):
         return False
     speed = speed_scale(w, k) + w.window.end * acceleration_scale(w, k)
     return abs(rate) > DRIFT_MARGIN * (w.model.tolerance + ROUNDOFF) * speed

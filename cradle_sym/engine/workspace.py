@@ -2,6 +2,10 @@
 
 A model is a row of like bodies that move independently until a contact joins them. Times are
 local: they count from the window's origin. `packing` describes a packed state.
+
+The rows of the Jacobian are sorted by kind: unilateral contacts, holonomic constraints, rolling
+constraints, slips, and the triggers of a model's own events. The first three count as contacts,
+and with the slips they are the carriers of force.
 """
 
 from typing import NamedTuple
@@ -11,10 +15,17 @@ from cradle_sym.runtime.structs import LANES, Floats, Ints, Struct, Table, scrat
 OPEN, CLOSED = range(2)  # a closed one carries force: persistent if rigid, compressed if compliant
 GATHER, CASCADE, STEP, COMMIT = range(4)  # what the loop does next
 RUNNING, FINISHED, DIVERGED, JAMMED, ENDLESS, STALLED, ABANDONED, CONSTRAINT_VIOLATED = range(8)
+NEGATIVE_FRICTION, STATIC_BELOW_SLIDING = range(8, 10)  # these and the next are faults of input
+RESET_INSIDE_WALL, RESET_BREAKS_CONSTRAINT, ACCUMULATED = range(10, 13)
 NONE = -1
+# The modes of the touching contacts. One that is RESTING ends up LEAVING or HOLDING.
+GRAZING, MOVING, RESTING, LEAVING, HOLDING = range(5)
+APART, SLIDING, STICKING = range(3)  # the modes of a friction
+UNILATERAL, BILATERAL, GRIPPING, DRAGGING = range(4)  # the roles of the rows of `Cones`
+ADD_FORCES, BEGIN_STEP, STRIKE, SUPPORT, ENFORCE_MODES = range(5)  # see `requests`
 
 DISSIPATED, SUPPLIED, LEDGERS = range(3)  # the energies integrated for each body, and their count
-IMPULSE, LOSS, INTEGRALS = range(3)  # what is integrated for each closed contact, and the count
+IMPULSE, LOSS, LIMIT = range(3)  # what is integrated for each closed row; the last with friction
 
 STAGES = 16  # twelve for the step, one at its end, three for dense output
 END_STAGE = 12  # its state is the step's result
@@ -37,6 +48,25 @@ class Sizes(NamedTuple):
     reach: int
     bandwidth: int
     watches: int
+    frictions: int = 0
+    slips: int = 0
+    triggers: int = 0
+
+    @property
+    def carriers(self) -> int:
+        return self.contacts + self.slips
+
+    @property
+    def rows(self) -> int:
+        return self.carriers + self.triggers
+
+    @property
+    def cone_rows(self) -> int:
+        return self.carriers if self.frictions else 0
+
+    @property
+    def integrands(self) -> int:
+        return LIMIT + 1 if self.frictions else LIMIT
 
     @property
     def state(self) -> int:
@@ -50,7 +80,7 @@ class Sizes(NamedTuple):
 
     @property
     def integrals(self) -> int:
-        return INTEGRALS * self.contacts
+        return self.integrands * self.carriers
 
     @property
     def width(self) -> int:
@@ -77,7 +107,7 @@ class Sizes(NamedTuple):
     @property
     def tree(self) -> int:
         """Twice the leaves of a queue, which are a power of two, and at least one."""
-        return 4 * self.contacts + 2
+        return 4 * self.rows + 2
 
     @property
     def body_watches(self) -> int:
@@ -95,6 +125,10 @@ class Model(Struct):
     mass: int
     energy: int
     push: int
+    grip: int
+    react: int
+    friction: int  # `friction.service`, if there is any
+    workspace: int  # the address to give it
     parameters: Floats
     bodies: int
     nq: int
@@ -102,13 +136,26 @@ class Model(Struct):
     ledgers: int  # how many are integrated: none, DISSIPATED, or that and SUPPLIED
     contacts: int
     unilateral: int  # contacts from this one on are constraints: always closed, and they may pull
+    holonomic: int  # and from this one on they hold only the rates
+    carriers: int
+    rows: int
+    integrands: int  # for each closed row
+    frictions: int
+    gripping: int  # some contact has friction
+    triggers: int
     reach: int
     bandwidth: int  # contacts further apart than this share no body
     watches: int
     law: int
     rough: int
     cornered: int
-    first_body: Ints
+    first_body: Ints  # for each row
+    friction_of: Ints  # for each carrier, or NONE
+    first_slip: Ints  # for each friction, and one more
+    loaded_by: Ints  # for each friction its contact, or NONE
+    direction: Ints  # for each trigger, like the next two
+    resets: Ints
+    halts: Ints
     contacts_before: Ints  # for each body, how many contacts start left of it
     restitution: Floats
     gap_size: Floats
@@ -184,10 +231,8 @@ class Scales(Struct):
     propagated: Floats = scratch("nv")  # and from the round-off in the other accelerations
     inertia: Floats = scratch("nv")  # at the start, to compare the velocities by their energy
     potential: float  # the size of the potential energy there
-    wall: Floats = scratch("contacts")  # speed of a moving obstacle
-    struck: Floats = scratch(
-        "contacts"
-    )  # of an impact, which a body may pass on within its instant
+    wall: Floats = scratch("carriers")  # speed of a moving obstacle
+    struck: Floats = scratch("carriers")  # of an impact, which a body may pass on at once
 
 
 class Island(Struct):
@@ -198,22 +243,23 @@ class Island(Struct):
     y: Floats = scratch("state")  # packed, at the present time
     mass_factors: Floats = scratch("masses")  # L D Lᵀ of each body's mass matrix
     closed_count: int
-    closed: Ints = scratch("contacts")  # ascending
+    closed: Ints = scratch("carriers")  # ascending
     integrals: Floats = scratch("integrals")  # of each of those, up to the start of the step
     touching_count: int
     touching: Ints = scratch("contacts")  # the contacts of the present event, ascending
 
 
 class Contacts(Struct):
-    """Each contact as it was last evaluated: at an event, or in a stage while it is closed."""
+    """Each carrier as it was last evaluated: at an event, or in a stage while it is closed."""
 
-    state: Ints = scratch("contacts")
-    jacobian: Table = scratch("contacts", "width")  # J, from the contact's first body on
-    response: Table = scratch("contacts", "width")  # M⁻¹ Jᵀ: the change of v for a unit impulse
-    inverse_effective_mass: Floats = scratch("contacts")  # J M⁻¹ Jᵀ
-    gap: Floats = scratch("contacts")
-    wall_rate: Floats = scratch("contacts")  # the gap's rate at v = 0
-    bias: Floats = scratch("contacts")  # its acceleration at constant v
+    state: Ints = scratch("carriers")
+    jacobian: Table = scratch("carriers", "width")  # J, from the contact's first body on
+    response: Table = scratch("carriers", "width")  # M⁻¹ Jᵀ: the change of v for a unit impulse
+    inverse_effective_mass: Floats = scratch("carriers")  # J M⁻¹ Jᵀ
+    gap: Floats = scratch("carriers")
+    wall_rate: Floats = scratch("carriers")  # the gap's rate at v = 0
+    bias: Floats = scratch("carriers")  # its acceleration at constant v
+    force: Floats = scratch("carriers")  # of a closed one
 
 
 class Queue(Struct):
@@ -287,8 +333,10 @@ class Complementarity(Struct):
 class Event(Struct):
     """The instant at which the island's touching contacts take impulses, close or open."""
 
-    trigger: int  # the contact that raised it, or NONE
+    trigger: int  # the row that raised it, or NONE
     repeats: int  # events in a row at one instant
+    culprit: int  # the friction or the trigger whose fault has stopped the run
+    victim: int  # the row that a reset has violated
     v_before: Floats = scratch("velocities")
 
 
@@ -317,11 +365,83 @@ class Cascade(Struct):
 class Settling(Struct):
     """The choice of the contacts that persist after the present event."""
 
-    modes: Ints = scratch("contacts")  # for each touching contact: see `persistent`
+    modes: Ints = scratch("contacts")  # for each touching contact
+    holds: Ints = scratch("contacts")  # for each contact that is RESTING: whether it is to close
     free_rates: Floats = scratch("state")  # of the island without contact forces
     accelerations: Floats = scratch("velocities")  # with those of the resting contacts
     displaced: Floats = scratch("state")  # q, and in place of v the way out of the overlaps
     correction: Floats = scratch("state")  # its rates, which begin with the change of q
+
+
+class Cones(Struct):
+    """A frictional contact problem: find x, and the slack A x + b.
+
+    UNILATERAL and BILATERAL rows are as in `Complementarity`. The others are slips, one or two to
+    a cone, whose radius is `coefficient` times the x of the row `normal`, or with none just that.
+    A GRIPPING slip has no slack while x is inside, and else x is on the cone and opposes the slack.
+    A DRAGGING one has x on the cone, against `direction`.
+    """
+
+    count: int
+    matrix: Table = scratch("cone_rows", "cone_rows")
+    b: Floats = scratch("cone_rows")
+    role: Ints = scratch("cone_rows")
+    first: Ints = scratch("cone_rows")  # the rows that share its cone, or itself
+    last: Ints = scratch("cone_rows")
+    normal: Ints = scratch("cone_rows")
+    coefficient: Floats = scratch("cone_rows")
+    direction: Floats = scratch("cone_rows")
+    tolerance: Floats = scratch("cone_rows")  # of a slack
+    rows: Ints = scratch("cone_rows")  # of the model; not read by the solvers
+    # The solution.
+    x: Floats = scratch("cone_rows")
+    slack: Floats = scratch("cone_rows")
+    mass: Floats = scratch("cone_rows")  # the inverse of the diagonal, alike within a cone
+    noise: float  # in the slack of a row of unit mass
+    redundant: int
+    # The rest is the solvers' own.
+    trial: Floats = scratch("cone_rows")
+    anchor: Floats = scratch("cone_rows")
+    best: Floats = scratch("cone_rows")
+    residual: Floats = scratch("cone_rows")
+    jacobian: Table = scratch("cone_rows", "cone_rows")
+    swaps: Ints = scratch("cone_rows")
+    rank: int
+    basis: Ints = scratch("cone_rows")
+    remainder: Floats = scratch("cone_rows")  # of the diagonal, less what the basis explains
+    influence: Table = scratch("cone_rows", "cone_rows")
+
+
+class Grips(Struct):
+    """The state of each friction."""
+
+    mode: Ints = scratch("frictions")
+    sliding: Floats = scratch("frictions")  # its coefficients, as they were last evaluated
+    static: Floats = scratch("frictions")
+    reach: Floats = scratch("frictions")  # the speed that a step could give it as it broke away
+    lead: Floats = scratch("frictions")  # see `friction.forces.begin_step`
+    # For each row.
+    direction: Floats = scratch("cone_rows")  # of a sliding slip, at the start of the step
+    preload: Floats = scratch("cone_rows")  # forces from which redundant rows share any change
+    index: Ints = scratch("cone_rows")  # where it is in `Cones`, or NONE
+    # While the modes are being chosen.
+    choice: Ints = scratch("frictions")
+    at_rest: Ints = scratch("frictions")
+    broken: Ints = scratch("frictions")  # the static coefficient no longer applies
+    margin: float  # by which the last preload was inside the cones
+    struck: int  # an impulse has ended a slip, so the event must begin again
+
+
+class Triggers(Struct):
+    """A model's own events. See `events.triggers`."""
+
+    side: Floats = scratch("triggers")  # the sign of `when`, or zero while that is not known
+    extent: Floats = scratch("triggers")  # its greatest size so far
+    band: Floats = scratch("triggers")
+    was_reset: int  # at the start of the window
+    state: Floats = scratch("state")  # q and v after a reset
+    gap_before: Floats = scratch("carriers")
+    rate_before: Floats = scratch("carriers")
 
 
 class Record(Struct):
@@ -332,8 +452,10 @@ class Record(Struct):
     q: Table
     v: Table
     energy: Table
-    forces: Table
+    forces: Table  # of the carriers
+    limits: Table  # of the frictions
     lost: float  # in impacts that are over
+    lost_to_friction: float  # in impacts, and at contacts that have opened since
     work: float  # of moving obstacles in impacts
     min_gap: float
     log_limit: int  # rows that each log has room for now
@@ -344,6 +466,11 @@ class Record(Struct):
     states: Table
     contact_count: int
     contacts: Table
+    sticking_count: int
+    sticking: Table
+    sticking_row: Ints = scratch("frictions")
+    event_count: int
+    events: Table
     contact_row: Ints = scratch("contacts")  # of a closed contact in the log of contacts
     impact_row: Ints = scratch("contacts")  # of a compression under way, counted from 1
     compressions: int  # impacts under way
@@ -351,6 +478,8 @@ class Record(Struct):
     first_collision: Table  # t, q, v before it and after it
     alarms: Table  # for each watch, the first time and body
     gain_time: float  # when unequal restitutions first would have gained energy
+    friction_gain_time: float  # and when friction first would have
+    paradox_time: float  # of the first impulse that had to end a slip
     estimate_time: float  # of the first collapse that had to be taken on trust
 
 
@@ -365,10 +494,13 @@ class Workspace(Struct):
     scales: Scales
     island: Island
     contacts: Contacts
-    events: Queue  # by the local time of each contact's next event
+    events: Queue  # by the local time of each row's next event
     search: Search
     lcp: Complementarity
     event: Event
     cascade: Cascade
     settling: Settling
+    cones: Cones
+    grips: Grips
+    triggers: Triggers
     record: Record

@@ -130,7 +130,7 @@ def continue_cascade(w: Workspace) -> bool:
                 cascade.members[i] = w.island.touching[i]
         if count > 1:
             count = drop_grazing(w, count)
-        if count == 1:
+        if count == 1 and not w.model.gripping:
             collide_one(w, cascade.members[0])
         else:
             collide_together(w, count, OWN)

@@ -1,11 +1,14 @@
 """The start and the end of a compliant contact. One compression is one impact."""
 
+from cradle_sym.engine.contact.forces import push_apart
 from cradle_sym.engine.contact.jacobians import gap_rate
-from cradle_sym.engine.interpolant import integral_at
+from cradle_sym.engine.dynamics import free_rates, measure_accelerations
+from cradle_sym.engine.interpolant import integral_at, model_time
 from cradle_sym.engine.output import IMPACT_IMPULSE, IMPACT_LOSS, log_impact, log_state, set_contact
 from cradle_sym.engine.packing import velocities
+from cradle_sym.engine.requests import request
 from cradle_sym.engine.thresholds import still_speed, touch_distance
-from cradle_sym.engine.workspace import IMPULSE, LOSS, OPEN, Workspace
+from cradle_sym.engine.workspace import ENFORCE_MODES, IMPULSE, LOSS, OPEN, SUPPORT, Workspace
 from cradle_sym.runtime.linking import kernel
 
 
@@ -54,3 +57,16 @@ def switch_compressions(w: Workspace) -> None:
         set_contact(w, k, was_open)
         for body in range(w.model.reach):
             log_state(w, w.model.first_body[k] + body)
+
+
+@kernel
+def settle_frictions(w: Workspace) -> None:
+    """Choose their modes, under the forces of the compressed contacts."""
+    rates = w.settling.free_rates
+    free_rates(w, model_time(w, w.window.now), w.island.y, rates)
+    measure_accelerations(w, rates)
+    for k in range(w.model.contacts):
+        if w.contacts.state[k] != OPEN:
+            push_apart(w, k, w.island.y, rates)
+    request(w, SUPPORT)
+    request(w, ENFORCE_MODES)

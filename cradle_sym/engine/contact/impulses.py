@@ -17,6 +17,7 @@ from cradle_sym.engine.contact.jacobians import add_response, delassus_entry, pr
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import log_impact
 from cradle_sym.engine.packing import velocities
+from cradle_sym.engine.requests import request_strike
 from cradle_sym.engine.thresholds import FINE, ROUNDOFF, contact_tolerance
 from cradle_sym.engine.workspace import JAMMED, NONE, Workspace
 from cradle_sym.runtime.linking import kernel
@@ -44,14 +45,20 @@ def record_impulse(w: Workspace, k: int, impulse: float, before: float, after: f
 
 
 @kernel
-def record_impact(w: Workspace, k: int, impulse: float, before: float, after: float) -> None:
-    """Record an impulse that counts as an impact, and log it."""
-    log_impact(w, k, -before, impulse, record_impulse(w, k, impulse, before, after))
+def count_impact(w: Workspace, k: int, impulse: float, before: float, loss: float) -> None:
+    """Log an impact, and let the cascade and the scales know of it."""
+    log_impact(w, k, -before, impulse, loss)
     w.cascade.impulses += 1
     w.cascade.strikes[k] += 1
     w.scales.struck[k] = max(w.scales.struck[k], abs(before))
     # Its bodies may have had no speed before this instant, and so no scale.
     w.cascade.still_speed[k] = max(w.cascade.still_speed[k], ROUNDOFF * abs(before))
+
+
+@kernel
+def record_impact(w: Workspace, k: int, impulse: float, before: float, after: float) -> None:
+    """Record an impulse that counts as an impact."""
+    count_impact(w, k, impulse, before, record_impulse(w, k, impulse, before, after))
 
 
 @kernel
@@ -145,6 +152,9 @@ def add_component(w: Workspace, seed: int, count: int) -> None:
 @kernel
 def collide_together(w: Workspace, count: int, ceiling: float) -> None:
     """Strike the first `count` members of the cascade in one instant, component by component."""
+    if w.model.gripping:
+        request_strike(w, count, ceiling)
+        return
     for i in range(count):
         w.cascade.components[i] = NONE
     for i in range(count):

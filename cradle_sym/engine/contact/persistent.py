@@ -11,25 +11,38 @@ from cradle_sym.engine.dynamics import free_rates, measure_accelerations
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import set_contact
 from cradle_sym.engine.packing import copy, velocities
+from cradle_sym.engine.requests import request
 from cradle_sym.engine.thresholds import (
+    MOST_PULL,
     last_bounce,
     release_acceleration,
     rest_speed,
     still_speed,
     touch_distance,
 )
-from cradle_sym.engine.workspace import OPEN, Workspace
+from cradle_sym.engine.workspace import (
+    ENFORCE_MODES,
+    GRAZING,
+    HOLDING,
+    LEAVING,
+    MOVING,
+    NONE,
+    OPEN,
+    RESTING,
+    SUPPORT,
+    Workspace,
+)
 from cradle_sym.runtime.linking import kernel
 
-# The modes of the touching contacts. One that is RESTING ends up LEAVING or HOLDING.
-GRAZING, MOVING, RESTING, LEAVING, HOLDING = range(5)
-MOST_PULL = 0.5  # of what releases a contact, so that one just closed does not open at once
 MOST_OVERLAP = 0.4  # of the touching distance: less than the drift that calls for a correction
 
 
 @kernel
 def support(w: Workspace) -> None:
-    """Solve `w.lcp` for the forces of the resting contacts, and write the accelerations left."""
+    """Write which of the resting contacts hold, and the accelerations that they leave."""
+    if w.model.frictions:
+        request(w, SUPPORT)
+        return
     island, settling = w.island, w.settling
     free = velocities(w, settling.free_rates)
     w.lcp.count = 0
@@ -41,6 +54,8 @@ def support(w: Workspace) -> None:
     solve_rows(w)
     copy(free, settling.accelerations, island.count * w.model.nv)
     add_responses(w, settling.accelerations)
+    for i in range(w.lcp.count):
+        settling.holds[w.lcp.contacts[i]] = w.lcp.active[i]
 
 
 @kernel
@@ -60,8 +75,11 @@ def capture(w: Workspace) -> bool:
 
 
 @kernel
-def choose_closed(w: Workspace) -> None:
-    """Write `settling.modes`. Close the touching contacts that hold, and open the others."""
+def choose_closed(w: Workspace) -> bool:
+    """Write `settling.modes`. Close the touching contacts that hold, and open the others.
+
+    False if friction leaves no way to, and an impulse was applied instead.
+    """
     island, modes = w.island, w.settling.modes
     for i in range(island.touching_count):
         k = island.touching[i]
@@ -72,25 +90,30 @@ def choose_closed(w: Workspace) -> None:
             modes[i] = GRAZING
         if w.lcp.may_be_redundant and w.cascade.impulses and modes[i] == RESTING:
             update_row(w, model_time(w, w.window.now), island.y, k)  # its bias is from before them
-        if k == w.event.trigger and w.contacts.state[k] != OPEN and modes[i] == RESTING:
+        released = k == w.event.trigger and k < w.model.unilateral and w.contacts.state[k] != OPEN
+        if released and modes[i] == RESTING:
             modes[i] = LEAVING  # its force is zero just now, which cannot tell which way it goes
     free_rates(w, model_time(w, w.window.now), island.y, w.settling.free_rates)
     measure_accelerations(w, w.settling.free_rates)
     while True:
         support(w)
+        if w.grips.struck:
+            return False
         if not capture(w):
             break
-    row = 0
     for i in range(island.touching_count):
         if modes[i] == RESTING:
-            modes[i] = HOLDING if w.lcp.active[row] else LEAVING
-            row += 1
+            modes[i] = HOLDING if w.settling.holds[island.touching[i]] else LEAVING
         set_contact(w, island.touching[i], modes[i] == HOLDING)
+    return True
 
 
 @kernel
 def stop_relative_motion(w: Workspace) -> None:
     """A plastic impulse on `island.y` takes what is left of the rates of the contacts at rest."""
+    if w.model.frictions:
+        request(w, ENFORCE_MODES)
+        return
     island, lcp = w.island, w.lcp
     lcp.count = 0
     for i in range(island.touching_count):
@@ -116,11 +139,13 @@ def remove_overlap(w: Workspace) -> None:
     needed = cascaded = w.cascade.impulses > 0 and island.touching_count > 1
     for i in range(island.touching_count):
         k, mode = island.touching[i], w.settling.modes[i]
+        if k >= w.model.holonomic:
+            break
         holding = mode == HOLDING or (cascaded and mode != GRAZING)
         gap, touch = w.contacts.gap[k], touch_distance(w, k)
         needed |= (abs(gap) if holding else -gap) > MOST_OVERLAP * touch
         add_row(w.lcp, k, gap, ROW_TOLERANCE * touch, holding)
-    if not needed:
+    if not (needed and w.lcp.count):
         return
     solve_rows(w)
     # The model turns velocities into rates of q, so it can turn a displacement into a change of q.
@@ -138,13 +163,15 @@ def remove_overlap(w: Workspace) -> None:
 def settle(w: Workspace) -> bool:
     """End an event: leave `island.y` and the contacts' states fit to start a step from.
 
-    True if a body with several contacts now rests on some. Stopping it and putting it in place may
-    have brought others to rest too, and turning it changes their rates, so all need another look.
+    True if all need another look: after an impulse has ended a slip, and once after a body with
+    several contacts has come to rest on some. Stopping it and putting it in place may have brought
+    others to rest too, and turning it changes their rates.
     """
-    choose_closed(w)
+    if not choose_closed(w):
+        return True
     stop_relative_motion(w)
     remove_overlap(w)
     resting = False
     for i in range(w.island.touching_count * w.lcp.may_be_redundant):
         resting |= w.settling.modes[i] == HOLDING and w.island.touching[i] < w.model.unilateral
-    return resting
+    return resting and w.event.trigger != NONE

@@ -1,4 +1,4 @@
-"""The first time within a step at which a contact's guard falls through zero.
+"""The first time within a step at which a row's guard falls through zero.
 
 Between two points the guard is its Hermite cubic, give or take an error that is measured at the
 middle. Pieces are halved until that band is clear of zero or crosses it just once, so a graze or
@@ -8,7 +8,8 @@ a double crossing cannot hide between the ends of a step.
 from math import inf
 
 from cradle_sym.engine.effort import heed_signals
-from cradle_sym.engine.events.guards import Point, guard_at, is_persistent
+from cradle_sym.engine.events.guards import guard_at, guards_force
+from cradle_sym.engine.events.rows import Point
 from cradle_sym.engine.thresholds import EPSILON, FINE, contact_tolerance
 from cradle_sym.engine.workspace import SEARCH_DEPTH, Workspace
 from cradle_sym.runtime.linking import kernel
@@ -104,7 +105,7 @@ def time_of_fall(w: Workspace, k: int, left: Point, right: Point, band: float) -
 
     A force is always followed to the foot, where the contact is sure to open.
     """
-    if is_persistent(w, k):
+    if guards_force(w, k):
         return locate(w, k, left, right, -band)[0]
     level = 0.0 if left[1] > CLEARANCE * band else -band
     found = locate(w, k, left, right, level)

@@ -1,17 +1,19 @@
-"""After a step: the next event of every contact that touches the stepped bodies."""
+"""After a step: the next event of every row that touches the stepped bodies."""
 
 from math import inf
 
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.events.crossings import first_crossing, is_plainly_clear
 from cradle_sym.engine.events.guards import (
-    Point,
     dead_band,
     gap_at,
+    guard_at,
     guard_from,
     is_persistent,
     probe,
 )
+from cradle_sym.engine.events.rows import Point
+from cradle_sym.engine.events.triggers import find_side, measure_trigger
 from cradle_sym.engine.events.watches import (
     ALARM_TIME,
     confirm_alarm,
@@ -19,9 +21,9 @@ from cradle_sym.engine.events.watches import (
     foresee_alarm,
     foresee_lowest,
 )
-from cradle_sym.engine.packing import contacts_within, copy
+from cradle_sym.engine.packing import contacts_within, copy, slips_of
 from cradle_sym.engine.thresholds import is_past_corner, rest_speed, touch_distance
-from cradle_sym.engine.workspace import END, MIDDLE, NODES, START, Workspace
+from cradle_sym.engine.workspace import APART, END, MIDDLE, NODES, START, STICKING, Workspace
 from cradle_sym.runtime.linking import kernel
 
 DRIFT = 0.5  # of a threshold: a persistent contact is put back before it could seem to have opened
@@ -69,12 +71,42 @@ def forecast_contact(w: Workspace, k: int) -> None:
         foresee_lowest(w, k, start, middle)
         foresee_lowest(w, k, middle, end)
     if k >= w.model.unilateral:
+        queue.put(w.events, k, when)
         return
     w.record.min_gap = min(w.record.min_gap, lowest)
     start, middle, end = guard_from(w, k, start), guard_from(w, k, middle), guard_from(w, k, end)
     if not is_plainly_clear(start, middle, end):
         when = min(when, first_crossing(w, k, start, middle, end, dead_band(w, k)))
     queue.put(w.events, k, when)
+
+
+@kernel
+def next_crossing(w: Workspace, k: int, since: float) -> float:
+    """When the guard of a slip or a trigger first falls, from a time to the window's end."""
+    start, end = guard_at(w, k, since), guard_at(w, k, w.window.end)
+    middle = guard_at(w, k, 0.5 * (since + w.window.end))
+    if is_plainly_clear(start, middle, end):
+        return inf
+    return first_crossing(w, k, start, middle, end, dead_band(w, k))
+
+
+@kernel
+def forecast_friction(w: Workspace, f: int) -> None:
+    """Put a friction's next event in `w.events`, under its first row. Also notes its drift."""
+    start, stop = slips_of(w, f)
+    when = inf if w.grips.mode[f] == APART else next_crossing(w, start, w.window.now)
+    for k in range(start, stop * (w.grips.mode[f] == STICKING)):
+        middle, end = gap_at(w, k, node_time(w, MIDDLE)), gap_at(w, k, w.window.end)
+        w.window.drifted |= abs(end[2]) > DRIFT * rest_speed(w, k)
+        when = min(when, time_past_corner(w, k, middle, end))
+    queue.put(w.events, start, when)
+
+
+@kernel
+def forecast_trigger(w: Workspace, n: int) -> None:
+    measure_trigger(w, n)
+    k, since = w.model.carriers + n, w.window.now if w.triggers.side[n] else find_side(w, n)
+    queue.put(w.events, k, next_crossing(w, k, since) if since < w.window.end else inf)
 
 
 @kernel
@@ -103,7 +135,7 @@ def forecast(w: Workspace) -> None:
 
     Ends the window early if a search gave up, and sets `window.uninterrupted`.
     """
-    if not w.model.contacts and not w.model.watches:
+    if not w.model.rows and not w.model.watches:
         w.window.uninterrupted = True
         return
     first, count = neighbourhood(w)
@@ -118,6 +150,11 @@ def forecast(w: Workspace) -> None:
     w.search.horizon = inf
     for k in range(low, high):
         forecast_contact(w, k)
+    for f in range(w.model.frictions):
+        forecast_friction(w, f)
+    for n in range(w.model.triggers):
+        forecast_trigger(w, n)
+    w.triggers.was_reset = False
     for watch in range(w.model.watches):
         if w.record.alarms[watch][ALARM_TIME] == inf:
             for body in range(first, w.island.first + w.island.count):

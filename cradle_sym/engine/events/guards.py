@@ -1,16 +1,16 @@
-"""Each contact's guard: the function of time whose fall below zero is an event."""
+"""Each row's guard: the function of time whose fall below zero is an event."""
 
+from cradle_sym.engine.events.rows import PROBE_EFFORT, Point, row_at
+from cradle_sym.engine.events.slips import slip_band, slip_guard_at
+from cradle_sym.engine.events.triggers import trigger_guard_at
 from cradle_sym.engine.interpolant import force_at, model_time, unpack_motion
 from cradle_sym.engine.packing import contacts_within
 from cradle_sym.engine.thresholds import release_acceleration, touch_distance
-from cradle_sym.engine.workspace import OPEN, SINGLE, Workspace
+from cradle_sym.engine.workspace import OPEN, SINGLE, STICKING, Workspace
 from cradle_sym.laws import COMPLIANT
-from cradle_sym.runtime.intrinsics import call, part, stack
-from cradle_sym.runtime.ldl import dot
+from cradle_sym.runtime.intrinsics import call, part
 from cradle_sym.runtime.linking import kernel
 
-Point = tuple[float, float, float]  # local time, value, rate
-PROBE_EFFORT = 3  # for each coordinate and velocity
 MANY_CONTACTS = 12  # on a body: one of so many is found sooner from its row than by probing all
 
 
@@ -30,23 +30,27 @@ def probe(w: Workspace, first: int, count: int, s: float, row: int) -> None:
 
 @kernel
 def gap_at(w: Workspace, k: int, s: float) -> Point:
-    """A contact's gap at a local time. Overwrites the search's SINGLE row, and its `gradient`."""
-    model, search, y = w.model, w.search, w.window.sampled
-    if model.bandwidth < MANY_CONTACTS:
+    """A carrier's gap at a local time. Overwrites the search's SINGLE row, and its `gradient`."""
+    model, search = w.model, w.search
+    if model.bandwidth < MANY_CONTACTS and k < model.contacts:
         probe(w, model.first_body[k], model.reach, s, SINGLE)
         return s, search.gaps[SINGLE][k], search.rates[SINGLE][k]
-    unpack_motion(w, model.first_body[k], model.reach, s, y)
-    nq, nv, terms = model.reach * model.nq, model.reach * model.nv, stack(3)
-    q, v, gradient = part(y, 0, nq), part(y, nq, nv), part(search.gradient, 0, nv)
-    call(model.row, (model_time(w, s), q, v, model.parameters, k, gradient, terms))
-    w.effort.spent += PROBE_EFFORT * (nq + nv)
-    return s, terms[0], dot(gradient, v, nv) + terms[1]
+    gap, wall_rate, _, rate = row_at(w, k, s)
+    return s, gap, rate + wall_rate
 
 
 @kernel
 def is_persistent(w: Workspace, k: int) -> bool:
     """Whether a contact is closed and rigid."""
     return w.contacts.state[k] != OPEN and w.model.law != COMPLIANT
+
+
+@kernel
+def guards_force(w: Workspace, k: int) -> bool:
+    """Whether a row's guard is a force: that of a persistent contact, or of a stuck friction."""
+    if k < w.model.contacts:
+        return is_persistent(w, k)
+    return k < w.model.carriers and w.grips.mode[w.model.friction_of[k]] == STICKING
 
 
 @kernel
@@ -63,13 +67,21 @@ def guard_from(w: Workspace, k: int, gap: Point) -> Point:
 
 @kernel
 def guard_at(w: Workspace, k: int, s: float) -> Point:
-    """A contact's guard at a local time. It asks the model for the gap only if that is needed."""
+    """A row's guard at a local time. It asks the model for the gap only if that is needed."""
+    if k >= w.model.carriers:
+        return trigger_guard_at(w, k - w.model.carriers, s)
+    if k >= w.model.contacts:
+        return slip_guard_at(w, w.model.friction_of[k], s)
     return guard_from(w, k, (s, 0.0, 0.0) if is_persistent(w, k) else gap_at(w, k, s))
 
 
 @kernel
 def dead_band(w: Workspace, k: int) -> float:
     """How far below zero the guard must fall to count."""
+    if k >= w.model.carriers:
+        return w.triggers.band[k - w.model.carriers]
+    if k >= w.model.contacts:
+        return slip_band(w, w.model.friction_of[k])
     if is_persistent(w, k):
         return release_acceleration(w, k) / w.contacts.inverse_effective_mass[k]
     return touch_distance(w, k)

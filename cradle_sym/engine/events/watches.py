@@ -2,7 +2,8 @@
 
 from math import inf, sqrt
 
-from cradle_sym.engine.events.guards import Point, gap_at, probe
+from cradle_sym.engine.events.guards import gap_at, probe
+from cradle_sym.engine.events.rows import Point
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.workspace import END, MIDDLE, SINGLE, START, Workspace
 from cradle_sym.runtime.linking import kernel

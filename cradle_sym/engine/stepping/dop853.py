@@ -15,7 +15,6 @@ from cradle_sym.engine.workspace import (
     DENSE_SUMS,
     DIVERGED,
     END_STAGE,
-    INTEGRALS,
     STAGES,
     Workspace,
 )
@@ -79,10 +78,10 @@ def store_step(w: Workspace, h: float) -> None:
                 packed = count * c + i
             store_polynomial(w, packed, body_row(w, body) + c, h)
     for n in range(island.closed_count):
-        for entry in range(INTEGRALS):
+        for entry in range(model.integrands):
             row = contact_row(w, island.closed[n]) + entry
             store_polynomial(w, integrals_start(w, n) + entry, row, h)
-            w.window.polynomials[row][0] = island.integrals[INTEGRALS * n + entry]
+            w.window.polynomials[row][0] = island.integrals[model.integrands * n + entry]
 
 
 @kernel
@@ -91,7 +90,7 @@ def is_read_inside(w: Workspace, h: float) -> bool:
 
     It looks two steps ahead for a sample, so that round-off in the times cannot hide one.
     """
-    if w.model.contacts or w.model.watches:
+    if w.model.rows or w.model.watches:
         return True
     return w.record.times[w.record.rows] - w.window.origin <= w.window.now + 2.0 * h
 

@@ -12,6 +12,7 @@ from cradle_sym.engine.workspace import (
     ESTIMATES,
     FIFTH_ORDER,
     IMPULSE,
+    LIMIT,
     LOSS,
     THIRD_ORDER,
     Workspace,
@@ -75,10 +76,14 @@ def contact_error(w: Workspace, h: float, tolerance: float, worst: Worst) -> Wor
         if w.model.law == COMPLIANT:
             speed += sqrt(along_contact(w, k, scales.a) * along_contact(w, k, scales.q))
         change = tolerance * speed + h * along_contact(w, k, scales.roundoff)
-        impulse = change / w.contacts.inverse_effective_mass[k]
+        impulse = change / (w.contacts.inverse_effective_mass[k] + TINY)
         i, j = start + IMPULSE, start + LOSS
         worst = worse(w, worst, i, max(tolerance * abs(new[i]), impulse))
         worst = worse(w, worst, j, max(tolerance * abs(new[j]), impulse * speed))
+        if k >= w.model.contacts:
+            worst = worse(
+                w, worst, start + LIMIT, max(tolerance * abs(new[start + LIMIT]), impulse)
+            )
     return worst
 
 
@@ -106,6 +111,7 @@ def error_ratio(w: Workspace, h: float) -> float:
         check += stepper.y_new[i] + stepper.stages[END_STAGE][i]
     combine(h, ESTIMATORS, ESTIMATES, END_STAGE, stepper.stages, n, stepper.errors)
     compressed = w.model.law == COMPLIANT and w.island.closed_count > 0
+    compressed = compressed and w.island.closed[0] < w.model.contacts
     tolerance = w.model.tolerance
     if w.island.closed_count:  # under a compression's great force, errors of position become energy
         tolerance = (FINE if compressed else PERSISTENT) * tolerance + ROUNDOFF

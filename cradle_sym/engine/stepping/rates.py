@@ -2,8 +2,9 @@
 
 from cradle_sym.engine.contact.forces import add_contact_forces
 from cradle_sym.engine.dynamics import free_rates, measure_accelerations
+from cradle_sym.engine.requests import request
 from cradle_sym.engine.stepping.roundoff import measure_compliant_roundoff, measure_rigid_roundoff
-from cradle_sym.engine.workspace import Workspace
+from cradle_sym.engine.workspace import BEGIN_STEP, Workspace
 from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
@@ -22,8 +23,10 @@ def evaluate_rates(w: Workspace, t: float, y: Floats, rates: Floats, at_start: b
         add_contact_forces(w, t, y, rates)
     if at_start and w.model.law == COMPLIANT:
         measure_compliant_roundoff(w)
-    elif at_start and w.island.closed_count:
+    if at_start and w.island.closed_count:
         measure_rigid_roundoff(w)
+        if w.model.frictions:
+            request(w, BEGIN_STEP)
 
 
 @kernel

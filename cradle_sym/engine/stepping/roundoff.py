@@ -29,6 +29,8 @@ def measure_compliant_roundoff(w: Workspace) -> None:
         roundoff[c] = 0.0
     for i in range(w.island.closed_count):
         k = w.island.closed[i]
+        if k >= model.contacts:
+            break
         blur = ROUNDOFF * (along_contact(w, k, w.scales.q) + model.gap_size[k])
         _, elastic, _ = compliant_force(w, k, contacts.gap[k], 0.0)
         _, deeper, _ = compliant_force(w, k, min(0.0, contacts.gap[k]) - blur, 0.0)
@@ -39,15 +41,18 @@ def measure_compliant_roundoff(w: Workspace) -> None:
 
 @kernel
 def measure_rigid_roundoff(w: Workspace) -> None:
-    """Widen `scales.a` and `scales.roundoff` to the forces in `w.lcp`, which may cancel unseen.
+    """Widen `scales.a` and `scales.roundoff` to the rigid forces, which may cancel unseen.
 
     A force's round-off reaches every velocity that it touches at all. It accelerates velocity c
     by at most force √(J M⁻¹ Jᵀ M⁻¹[c, c]), where 1/D of the mass's factors stands in for M⁻¹.
     """
     model, scale, roundoff = w.model, w.scales.a, w.scales.roundoff
     nv = model.nv
-    for i in range(w.lcp.count):
-        k, force = w.lcp.contacts[i], abs(w.lcp.x[i])
+    for i in range(w.island.closed_count):
+        k = w.island.closed[i]
+        if model.law == COMPLIANT and k < model.contacts:
+            continue
+        force = abs(w.contacts.force[k])
         response, inverse_mass = w.contacts.response[k], w.contacts.inverse_effective_mass[k]
         for body in range(model.reach):
             at = (model.first_body[k] + body - w.island.first) * nv * nv

@@ -6,7 +6,7 @@ from cradle_sym.engine.interpolant import integral_at, local_time
 from cradle_sym.engine.packing import contacts_within, integrals_start
 from cradle_sym.engine.stepping.dop853 import shortest_step, take_step
 from cradle_sym.engine.thresholds import ROUNDOFF, widen
-from cradle_sym.engine.workspace import INTEGRALS, OPEN, Workspace
+from cradle_sym.engine.workspace import OPEN, Workspace
 from cradle_sym.runtime.linking import kernel
 
 STRETCH = 1.01  # a step grows by this much to reach a stop, and so leaves no sliver before it
@@ -64,14 +64,14 @@ def list_closed(w: Workspace) -> None:
 
     A force is read as the slope of its impulse, whose digits a large sum would round away.
     """
-    island = w.island
+    island, integrands = w.island, w.model.integrands
     low, high = contacts_within(w, island.first, island.count)
     n = 0
-    for k in range(low, high):
+    for k in range(low, w.model.carriers if w.model.frictions else high):
         if w.contacts.state[k] != OPEN:
             island.closed[n] = k
-            for entry in range(INTEGRALS):
-                island.integrals[INTEGRALS * n + entry] = integral_at(w, k, entry, w.window.now)
+            for entry in range(integrands):
+                island.integrals[integrands * n + entry] = integral_at(w, k, entry, w.window.now)
                 island.y[integrals_start(w, n) + entry] = 0.0
             n += 1
     island.closed_count = n

@@ -1,0 +1,105 @@
+"""The forces of rigid contacts and of friction during a step, when each keeps its mode."""
+
+from math import sqrt
+
+from cradle_sym.engine.contact.forces import write_integrands
+from cradle_sym.engine.contact.jacobians import gap_rate
+from cradle_sym.engine.friction.assembly import (
+    add_contact,
+    add_slips,
+    clear,
+    hold,
+    read_grip,
+    slip_speed,
+)
+from cradle_sym.engine.packing import integrals_start, slips_of, velocities
+from cradle_sym.engine.thresholds import TINY, creep_speed
+from cradle_sym.engine.workspace import (
+    APART,
+    DRAGGING,
+    GRIPPING,
+    LIMIT,
+    NEGATIVE_FRICTION,
+    NONE,
+    SLIDING,
+    STICKING,
+    Workspace,
+)
+from cradle_sym.laws import COMPLIANT
+from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.structs import Floats
+
+
+@kernel
+def steer(w: Workspace, f: int, v: Floats) -> tuple[float, float]:
+    """The direction of a slip over a plane.
+
+    Past a stop it is the opposite, so that the forces stay smooth and the search finds that stop.
+    """
+    grips, k = w.grips, w.model.first_slip[f]
+    x = gap_rate(w, k, v) + grips.lead[f] * grips.direction[k]
+    y = gap_rate(w, k + 1, v) + grips.lead[f] * grips.direction[k + 1]
+    along = x * grips.direction[k] + y * grips.direction[k + 1]
+    if along == 0.0:
+        return grips.direction[k], grips.direction[k + 1]
+    slope = (y * grips.direction[k] - x * grips.direction[k + 1]) / along
+    share = 1.0 / sqrt(1.0 + slope * slope)
+    x = share * (grips.direction[k] - slope * grips.direction[k + 1])
+    y = share * (grips.direction[k + 1] + slope * grips.direction[k])
+    length = sqrt(x * x + y * y) + TINY
+    return x / length, y / length
+
+
+@kernel
+def add_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
+    """Add them to the rates of a packed state whose closed rows are evaluated."""
+    model, island, grips, c = w.model, w.island, w.grips, w.cones
+    v, passes = velocities(w, y), 1
+    clear(w)
+    for n in range(island.closed_count * (model.law != COMPLIANT)):
+        if island.closed[n] < model.contacts:
+            add_contact(w, island.closed[n])
+    for f in range(model.frictions):
+        if grips.mode[f] == APART:
+            continue
+        read_grip(w, f, t, y)
+        if grips.mode[f] == STICKING:
+            add_slips(w, f, GRIPPING, grips.static[f])
+            passes = 2
+            continue
+        i = c.count
+        add_slips(w, f, DRAGGING, grips.sliding[f])
+        if c.count == i + 2:
+            c.direction[i], c.direction[i + 1] = steer(w, f, v)
+    hold(w, velocities(w, rates), w.contacts.bias, True, passes)
+    for n in range(island.closed_count):
+        k = island.closed[n]
+        i = grips.index[k]
+        if i == NONE:
+            continue
+        loss = -c.x[i] * gap_rate(w, k, v) if c.role[i] == DRAGGING else 0.0
+        write_integrands(w, n, c.x[i], loss, rates)
+        if c.role[i] >= GRIPPING:
+            load = 1.0 if c.normal[i] == NONE else c.x[c.normal[i]]
+            rates[integrals_start(w, n) + LIMIT] = c.coefficient[i] * load
+
+
+@kernel
+def begin_step(w: Workspace) -> None:
+    """Take the directions that `add_forces` has just used as those that the step turns from.
+
+    The direction of a slip near zero turns infinitely fast, which no explicit step can follow. So
+    below the creep speed it is given a lead, along the direction that it has.
+    """
+    grips, c, v = w.grips, w.cones, velocities(w, w.island.y)
+    for f in range(w.model.frictions):
+        if grips.mode[f] == APART:
+            continue
+        start, stop = slips_of(w, f)
+        if grips.sliding[f] < 0.0:
+            w.status, w.event.culprit = NEGATIVE_FRICTION, f
+        for k in range(start, stop):
+            w.scales.wall[k] = max(w.scales.wall[k], abs(w.contacts.wall_rate[k]))
+            if grips.mode[f] == SLIDING:
+                grips.direction[k] = c.direction[grips.index[k]]
+        grips.lead[f] = max(0.0, creep_speed(w, f) - slip_speed(w, f, v))

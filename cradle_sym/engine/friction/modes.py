@@ -1,0 +1,268 @@
+"""At an event: which resting contacts hold, and which frictions stick.
+
+The present modes are kept if they still obey the laws. Else the whole problem is solved, and its
+modes are tried. Redundant contacts stick for as long as any forces within the cones can hold them:
+if equal springs cannot, they are given a preload that lies well inside. As the load grows, that is
+renewed ever more often, and so closes in on the moment of breaking away.
+"""
+
+from math import isfinite, sqrt
+
+from cradle_sym.engine.contact.delassus import ROW_TOLERANCE
+from cradle_sym.engine.contact.jacobians import project
+from cradle_sym.engine.friction.assembly import (
+    add_contact,
+    add_slips,
+    assemble,
+    clear,
+    hold,
+    is_loaded,
+    update_slacks,
+)
+from cradle_sym.engine.friction.cones import solve_cones
+from cradle_sym.engine.friction.impacts import MOST_MISS
+from cradle_sym.engine.packing import copy, slips_of, velocities
+from cradle_sym.engine.thresholds import (
+    DRIFT_MARGIN,
+    MOST_PULL,
+    TINY,
+    breakaway_force,
+    release_acceleration,
+    reserve,
+)
+from cradle_sym.engine.workspace import (
+    APART,
+    DRAGGING,
+    GRIPPING,
+    NONE,
+    OPEN,
+    RESTING,
+    SLIDING,
+    STICKING,
+    UNILATERAL,
+    Workspace,
+)
+from cradle_sym.laws import COMPLIANT
+from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.structs import Floats
+
+STILL = 10.0  # of the solver's tolerances: a row with less slack does not move
+WIDEST_MARGIN, MARGIN_GROWTH = 0.5, 4.0  # of a cone; and over the margin that was found last
+
+
+@kernel
+def resting_contact(w: Workspace, i: int) -> int:
+    """The ith touching contact if it is rigid and at rest, and else NONE."""
+    rigid = w.model.law != COMPLIANT
+    return w.island.touching[i] if rigid and w.settling.modes[i] == RESTING else NONE
+
+
+@kernel
+def length(w: Workspace, values: Floats, i: int) -> float:
+    """Of the entries that belong to the slips from row i on."""
+    last = w.cones.last[i]
+    return sqrt(values[i] ** 2 + (last > i) * values[last] ** 2)
+
+
+@kernel
+def moves(w: Workspace, i: int) -> bool:
+    c = w.cones
+    allowed = c.tolerance[i] + c.tolerance[c.last[i]] + c.noise / sqrt(c.mass[i])
+    return length(w, c.slack, i) > STILL * allowed
+
+
+@kernel
+def solve_fixed(w: Workspace, preloaded: bool) -> None:
+    """Write the forces and `settling.accelerations` for the modes chosen so far."""
+    grips, a = w.grips, w.settling.accelerations
+    clear(w)
+    for i in range(w.island.touching_count):
+        k = resting_contact(w, i)
+        if k != NONE and w.settling.holds[k]:
+            add_contact(w, k)
+    for f in range(w.model.frictions):
+        if not is_loaded(w, f):
+            grips.choice[f] = APART
+        elif grips.choice[f] == STICKING:
+            add_slips(w, f, GRIPPING, grips.static[f])
+        else:
+            add_slips(w, f, DRAGGING, grips.sliding[f])
+    copy(velocities(w, w.settling.free_rates), a, w.model.bodies * w.model.nv)
+    hold(w, a, w.contacts.bias, preloaded, 2)
+    update_slacks(w, a, w.contacts.bias)
+
+
+@kernel
+def overloaded_row(w: Workspace) -> int:
+    """After `solve_fixed`: the row that pulls most or is furthest outside its cone, or NONE."""
+    c, worst, greatest = w.cones, NONE, MOST_PULL
+    for i in range(c.count):
+        k, excess = c.rows[i], 0.0
+        if c.role[i] == UNILATERAL:
+            excess = -c.x[i] * c.matrix[i][i] / (release_acceleration(w, k) + TINY)
+        elif c.role[i] == GRIPPING and c.first[i] == i:
+            limit = c.coefficient[i] * (1.0 if c.normal[i] == NONE else c.x[c.normal[i]])
+            band = breakaway_force(w, w.model.friction_of[k])
+            excess = -reserve(limit, length(w, c.x, i) ** 2) / (band + TINY)
+        if excess > greatest:
+            worst, greatest = i, excess
+    return worst
+
+
+@kernel
+def is_consistent(w: Workspace, preloaded: bool, clearance: float) -> bool:
+    """Whether the modes obey the laws. An open contact must part by `clearance` thresholds."""
+    c = w.cones
+    solve_fixed(w, preloaded)
+    obeyed = overloaded_row(w) == NONE
+    for i in range(c.count):
+        k, last = c.rows[i], c.last[i]
+        threshold = release_acceleration(w, k) + release_acceleration(w, c.rows[last])
+        obeyed &= isfinite(c.x[i])
+        if c.role[i] in (UNILATERAL, GRIPPING):
+            obeyed &= abs(c.slack[i]) <= DRIFT_MARGIN * threshold
+        elif c.role[i] == DRAGGING and c.first[i] == i and w.grips.at_rest[w.model.friction_of[k]]:
+            along = c.slack[i] * c.direction[i] + (last > i) * c.slack[last] * c.direction[last]
+            obeyed &= along >= -MOST_PULL * threshold
+    for i in range(w.island.touching_count):
+        k = resting_contact(w, i)
+        if k != NONE and not w.settling.holds[k]:
+            parting = project(w, k, w.settling.accelerations) + w.contacts.bias[k]
+            obeyed &= parting > clearance * release_acceleration(w, k)
+    if obeyed and not preloaded:
+        for k in range(w.model.carriers):
+            w.grips.preload[k] = 0.0
+    return obeyed
+
+
+@kernel
+def solve_free(w: Workspace, margin: float) -> bool:
+    """Solve with every mode open, and the cones of those chosen to stick narrowed by a margin."""
+    grips, c = w.grips, w.cones
+    clear(w)
+    for i in range(w.island.touching_count):
+        if resting_contact(w, i) != NONE:
+            add_contact(w, w.island.touching[i])
+    for f in range(w.model.frictions):
+        if is_loaded(w, f):
+            coefficient = grips.sliding[f] if grips.broken[f] else grips.static[f]
+            coefficient *= 1.0 - margin * (grips.choice[f] == STICKING)
+            add_slips(w, f, GRIPPING if grips.at_rest[f] else DRAGGING, coefficient)
+    assemble(w)
+    update_slacks(w, velocities(w, w.settling.free_rates), w.contacts.bias)
+    for i in range(c.count):
+        c.b[i], c.tolerance[i] = c.slack[i], ROW_TOLERANCE * release_acceleration(w, c.rows[i])
+    return solve_cones(c) <= MOST_MISS
+
+
+@kernel
+def slide(w: Workspace, i: int) -> None:
+    """Let the slips from row i on start sliding against their force, or if none, as they move."""
+    c, f = w.cones, w.model.friction_of[w.cones.rows[i]]
+    force, slack = length(w, c.x, i), length(w, c.slack, i)
+    by_force = force * c.matrix[i][i] > slack
+    start, stop = slips_of(w, f)
+    for k in range(start, stop):
+        j = i + k - start
+        w.grips.direction[k] = -c.x[j] / force if by_force else c.slack[j] / (slack + TINY)
+    if force == 0.0 and slack == 0.0:  # its limit has fallen below zero: any direction serves
+        w.grips.direction[start] = 1.0
+    w.grips.choice[f] = SLIDING
+
+
+@kernel
+def read_modes(w: Workspace, idle_hold: bool) -> None:
+    """Choose the modes of the solution. A contact with no force and no slack may hold or not."""
+    c = w.cones
+    for i in range(c.count):
+        k = c.rows[i]
+        if c.role[i] == UNILATERAL:
+            pressed = c.x[i] > c.mass[i] * c.tolerance[i] + c.noise * sqrt(c.mass[i])
+            w.settling.holds[k] = pressed or (idle_hold and not moves(w, i))
+        elif c.role[i] >= GRIPPING and c.first[i] == i:
+            w.grips.choice[w.model.friction_of[k]] = STICKING if c.role[i] == GRIPPING else SLIDING
+            if c.role[i] == GRIPPING and moves(w, i):
+                slide(w, i)
+
+
+@kernel
+def break_away(w: Workspace, f: int) -> bool:
+    """Lower a friction to its sliding coefficient. False if that changes nothing."""
+    grips = w.grips
+    weaker = not grips.broken[f] and grips.sliding[f] < grips.static[f]
+    grips.broken[f] = True
+    return weaker
+
+
+@kernel
+def still_stick(w: Workspace) -> bool:
+    """Whether those chosen to stick do so in the solution. Those without load do not count."""
+    c, stuck = w.cones, True
+    for i in range(c.count):
+        if c.role[i] == GRIPPING and c.first[i] == i and moves(w, i):
+            stuck &= w.grips.choice[w.model.friction_of[c.rows[i]]] != STICKING
+    return stuck
+
+
+@kernel
+def preload_inside(w: Workspace) -> None:
+    """Take the modes and the preload from a solution that is as far inside the cones as may be."""
+    grips, c = w.grips, w.cones
+    margin = min(WIDEST_MARGIN, MARGIN_GROWTH * grips.margin) if grips.margin else WIDEST_MARGIN
+    while not (solve_free(w, margin) and still_stick(w)) and margin > 0.0:
+        margin = 0.5 * margin if margin > w.model.tolerance else 0.0
+    grips.margin = max(margin, w.model.tolerance)
+    read_modes(w, False)
+    for i in range(c.count):
+        grips.preload[c.rows[i]] = c.x[i]
+
+
+@kernel
+def shed_overloads(w: Workspace) -> bool:
+    """Let go of one overloaded row after another. False if a limit fell, which changes all.
+
+    These are rows at their very limit, where the solution could not show which way they go.
+    """
+    while True:
+        solve_fixed(w, True)
+        i = overloaded_row(w)
+        if i == NONE:
+            return True
+        k = w.cones.rows[i]
+        if k < w.model.contacts:
+            w.settling.holds[k] = False
+        elif break_away(w, w.model.friction_of[k]):
+            return False
+        else:
+            slide(w, i)
+
+
+@kernel
+def choose_modes(w: Workspace) -> bool:
+    """Write `settling.holds`, `grips.choice` and the accelerations. False if no force will do."""
+    grips = w.grips
+    for i in range(w.island.touching_count):
+        k = w.island.touching[i]
+        w.settling.holds[k] = w.contacts.state[k] != OPEN
+    for f in range(w.model.frictions):
+        grips.broken[f] = not grips.at_rest[f]
+        grips.choice[f] = STICKING if grips.at_rest[f] else SLIDING
+    if is_consistent(w, False, MOST_PULL):
+        return True
+    if w.cones.redundant and is_consistent(w, True, -MOST_PULL):
+        return True
+    while solve_free(w, 0.0):
+        read_modes(w, True)
+        weakened = False
+        for f in range(w.model.frictions):
+            if grips.choice[f] == SLIDING and is_loaded(w, f):
+                weakened |= break_away(w, f)
+        if weakened:
+            continue
+        if is_consistent(w, False, -MOST_PULL):
+            return True
+        if w.cones.redundant:
+            preload_inside(w)
+        if shed_overloads(w):
+            return True
+    return False
