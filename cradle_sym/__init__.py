@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from cradle_sym.models.drum.correction import drum_correct
     from cradle_sym.models.drum.model import Drum
     from cradle_sym.models.drum.steady_play import drum_steady
-    from cradle_sym.models.system.system import Contact, System
+    from cradle_sym.models.system.system import Contact, Event, Friction, System
     from cradle_sym.models.world.bodies import Box, Capsule, Cylinder, Hull, Plane, Sphere
     from cradle_sym.models.world.joints import Joint
     from cradle_sym.models.world.model import World
@@ -42,6 +42,8 @@ _HOMES = {
     "Cradle": "models.cradle.model",
     "Cylinder": "models.world.bodies",
     "Drum": "models.drum.model",
+    "Event": "models.system.system",
+    "Friction": "models.system.system",
     "Hull": "models.world.bodies",
     "Joint": "models.world.joints",
     "Plane": "models.world.bodies",
@@ -77,6 +79,8 @@ __all__ = [
     "CradleError",
     "Cylinder",
     "Drum",
+    "Event",
+    "Friction",
     "Hull",
     "InputError",
     "Joint",

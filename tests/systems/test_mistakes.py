@@ -33,7 +33,7 @@ SPRING = cs.System([x], kinetic=m * FREE, potential=k * x**2 / 2)
         ([x], {"forces": {y: 1}}, "forces names y"),
         ([x], {"contacts": [cs.Contact(x + x.diff())]}, "gap of contact 1 depends on the velocity"),
         ([x], {"contacts": [x]}, "Write Contact"),
-        ([x], {"constraints": [x.diff() - 1]}, "constraint 1 depends on the velocity of x"),
+        ([x], {"constraints": [x.diff() ** 2 - 1]}, "constraint 1 is .* not linear in the rates"),
         ([x], {"points": {"bob": (x, 0)}, "links": [("bob", "bop")]}, "Did you mean bob"),
         ([x], {"point_forces": [((x, 0), (1, 0, 0))]}, "3 components"),
     ],

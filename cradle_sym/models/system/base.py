@@ -14,8 +14,9 @@ from cradle_sym.errors import InputError
 from cradle_sym.language import checked_language
 from cradle_sym.models.system.answers.attributes import Answers
 from cradle_sym.models.system.code import SystemCode
-from cradle_sym.models.system.definition import Contact, Definition, check_specified
+from cradle_sym.models.system.definition import Definition, check_specified
 from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.nonsmooth import Contact, Event, Friction
 from cradle_sym.models.system.parameters import name_of
 from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.models.system.values import checked_values
@@ -83,6 +84,14 @@ class SymbolicSystem(Answers):
     @property
     def contacts(self) -> tuple[Contact, ...]:
         return self.definition.contacts
+
+    @property
+    def frictions(self) -> tuple[Friction, ...]:
+        return self.definition.frictions
+
+    @property
+    def events(self) -> tuple[Event, ...]:
+        return self.definition.events
 
     @property
     def constraints(self) -> tuple[sp.Expr, ...]:

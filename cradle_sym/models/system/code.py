@@ -19,7 +19,7 @@ from cradle_sym.models.system.smoothness import (
     switching_times,
     without_spikes,
 )
-from cradle_sym.problem import Kernels
+from cradle_sym.problem import Coulomb, Kernels, Trigger
 from cradle_sym.symbolic.branches import Selection
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.source import load_source
@@ -54,6 +54,18 @@ def mass(t, q, p, first, count, m):
 
 def energy(t, q, v, p, terms):
     terms[0], terms[1], terms[2] = formulas.energies({arguments})
+"""
+
+GRIP = """
+
+def grip(t, q, v, p, k, terms):
+    {}
+"""
+
+REACT = """
+
+def react(t, q, v, p, k, state, terms):
+    {}
 """
 
 RATES = '''
@@ -95,6 +107,14 @@ class SystemCode:
         definition = equations.definition
         self.row_names = [f"contact_{k + 1}" for k in range(len(definition.contacts))]
         self.row_names += [f"constraint_{k + 1}" for k in range(len(definition.constraints))]
+        self.slip_names = [f"slip_{k + 1}" for k in range(len(equations.slip_rows))]
+        self.grip_names = [f"grip_{k + 1}" for k in range(len(equations.dry_frictions))]
+        self.event_names = [f"event_{k + 1}" for k in range(len(definition.events))]
+        self.reset_names = [f"reset_{k + 1}" for k in range(len(definition.events))]
+        # The engine takes the rolling constraints last.
+        rolling = [len(definition.contacts) + k for k in definition.rolling]
+        self.row_order = sorted(range(len(self.row_names)), key=rolling.__contains__)
+        self.rolling = len(rolling)
         self.routines = {routine.name: routine for routine in self._routines()}
         self.source = emit_module(
             self.routines.values(),
@@ -133,7 +153,10 @@ class SystemCode:
                 [e.freeze(c.restitution) for c in e.definition.contacts],
                 "By contact.",
             ),
-            "switches": (switching_times([*forcing, *values], e), "When a formula changes branch."),
+            "switches": (
+                switching_times([*forcing, *values, *self._rates, *self._grips], e),
+                "When a formula changes branch.",
+            ),
             "points": (
                 [
                     e.freeze(x)
@@ -143,15 +166,51 @@ class SystemCode:
                 "The x and y of each named point, or in space its x and z.",
             ),
         }
-        for name, row in zip(self.row_names, e.rows, strict=True):
+        for name, row in zip(self.row_names + self.slip_names, e.rows + e.slip_rows, strict=True):
             entries[name] = (
                 [*row.gradient, row.value, row.wall_rate, row.bias],
                 "Its gradient, value, rate at rest, and second derivative at steady velocities.",
+            )
+        for name, place in zip(self.grip_names, e.dry_frictions, strict=True):
+            what = "forces" if place.contact is None else "coefficients"
+            entries[name] = (
+                [place.sliding, place.static],
+                f"The sliding and static {what} of {place.name}.",
+            )
+        for name, reset, event in zip(
+            self.event_names, self.reset_names, e.event_rows, strict=True
+        ):
+            entries[name] = (
+                [*event.gradient, event.when, _size(event.when), event.bias],
+                "Its gradient by the rates, value, size of terms, and rate at steady velocities.",
+            )
+            entries[reset] = (
+                [*event.after, sp.Piecewise((1, event.only_if), (0, True))],
+                "The coordinates and rates after the event, then 1 if its condition holds.",
             )
         results = {name: (sp.Tuple(*terms), summary) for name, (terms, summary) in entries.items()}
         return [
             Routine(name, e.arguments, *result) for name, result in results.items() if result[0]
         ]
+
+    @property
+    def _rates(self) -> list[sp.Expr]:
+        """The rolling constraints and the slips."""
+        e = self.equations
+        return [row.rate for row in e.rows + e.slip_rows if row.value == 0]
+
+    @property
+    def _grips(self) -> list[sp.Expr]:
+        return [x for place in self.equations.dry_frictions for x in (place.sliding, place.static)]
+
+    @cached_property
+    def frictions(self) -> list[Coulomb]:
+        return [Coulomb(place.contact, len(place.slips)) for place in self.equations.dry_frictions]
+
+    @cached_property
+    def triggers(self) -> list[Trigger]:
+        events = self.equations.definition.events
+        return [Trigger(event.direction, bool(event.reset), event.stop) for event in events]
 
     @cached_property
     def mass_places(self) -> NDArray[np.intp]:
@@ -172,21 +231,26 @@ class SystemCode:
     @cached_property
     def driven(self) -> bool:
         e = self.equations
-        return e.supplied_power != 0 or any(row.wall_rate != 0 for row in e.rows)
+        return e.supplied_power != 0 or any(row.wall_rate != 0 for row in e.rows + e.slip_rows)
 
     @cached_property
     def rough(self) -> bool:
-        return bool(self.equations.forcing.has(*CORNERS))
+        return any(force.has(*CORNERS) for force in (self.equations.forcing, *self._grips))
 
     @cached_property
     def cornered(self) -> bool:
-        return any(contact.gap.has(*CORNERS) for contact in self.equations.definition.contacts)
+        gaps = [contact.gap for contact in self.equations.definition.contacts]
+        return any(x.has(*CORNERS) for x in (*gaps, *self._rates))
 
     @cached_property
     @deep_recursion()
     def features(self) -> Features:
-        *terms, _, _ = self.routines["dynamics"].value
-        return Features([*terms, *(row.value for row in self.equations.rows)], self.equations)
+        e, (*terms, _, _) = self.equations, self.routines["dynamics"].value
+        terms += [*(row.value for row in e.rows), *self._rates, *(x.when for x in e.event_rows)]
+        # Friction peaks in the rates only at no slip, which the engine locates.
+        still = dict.fromkeys(e.v, sp.S.One)
+        timed = [x for x in self._grips if x.xreplace(still).has(e.t, *e.q)]
+        return Features([*terms, *timed], e)
 
     @cached_property
     @deep_recursion()
@@ -219,23 +283,32 @@ class SystemCode:
         state = _items("q", range(n)), _items("v", range(n)), _items("p", range(parameters))
         arguments = "t, {}{}{}".format(*state)
         lower = _items("m", [i * n + j for i in range(n) for j in range(i + 1)])
-        probed = _items("gaps", range(rows)) + _items("rates", range(rows))
-        row_terms = _items("jacobian", range(n)) + _items("terms", range(3))
-        branches = [
-            f"if k == {k}:\n        {row_terms}= formulas.{name}({arguments})"
-            for k, name in enumerate(self.row_names)
-        ]
+        places = np.argsort(self.row_order)
+        probed = _items("gaps", places) + _items("rates", places)
+        names = [self.row_names[k] for k in self.row_order] + self.slip_names + self.event_names
+
+        def branches(results: str, names: list[str]) -> str:
+            calls = (f"{results}= formulas.{name}({arguments})" for name in names)
+            return "\n    ".join(f"if k == {k}:\n        {call}" for k, call in enumerate(calls))
+
         at_rest = "t, {}{}{}".format(state[0], "0.0, " * n, state[2])
-        return KERNELS.format(
+        glue = KERNELS.format(
             n=n,
             entries=n * n,
             arguments=arguments,
             lower=lower,
             forces=_items("dv", range(n)),
             probe=f"{probed}= formulas.gaps({arguments})" if rows else "pass",
-            rows="\n    ".join(branches) or "pass",
-            mass=f"{lower}= formulas.mass_triangle({at_rest})" if rows else "pass",
+            rows=branches(_items("jacobian", range(n)) + _items("terms", range(3)), names)
+            or "pass",
+            mass=f"{lower}= formulas.mass_triangle({at_rest})" if names else "pass",
         )
+        if self.grip_names:
+            glue += GRIP.format(branches(_items("terms", range(2)), self.grip_names))
+        if self.reset_names:
+            after = _items("state", range(2 * n)) + "terms[0] "
+            glue += REACT.format(branches(after, self.reset_names))
+        return glue
 
     def kernels(self) -> Kernels:
         return _kernels(self.glue, self.source)

@@ -1,12 +1,10 @@
 """Checks what a user wrote for a `System`, and names each mistake in the user's own symbols."""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-import numpy as np
 import sympy as sp
 from sympy.core.function import AppliedUndef
 
@@ -15,30 +13,15 @@ from cradle_sym.errors import InputError
 from cradle_sym.language import Message
 from cradle_sym.models.system.algebra.unspecified import open_functions
 from cradle_sym.models.system.dalembert import Motion
-from cradle_sym.models.system.limits import deep_recursion, within_limits
+from cradle_sym.models.system.expressions import Vector, expression, several, zero_of
 from cradle_sym.models.system.masses import kinetic_energy, potential_energy
 from cradle_sym.models.system.meanings import checked_meanings
-from cradle_sym.models.system.parameters import check_elements, name_of, symbols_in
+from cradle_sym.models.system.nonsmooth import Contact, Event, Friction, reset_of
+from cradle_sym.models.system.parameters import name_of, symbols_in
 from cradle_sym.symbolic.calculus import TIME
 
-Vector = tuple[sp.Expr, ...]
+MOST_FRICTIONS = 100  # the engine solves for them all at once, with dense matrices
 HOW_TO_MAKE = "Make it with sympy.physics.mechanics.dynamicsymbols"
-
-
-@dataclass(frozen=True)
-class Contact:
-    """A gap that cannot go below zero, and the restitution, from 0 to 1, of impacts on it."""
-
-    gap: Any
-    restitution: Any = 1
-
-    def __post_init__(self) -> None:
-        gap, e = expression("gap", self.gap), expression("restitution", self.restitution)
-        if e.has(TIME, AppliedUndef):
-            raise InputError(f"restitution is {e}, but may hold only numbers and parameters.")
-        if e.is_number and not (e.is_real and 0 <= e <= 1):
-            raise InputError(f"restitution is {shown(self.restitution)}, but must be from 0 to 1.")
-        vars(self).update(gap=gap, restitution=e)
 
 
 class Definition(NamedTuple):
@@ -60,6 +43,8 @@ class Definition(NamedTuple):
     notes: tuple[Message, ...] = ()  # on how it was read; every run repeats them
     masses: tuple[tuple[str, sp.Expr], ...] = ()  # by point; the energies include theirs
     gravity: sp.Expr = sp.S.Zero
+    frictions: tuple[Friction, ...] = ()
+    events: tuple[Event, ...] = ()
 
     @property
     def time(self) -> sp.Symbol:
@@ -75,6 +60,12 @@ class Definition(NamedTuple):
     def functions(self) -> list[sp.Expr]:
         """Those that are left unspecified, such as U(r)."""
         return open_functions(sp.Tuple(*(expr for _, expr, _ in self.expressions())), self.coords)
+
+    @property
+    def rolling(self) -> tuple[int, ...]:
+        """Which of the constraints hold the rates, and not the coordinates."""
+        rates = [q.diff(self.time) for q in self.coords]
+        return tuple(k for k, constraint in enumerate(self.constraints) if constraint.has(*rates))
 
     @property
     def given_kinetic(self) -> sp.Expr:
@@ -93,7 +84,9 @@ class Definition(NamedTuple):
             dissipation=change(self.dissipation),
             forces={q: change(force) for q, force in self.forces.items()},
             point_forces=tuple((each(point), each(force)) for point, force in self.point_forces),
-            contacts=tuple(Contact(change(c.gap), change(c.restitution)) for c in self.contacts),
+            contacts=tuple(contact.mapped(change) for contact in self.contacts),
+            frictions=tuple(friction.mapped(change) for friction in self.frictions),
+            events=tuple(event.mapped(change) for event in self.events),
             constraints=each(self.constraints),
             points={name: each(point) for name, point in self.points.items()},
             motions=tuple(motion.mapped(change) for motion in self.motions),
@@ -117,64 +110,18 @@ class Definition(NamedTuple):
             yield from ((f"the point of point force {n}", x, False) for x in point)
             yield from ((f"point force {n}", x, True) for x in force)
         for n, contact in enumerate(self.contacts, 1):
-            yield f"the gap of contact {n}", contact.gap, False
-            yield f"the restitution of contact {n}", contact.restitution, False
+            yield from contact.expressions(f"contact {n}")
+        for n, friction in enumerate(self.frictions, 1):
+            yield from friction.expressions(f"friction {n}")
+        for n, event in enumerate(self.events, 1):
+            yield from event.expressions(f"event {n}")
         for n, constraint in enumerate(self.constraints, 1):
-            yield f"constraint {n}", constraint, False
+            yield f"constraint {n}", constraint, True
         for name, point in self.points.items():
             yield from ((f"the point {name!r}", x, False) for x in point)
 
 
 ARGUMENTS = tuple(name for name in Definition._fields if name not in Definition._field_defaults)
-
-
-def without_units(name: str, value: Any) -> Any:
-    if "sympy.physics.units" not in sys.modules:  # then it has none, and the import is slow
-        return value
-    from cradle_sym.models.system.si_units import in_si
-
-    return in_si(name, value)
-
-
-@deep_recursion()
-def expression(name: str, value: Any) -> sp.Expr:
-    """One real SymPy expression. Text is never parsed, since parsing it would run it."""
-    if isinstance(value, np.ndarray) and value.size == 1:
-        value = value.item()
-    if isinstance(value, sp.MatrixBase | sp.MatrixExpr) and value.shape == (1, 1):
-        value = value[0, 0]
-    try:
-        result = None if isinstance(value, bool) else sp.sympify(value, strict=True)
-    except sp.SympifyError:
-        result = None
-    if not isinstance(result, sp.Expr) or result.is_Matrix:
-        raise InputError(
-            f"{name} is {shown(value)}, but must be a number or a SymPy expression.{_hint(value)}"
-        )
-    result = within_limits(name, result)
-    if result.has(sp.I):
-        raise InputError(
-            f"{name} is {result}, which holds sympy.I, the imaginary unit. "
-            "For a parameter of that name, use sympy.Symbol('I')."
-        )
-    if result.has(sp.nan, sp.zoo) or result.is_infinite:
-        raise InputError(f"{name} is {result}, but must be finite. Look for a division by zero.")
-    undone = sp.Derivative | sp.Integral | sp.Sum
-    result = result.replace(lambda part: isinstance(part, undone), lambda part: part.doit())
-    check_elements(name, result)
-    return without_units(name, result)
-
-
-def _hint(value: Any) -> str:
-    if hasattr(value, "units") or hasattr(value, "unit"):
-        return " Give a plain number in SI units and radians."
-    if isinstance(value, np.ndarray | sp.MatrixBase | sp.MatrixExpr):
-        return " Sum its items, or take one of them."
-    if hasattr(value, "gts"):
-        return f" For a gap, write {value.gts - value.lts}, which is positive while apart."
-    if type(value).__module__.startswith("sympy.physics.vector"):
-        return " Take components, as with .dot(frame.x), or use System.from_mechanics."
-    return ""
 
 
 def checked_definition(given: dict[str, Any]) -> Definition:
@@ -194,7 +141,9 @@ def checked_definition(given: dict[str, Any]) -> Definition:
     for name in ("kinetic", "potential", "dissipation", "gravity"):
         clean[name] = faults.check(expression, name, given.get(name, 0))
     clean["forces"] = faults.check(by_coordinate, "forces", given["forces"], coords)
-    clean["contacts"] = faults.check(_contacts, given["contacts"])
+    clean["contacts"] = faults.check(_each, Contact, "gap, restitution", given["contacts"])
+    clean["frictions"] = faults.check(_each, Friction, "slip, force", given.get("frictions", ()))
+    clean["events"] = faults.check(_events, given.get("events", ()), coords)
     clean["constraints"] = faults.check(checked_constraints, given["constraints"])
     points = clean["points"] = faults.check(_points, given["points"])
     if points is not None:
@@ -202,6 +151,7 @@ def checked_definition(given: dict[str, Any]) -> Definition:
         clean["links"] = faults.check(_links, given["links"], points)
         clean["masses"] = faults.check(_masses, given.get("masses"), points, clean["gravity"])
     faults.raise_any()
+    _check_count(clean["contacts"], clean["frictions"])
     definition = _with_one_time(Definition(**clean, meanings={}))
     for name, expr, takes_rates in definition.expressions():
         faults.check(_check_contents, name, expr, takes_rates, coords)
@@ -235,12 +185,6 @@ def _with_one_time(definition: Definition) -> Definition:
         f"当作常量，可能因此丢失速度项；请统一使用坐标自身的 {time.name}。",
     )
     return definition.mapped(lambda expr: expr.xreplace(twins))._replace(notes=(note,))
-
-
-def several(value: Any) -> list[Any]:
-    if isinstance(value, np.ndarray) and value.ndim == 2 and 1 in value.shape:
-        value = value.ravel()
-    return list(value) if is_list(value) or isinstance(value, sp.MatrixBase) else [value]
 
 
 def checked_coordinates(given: Any) -> Vector:
@@ -291,16 +235,30 @@ def by_coordinate(field: str, given: Any, coords: Vector) -> dict[sp.Expr, sp.Ex
     return result
 
 
-def _contacts(given: Any) -> tuple[Contact, ...]:
-    for contact in (contacts := several(given)):
-        if not isinstance(contact, Contact):
-            raise InputError(f"contacts holds {shown(contact)}. Write Contact(gap, restitution).")
-    return tuple(contacts)
+def _each(kind: type, arguments: str, given: Any) -> tuple[Any, ...]:
+    for part in (parts := several(given)):
+        if not isinstance(part, kind):
+            name = kind.__name__
+            raise InputError(f"{name.lower()}s holds {shown(part)}. Write {name}({arguments}).")
+    return tuple(parts)
+
+
+def _events(given: Any, coords: Vector) -> tuple[Event, ...]:
+    events = enumerate(_each(Event, "when", given), 1)
+    return tuple(replace(one, reset=reset_of(f"event {n}", one, coords)) for n, one in events)
+
+
+def _check_count(contacts: tuple[Contact, ...], frictions: tuple[Friction, ...]) -> None:
+    count = len(frictions) + sum(contact.slip is not None for contact in contacts)
+    if count > MOST_FRICTIONS:
+        raise InputError(
+            f"contacts and frictions have {count:,} places with friction, but the limit is "
+            f"{MOST_FRICTIONS}. Use fewer, or a World, which is made for many bodies."
+        )
 
 
 def checked_constraints(given: Any) -> Vector:
-    sides = (c.lhs - c.rhs if isinstance(c, sp.Equality) else c for c in several(given))
-    return tuple(expression(f"constraint {n}", c) for n, c in enumerate(sides, 1))
+    return tuple(zero_of(f"constraint {n}", c) for n, c in enumerate(several(given), 1))
 
 
 def _vector(name: str, given: Any) -> Vector:
@@ -408,6 +366,11 @@ def _check_contents(name: str, expr: sp.Expr, takes_rates: bool, coords: Vector)
         raise InputError(f"{name} is {expr}, but may hold only numbers and parameters.")
     if name.startswith(("the gap", "constraint")) and not expr.has(*coords):
         raise InputError(f"{name} is {expr}, which no coordinate changes. Write it in coordinates.")
+    if name.startswith("the when") and not expr.has(*coords, *coords[0].args):
+        raise InputError(
+            f"{name} is {expr}, which never changes. Write it in the coordinates, their rates or "
+            "the time."
+        )
 
 
 def check_specified(definition: Definition) -> None:

@@ -14,6 +14,7 @@ from cradle_sym.errors import InputError
 from cradle_sym.models.system.algebra.tidier import Tidier
 from cradle_sym.models.system.algebra.trials import ROUNDING, Trial, cancels, trials
 from cradle_sym.models.system.definition import Definition
+from cradle_sym.models.system.nonsmooth import Contact, Event, Friction, slips_of
 from cradle_sym.models.system.variables import Variables
 from cradle_sym.symbolic.branches import Selection
 from cradle_sym.symbolic.calculus import derivative
@@ -23,13 +24,36 @@ MOST_BRANCHES = 12
 
 
 class Row(NamedTuple):
-    """A gap or a constraint. Its rate is gradient v + wall_rate; its next, gradient v' + bias."""
+    """A gap or a constraint. Its rate is gradient v + wall_rate; its next, gradient v' + bias.
+
+    A slip or a rolling constraint is such a rate, of no value at all: its `value` is zero.
+    """
 
     value: sp.Expr
     gradient: sp.Matrix
     wall_rate: sp.Expr
     rate: sp.Expr
     bias: sp.Expr
+
+
+class DryFriction(NamedTuple):
+    """One place of it. `sliding` and `static` are coefficients, or forces if it has no contact."""
+
+    name: str  # "contact 2" or "friction 1"
+    contact: int | None
+    slips: tuple[Row, ...]
+    sliding: sp.Expr
+    static: sp.Expr
+
+
+class EventRow(NamedTuple):
+    """The rate of `when` is gradient v' + bias. `after` is the whole q and v after the reset."""
+
+    when: sp.Expr
+    gradient: sp.Matrix
+    bias: sp.Expr
+    only_if: Any
+    after: tuple[sp.Expr, ...]
 
 
 class Equations(Variables):
@@ -132,15 +156,71 @@ class Equations(Variables):
 
     @cached_property
     def rows(self) -> list[Row]:
-        """The contacts, then the constraints."""
-        gaps = [contact.gap for contact in self.definition.contacts]
-        return [self._row(self.freeze(value)) for value in (*gaps, *self.definition.constraints)]
+        """The contacts, then the constraints, each in the user's order."""
+        values = [
+            *(contact.gap for contact in self.definition.contacts),
+            *self.definition.constraints,
+        ]
+        return [
+            self._rate_row(x) if x.has(*self.v) else self._row(x) for x in map(self.freeze, values)
+        ]
 
     def _row(self, value: sp.Expr) -> Row:
         speed = self.drift(value)
+        gradient = self.gradient(value, self.q).T
+        return Row(value, gradient, derivative(value, self.t), speed, self._bias(speed))
+
+    def _rate_row(self, rate: sp.Expr) -> Row:
+        gradient = self.gradient(rate, self.v).T
+        if gradient.has(*self.v):  # it may only be written so; if not, `check` refuses it
+            gradient = gradient.expand()
+        return Row(sp.S.Zero, gradient, rate.xreplace(self.at_rest), rate, self._bias(rate))
+
+    def _bias(self, rate: sp.Expr) -> sp.Expr:
         # At a corner of a gap the impulse comes from the engine, not from a formula.
-        bias = self.drift(speed).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
-        return Row(value, self.gradient(value, self.q).T, derivative(value, self.t), speed, bias)
+        return self.drift(rate).replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+
+    @cached_property
+    def dry_frictions(self) -> list[DryFriction]:
+        """At the contacts that have a slip, then under the known loads."""
+
+        def place(name: str, k: int | None, part: Contact | Friction, *grips: Any) -> DryFriction:
+            slips = tuple(self._rate_row(self.freeze(slip)) for slip in slips_of(part))
+            sliding, static = (self.freeze(grips[0] if x is None else x) for x in grips)
+            return DryFriction(name, k, slips, sliding, static)
+
+        contacts = ((k, c) for k, c in enumerate(self.definition.contacts) if c.slip is not None)
+        loads = enumerate(self.definition.frictions, 1)
+        return [
+            *(place(f"contact {k + 1}", k, c, c.friction, c.static_friction) for k, c in contacts),
+            *(place(f"friction {n}", None, one, one.force, one.static) for n, one in loads),
+        ]
+
+    @cached_property
+    def slip_rows(self) -> list[Row]:
+        return [row for place in self.dry_frictions for row in place.slips]
+
+    @cached_property
+    def sliding_forces(self) -> sp.Matrix:
+        """The generalised forces of friction under the known loads, while all of them slide."""
+        total = sp.zeros(len(self.q), 1)
+        for place in (one for one in self.dry_frictions if one.contact is None):
+            slip = sp.Matrix([row.rate for row in place.slips])
+            way = slip.applyfunc(sp.sign) if len(slip) == 1 else slip / sp.sqrt(slip.dot(slip))
+            total -= place.sliding * sp.Matrix([row.gradient for row in place.slips]).T * way
+        return total
+
+    @cached_property
+    def event_rows(self) -> list[EventRow]:
+        return [self._event_row(event) for event in self.definition.events]
+
+    def _event_row(self, event: Event) -> EventRow:
+        when = self.freeze(event.when)
+        gradient = self.gradient(when, self.v).T.replace(sp.DiracDelta, lambda *_: sp.S.Zero)
+        only_if = sp.true if event.only_if is None else self.freeze(event.only_if)
+        reset = {self.freeze(x): self.freeze(value) for x, value in (event.reset or {}).items()}
+        after = tuple(reset.get(x, x) for x in (*self.q, *self.v))
+        return EventRow(when, gradient, self._bias(when), only_if, after)
 
     @cached_property
     def constraint_jacobian(self) -> sp.Matrix:
@@ -185,7 +265,11 @@ class Equations(Variables):
 
     @cached_property
     def conserved(self) -> tuple[int, ...]:
-        acting = [self.applied, self.friction, *(row.gradient for row in self.rows)]
+        acting = [self.applied, self.friction]
+        acting += [row.gradient for row in (*self.rows, *self.slip_rows)]
+        for event in self.event_rows:
+            reset = dict(zip((*self.q, *self.v), event.after, strict=True))
+            acting.append(self.momenta.xreplace(reset) - self.momenta)
         lagrangian = (i for i in self.cyclic if self.departure[i] == 0)
         return tuple(i for i in lagrangian if all(self.vanishes(force[i]) for force in acting))
 
@@ -221,6 +305,10 @@ class Equations(Variables):
                 f"dissipation is {self.definition.dissipation}, which holds no velocity and so "
                 "has no effect. Write it in the rates, such as c * x.diff()**2 / 2."
             )
+        for k in self.definition.rolling:
+            self._check_linear(f"constraint {k + 1}", self.rows[len(self.definition.contacts) + k])
+        for place in self.dry_frictions:
+            self._check_slips(f"the slip of {place.name}", place.slips)
         for i, q in enumerate(self.definition.coords):
             if self.mass[i, i] == 0 and not any(self.constraint_jacobian.col(i)):
                 raise InputError(
@@ -232,6 +320,35 @@ class Equations(Variables):
                     f"kinetic is not quadratic in the velocity of {q.name}. Write it as a "
                     "polynomial of the second degree in the velocities."
                 )
+
+    def _check_linear(self, name: str, row: Row) -> None:
+        if row.gradient.has(*self.v):
+            raise InputError(
+                f"{name} is {self.thaw(row.rate)}, which is not linear in the rates. Write it as a "
+                "sum of rates, each times a factor in the coordinates and the time, with its sign."
+            )
+
+    def _check_slips(self, name: str, slips: tuple[Row, ...]) -> None:
+        for row in slips:
+            self._check_linear(name, row)
+        written = ", ".join(str(self.thaw(row.rate)) for row in slips)
+        if not any(x != 0 for row in slips for x in row.gradient):
+            raise InputError(
+                f"{name} is {written}, which holds no rate. Give the sliding velocity, such as "
+                f"{self.q[0].name}.diff(), and not a place."
+            )
+        if len(slips) == 2:
+            pair = sp.Matrix([[*row.gradient, row.wall_rate] for row in slips])
+            if all(_are_parallel(trial.array(pair)) for trial in trials([*self.q, self.t])):
+                raise InputError(
+                    f"{name} is ({written}), but one part is a multiple of the other, so it slides "
+                    "along a line. Give the velocity along that line as one expression."
+                )
+
+
+def _are_parallel(pair: Any) -> bool:
+    first, second = np.outer(*pair), np.outer(*pair[::-1])
+    return bool(np.all(np.abs(first - second) <= ROUNDING * np.abs(first)))
 
 
 def _is_singular(matrix: Any) -> bool:

@@ -106,8 +106,11 @@ class CompiledSystem(Model):
             law=RIGID_LAWS[self.contact],
             first_body=np.zeros(len(sizes), np.int64),
             restitution=self._restitutions,
-            gap_size=sizes,
+            gap_size=sizes[code.row_order],
             constraints=constraints,
+            rolling=code.rolling,
+            frictions=code.frictions,
+            events=code.triggers,
             switches=values.evaluate(code, "switches", start_time, q, v, p).tolist(),
             rough=code.rough,
             cornered=code.cornered,
@@ -164,7 +167,9 @@ class CompiledSystem(Model):
         contacts = [(contact.gap, contact.restitution) for contact in system.contacts]
         formulas = (system.coords, *energies, system.forces, contacts, system.constraints)
         motions = "".join(str(motion[-3:]) for motion in system.definition.motions)
-        return self.parameters | {"": str(formulas) + self.contact + motions}
+        rough = [contact for contact in system.contacts if contact.slip is not None]
+        nonsmooth = "".join(map(repr, (*rough, *system.frictions, *system.events)))
+        return self.parameters | {"": str(formulas) + self.contact + motions + nonsmooth}
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{name} = {value:g}" for name, value in self._values.items())

@@ -13,12 +13,7 @@ import sympy as sp
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.corners import agree, sides
-from cradle_sym.models.system.definition import (
-    Contact,
-    by_coordinate,
-    check_specified,
-    checked_definition,
-)
+from cradle_sym.models.system.definition import by_coordinate, check_specified, checked_definition
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.equilibrium import (
     Equilibrium,
@@ -35,6 +30,7 @@ from cradle_sym.models.system.modes import (
     numeric_modes,
     numeric_roots,
 )
+from cradle_sym.models.system.nonsmooth import Contact
 from cradle_sym.models.system.parameters import name_of, symbols_in
 from cradle_sym.models.system.stability import Linearisation, is_passive, is_symmetric
 from cradle_sym.models.system.steady_motion import check_steady, checked_state, tied_symbols

@@ -9,12 +9,13 @@ from typing import Any, Self
 import sympy as sp
 
 from cradle_sym.models.system.base import SymbolicSystem
-from cradle_sym.models.system.definition import ARGUMENTS, Contact, Definition, checked_definition
+from cradle_sym.models.system.definition import Definition, checked_definition
 from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.model import CompiledSystem, compile_system
+from cradle_sym.models.system.nonsmooth import Contact, Event, Friction
 from cradle_sym.models.system.small_motions import SmallMotions, small_motions
 
-__all__ = ["Contact", "System"]
+__all__ = ["Contact", "Event", "Friction", "System"]
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)
@@ -28,8 +29,11 @@ class System(SymbolicSystem):
         forces: The generalised force on each coordinate that has one.
         point_forces: Pairs of a point and the force on it, each a tuple of components. The point
             may also be a name from `points`. Virtual work turns them into generalised forces.
-        contacts: `Contact`s, which push but never pull.
-        constraints: Expressions in the coordinates that are held at zero.
+        contacts: `Contact`s, which push but never pull, and may have friction.
+        frictions: `Friction`s, for dry friction under a known load.
+        events: `Event`s, which record the state, reset it or stop the run.
+        constraints: Expressions that are held at zero: in the coordinates, or, as for rolling,
+            linear in the rates.
         points: Named places (x, y) or (x, y, z), to animate. The last axis points up.
         links: Pairs of those names, drawn joined.
         masses, gravity: The mass at each of some points, and the acceleration of gravity. Their
@@ -51,6 +55,8 @@ class System(SymbolicSystem):
         forces: Mapping[Any, Any] | None = None,
         point_forces: Sequence[tuple[Any, Any]] = (),
         contacts: Sequence[Contact] = (),
+        frictions: Sequence[Friction] = (),
+        events: Sequence[Event] = (),
         constraints: Sequence[Any] = (),
         points: Mapping[str, Any] | None = None,
         links: Sequence[tuple[str, str]] = (),
@@ -59,8 +65,7 @@ class System(SymbolicSystem):
         title: str = "",
         meanings: Mapping[Any, Any] | None = None,
     ) -> None:
-        given = {name: value for name, value in locals().items() if name in ARGUMENTS}
-        self._define(given | {"masses": masses, "gravity": gravity})
+        self._define({name: value for name, value in locals().items() if name != "self"})
 
     @deep_recursion()
     def _define(self, given: dict[str, Any]) -> Self:

@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from cradle_sym.checks import Faults, listed, near, number, numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.code import SystemCode
-from cradle_sym.models.system.definition import without_units
+from cradle_sym.models.system.expressions import without_units
 from cradle_sym.models.system.parameters import ARRAYS, arrays_of, element_value, name_of
 from cradle_sym.quantities import Array
 from cradle_sym.symbolic.calculus import TIME

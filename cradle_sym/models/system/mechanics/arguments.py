@@ -12,8 +12,8 @@ from cradle_sym.models.system.definition import (
     ARGUMENTS,
     by_coordinate,
     checked_constraints,
-    expression,
 )
+from cradle_sym.models.system.expressions import expression
 from cradle_sym.models.system.mechanics.bodies import energies_of
 from cradle_sym.models.system.mechanics.loads import loads_of
 from cradle_sym.models.system.mechanics.sources import Mechanism, asked, inertial, mechanism_of

@@ -12,13 +12,8 @@ from sympy.physics import mechanics as me
 
 from cradle_sym.checks import shown
 from cradle_sym.errors import InputError
-from cradle_sym.models.system.definition import (
-    Vector,
-    checked_constraints,
-    checked_coordinates,
-    expression,
-    several,
-)
+from cradle_sym.models.system.definition import checked_constraints, checked_coordinates
+from cradle_sym.models.system.expressions import Vector, expression, several
 
 
 class Mechanism(NamedTuple):

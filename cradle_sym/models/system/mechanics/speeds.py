@@ -11,8 +11,8 @@ from sympy.utilities.iterables import connected_components
 from cradle_sym.checks import listed
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.algebra.trials import Trial, cancels, trials
-from cradle_sym.models.system.definition import without_units
 from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.expressions import without_units
 from cradle_sym.models.system.mechanics.sources import Mechanism
 from cradle_sym.models.system.parameters import symbols_in
 from cradle_sym.models.system.variables import Variables
