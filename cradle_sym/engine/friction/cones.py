@@ -42,7 +42,7 @@ def prepare(c: Cones) -> float:
 def project_on_cone(c: Cones, i: int) -> None:
     """Correct `residual` and `jacobian` for the slips from row i on, unless they are inside it."""
     z, jacobian, k, last = c.trial, c.jacobian, c.normal[i], c.last[i]
-    pair = float(last > i)
+    pair = 1.0 if last > i else 0.0
     slope = c.coefficient[i] if k != NONE and z[k] > 0.0 else 0.0
     radius = c.coefficient[i] if k == NONE else slope * z[k]
     along, across, shrinkage = -c.direction[i], -pair * c.direction[last], 0.0
