@@ -118,7 +118,7 @@ def run_warnings(problem: Problem, record: Record) -> list[Message]:
     if record.friction_gain_time < np.inf:
         warnings.append(
             Message(
-                "friction-would-gain",
+                "restitution-lowered",
                 f"At t = {record.friction_gain_time:.6g} s, and perhaps later, an impact with "
                 "friction would have gained energy, so its restitution was lowered until it did "
                 "not.",

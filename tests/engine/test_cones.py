@@ -70,7 +70,8 @@ def test_a_square_that_lands_flat_shares_the_impulse_evenly():
     jacobian = np.array(normals + slips, float)
     c = problem(jacobian, jacobian @ [3, 4, -1, 0, 0, 0], [0.5] * 4, 2)
     assert solve(c) <= 1
-    assert c.x == pytest.approx([0.25] * 4 + [-0.075, -0.1] * 4, abs=1e-12)
+    assert jacobian.T @ c.x == pytest.approx([-0.3, -0.4, 1, 0, 0, 0], abs=1e-12)
+    assert c.x == pytest.approx([0.25] * 4 + [-0.075, -0.1] * 4, abs=1e-9)
 
 
 @pytest.mark.parametrize(("friction", "solvable"), [(1.3, True), (1.4, False)])

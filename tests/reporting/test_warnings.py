@@ -21,10 +21,14 @@ def every_alarm(model, q0):
     record = SimpleNamespace(
         alarms=np.tile([1.25e-5, 11], (len(problem.watches), 1)),
         gain_time=0.75,
+        friction_gain_time=0.25,
+        paradox_time=0.125,
         estimate_time=0.5,
         impact_count=2_000_000,
         state_count=3_000_000,
         contact_count=1,
+        sticking_count=0,
+        event_count=0,
         log_limit=1_000_000,
     )
     return run_warnings(problem, record)
@@ -55,4 +59,4 @@ def test_a_warning_is_a_plain_sentence_that_keeps_its_code_and_its_chinese(warni
         copy = pickle.loads(pickle.dumps(warning))
         assert (copy, copy.code, copy.zh) == (warning, warning.code, warning.zh)
         assert json.loads(json.dumps(warning)) == warning
-    assert len({warning.code for warning in warnings}) == 13
+    assert len({warning.code for warning in warnings}) == 14
