@@ -15,6 +15,8 @@ import cradle_sym as cs
 from cradle_sym.engine import driver as simulation
 from cradle_sym.figures.animation import window
 
+SVG_NAMESPACE = b"http://www.w3.org/2000/svg"
+
 
 def lifted(duration=0.4, sample=None, **parameters):
     cradle = cs.Cradle(**parameters)
@@ -75,14 +77,11 @@ def test_a_gif_is_to_scale_and_leaves_no_trail(tmp_path):
     assert travel == pytest.approx([0.15, 0.3 * (1 - 0.75**0.5)], rel=0.05)
 
 
-def test_the_web_page_holds_every_frame_and_loads_nothing(tmp_path):
-    animation = cs.animate(lifted(), fps=10)
-    animation.save(tmp_path / "a.HTML")
-    page = (tmp_path / "a.HTML").read_text("utf-8")
-    patches = json.loads(re.search(r"patches = (.*);", page)[1])
-    assert len({source for _, _, source in patches}) == 5
-    assert not re.search(r"https?:|<link|src=", re.sub(r"base64,[\w+/=]+", "", page))
-    assert patches[3][2] in animation._repr_html_()
+def test_the_web_page_of_the_default_cradle_is_small_and_loads_nothing(cli, tmp_path):
+    assert cli("animate -o a.HTML").status == 0
+    page = (tmp_path / "a.HTML").read_bytes()
+    assert len(page) < 300_000
+    assert set(re.findall(rb'https?:[^"]*|src=|^import ', page, re.M)) == {SVG_NAMESPACE}
 
 
 @pytest.mark.skipif(not shutil.which("ffprobe"), reason="ffmpeg is not installed")
@@ -131,5 +130,4 @@ def test_what_cannot_be_done_names_a_remedy(tmp_path, monkeypatch):
         animation.show()
     with pytest.raises(cs.InputError, match="cannot animate a Cradle"):
         cs.animate(cs.Cradle())
-    assert "a notebook shows up to" in cs.animate(lifted(), slow=200)._repr_html_()
     assert not list(tmp_path.iterdir())

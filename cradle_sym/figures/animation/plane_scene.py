@@ -38,6 +38,8 @@ class PlaneScene:
         self.walls = [wall for wall in walls if self._gap(wall).min() <= 2 * self.size]
         feet = [self.points[w.point] - np.outer(self._gap(w), w.normal) for w in self.walls]
         self._frame(np.vstack([seen, *feet]))
+        moving = (name for name, path in self.points.items() if not self._is_fixed(path))
+        self.colours = dict(zip(moving, cycle(COLOURS)))
 
     @property
     def aspect(self) -> float:
@@ -120,11 +122,10 @@ class PlaneScene:
     def _draw_points(self, axes: Axes) -> tuple[list[Artist], list[Artist]]:
         """The trails, and the dots with their names."""
         trails, dots, labels = {}, {}, {}
-        colours, fonts = cycle(COLOURS), figure_fonts(font_language("en", self.points))
+        fonts = figure_fonts(font_language("en", self.points))
         for name, path in self.points.items():
-            fixed = len(path) > 1 and np.ptp(path, axis=0).max() < 1e-9 * self.size
-            colour = FRAME if fixed else next(colours)
-            marker, size = ("s", 6) if fixed else ("o", 10)
+            colour = self.colours.get(name, FRAME)
+            marker, size = ("o", 10) if name in self.colours else ("s", 6)
             (dots[name],) = axes.plot(*path[0], marker, color=colour, markersize=size)
             trails[name] = _lines(axes, 1.3)
             trails[name].set_color([to_rgba(colour, a) for a in np.linspace(0.7, 0, TRAIL)])
@@ -146,7 +147,7 @@ class PlaneScene:
         return [*trails.values()], [*dots.values(), *labels.values()]
 
     def _draw_walls(self, axes: Axes) -> Artist:
-        drawn, walls = _lines(axes, 1.0), [(wall, self._stretch(wall)) for wall in self.walls]
+        drawn, walls = _lines(axes, 1.0), [(wall, self.stretch(wall)) for wall in self.walls]
 
         def move(frame: int) -> None:
             drawn.set_segments([line for wall in walls for line in self._hatched(*wall, frame)])
@@ -154,10 +155,13 @@ class PlaneScene:
         self.movers.append(move)
         return drawn
 
+    def _is_fixed(self, path: Array) -> bool:
+        return len(path) > 1 and np.ptp(path, axis=0).max() < 1e-9 * self.size
+
     def _gap(self, wall: Wall) -> Array:
         return self.points[wall.point] @ wall.normal - wall.level
 
-    def _stretch(self, wall: Wall) -> Array:
+    def stretch(self, wall: Wall) -> Array:
         """Places along a wall: across the view, or only by its own point if others pass it."""
         depth = min((path @ wall.normal - wall.level).min() for path in self.points.values())
         if depth < -1e-6 * self.size:

@@ -1,28 +1,25 @@
 """A run as a moving picture, wherever it is to be seen."""
 
-import html
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from math import inf
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
 from cradle_sym.errors import InputError
 from cradle_sym.figures.animation import window
+from cradle_sym.figures.animation.film import film_of
 from cradle_sym.figures.animation.gif import write_gif
 from cradle_sym.figures.animation.scene import scene_of
 from cradle_sym.figures.animation.stage import Camera, Stage
 from cradle_sym.figures.animation.timeline import DEFAULT_FPS, checked_pace, timeline
 from cradle_sym.figures.animation.video import find_ffmpeg, write_mp4
-from cradle_sym.figures.animation.web import web_page
+from cradle_sym.figures.animation.web import notebook_output, web_page
 from cradle_sym.files import PathLike, atomic_path
 from cradle_sym.language import checked_language, figure_fonts, figure_language
 from cradle_sym.progress import Progress
 from cradle_sym.run import Run
-
-MOST_NOTEBOOK_FRAMES = 3_000  # some 10 MB in the notebook's file
-CONTROLS_HEIGHT = 44  # pixels
 
 
 def animate(
@@ -59,13 +56,14 @@ class Animation:
     def save(self, path: PathLike) -> None:
         """Write a .gif, an .html that works offline, or an .mp4, which needs ffmpeg."""
         suffix = checked_suffix(path)
-        with atomic_path(path) as scratch, self._camera() as camera:
-            if suffix == ".gif":
-                write_gif(camera, scratch)
-            elif suffix == ".mp4":
-                write_mp4(camera, scratch)
-            else:
-                scratch.write_text(web_page(camera, self._lang), encoding="utf-8", newline="\n")
+        with atomic_path(path) as scratch:
+            if suffix == ".html":
+                film = film_of(self._line.finest, frames=self._line, most_values=inf)
+                scratch.write_text(web_page(film, self._lang), encoding="utf-8", newline="\n")
+                return
+            with Progress("Drawing frames", len(self._line.t)) as progress:
+                write = write_gif if suffix == ".gif" else write_mp4
+                write(Camera(self._stage(), progress.show), scratch)
 
     def show(self) -> None:
         """Play in a window until it is closed, or in the notebook that calls this."""
@@ -79,18 +77,7 @@ class Animation:
         window.play(self._stage(pyplot.figure))
 
     def _repr_html_(self) -> str:
-        if len(self._line.t) > MOST_NOTEBOOK_FRAMES + 1:
-            return (
-                f"<p>This animation has {len(self._line.t):,} frames, and a notebook shows up to "
-                f"{MOST_NOTEBOOK_FRAMES:,}. Use a shorter run or a smaller <code>fps</code>, or "
-                '<code>.save("cradle.html")</code>.</p>'
-            )
-        with self._camera() as camera:
-            page, (width, height) = web_page(camera, self._lang), camera.background.size
-        return (
-            f'<iframe srcdoc="{html.escape(page)}" width="{width}" '
-            f'height="{height + CONTROLS_HEIGHT}" style="border: 0; max-width: 100%"></iframe>'
-        )
+        return notebook_output(film_of(self._line.finest, frames=self._line), self._lang)
 
     def __repr__(self) -> str:
         frames = len(self._line.t)
@@ -99,11 +86,6 @@ class Animation:
     def _stage(self, new_figure: Callable[..., Figure] = Figure) -> Stage:
         with figure_language(self._lang):
             return Stage(self._scene(), self._line, self._lang, new_figure)
-
-    @contextmanager
-    def _camera(self) -> Iterator[Camera]:
-        with Progress("Drawing frames", len(self._line.t)) as progress:
-            yield Camera(self._stage(), progress.show)
 
 
 def checked_suffix(path: PathLike) -> str:

@@ -11,7 +11,7 @@ from cradle_sym.figures.animation.plane_scene import PlaneScene
 from cradle_sym.figures.animation.space_scene import SpaceScene
 from cradle_sym.model import Model
 from cradle_sym.quantities import Array
-from cradle_sym.shapes import Crowd, Solid
+from cradle_sym.shapes import Crowd, Shape, Solid
 
 
 class Scene(Protocol):
@@ -32,7 +32,10 @@ class Scene(Protocol):
 
 
 def scene_of(model: Model, t: Array, q: Array) -> Scene:
-    shapes = model.shapes(t, q)
+    return scene_for(model.shapes(t, q))
+
+
+def scene_for(shapes: Sequence[Shape]) -> Scene:
     if any(isinstance(shape, Crowd) for shape in shapes):
         return CrowdScene(shapes)
     in_space = any(isinstance(shape, Solid) for shape in shapes)

@@ -47,6 +47,7 @@ class SpaceScene:
         self.origins = self.centres * self.follows
         self.pitch = max(self.radius, 0 if self.follows else travel / GRID) / 2
         self.traced = self.centres + self.turns @ self._traced_point()
+        self.paints = self._paints()
 
     def draw(self, figure: Figure, box: tuple[float, float, float, float]) -> Sequence[Artist]:
         axes = figure.add_axes((box[0], box[1] + FOOT, box[2], box[3] - FOOT), aspect="equal")
@@ -81,21 +82,14 @@ class SpaceScene:
 
         normals = self.solid.normals @ self.turns[frame].T
         front = np.flatnonzero(normals @ EYE > 0)
-        paint = PAINTS[abs(self.solid.normals[front]).argmax(axis=1)]
-        pale = np.where(self.solid.normals[front].sum(axis=1) > 0, 0.35, 0.7)[:, np.newaxis]
         light = 0.85 + 0.15 * normals[front] @ LIGHT
-        if not self.shows_axes:
-            paint, pale = np.array(to_rgb(STEEL)), 0.6 * abs(self.solid.normals[front, 2:])
         self.faces.set_verts([seen(self.solid.faces[i]) for i in front])
-        self.faces.set_facecolor(((pale + (1 - pale) * paint) * light[:, np.newaxis]).tolist())
+        self.faces.set_facecolor((self.paints[front] * light[:, np.newaxis]).tolist())
         # A stick leaves the solid through one face, and is in front just when that face is.
         ends = np.vstack((self.tips, self.pivot))
-        exits = [self._exit(end) for end in ends]
         for layer, side in ((self.before, True), (self.behind, False)):
-            own = [i for i, (_, face) in enumerate(exits) if (face in front) == side]
-            layer.set_segments(
-                [seen(np.array([min(exits[i][0], 1) * ends[i], ends[i]])) for i in own]
-            )
+            own = [i for i, end in enumerate(ends) if (self._exit(end)[1] in front) == side]
+            layer.set_segments([seen(np.array([self.root(ends[i]), ends[i]])) for i in own])
             layer.set_color([(*AXIS_COLOURS, FRAME)[i] for i in own])
         eye = EYE @ self.turns[frame]
         for letter, place in zip(self.letters, 1.14 * self.tips, strict=True):
@@ -113,6 +107,19 @@ class SpaceScene:
             shadows = (self._on_plane(self._placed(face, frame)) for face in self.solid.faces)
             self.shadow.set_verts([(face - self.origins[frame]) @ SCREEN for face in shadows])
             self.grid.set_segments(list((self._grid(frame) - self.origins[frame]) @ SCREEN))
+
+    def root(self, end: Array) -> Array:
+        """Where a stick from the centre to `end` leaves the solid."""
+        return min(self._exit(end)[0], 1) * end
+
+    def _paints(self) -> Array:
+        """A face has the colour of its nearest axis, paler on the negative side."""
+        normals = self.solid.normals
+        paint = PAINTS[abs(normals).argmax(axis=1)]
+        pale = np.where(normals.sum(axis=1) > 0, 0.35, 0.7)[:, np.newaxis]
+        if not self.shows_axes:
+            paint, pale = np.array(to_rgb(STEEL)), 0.6 * abs(normals[:, 2:])
+        return pale + (1 - pale) * paint
 
     def _in_sight(self, lines: Lines, frame: int) -> list[Array]:
         """The lines on the screen, with gaps where the solid hides them."""
@@ -176,7 +183,8 @@ class SpaceScene:
         lines = np.array([[(k, -GRID), (k, GRID)] for k in range(-GRID, GRID + 1)])
         return self._on_plane(middle + np.vstack((lines, lines[..., ::-1])) @ sides)
 
-    def _frame(self, axes: Axes, wide: float) -> None:
+    def extent(self) -> tuple[Array, Array]:
+        """The corners of the rectangle on the screen that holds the whole motion."""
         outline = np.vstack((self.solid.corners, 1.25 * self.tips, self.pivot, self.points))
         centres = (self.centres - self.origins)[:, np.newaxis]
         seen = ((centres + outline @ self.turns.transpose(0, 2, 1)) @ SCREEN).reshape(-1, 2)
@@ -187,8 +195,12 @@ class SpaceScene:
         for centres, radii, _ in self.balls:
             places = ((centres - self.origins[:, np.newaxis]) @ SCREEN).reshape(-1, 2)
             seen = np.vstack((seen, places - radii.max(), places + radii.max()))
-        middle = (seen.min(axis=0) + seen.max(axis=0)) / 2
-        half = 0.52 * (np.ptp(seen, axis=0) / (wide, 1)).max() * np.array([wide, 1])
+        return seen.min(axis=0), seen.max(axis=0)
+
+    def _frame(self, axes: Axes, wide: float) -> None:
+        low, high = self.extent()
+        middle = (low + high) / 2
+        half = 0.52 * ((high - low) / (wide, 1)).max() * np.array([wide, 1])
         low, high = middle - half, middle + half
         axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
         axes.set_axis_off()

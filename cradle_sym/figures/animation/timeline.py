@@ -63,7 +63,7 @@ def timeline(run: Run, pace: Pace) -> Timeline:
         rows = np.arange(len(source.t))
     t = source.t[rows]
     finest = max(run, source, key=lambda one: len(one.t))
-    return Timeline(pace, t, source.q[rows], source.energy.total[rows], _counts(run, t), finest)
+    return Timeline(pace, t, source.q[rows], source.energy.total[rows], _readings(run, t), finest)
 
 
 def _rows_on_grid(run: Run, step: float) -> Any:
@@ -87,10 +87,16 @@ def _repeated(run: Run, step: float) -> Run:
         return error.run
 
 
-def _counts(run: Run, t: Array) -> list[str]:
-    """Past the end of a shortened log, only the last frame's count is known."""
+def impact_counts(run: Run, t: Array) -> tuple[Array, int]:
+    """At times that end with the run; and the count that stands for "at least so many", or -1.
+
+    Past the end of a shortened log, only the last count is known.
+    """
     logged = len(run.impacts)
     counts = np.searchsorted(np.sort(run.impacts["t"]), t[:-1], side="right")
-    unknown = logged if logged < run.impact_count else -1
-    readings = [f"{count:,}+" if count == unknown else f"{count:,}" for count in counts]
-    return [*readings, f"{run.impact_count:,}"]
+    return np.append(counts, run.impact_count), logged if logged < run.impact_count else -1
+
+
+def _readings(run: Run, t: Array) -> list[str]:
+    counts, unknown = impact_counts(run, t)
+    return [f"{count:,}+" if count == unknown else f"{count:,}" for count in counts]

@@ -1,42 +1,56 @@
-"""A player in HTML that holds all it needs, for a file or a notebook."""
+"""The browser's player with its film, in HTML that needs nothing else."""
 
-import base64
-import io
 import json
+import uuid
 from pathlib import Path
-from string import Template
+from typing import Any
 
-from PIL import Image
+from cradle_sym.language import choose
+from cradle_sym.scripts import bundle
 
-from cradle_sym.figures.animation.palette import CLEAR, Palette
-from cradle_sym.figures.animation.stage import Camera
-
-WORDS = {
-    "en": {"title": "Animation", "play": "Play", "pause": "Pause", "frame": "Frame"},
-    "zh": {"title": "动画", "play": "播放", "pause": "暂停", "frame": "帧"},
-}
+PLAYER_FOLDER = Path(__file__).with_name("browser")
+_PAGE_STYLE = """
+body { max-width: 72rem; margin: 0 auto; padding: 0.5rem 0.75rem; background: white; }
+body { --csp-tallest: max(12rem, 100svh - 19rem); }
+"""
 
 
-def web_page(camera: Camera, lang: str) -> str:
-    """Each frame is what it adds to the still background, so the slider can jump to any."""
-    palette = Palette(camera)
-    background = palette.indices(camera.background)
-    patches = (palette.change(background, palette.indices(picture)) for picture in camera)
-    frames = [[*corner, _data_address(patch)] for patch, corner in patches]
-    template = Template(Path(__file__).with_name("player.html").read_text(encoding="utf-8"))
-    return template.substitute(
-        WORDS[lang],
-        lang=lang,
-        width=camera.background.width,
-        height=camera.background.height,
-        fps=camera.fps,
-        last=camera.count - 1,
-        background=_data_address(palette.image(background)),
-        frames=json.dumps(frames),
+def web_page(film: dict[str, Any], lang: str) -> str:
+    return f"""<!DOCTYPE html>
+<html lang="{choose(lang, "en", "zh-Hans")}">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{choose(lang, "Animation", "动画")}</title>
+<link rel="icon" href="data:,">
+<style>{_PAGE_STYLE}</style>
+</head>
+<body>
+{_player("player", {"film": film, "lang": lang, "keys": "page"})}
+</body>
+</html>
+"""
+
+
+def notebook_output(film: dict[str, Any], lang: str) -> str:
+    """A notebook has keys of its own, so the player takes them only when it is pointed at."""
+    return _player(f"player-{uuid.uuid4().hex}", {"film": film, "lang": lang, "keys": "near"})
+
+
+def _player(name: str, options: dict[str, Any]) -> str:
+    data = json.dumps(options, separators=(",", ":"), allow_nan=False).replace("<", r"\u003c")
+    without_script = choose(
+        options["lang"],
+        "This animation needs JavaScript. A notebook must be trusted, or its cell run again.",
+        "此动画需要 JavaScript。在笔记本中，请信任该笔记本，或重新运行此单元格。",
     )
-
-
-def _data_address(image: Image.Image) -> str:
-    data = io.BytesIO()
-    image.save(data, "png", transparency=CLEAR)
-    return f"data:image/png;base64,{base64.b64encode(data.getvalue()).decode()}"
+    # A notebook may show one output in several places.
+    return f"""<style>{(PLAYER_FOLDER / "player.css").read_text("utf-8")}</style>
+<div class="{name}"><p>{without_script}</p></div>
+<script>{{
+const {{ Player }} = {bundle(PLAYER_FOLDER / "player.js")};
+const options = {data};
+for (const place of document.querySelectorAll(".{name}")) {{
+  place.player ??= new Player(place, options);
+}}
+}}</script>"""

@@ -1,0 +1,73 @@
+// Shapes in a plane: walls, trails, lines, balls and named points, from back to front.
+
+/** @import { Lines, Marker, Shape, Wall } from "./film.js" */
+/** @import { Pen } from "./pen.js" */
+/** @import { Moment } from "./track.js" */
+/** @import { Vector } from "./vectors.js" */
+import { ofKind } from "./film.js";
+import { COLOURS } from "./pen.js";
+import { clamp, minus, plus, scaled } from "./vectors.js";
+
+const THICK = 8; // the radius in pixels below which balls hang on thinner lines
+
+/** @param {Pen} pen @param {Shape[]} shapes @param {Moment} now @param {number} step of a frame */
+export function drawPlane(pen, shapes, now, step) {
+  const [balls, markers] = [ofKind(shapes, "balls"), ofKind(shapes, "marker")];
+  const radius = Math.min(...balls.map(({ radii }) => radii[0]));
+  const fineness = clamp((radius * pen.camera.scale) / THICK, 0.15, 1);
+  for (const wall of ofKind(shapes, "wall")) drawWall(pen, wall, now);
+  for (const { place, colour, trail } of markers) {
+    if (colour) pen.trail(now.trail(place, trail * step), colour);
+  }
+  const lines = ofKind(shapes, "lines");
+  for (const role of ["string", "rod", "post", "beam"]) {
+    for (const one of lines.filter((one) => one.role === role)) {
+      drawLines(pen, one, segments(one, now), fineness);
+    }
+  }
+  for (const { centres, radii, marked } of balls) {
+    for (const [i, centre] of centres.entries()) pen.ball(now.point(centre), radii[i], marked[i]);
+  }
+  for (const marker of markers) drawMarker(pen, marker, now);
+}
+
+/** @param {Lines} lines @param {Moment} now */
+export function segments({ starts, ends }, now) {
+  return starts.map((start, i) => [now.point(start), now.point(ends[i])]);
+}
+
+/** @param {Pen} pen @param {Lines} lines @param {Vector[][]} paths */
+export function drawLines(pen, { role }, paths, fineness = 1) {
+  const width = { string: 1.3 * fineness, rod: 2.6, beam: 1 + 6 * fineness, post: 4 * fineness };
+  pen.lines(
+    paths,
+    role === "string" ? COLOURS.string : COLOURS.frame,
+    width[role],
+    role === "beam",
+  );
+}
+
+/** @param {Pen} pen @param {Wall} wall @param {Moment} now */
+function drawWall(pen, { normal, level, stretch: [first, last], hatch }, now) {
+  /** @type {Vector} */
+  const along = [normal[1], -normal[0], 0];
+  const foot = scaled(normal, now.value(level));
+  const paths = [[plus(foot, along, first), plus(foot, along, last)]];
+  for (let i = 0; i <= Math.round((last - first) / hatch); i++) {
+    const root = plus(foot, along, first + i * hatch);
+    paths.push([root, minus(root, scaled(plus(normal, along), hatch))]);
+  }
+  pen.lines(paths, COLOURS.frame, 1.2);
+}
+
+/** @param {Pen} pen @param {Marker} marker @param {Moment} now */
+function drawMarker(pen, { name, named, place, colour }, now) {
+  const [x, y] = pen.camera.pixel(now.point(place));
+  if (colour) pen.disc([x, y], 7.5, colour);
+  else {
+    pen.context.fillStyle = COLOURS.frame;
+    pen.context.fillRect(x - 4.5, y - 4.5, 9, 9);
+  }
+  const isGhost = pen.context.globalAlpha < 1;
+  if (named && !isGhost) pen.text(name, [x + 9, y - 12], colour ?? COLOURS.frame, "left");
+}
