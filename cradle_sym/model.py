@@ -212,9 +212,12 @@ class DeclaredModel(Model):
         return {name: vars(self)[name] for name in self.linkage.added} if self.linkage else {}
 
     def identity(self) -> dict[str, Any]:
-        """Without added parameters at their defaults, so that earlier sweeps resume."""
-        idle = [name for name, x in self.added_parameters.items() if x == self.schema[name].default]
-        return {name: value for name, value in self.parameters.items() if name not in idle}
+        """Without late parameters at their defaults, so that earlier sweeps resume."""
+        return {
+            name: value
+            for name, value in self.parameters.items()
+            if not (self.schema[name].late and value == self.schema[name].default)
+        }
 
     def with_parameters(self, **changes: Any) -> Self:
         """A copy with some parameters changed. A count that was left out follows the lists."""

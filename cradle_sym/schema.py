@@ -50,6 +50,7 @@ class Parameter:
         size: A typical one, for a fit that starts from zero.
         example: For a new scenario file, where it is best left out at first.
         moves_start: False if the start and the other parameters cannot depend on it.
+        late: Whether sweeps were stored before it existed. At its default it is in no identity.
         added: Whether it is a symbol with a default in derivations/.
         applies: From all the parameters to whether this one plays a part.
     """
@@ -72,6 +73,7 @@ class Parameter:
     positional: bool = False
     any_unit: bool = False
     moves_start: bool = True
+    late: bool = False
     added: bool = False
     applies: Callable[[Mapping[str, Any]], Any] | None = None
 
@@ -154,7 +156,9 @@ def added_parameter(name: str, symbol: Added) -> Parameter:
 
     meaning = (symbol.en[:1].upper() + symbol.en[1:], symbol.zh or symbol.en)
     note = " ".join(symbol.en.split())
-    return Parameter(meaning, symbol.default, unit, note, name, check=check, added=True, **bounds)
+    return Parameter(
+        meaning, symbol.default, unit, note, name, check=check, late=True, added=True, **bounds
+    )
 
 
 def by_name(*parameters: Parameter) -> dict[str, Parameter]:
