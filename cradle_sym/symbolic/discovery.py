@@ -19,11 +19,11 @@ from cradle_sym.symbolic.topic import Topic
 
 _PACKAGE = "cradle_sym.derivations"
 _COURSE = (
-    *("pendulum", "linear_pendulum", "period", "measured_swing", "gap", "linear_gap"),
-    *("collision", "row", "spring", "hertz"),
+    *("pendulum", "linear_pendulum", "pivot_friction", "period", "measured_swing"),
+    *("gap", "linear_gap", "collision", "row", "spring", "hertz"),
     *("planar_motion", "inertia", "principal_axes", "newton_euler", "euler_angles"),
-    *("rigid_motion", "rotation_vector", "free_rotation", "dalembert", "body_forces"),
-    *("precession", "body_impact", "coulomb", "contact_problem"),
+    *("rigid_motion", "sphere_contact", "rotation_vector", "free_rotation", "dalembert"),
+    *("body_forces", "precession", "body_impact", "coulomb", "contact_problem"),
     *("drum", "drum_rocking", "drum_contact"),
 )
 
