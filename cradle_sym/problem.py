@@ -108,6 +108,7 @@ class Problem(Task):
         constraints: How many of the last contacts are held at zero from both sides. Their
             restitution is 1. Only a model of one body may have any.
         rolling: How many of the last constraints hold only the rates.
+        constraint_order: For each constraint as the user numbers them, its place among these.
         frictions: With any, or with `events`, all bodies are stepped together.
         switches: Times at which a force jumps. A step ends between each two, so none is missed.
         fewest_steps: So that steady motion cannot pass over a narrow feature of a force or a gap.
@@ -139,6 +140,7 @@ class Problem(Task):
     gap_size: Floats = field(default_factory=lambda: np.zeros(0))
     constraints: int = 0
     rolling: int = 0
+    constraint_order: Ints | slice = field(default_factory=lambda: slice(None))
     frictions: Sequence[Coulomb] = ()
     events: Sequence[Trigger] = ()
     switches: Sequence[float] = ()

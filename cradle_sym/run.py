@@ -19,7 +19,8 @@ STICKING = np.dtype([("friction", "i8"), ("stuck", "f8"), ("slipped", "f8")])
 
 @cache
 def event_type(nq: int, nv: int) -> np.dtype[np.void]:
-    return np.dtype([("t", "f8"), ("event", "i8"), ("q", "f8", (nq,)), ("v", "f8", (nv,))])
+    sizes = {"q": nq, "v": nv, "q_after": nq, "v_after": nv}
+    return np.dtype([("t", "f8"), ("event", "i8"), *((x, "f8", (n,)) for x, n in sizes.items())])
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +86,7 @@ class Run(Generic[M_co]):
             limit while it sticks, the force itself while it slides, and zero while it is apart.
         sticking: One row for each time that a place sticks: friction, stuck, slipped (NaN if it
             never did).
-        events: One row for each event: t, event, and q and v before its reset.
+        events: One row for each event: t, event, q and v before its reset, q_after and v_after.
         planned_end: When the run would have ended, if an event has `stopped` it; or else None.
     """
 

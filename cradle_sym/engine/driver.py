@@ -148,7 +148,7 @@ def _provide_output(w: Workspace, problem: Problem, schedule: Schedule) -> None:
     if w.model.rows > problem.contacts:
         record.limits = np.zeros((rows, len(problem.frictions)))
         record.sticking = np.empty((limit, 3))
-        record.events = np.empty((limit, 2 + len(problem.q0) + len(problem.v0)))
+        record.events = np.empty((limit, 2 + 2 * len(w.model.start)))
 
 
 def _grow_logs(w: Workspace) -> None:

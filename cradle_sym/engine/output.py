@@ -31,11 +31,11 @@ from cradle_sym.engine.workspace import (
 from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import call, stack, tail
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.runtime.structs import Table
+from cradle_sym.runtime.structs import Floats, Table
 
 KINETIC, POTENTIAL, LOST_IN_IMPACTS, LOST_TO_DAMPING, WORK = range(5)  # the last two are ledgers
 LOST_TO_FRICTION = 5
-EVENT_TIME, EVENT_INDEX, EVENT_Q = range(3)  # q is followed by v
+EVENT_TIME, EVENT_INDEX, EVENT_Q = range(3)  # q is followed by v, and then by both after a reset
 IMPACT_TIME, IMPACT_CONTACT, IMPACT_SPEED, IMPACT_IMPULSE, IMPACT_LOSS = range(5)
 STATE_TIME, STATE_BODY, STATE_Q = range(3)  # q is followed by v before and v after
 CONTACT_INDEX, CONTACT_CLOSED, CONTACT_OPENED = range(3)  # and alike in the log of sticking
@@ -140,13 +140,15 @@ def log_state(w: Workspace, body: int) -> None:
 
 
 @kernel
-def log_event(w: Workspace, n: int) -> None:
-    """Log one of the model's own events, with the state in `island.y`."""
+def log_event(w: Workspace, n: int, after: Floats) -> None:
+    """Log one of the model's own events, which takes the state from `island.y` to another."""
     record, model = w.record, w.model
     if record.event_count < record.log_limit:
         row = record.events[record.event_count]
         row[EVENT_TIME], row[EVENT_INDEX] = model_time(w, w.window.now), n
-        copy(w.island.y, tail(row, EVENT_Q), model.bodies * (model.nq + model.nv))
+        size = model.bodies * (model.nq + model.nv)
+        copy(w.island.y, tail(row, EVENT_Q), size)
+        copy(after, tail(row, EVENT_Q + size), size)
     record.event_count += 1
 
 

@@ -110,7 +110,7 @@ def react(w: Workspace) -> None:
         q, v, state = part(y, 0, nq), part(y, nq, nv), part(triggers.state, 0, nq + nv)
         call(model.react, (t, q, v, model.parameters, n, state, holds))
         if holds[0]:
-            log_event(w, n)
+            log_event(w, n, triggers.state if model.resets[n] else y)
             stop |= model.halts[n] != 0
             if model.resets[n]:
                 reset(w, n, t)

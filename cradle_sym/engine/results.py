@@ -42,7 +42,7 @@ def collect_run(model: M, problem: Problem, w: Workspace) -> Run[M]:
         impact_states=_log(record.states, record.state_count, _state_type(problem.nq, problem.nv)),
         contacts=_log(record.contacts, record.contact_count, CONTACT),
         forces=record.forces[:rows, :contacts],
-        constraint_forces=record.forces[:rows, contacts : problem.contacts],
+        constraint_forces=record.forces[:rows, contacts : problem.contacts][:, problem.constraint_order],
         min_gap=record.min_gap if contacts else None,
         warnings=run_warnings(problem, record) + ledger_warning(record.energy[:rows]),
         tolerance=w.model.tolerance,
@@ -54,6 +54,7 @@ def collect_run(model: M, problem: Problem, w: Workspace) -> Run[M]:
         problem.tidy(run.q)
         problem.tidy(run.impact_states["q"])
         problem.tidy(run.events["q"])
+        problem.tidy(run.events["q_after"])
     return run
 
 
@@ -133,7 +134,7 @@ def run_warnings(problem: Problem, record: Record) -> list[Message]:
                 f"At t = {record.paradox_time:.6g} s, and perhaps later, no finite force could "
                 "keep a contact sliding (Painlevé's paradox), so an impulse ended its slip.",
                 f"在 t = {record.paradox_time:.6g} s 时（此后也可能如此），没有有限的力能使接触点"
-                "继续滑动（Painlevé 悖论），因此由一次冲量终止了滑动。",
+                "继续滑动（潘勒韦悖论），因此由一次冲量终止了滑动。",
             )
         )
     if record.estimate_time < np.inf:

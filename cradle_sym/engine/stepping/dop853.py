@@ -150,7 +150,9 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
     if retried:
         stepper.proposal = max(shortest, h * min(1.0, step_factor(ratio)))
     elif whole:
-        stepper.proposal = max(shortest, h * step_factor(ratio))
+        factor = step_factor(ratio)
+        kept = stepper.proposal if factor == MOST_GROWTH else shortest  # a stop may have cut it
+        stepper.proposal = max(kept, h * factor)
     if is_read_inside(w, h):
         run_stages(w, h, END_STAGE + 1, STAGES)
         combine(h, D, DENSE_SUMS, STAGES, stepper.stages, state_size(w), stepper.dense_sums)
