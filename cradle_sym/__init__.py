@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from cradle_sym.scenario.loader import load
     from cradle_sym.simulation import simulate
     from cradle_sym.sweeps.sweep import sweep
+    from cradle_sym.symbolic.interpolation import interpolate
     from cradle_sym.symbolic.topic import Topic
 
 _HOMES = {
@@ -61,6 +62,7 @@ _HOMES = {
     "drum_steady": "models.drum.steady_play",
     "first_collision": "models.cradle.analysis.first_collision",
     "fit": "fits.fit",
+    "interpolate": "symbolic.interpolation",
     "latex": "documents.formula",
     "load": "scenario.loader",
     "plot": "figures.plot",
@@ -100,6 +102,7 @@ __all__ = [
     "drum_steady",
     "first_collision",
     "fit",
+    "interpolate",
     "latex",
     "load",
     "plot",

@@ -50,6 +50,7 @@ class Table:
     line_word: str = "line"
     blanks: NDArray[np.int64] = field(default_factory=lambda: np.zeros(0, int))  # above each row
     stray_header: int = 0  # a line that names units, but does not match the columns
+    spoilt_row: int = 0  # a line just above the rows that looks like one of them
 
     def place(self, row: int) -> Sentence:
         return Sentence(f"{self.line_word} {self.lines[row]}", f"第 {self.lines[row]} 行")
@@ -90,9 +91,14 @@ def tabulate(grid: Grid, source: str, decimal: str | None) -> Table:
     stray = not headed and start and grid.lines and _names_a_unit(grid.lines[start - 1])
     blanks = np.cumsum([_is_blank(grid, i) for i in range(len(grid.rows))])[body]
     word = "line" if grid.lines else "row"
-    return Table(
-        source, columns, lines, notes, word, np.diff(blanks, prepend=blanks[0]), start * bool(stray)
-    )
+    doubts = start * bool(stray), start * bool(start and _is_spoilt(grid.rows[start - 1]))
+    return Table(source, columns, lines, notes, word, np.diff(blanks, prepend=blanks[0]), *doubts)
+
+
+def _is_spoilt(row: list[str]) -> bool:
+    filled = list(filter(None, row))
+    some = 0 < sum(map(cells.is_number, filled)) < len(filled)
+    return some and all(re.search(r"\d", cell) for cell in filled)
 
 
 def _is_blank(grid: Grid, row: int) -> bool:

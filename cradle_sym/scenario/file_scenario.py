@@ -34,7 +34,8 @@ class FileScenario(Scenario[M]):
         """Simulate the scenario."""
         with _placing_faults(self.form, self.settings):
             run = super().run()
-        run.t[-1] = self.duration  # which the sum may miss by rounding
+        if not run.stopped:
+            run.t[-1] = self.duration  # which the sum may miss by rounding
         return run
 
     def key(self, name: str) -> Parameter:
@@ -74,7 +75,7 @@ class FileScenario(Scenario[M]):
             counts = key and key.name not in varied and (table, name) != ("run", "sample")
             if key and counts and setting.value != key.default:
                 entries.append((table, name, as_json(setting.value)))
-        return sorted(entries)
+        return [*sorted(entries), *self.form.outside_facts()]
 
     def for_comparing(self) -> Self:
         exact = self.with_keys(self.form.unlinearised)

@@ -89,6 +89,10 @@ class Form(Generic[M]):
         model.problem(q, v)  # which checks them
         return Start(q, v)
 
+    def outside_facts(self) -> list[str]:
+        """A digest of each other file that the scenario's runs depend on."""
+        return []
+
     def derivation(self, values: Values, lang: str) -> Document:
         """It needs no start."""
         return self.model(values).derivation(lang)

@@ -8,7 +8,7 @@ from typing import Any
 
 from cradle_sym import kinds
 from cradle_sym.checks import Faults
-from cradle_sym.files import PathLike
+from cradle_sym.files import PathLike, user_path
 from cradle_sym.language import Message
 from cradle_sym.scenario.file_scenario import FileScenario, build
 from cradle_sym.scenario.form import Form, form_of, forms_with_flags, standard
@@ -34,7 +34,7 @@ def load(path: PathLike) -> FileScenario[Any]:
 def read_file(path: PathLike, faults: Faults) -> tuple[Form, Settings]:
     text = read_text(path, MOST_BYTES)
     refuse_too_much(text, os.fspath(path))
-    return read_settings(text, os.fspath(path), faults)
+    return read_settings(text, os.fspath(path), faults, user_path(path).parent)
 
 
 def notes_on(path: PathLike | None, settings: Settings) -> tuple[Message, ...]:

@@ -1,5 +1,6 @@
 """From the text of a scenario file to its kind and its settings, each known by name and line."""
 
+from pathlib import Path
 from typing import Any
 
 from cradle_sym import kinds
@@ -9,7 +10,9 @@ from cradle_sym.scenario.settings import Setting, Settings, Trail
 from cradle_sym.scenario.syntax import key_lines, parse, typed_lines
 
 
-def read_settings(text: str, file: str, faults: Faults) -> tuple[Form, Settings]:
+def read_settings(
+    text: str, file: str, faults: Faults, folder: Path | None = None
+) -> tuple[Form, Settings]:
     """The known keys of a file, with their values as written. The others go to `faults`."""
     lines = typed_lines(text)
     parsed = parse(lines, file)
@@ -38,7 +41,7 @@ def read_settings(text: str, file: str, faults: Faults) -> tuple[Form, Settings]
         settings[home, ""] = Setting(None, table_place)
         for key, value in entries.items():
             setting = Setting(
-                value, places.get((table, key), table_place), within.get((table, key), {})
+                value, places.get((table, key), table_place), within.get((table, key), {}), folder
             )
             name = key if home in form.free and key else standard(key)
             if name not in form.tables[home] and not (name and home in form.free):

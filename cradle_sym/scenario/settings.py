@@ -1,6 +1,7 @@
 """Values as a user wrote them, each with its place in a file."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 Trail = tuple[str | int, ...]  # the way to a value: keys, and places in lists
@@ -10,12 +11,14 @@ Address = tuple[str, str]  # table and key; a table's own line has the key ""
 class Setting(NamedTuple):
     """`place` is such as "desk.toml, line 3", or nothing for a flag.
 
-    `inner` has the places of the parts of a value that stand on lines of their own.
+    `inner` has the places of the parts of a value that stand on lines of their own. `folder`
+    is that of its file, where the files that it names lie.
     """
 
     value: Any
     place: str = ""
     inner: Mapping[Trail, str] = {}
+    folder: Path | None = None
 
     def part(self, step: str | int) -> "Setting":
         """One item of a list or a table."""

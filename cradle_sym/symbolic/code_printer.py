@@ -8,6 +8,8 @@ from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
 from cradle_sym.errors import InputError
+from cradle_sym.symbolic.interpolation import Slope, Table, Value
+from cradle_sym.symbolic.table_source import name_in_code
 
 _NUMPY = {name: name for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh", "exp", "log")}
 _NUMPY |= {f"a{name}": f"arc{name}" for name in ("sin", "cos", "tan", "sinh", "cosh", "tanh")}
@@ -62,8 +64,9 @@ class CodePrinter(StrPrinter):
 
     printmethod = "_cradle_code"
 
-    def __init__(self, routine: str, *, compiled: bool) -> None:
+    def __init__(self, routine: str, *, compiled: bool, points: list[Table]) -> None:
         super().__init__()
+        self.points = points  # gains each table that is read
         self.routine = routine
         self.compiled = compiled
         self.numpy_names: set[str] = set()
@@ -79,6 +82,10 @@ class CodePrinter(StrPrinter):
             return f"({self._print(expr.lhs)} {expr.rel_op} {self._print(expr.rhs)})"
         if isinstance(expr, sp.core.function.AppliedUndef):
             raise self._refusal(expr)
+        if isinstance(expr, Value | Slope):
+            self.points += [expr.table] * (expr.table not in self.points)
+            data = name_in_code(self.points.index(expr.table))
+            return f"_{expr.kind.__name__.lower()}({self._print(expr.args[0])}, {data})"
         if name in _NUMPY:
             return self._call(_NUMPY[name], *expr.args)
         if name in _RECIPROCALS:

@@ -16,9 +16,11 @@ from sympy.core.function import AppliedUndef
 from cradle_sym.documents.steps import plain_name
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.code_printer import RESERVED, Broadcast, CodePrinter, Ones
+from cradle_sym.symbolic.interpolation import Table
 from cradle_sym.symbolic.loops import Fold, Splitter, Tables
 from cradle_sym.symbolic.overflow import without_overflow
 from cradle_sym.symbolic.source import docstring, statement, table
+from cradle_sym.symbolic.table_source import table_sections
 
 Assignment = tuple[sp.Symbol, sp.Expr]
 
@@ -59,14 +61,18 @@ class _Names:
         return sp.Symbol(name, real=True)
 
 
-def emit_module(routines: Iterable[Routine], description: str) -> str:
-    """The source of a module that needs NumPy alone. No function in it calls another."""
+def emit_module(routines: Iterable[Routine], description: str, points: Iterable[Table] = ()) -> str:
+    """The source of a module that needs NumPy alone. No routine in it calls another.
+
+    `points` fixes the order of the tables that they read.
+    """
     imports: set[str] = set()
-    tables = Tables()
-    functions = [_emit_function(routine, imports, tables) for routine in routines]
+    tables, points = Tables(), list(points)
+    functions = [_emit_function(routine, imports, tables, points) for routine in routines]
+    functions += table_sections(points)
     functions[:0] = [table(name, column) for column, name in tables.names.items()]
     numbers = {repr(abs(x)) for column in tables.names for x in column}
-    imports |= numbers & {"inf", "nan"} | ({"array"} if numbers else set())
+    imports |= numbers & {"inf", "nan"} | ({"array"} if numbers or points else set())
     head = [*docstring(description.split("\n"), indent=""), "", "# fmt: off"]
     if imports:
         line = f"from numpy import {', '.join(sorted(imports))}"
@@ -75,11 +81,11 @@ def emit_module(routines: Iterable[Routine], description: str) -> str:
     return "\n\n\n".join(["\n".join(head), *functions]) + "\n"
 
 
-def _emit_function(routine: Routine, imports: set[str], tables: Tables) -> str:
+def _emit_function(routine: Routine, imports: set[str], tables: Tables, points: list[Table]) -> str:
     if not routine.name.isidentifier() or routine.name in RESERVED | set(keyword.kwlist):
         raise InputError(f"{routine.name!r} cannot name a Python function. Choose another name.")
     body = _prepare(routine, tables)
-    printer = CodePrinter(routine.name, compiled=routine.compiled)
+    printer = CodePrinter(routine.name, compiled=routine.compiled, points=points)
     function = sp.lambdify(
         body.arguments,
         _arrange(body.results, routine.value),

@@ -7,7 +7,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, NoReturn
 
 import sympy as sp
@@ -15,6 +15,7 @@ import sympy as sp
 from cradle_sym.checks import near
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic.calculus import TIME
+from cradle_sym.symbolic.interpolation import Table, interpolate
 from cradle_sym.text.encoding import plain
 
 MOST_CHARACTERS = 10_000
@@ -55,7 +56,7 @@ ADVICE = {
     **dict.fromkeys(COMPARISONS, "A comparison belongs in if(condition, then, else)."),
 }
 
-Lookup = Callable[[str], sp.Expr]
+Lookup = Callable[[str], sp.Expr | Table]
 
 
 class Token(NamedTuple):
@@ -82,6 +83,10 @@ def typed(text: str) -> str:
 def is_free_name(name: str) -> bool:
     """Whether a formula could use it for a coordinate or a parameter."""
     return bool(NAME.fullmatch(name)) and name != TIME.name and name not in CONSTANTS
+
+
+def is_function(name: str) -> bool:
+    return name.lower() in (*FUNCTIONS, "if", "piecewise", "interpolate")
 
 
 def parse(field: str, text: str, lookup: Lookup, *, equation: bool = False) -> sp.Expr:
@@ -271,16 +276,46 @@ class _Parser:
         if not is_free_name(token.text):
             return CONSTANTS.get(token.text, TIME)
         try:
-            return self.lookup(token.text)
+            meaning = self.lookup(token.text)
         except InputError as error:
             if token.text in FUNCTIONS:
                 self.fail(token, f"Put the argument in brackets, as in {token.text}(x)^2.")
             self.fail(token, str(error))
+        if isinstance(meaning, Table):
+            self.fail(token, f"This is a table. Say where it is read, as in {token.text}(t).")
+        return meaning
+
+    def tabulated(self, name: Token) -> Node:
+        """Of interpolate(t, [times], [values]), or of a table by its name."""
+        opened, table = self.next, None
+        if name.text.lower() != "interpolate":
+            with suppress(InputError):
+                table = self.lookup(name.text) if is_free_name(name.text) else None
+            if not isinstance(table, Table):
+                self.fail(name, _no_function(name.text, self.lookup))
+        self.take("(")
+        with self.deeper(name):
+            argument = self.sum()
+            lists = [] if table else [self.numbers(), self.numbers()]
+        self.expect(")", opened)
+        try:
+            value = table(argument.expr) if table else interpolate(argument.expr, *lists)
+        except InputError as error:
+            self.fail(name, str(error))
+        return self.joined(name, lambda _: value, [argument], 1)
+
+    def numbers(self) -> list[sp.Expr]:
+        if not (self.take(",") and self.take("[")):
+            self.fail(self.next, "A list must come here, as in interpolate(t, [0, 1], [0, 5]).")
+        items = self.listed(self.sum, MOST_CHARACTERS)
+        if not self.take("]"):
+            self.fail(self.next, "A comma or a ] must come here.")
+        return [item.expr for item in items]
 
     def call(self, name: Token) -> Node:
         word, opened = name.text.lower(), self.next
         if word not in (*FUNCTIONS, "if", "piecewise"):
-            self.fail(name, _no_function(name.text, self.lookup))
+            return self.tabulated(name)
         self.take("(")
         with self.deeper(name):
             if word in FUNCTIONS:
@@ -359,7 +394,7 @@ def _piecewise(*parts: Any) -> sp.Expr:
 
 def _no_function(name: str, lookup: Lookup) -> str:
     try:
-        known = lookup(name) if is_free_name(name) else sp.S.One
+        known: Any = lookup(name) if is_free_name(name) else sp.S.One
     except InputError:
         hint = near(name, FUNCTIONS) or " There are sin, cos, tan, exp, log, sqrt, abs, min, max..."
         return f"There is no function {name}.{hint}"

@@ -7,6 +7,7 @@ import sympy as sp
 
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.symbolic.branches import Selection
+from cradle_sym.symbolic.interpolation import Value
 
 CORNERS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Rel)
 
@@ -18,6 +19,9 @@ def sides(expr: sp.Expr, small: Sequence[sp.Symbol], values: dict[Any, Any]) -> 
         top = part.greatest_key.xreplace(origin)
         tied = [x for key, x in part.pairs if sp.expand(key.xreplace(origin) - top).is_zero]
         yield from (expr.xreplace({part: branch}) for branch in tied)
+    for part in expr.atoms(Value):
+        if part.has(*small) and (place := part.args[0].xreplace(origin)).is_comparable:
+            yield from (expr.xreplace({part: line}) for line in part.lines_at(float(place)))
     for part in expr.atoms(*CORNERS):
         for edge, branches in _branches(part):
             if edge.has(*small) and sp.expand(edge.xreplace(origin)).is_zero:

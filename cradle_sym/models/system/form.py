@@ -14,6 +14,7 @@ from cradle_sym.errors import InputError
 from cradle_sym.laws import RIGID_LAW_WORDS
 from cradle_sym.models.system.model import CompiledSystem, schema_of
 from cradle_sym.models.system.system import System
+from cradle_sym.models.system.tables import tables_of
 from cradle_sym.models.system.typed_system import constant, typed_system
 from cradle_sym.scenario import form
 from cradle_sym.scenario.form import Form, Keys, Start, Values
@@ -44,6 +45,7 @@ PARTS = by_name(
     _part("point_forces", "each a point, and the force on it", [["bob", ["0.1", "0"]]]),
     _part("contacts", "gaps that stay at or above 0", [{"gap": "theta + 0.1", "restitution": 0.8}]),
     _part("constraints", "equations that the coordinates keep", ["x^2 + y^2 = l^2"]),
+    _part("tables", "each read in a formula, as push(t)", {"push": {"file": "push.csv"}}),
     _part("points", "places x, y (or x, y, z) to animate"),
     _part("links", "points that are drawn joined"),
     _part("masses", "at points; their energies are added to those above", {"bob": "m"}),
@@ -144,6 +146,9 @@ class SystemForm(Form[CompiledSystem]):
         q, v = np.reshape(list(values["start"].values()), (2, -1)).astype(float)
         model.problem(q, v)  # which checks them
         return Start(q, v)
+
+    def outside_facts(self) -> list[str]:
+        return [table.digest for table in tables_of(self.system.definition)] if self.system else []
 
     def derivation(self, values: Values, lang: str) -> Document:
         """It needs no values either."""

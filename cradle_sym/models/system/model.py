@@ -16,11 +16,13 @@ from cradle_sym.laws import RIGID_LAWS
 from cradle_sym.model import Coordinate, Model, ModelPair, Started, leading_index
 from cradle_sym.models.system import geometry, values
 from cradle_sym.models.system.base import SymbolicSystem
+from cradle_sym.models.system.knots import TabledProblem
 from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.linear_start import Given, carried_start, place_of_rest, written
 from cradle_sym.models.system.numbers import Numbers
 from cradle_sym.models.system.parameters import arrays_of, name_of
 from cradle_sym.models.system.pulses import PulsedProblem
+from cradle_sym.models.system.tables import packed
 from cradle_sym.models.system.typed_start import settled
 from cradle_sym.models.typed_start import START_MOVED
 from cradle_sym.problem import Problem
@@ -98,9 +100,10 @@ class CompiledSystem(Model):
         notes = list(self.system.definition.notes)
         q, v = settled(code, start_time, *self.numbers.state(q0, v0), p, notes)
         sizes = values.check_start(code, start_time, q, v, p)
-        return (PulsedProblem if code.features.suspect else Problem)(
+        kind = PulsedProblem if code.features.suspect else Problem
+        return (TabledProblem if code.tables else kind)(
             kernels=code.kernels,
-            parameters=p,
+            parameters=packed(p, code.tables),
             q0=q,
             v0=v,
             law=RIGID_LAWS[self.contact],
@@ -169,6 +172,7 @@ class CompiledSystem(Model):
         motions = "".join(str(motion[-3:]) for motion in system.definition.motions)
         rough = [contact for contact in system.contacts if contact.slip is not None]
         nonsmooth = "".join(map(repr, (*rough, *system.frictions, *system.events)))
+        nonsmooth += "".join(table.digest for table in system.code.tables)
         return self.parameters | {"": str(formulas) + self.contact + motions + nonsmooth}
 
     def __repr__(self) -> str:

@@ -49,7 +49,7 @@ def solve(model: Any, problem: Problem, schedule: Schedule) -> Run[Any]:
     stopped = np.array([-np.inf, np.inf])
     for runs_left in reversed(range(MOST_RUNS)):
         run = driver.solve(model, problem, dense)
-        times, widths, timed = Path(run, code, problem.parameters).pulses(step)
+        times, widths, timed = Path(run, code, model.numbers.p).pulses(step)
         after = stopped.searchsorted(times)
         met = np.minimum(stopped[after] - times, times - stopped[after - 1]) < widths / 4
         missed = ~met & (widths < span / problem.fewest_steps)
@@ -67,7 +67,7 @@ def solve(model: Any, problem: Problem, schedule: Schedule) -> Run[Any]:
         run = driver.solve(model, problem, schedule)
     if unmendable.any():
         first = np.argmin(np.where(unmendable, times, np.inf))
-        return replace(run, warnings=[*run.warnings, _too_brief(times[first], widths[first])])
+        return replace(run, warnings=[*run.warnings, too_brief(times[first], widths[first])])
     return run
 
 
@@ -162,7 +162,7 @@ class Path:
         return np.where(through | self.code.timed[edges], widths, np.inf)
 
 
-def _too_brief(t: float, width: float) -> Message:
+def too_brief(t: float, width: float) -> Message:
     return Message(
         "pulse-too-brief",
         f"A force or a gap has a peak at t = {t:.6g} s that lasts only about {width:.1g} s, and "

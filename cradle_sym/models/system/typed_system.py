@@ -8,10 +8,12 @@ import sympy as sp
 from cradle_sym.checks import Faults, listed, near, number, shown
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.system import Contact, System
+from cradle_sym.models.system.typed_tables import typed_tables
 from cradle_sym.scenario.form import standard
 from cradle_sym.scenario.settings import Setting
 from cradle_sym.symbolic import formulas
 from cradle_sym.symbolic.calculus import coordinate
+from cradle_sym.symbolic.interpolation import Table
 
 MOST_COORDINATES = 50
 MOST_ITEMS = 200  # in any list or table
@@ -26,6 +28,7 @@ def typed_system(table: Mapping[str, Setting], valued: Collection[str] | None) -
         if name not in table and (name == "coords" or "masses" not in table):
             raise InputError(table[""].placed(f"[system] needs {name}, as in {name} = {example}."))
     reader = _Reader(table["coords"], valued)
+    reader.tables = typed_tables(table.get("tables"), {*reader.coords, *(valued or ())})
     parts: dict[str, Callable[[str, Setting], Any]] = {
         **dict.fromkeys(ENERGIES, reader.formula),
         "forces": reader.each_named(reader.formula, formulas.typed),
@@ -68,11 +71,14 @@ class _Reader:
     def __init__(self, coords: Setting, valued: Collection[str] | None) -> None:
         self.coords = {name: coordinate(name) for name in _coordinate_names(coords)}
         self.valued, self.faults, self.characters = valued, Faults(), 0
+        self.tables: dict[str, Table] = {}
 
     def refuse(self, setting: Setting, message: str) -> None:
         self.faults.add(setting.placed(message))
 
-    def lookup(self, name: str) -> sp.Expr:
+    def lookup(self, name: str) -> sp.Expr | Table:
+        if name in self.tables:
+            return self.tables[name]
         if name in self.coords:
             return self.coords[name]
         if self.valued is None or name in self.valued:

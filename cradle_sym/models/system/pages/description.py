@@ -29,6 +29,14 @@ def write_assumptions(sheet: Worksheet) -> None:
         (en, zh), maths = listing("f", functions)
         what = "are given functions" if functions[1:] else "is a given function"
         page.assume(f"{en} {what}.", f"{zh} 为给定的函数。", **maths)
+    for table, name in sheet.tables.items():
+        count, first, last = len(table.knots), f"{table.knots[0]:g}", f"{table.knots[-1]:g}"
+        page.assume(
+            f"{{f}} is a table of {count:,} points from {first} to {last}, joined by straight "
+            "lines. Beyond them it keeps its first and its last value.",
+            f"{{f}} 由 {first} 至 {last} 的 {count:,} 个数据点线性插值给出，范围之外保持端点值。",
+            f=sp.Symbol(name),
+        )
     if sheet.abridgements:
         (en, zh), maths = listing("f", sheet.abridgements)
         what = (

@@ -16,7 +16,9 @@ from cradle_sym.models.system.answers.terms import Terms
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.pages.abridgement import Abridged, abridged, long_parts
 from cradle_sym.models.system.parameters import name_of, subscripted
+from cradle_sym.models.system.tables import as_given_functions, tables_of
 from cradle_sym.symbolic.calculus import TIME, rate
+from cradle_sym.symbolic.interpolation import Table
 from cradle_sym.symbolic.topic import Topic
 
 MASS = sp.Symbol(r"\mathbf{M}")
@@ -50,6 +52,10 @@ class Worksheet(Terms):
         self.time = self.definition.time
         self._taken = {latex(x) for x in (*self.coords, *self.parameters, self.time)}
         self._taken |= set(map(symbol_latex, equations.functions))
+        self.tables = {table: self._name_of(table) for table in tables_of(self.definition)}
+        if self.tables:
+            self.definition = as_given_functions(self.definition, self.tables)
+            equations = Equations(self.definition, equations.parameters)
         parts = long_parts(self.definition)
         self.abridgements = self.numbered(len(parts), "G", "Psi")
         if parts:
@@ -64,6 +70,10 @@ class Worksheet(Terms):
         self.rounds = False  # for numbers that were computed, and not given
         self.abbreviations: dict[sp.Symbol, sp.Expr] = {}
         self.prefix = ""  # of the names of its equations
+
+    def _name_of(self, table: Table) -> str:
+        usual = ("u", "w", "s", *(f"u_{n}" for n in range(1, len(self._taken) + 2)))
+        return str(self.take(self.letter(*filter(None, (table.name, *usual)))).name)
 
     def rename(self, coords: Sequence[sp.Expr]) -> None:
         """From here on, the plain coordinates are shown as these."""
