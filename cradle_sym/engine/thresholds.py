@@ -122,10 +122,10 @@ def reserve(limit: float, square: float) -> float:
 
 
 @kernel
-def breakaway_force(w: Workspace, f: int) -> float:
+def breakaway_force(w: Workspace, f: int, limit: float) -> float:
     """A stuck friction slips when its `reserve` is this far below zero."""
     start, stop = slips_of(w, f)
-    force = 0.0
+    force = (w.model.tolerance + ROUNDOFF) * abs(limit)
     for k in range(start, stop):
         if w.contacts.inverse_effective_mass[k] > 0.0:
             force = max(force, release_acceleration(w, k) / w.contacts.inverse_effective_mass[k])

@@ -27,6 +27,7 @@ class Description(NamedTuple):
     contacts: list
     constraints: list
     units: list  # of each coordinate: ONE or LENGTH
+    frictions: list = ()  # each its slips, its contact or None, and a sliding and a static value
 
 
 class Mechanism:
@@ -107,7 +108,8 @@ def sheared(rng, usual, length):
     energies = map(moved, (usual.kinetic, usual.potential, usual.dissipation))
     contacts = [(moved(gap), e) for gap, e in usual.contacts]
     constraints = [moved(one) for one in usual.constraints]
-    return usual, Description(own, *energies, contacts, constraints, usual.units), new
+    frictions = [(tuple(map(moved, slips)), *rest) for slips, *rest in usual.frictions]
+    return usual, Description(own, *energies, contacts, constraints, usual.units, frictions), new
 
 
 class Chain(Mechanism):

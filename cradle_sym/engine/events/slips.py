@@ -38,7 +38,7 @@ def slip_guard_at(w: Workspace, f: int, s: float) -> Point:
 
 @kernel
 def slip_band(w: Workspace, f: int) -> float:
-    if w.grips.mode[f] == STICKING:
-        return breakaway_force(w, f)
     start, stop = slips_of(w, f)
+    if w.grips.mode[f] == STICKING:
+        return breakaway_force(w, f, slope_at(w, start, LIMIT, w.window.now)[0])
     return max(still_speed(w, start), still_speed(w, stop - 1))

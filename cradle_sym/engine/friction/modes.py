@@ -102,7 +102,7 @@ def overloaded_row(w: Workspace) -> int:
             excess = -c.x[i] * c.matrix[i][i] / (release_acceleration(w, k) + TINY)
         elif c.role[i] == GRIPPING and c.first[i] == i:
             limit = c.coefficient[i] * (1.0 if c.normal[i] == NONE else c.x[c.normal[i]])
-            band = breakaway_force(w, w.model.friction_of[k])
+            band = breakaway_force(w, w.model.friction_of[k], limit)
             excess = -reserve(limit, length(w, c.x, i) ** 2) / (band + TINY)
         if excess > greatest:
             worst, greatest = i, excess
