@@ -104,7 +104,7 @@ def react(w: Workspace) -> None:
         if not is_due(w, n):
             continue
         side = triggers.side[n]
-        triggers.side[n] = -side
+        triggers.side[n] = -side if w.event.trigger == model.carriers + n else 0.0
         if not counts(w, n, side) or w.status != RUNNING:
             continue
         q, v, state = part(y, 0, nq), part(y, nq, nv), part(triggers.state, 0, nq + nv)

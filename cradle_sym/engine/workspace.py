@@ -229,6 +229,8 @@ class Scales(Struct):
     a: Floats = scratch("nv")
     roundoff: Floats = scratch("nv")  # in an acceleration, from that in the state
     propagated: Floats = scratch("nv")  # and from the round-off in the other accelerations
+    clock: Floats = scratch("nv")  # and from that in the time, for the present step alone
+    reach: Floats = scratch("nv")  # stands in for v while a slip that broke away has no speed yet
     inertia: Floats = scratch("nv")  # at the start, to compare the velocities by their energy
     potential: float  # the size of the potential energy there
     wall: Floats = scratch("carriers")  # speed of a moving obstacle
@@ -419,7 +421,7 @@ class Grips(Struct):
     sliding: Floats = scratch("frictions")  # its coefficients, as they were last evaluated
     static: Floats = scratch("frictions")
     reach: Floats = scratch("frictions")  # the speed that a step could give it as it broke away
-    lead: Floats = scratch("frictions")  # see `friction.forces.begin_step`
+    lead: Floats = scratch("frictions")  # see `friction.forces.turn`
     # For each row.
     direction: Floats = scratch("cone_rows")  # of a sliding slip, at the start of the step
     preload: Floats = scratch("cone_rows")  # forces from which redundant rows share any change

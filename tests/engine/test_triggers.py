@@ -67,7 +67,7 @@ def bouncer():
 def test_a_reset_is_in_the_ledger_and_a_stop_is_the_last_row():
     run = cs.simulate(bouncer().compile({"a": 0.5, "b": 1.5}), [1], [0], duration=5)
     assert (run.t[-1], *run.q[-1], *run.v[-1]) == pytest.approx((1.5, 0.25, 0), abs=1e-12)
-    assert (run.events["v"][0], run.events["v_after"][0]) == pytest.approx(([-2], [1]))
+    assert (*run.events["v"][0], *run.events["v_after"][0]) == pytest.approx((-2, 1))
     assert run.energy.lost_in_impacts[-1] == pytest.approx(1.5)
     assert np.abs(run.energy.residual).max() < 1e-12
 

@@ -131,7 +131,7 @@ class Stool(Rough):
         count, height = int(rng.choice([1, 2, 3, 4, 4, 5])), r * self.between("h", ONE, 0.1, 1)
         cos, sin, touches = sp.cos(yaw), sp.sin(yaw), []
         for turn in 2 * np.pi * np.arange(count) / count:
-            a, b = (r * (count > 1) * round(part, 3) for part in (np.cos(turn), np.sin(turn)))
+            a, b = (r * float(count > 1) * round(part, 3) for part in (np.cos(turn), np.sin(turn)))
             ahead, aside = a - height * pitch, b + height * roll
             foot = x + ahead * cos - aside * sin, y + ahead * sin + aside * cos - shake
             touches.append((z + b * roll - a * pitch, tuple(part.diff(t) for part in foot)))
@@ -157,7 +157,7 @@ class Stool(Rough):
 
 
 class Arm(Rough):
-    """Two links with a dry bearing, whose end reaches a belt. Its twin has x and y, and two rods."""
+    """Two links with a dry bearing, whose end reaches a belt. Its twin has x, y and two rods."""
 
     def described(self, rng):
         self.grips()

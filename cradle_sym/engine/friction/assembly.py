@@ -5,6 +5,7 @@ from math import sqrt
 from cradle_sym.engine.contact.jacobians import add_response, delassus_entry, gap_rate, project
 from cradle_sym.engine.friction.equalities import cancel_slacks, factorise_held, follow_loads
 from cradle_sym.engine.packing import slips_of
+from cradle_sym.engine.thresholds import ROUNDOFF
 from cradle_sym.engine.workspace import BILATERAL, NONE, UNILATERAL, Workspace
 from cradle_sym.runtime.intrinsics import call, part, stack
 from cradle_sym.runtime.linking import kernel
@@ -116,3 +117,13 @@ def hold(w: Workspace, v: Floats, offsets: Floats, preloaded: bool, passes: int)
         apply_forces(w, c.trial, v)
         for i in range(c.count):
             c.x[i] += c.trial[i]
+
+
+@kernel
+def flush(w: Workspace, v: Floats, scale: Floats) -> None:
+    """Zero what two passes of `hold` have left of a velocity, so that stuck means exactly still."""
+    nv = w.model.nv
+    for body in range(w.model.bodies):
+        for c in range(nv):
+            if abs(v[body * nv + c]) < ROUNDOFF * ROUNDOFF * scale[c]:
+                v[body * nv + c] = 0.0

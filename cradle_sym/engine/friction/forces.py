@@ -3,15 +3,17 @@
 from math import sqrt
 
 from cradle_sym.engine.contact.forces import write_integrands
-from cradle_sym.engine.contact.jacobians import gap_rate
+from cradle_sym.engine.contact.jacobians import factorise_masses, gap_rate, update_row
 from cradle_sym.engine.friction.assembly import (
     add_contact,
     add_slips,
     clear,
+    flush,
     hold,
     read_grip,
     slip_speed,
 )
+from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.packing import integrals_start, slips_of, velocities
 from cradle_sym.engine.thresholds import TINY, creep_speed
 from cradle_sym.engine.workspace import (
@@ -72,6 +74,8 @@ def add_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
         if c.count == i + 2:
             c.direction[i], c.direction[i + 1] = steer(w, f, v)
     hold(w, velocities(w, rates), w.contacts.bias, True, passes)
+    if passes > 1:
+        flush(w, velocities(w, rates), w.scales.a)
     for n in range(island.closed_count):
         k = island.closed[n]
         i = grips.index[k]
@@ -85,21 +89,41 @@ def add_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
 
 
 @kernel
-def begin_step(w: Workspace) -> None:
-    """Take the directions that `add_forces` has just used as those that the step turns from.
+def turn(w: Workspace, f: int) -> None:
+    """Take the present direction of a slip over a plane as the one that the step turns from.
 
-    The direction of a slip near zero turns infinitely fast, which no explicit step can follow. So
-    below the creep speed it is given a lead, along the direction that it has.
+    Near zero that direction turns infinitely fast, which no explicit step can follow. So a slip
+    below the creep speed is given a lead, along the direction that it has.
     """
-    grips, c, v = w.grips, w.cones, velocities(w, w.island.y)
+    grips, contacts, k = w.grips, w.contacts, w.model.first_slip[f]
+    v, nv = velocities(w, w.island.y), w.model.nv
+    grips.direction[k], grips.direction[k + 1] = steer(w, f, v)
+    grips.lead[f] = max(0.0, creep_speed(w, f) - slip_speed(w, f, v))
+    give = contacts.inverse_effective_mass[k] + contacts.inverse_effective_mass[k + 1] + TINY
+    for c in range(w.model.reach * nv):
+        response = abs(contacts.response[k][c]) + abs(contacts.response[k + 1][c])
+        w.scales.reach[c % nv] = max(w.scales.reach[c % nv], grips.reach[f] * response / give)
+
+
+@kernel
+def begin_step(w: Workspace) -> None:
+    """Check the frictions at the start of a step, and turn those that slide over a plane."""
+    grips, t, y, factorised = w.grips, model_time(w, w.window.now), w.island.y, False
+    for c in range(w.model.nv):
+        w.scales.reach[c] = 0.0
     for f in range(w.model.frictions):
         if grips.mode[f] == APART:
             continue
-        start, stop = slips_of(w, f)
+        read_grip(w, f, t, y)
         if grips.sliding[f] < 0.0:
             w.status, w.event.culprit = NEGATIVE_FRICTION, f
+        start, stop = slips_of(w, f)
         for k in range(start, stop):
             w.scales.wall[k] = max(w.scales.wall[k], abs(w.contacts.wall_rate[k]))
-            if grips.mode[f] == SLIDING:
-                grips.direction[k] = c.direction[grips.index[k]]
-        grips.lead[f] = max(0.0, creep_speed(w, f) - slip_speed(w, f, v))
+        if grips.mode[f] == SLIDING and stop > start + 1:
+            if not factorised:
+                factorise_masses(w, t, y)
+                factorised = True
+            update_row(w, t, y, start)
+            update_row(w, t, y, start + 1)
+            turn(w, f)

@@ -9,6 +9,7 @@ from cradle_sym.engine.friction.assembly import (
     add_contact,
     add_slips,
     clear,
+    flush,
     hold,
     is_loaded,
     read_grip,
@@ -122,6 +123,7 @@ def stop_drift(w: Workspace, coupled: bool) -> bool:
         elif coupled and w.model.loaded_by[f] != NONE and is_loaded(w, f):
             add_slips(w, f, DRAGGING, grips.sliding[f])
     hold(w, v, w.contacts.wall_rate, False, 2)
+    flush(w, v, w.scales.v)
     total = 0.0
     for i in range(c.count):
         total += c.x[i]

@@ -7,7 +7,7 @@ from cradle_sym.engine.interpolant import body_row, contact_row, model_time
 from cradle_sym.engine.packing import integrals_start, state_size
 from cradle_sym.engine.stepping.error_control import error_ratio
 from cradle_sym.engine.stepping.rates import can_reuse_rates, evaluate_rates
-from cradle_sym.engine.stepping.roundoff import measure_roundoff
+from cradle_sym.engine.stepping.roundoff import measure_clock_roundoff, measure_roundoff
 from cradle_sym.engine.stepping.stage_sums import advance_state, combine
 from cradle_sym.engine.stepping.stairs import measure_stairs
 from cradle_sym.engine.thresholds import EPSILON, TINY
@@ -16,6 +16,7 @@ from cradle_sym.engine.workspace import (
     DIVERGED,
     END_STAGE,
     STAGES,
+    SUPPLIED,
     Workspace,
 )
 from cradle_sym.generated.dop853 import A, C, D
@@ -129,6 +130,8 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
     shortest = shortest_step(w)
     known, retried = int(w.window.uninterrupted and can_reuse_rates(w)), False
     routine, searched = stepper.accepted % ROUNDOFF_EVERY == ROUNDOFF_EVERY - 1, False
+    for c in range(w.model.nv):
+        w.scales.clock[c] = 0.0
     if routine:
         measure_roundoff(w, h)  # it can keep steps short without ever failing one
     while True:
@@ -136,6 +139,9 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
         ratio = error_ratio(w, h)
         if ratio > 1.0 and not retried:  # it may be chasing round-off
             measure_roundoff(w, h)
+            if w.model.rough and w.model.ledgers > SUPPLIED:  # a force may set in at some time
+                measure_clock_roundoff(w)
+                ratio = error_ratio(w, h)
         jolted = ratio > (1.0 if retried or h <= shortest else JOLT)
         if (jolted or routine) and not searched:
             searched = measure_stairs(w, h, shortest, jolted)

@@ -49,12 +49,13 @@ def motion_error(w: Workspace, h: float, tolerance: float) -> Worst:
         noise = 0.0
         if c < nv:
             noise = h * (ROUNDOFF * scales.a[c] + scales.roundoff[c] + scales.propagated[c])
+            noise += h * scales.clock[c]
         for body in range(count):
             i = body * nq + c
             worst = worse(w, worst, i, tolerance * max(abs(new[i]), scales.q[c]) + h * noise)
         if c >= nv:
             continue
-        speed = scales.v[c]
+        speed = max(scales.v[c], scales.reach[c])
         if w.model.law == COMPLIANT:  # bodies that lean at rest have no speed to go by
             speed = max(speed, sqrt(scales.a[c] * scales.q[c]))
         for body in range(count):
@@ -73,6 +74,8 @@ def contact_error(w: Workspace, h: float, tolerance: float, worst: Worst) -> Wor
     for n in range(w.island.closed_count):
         k, start = w.island.closed[n], integrals_start(w, n)
         speed = along_contact(w, k, scales.v) + h * acceleration_scale(w, k)
+        if w.model.frictions:
+            speed += along_contact(w, k, scales.reach)
         if w.model.law == COMPLIANT:
             speed += sqrt(along_contact(w, k, scales.a) * along_contact(w, k, scales.q))
         change = tolerance * speed + h * along_contact(w, k, scales.roundoff)

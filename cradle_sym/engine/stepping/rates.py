@@ -19,14 +19,14 @@ def evaluate_rates(w: Workspace, t: float, y: Floats, rates: Floats, at_start: b
     free_rates(w, t, y, rates)
     if at_start:
         measure_accelerations(w, rates)
+        if w.model.frictions:
+            request(w, BEGIN_STEP)
     if w.island.closed_count:
         add_contact_forces(w, t, y, rates)
     if at_start and w.model.law == COMPLIANT:
         measure_compliant_roundoff(w)
     if at_start and w.island.closed_count:
         measure_rigid_roundoff(w)
-        if w.model.frictions:
-            request(w, BEGIN_STEP)
 
 
 @kernel

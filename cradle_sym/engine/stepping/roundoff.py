@@ -106,6 +106,21 @@ def widen_by_nudging(w: Workspace, t: float, share: float, h: float, scale: Floa
 
 
 @kernel
+def measure_clock_roundoff(w: Workspace) -> None:
+    """Widen `scales.clock` to what the last digits of the time do, as in a ramp from rest.
+
+    Of two differences it takes the smaller: the other may span a jump in a force.
+    """
+    t, rates, nv = model_time(w, w.window.now), w.nudges.rates, w.model.nv
+    start, tick = w.island.count * w.model.nq, ROUNDOFF * (abs(t) + abs(w.model.start_time))
+    for n in range(3):
+        nudged_rates(w, t + (n + 1) * tick, 0.0, 0.0, rates[n])
+    for i in range(start, start + w.island.count * nv):
+        change = min(abs(rates[1][i] - rates[0][i]), abs(rates[2][i] - rates[1][i]))
+        w.scales.clock[(i - start) % nv] = max(w.scales.clock[(i - start) % nv], change)
+
+
+@kernel
 def measure_roundoff(w: Workspace, h: float) -> None:
     """Widen `scales.roundoff` around `island.y`, and `scales.propagated` to what it causes in h.
 
