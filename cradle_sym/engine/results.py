@@ -31,6 +31,7 @@ def collect_run(model: M, problem: Problem, w: Workspace) -> Run[M]:
     energy = Energy(*record.energy[:rows].T)
     energy.work[:] -= energy.work[0]
     contacts = w.model.unilateral
+    multipliers = record.forces[:rows, contacts : problem.contacts]
     run = Run(
         model=model,
         t=w.model.start_time + elapsed[:rows],
@@ -42,7 +43,7 @@ def collect_run(model: M, problem: Problem, w: Workspace) -> Run[M]:
         impact_states=_log(record.states, record.state_count, _state_type(problem.nq, problem.nv)),
         contacts=_log(record.contacts, record.contact_count, CONTACT),
         forces=record.forces[:rows, :contacts],
-        constraint_forces=record.forces[:rows, contacts : problem.contacts][:, problem.constraint_order],
+        constraint_forces=multipliers[:, problem.constraint_order],
         min_gap=record.min_gap if contacts else None,
         warnings=run_warnings(problem, record) + ledger_warning(record.energy[:rows]),
         tolerance=w.model.tolerance,

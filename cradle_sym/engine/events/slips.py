@@ -5,7 +5,14 @@ from math import sqrt
 from cradle_sym.engine.events.rows import Point, velocity_row_at
 from cradle_sym.engine.interpolant import force_at, slope_at
 from cradle_sym.engine.packing import slips_of
-from cradle_sym.engine.thresholds import TINY, breakaway_force, reserve, still_speed
+from cradle_sym.engine.thresholds import (
+    FINE,
+    TINY,
+    breakaway_force,
+    creep_speed,
+    reserve,
+    still_speed,
+)
 from cradle_sym.engine.workspace import LIMIT, STICKING, Workspace
 from cradle_sym.runtime.linking import kernel
 
@@ -41,4 +48,4 @@ def slip_band(w: Workspace, f: int) -> float:
     start, stop = slips_of(w, f)
     if w.grips.mode[f] == STICKING:
         return breakaway_force(w, f, slope_at(w, start, LIMIT, w.window.now)[0])
-    return max(still_speed(w, start), still_speed(w, stop - 1))
+    return max(FINE * creep_speed(w, f), max(still_speed(w, start), still_speed(w, stop - 1)))

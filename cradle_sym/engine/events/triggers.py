@@ -64,7 +64,11 @@ def find_side(w: Workspace, n: int) -> float:
 
 @kernel
 def is_due(w: Workspace, n: int) -> bool:
-    """Whether an event crosses now: it raised this instant, or is too near to be told from it."""
+    """Whether an event crosses now: it raised this instant, or could else be lost to it."""
+    model, raised = w.model, w.event.trigger - w.model.carriers
+    if raised == n:
+        return True
+    if raised >= 0 and not (model.resets[raised] or model.halts[raised] or w.window.drifted):
+        return False
     _, value, rate = trigger_guard_at(w, n, w.window.now)
-    near = value <= CLEAR * w.triggers.band[n] and rate < 0.0
-    return near or w.event.trigger == w.model.carriers + n
+    return value <= CLEAR * w.triggers.band[n] and rate < 0.0

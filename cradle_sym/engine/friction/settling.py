@@ -45,6 +45,7 @@ from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.linking import kernel
 
 CREEPS = 4.0  # creep speeds: the slips of one body that stop together may be this far apart
+LONGEST_REACH = 1.0  # s: a long wait at rest must not blur the motion that follows it
 
 
 @kernel
@@ -138,7 +139,8 @@ def enforce_modes(w: Workspace) -> None:
         if grips.choice[f] == SLIDING and grips.at_rest[f]:
             scale = acceleration_scale(w, w.model.first_slip[f])
             scale = max(scale, acceleration_scale(w, w.model.first_slip[f + 1] - 1))
-            grips.reach[f] = scale * min(w.stepper.proposal, w.model.longest_step)
+            step = min(min(w.stepper.proposal, w.model.longest_step), LONGEST_REACH)
+            grips.reach[f] = max(grips.reach[f], scale * step)
         set_grip(w, f, grips.choice[f])
         if grips.mode[f] != APART:
             check_grip(w, f)
