@@ -379,7 +379,8 @@ class Cones(Struct):
     """A frictional contact problem: find x, and the slack A x + b.
 
     UNILATERAL and BILATERAL rows are as in `Complementarity`. The others are slips, one or two to
-    a cone, whose radius is `coefficient` times the x of the row `normal`, or with none just that.
+    a cone, whose radius is `coefficient` times the x of the row `normal`, or with none just that;
+    less `margin`, down to zero.
     A GRIPPING slip has no slack while x is inside, and else x is on the cone and opposes the slack.
     A DRAGGING one has x on the cone, against `direction`.
     """
@@ -392,7 +393,9 @@ class Cones(Struct):
     last: Ints = scratch("cone_rows")
     normal: Ints = scratch("cone_rows")
     coefficient: Floats = scratch("cone_rows")
+    margin: Floats = scratch("cone_rows")
     direction: Floats = scratch("cone_rows")
+    stiffness: Floats = scratch("cone_rows")  # by which redundant rows share a change of load
     tolerance: Floats = scratch("cone_rows")  # of a slack
     rows: Ints = scratch("cone_rows")  # of the model; not read by the solvers
     # The solution.
@@ -425,12 +428,14 @@ class Grips(Struct):
     # For each row.
     direction: Floats = scratch("cone_rows")  # of a sliding slip, at the start of the step
     preload: Floats = scratch("cone_rows")  # forces from which redundant rows share any change
+    stiffness: Floats = scratch("cone_rows")  # with which they do
     index: Ints = scratch("cone_rows")  # where it is in `Cones`, or NONE
     # While the modes are being chosen.
     choice: Ints = scratch("frictions")
     at_rest: Ints = scratch("frictions")
     broken: Ints = scratch("frictions")  # the static coefficient no longer applies
-    margin: float  # by which the last preload was inside the cones
+    margin: float  # by which the last preload was inside the cones, over the widest of them
+    starting: int  # the next forces are those at the start of a step
     struck: int  # an impulse has ended a slip, so the event must begin again
 
 

@@ -26,7 +26,7 @@ def problem(jacobian, b, friction, slips, role=GRIPPING):
     c.last = c.first + (slips - 1) * (np.arange(n) >= contacts)
     c.normal = np.r_[[NONE] * contacts, owner]
     c.coefficient = np.r_[np.zeros(contacts), np.array(friction)[owner]]
-    c.tolerance[:] = 1e-13
+    c.tolerance[:], c.stiffness[:] = 1e-13, 1
     return c
 
 

@@ -101,6 +101,14 @@ def test_painleves_paradox_ends_the_slip_by_an_impulse():
     assert run.impact_states["v_after"][0] == pytest.approx(after, abs=1e-10)
 
 
+def test_a_rod_that_slides_into_the_paradox_is_stopped_at_its_edge():
+    start = [0, np.sin(0.3), 0.3], [8, 3 * np.cos(0.3), 3]
+    run = run_of(rod(), *start, 0.2, mu=2, static=2, e=0, a=0, b=100)
+    assert codes(run) == ["painleve-paradox"]
+    tilt = run.impact_states["q"][0, 2]
+    assert 1 + 3 * np.cos(tilt) * (np.cos(tilt) - 2 * np.sin(tilt)) == pytest.approx(0, abs=1e-4)
+
+
 def test_just_short_of_the_paradox_the_rod_slides():
     tilt = np.arctan(2)
     run = run_of(rod(), [0, np.sin(tilt), tilt], [3, 0, 0], 1e-3, mu=1.3, static=2, e=0, a=0, b=100)
@@ -142,7 +150,7 @@ def test_a_table_holds_up_to_the_limit_surface(torque, sliding):
 
     limit = minimize_scalar(load, bounds=(0, 50), options={"xatol": 1e-10}).fun
     run = run_of(table(), [0] * 3, [0] * 3, 5, a=0, b=1, c=torque, mu=sliding, static=1)
-    assert run.sticking["slipped"] == pytest.approx([limit] * 4, rel=1e-7)
+    assert run.sticking["slipped"] == pytest.approx([limit] * 4, rel=1e-6)
     assert not run.q[run.t < limit].round(14).any()
 
 

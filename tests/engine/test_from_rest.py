@@ -69,3 +69,13 @@ def test_a_force_that_starts_as_a_difference_of_equals():
     x = dynamicsymbols("x")
     model = cs.System([x], kinetic=x.diff() ** 2 / 2, forces={x: 1 - sp.cos(t)}).compile({})
     assert cs.simulate(model, [0], duration=3).v[-1, 0] == approx(3 - np.sin(3), rel=1e-9)
+
+
+@pytest.mark.slow
+def test_a_force_that_ramps_up_late_is_not_held_to_the_digits_of_the_clock():
+    x, (centre, width) = dynamicsymbols("x"), sp.symbols("centre width", positive=True)
+    pulse = sp.Max(0, 1 - abs(t - centre) / width) / width
+    system = cs.System([x], kinetic=x.diff() ** 2 / 2, forces={x: pulse})
+    for late, wide in [(2, 1), (2, 0.01), (50, 1e-3), (500, 1)]:
+        run = cs.simulate(system.compile({centre: late, width: wide}), [0], duration=2 * late)
+        assert run.v[-1, 0] == approx(1, abs=1e-8)

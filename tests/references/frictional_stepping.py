@@ -1,6 +1,7 @@
 """Any system with dry friction by Moreau's midpoint scheme: small fixed steps, and no events.
 
-Each step finds its impulses by projected Gauss–Seidel, under the `simultaneous` law. It has no
+Each step finds its impulses by projected Gauss–Seidel, under the `simultaneous` law. The normal
+ones move together and by one factor, so that redundant contacts share by least norm. It has no
 modes and no static coefficient, and its error is of first order in the step.
 """
 
@@ -66,11 +67,14 @@ def _kick(terms, v, h, contacts, loads, impulses):
     slack[:contacts] += bounces * before[:contacts]
     delassus = jacobian @ responses
     slack += delassus @ impulses
+    touching, spread = gaps <= TOUCHING, 1e-300
+    for k in np.flatnonzero(touching):
+        spread = max(spread, (np.abs(delassus[k, :contacts]) * touching).sum())
     for _ in range(MOST_SWEEPS):
         moved = 0.0
+        wanted = np.maximum(0.0, impulses[:contacts] - slack[:contacts] / spread) * touching
         for k in range(contacts):
-            wanted = max(0.0, impulses[k] - slack[k] / delassus[k, k]) * (gaps[k] <= TOUCHING)
-            moved += _set(k, wanted, impulses, slack, delassus)
+            moved += _set(k, wanted[k], impulses, slack, delassus)
         for f in range(len(loads)):
             i, limit = contacts + 2 * f, grips[f] * (h if loads[f] < 0 else impulses[loads[f]])
             give = delassus[i, i] + delassus[i + 1, i + 1]

@@ -47,7 +47,7 @@ def add_contact(w: Workspace, k: int) -> None:
     c, i = w.cones, w.cones.count
     c.rows[i], c.role[i] = k, UNILATERAL if k < w.model.unilateral else BILATERAL
     c.first[i] = c.last[i] = w.grips.index[k] = i
-    c.normal[i], c.count = NONE, i + 1
+    c.normal[i], c.margin[i], c.count = NONE, 0.0, i + 1
 
 
 @kernel
@@ -106,6 +106,8 @@ def hold(w: Workspace, v: Floats, offsets: Floats, preloaded: bool, passes: int)
     """
     c = w.cones
     assemble(w)
+    for i in range(c.count):
+        c.stiffness[i] = w.grips.stiffness[c.rows[i]] if preloaded else 1.0
     factorise_held(c)
     for i in range(c.count):
         c.x[i] = w.grips.preload[c.rows[i]] if preloaded and c.redundant else 0.0

@@ -45,6 +45,7 @@ def project_on_cone(c: Cones, i: int) -> None:
     pair = 1.0 if last > i else 0.0
     slope = c.coefficient[i] if k != NONE and z[k] > 0.0 else 0.0
     radius = c.coefficient[i] if k == NONE else slope * z[k]
+    slope, radius = slope * (radius > c.margin[i]), max(0.0, radius - c.margin[i])
     along, across, shrinkage = -c.direction[i], -pair * c.direction[last], 0.0
     if c.role[i] == GRIPPING:
         length = sqrt(z[i] * z[i] + pair * z[last] * z[last]) + TINY

@@ -1,8 +1,8 @@
 """Solves `Cones` with every mode fixed, which makes it linear, though not symmetric.
 
 Each row but the DRAGGING ones is held at zero slack, whatever force that takes. Of redundant rows
-only a basis is: the others are combinations C of those, and forces change by C z, as those of equal
-springs would. From x = 0 that is the least norm.
+only a basis is: the others are combinations C of those, and forces change by S C z, as those of
+springs of the stiffnesses S would. For equal springs and from x = 0, that is the least norm.
 """
 
 from math import sqrt
@@ -12,6 +12,9 @@ from cradle_sym.engine.friction.lu import back_solve, decompose
 from cradle_sym.engine.workspace import BILATERAL, DRAGGING, NONE, Cones
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
+
+# Of a normal force, by its own friction. The slip then ends within as small a share of the time.
+MOST_AMPLIFICATION = 1e5
 
 
 @kernel
@@ -62,7 +65,7 @@ def follow_loads(c: Cones, x: Floats, known: float) -> None:
 
 @kernel
 def factorise_held(c: Cones) -> None:
-    """Write `influence`, the forces that go with a unit force on each row of the basis.
+    """Write `influence`, the forces that go with a force on each row of the basis.
 
     Then factorise what those do to the slacks of the basis.
     """
@@ -79,6 +82,8 @@ def factorise_held(c: Cones) -> None:
             column[i] *= inverse
         column[pivot] = 1.0
     for j in range(rank):
+        for i in range(n * c.redundant):
+            influence[j][i] *= c.stiffness[i]
         follow_loads(c, influence[j], 0.0)
         for row in range(rank):
             c.jacobian[row][j] = 0.0
@@ -99,3 +104,20 @@ def cancel_slacks(c: Cones) -> None:
         for j in range(c.rank):
             total += c.influence[j][i] * c.residual[j]
         c.trial[i] = total
+
+
+@kernel
+def is_jamming(c: Cones) -> bool:
+    """After `factorise_held`: whether friction multiplies a sliding contact's force without bound.
+
+    Overwrites `slack` and `trial`.
+    """
+    for i in range(c.count):
+        k = c.normal[i]
+        if c.role[i] == DRAGGING and k != NONE and c.first[i] == i:
+            for j in range(c.count):
+                c.slack[j] = c.matrix[k][j]
+            cancel_slacks(c)
+            if abs(c.trial[k]) > MOST_AMPLIFICATION:
+                return True
+    return False

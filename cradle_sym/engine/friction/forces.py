@@ -13,6 +13,7 @@ from cradle_sym.engine.friction.assembly import (
     read_grip,
     slip_speed,
 )
+from cradle_sym.engine.friction.equalities import is_jamming
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.packing import integrals_start, slips_of, velocities
 from cradle_sym.engine.thresholds import TINY, creep_speed
@@ -76,6 +77,9 @@ def add_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
     hold(w, velocities(w, rates), w.contacts.bias, True, passes)
     if passes > 1:
         flush(w, velocities(w, rates), w.scales.a)
+    if grips.starting:
+        w.window.drifted |= is_jamming(c)  # which calls for an event at the end of the step
+        grips.starting = False
     for n in range(island.closed_count):
         k = island.closed[n]
         i = grips.index[k]
@@ -109,6 +113,7 @@ def turn(w: Workspace, f: int) -> None:
 def begin_step(w: Workspace) -> None:
     """Check the frictions at the start of a step, and turn those that slide over a plane."""
     grips, t, y, factorised = w.grips, model_time(w, w.window.now), w.island.y, False
+    grips.starting = True
     for c in range(w.model.nv):
         w.scales.reach[c] = 0.0
     for f in range(w.model.frictions):

@@ -180,6 +180,8 @@ def end_slip(w: Workspace) -> None:
     solve_jam(w, chosen)
     apply_impulses(w)
     log_state(w, 0)
+    for c in range(w.model.nv):  # the forces that led here are no measure of those to come
+        w.scales.a[c] = w.scales.roundoff[c] = w.scales.propagated[c] = 0.0
     for k in range(w.model.unilateral):
         if abs(gap_rate(w, k, velocities(w, w.island.y))) > rest_speed(w, k):
             set_contact(w, k, False)  # else its rate would pass for drift

@@ -2,7 +2,8 @@
 
 The present modes are kept if they still obey the laws. Else the whole problem is solved, and its
 modes are tried. Redundant contacts stick for as long as any forces within the cones can hold them:
-if equal springs cannot, they are given a preload that lies well inside. As the load grows, that is
+if equal springs cannot, they are given a preload that lies well inside, and each takes a share
+of further load that goes with the room that it has left. As the load grows, the preload is
 renewed ever more often, and so closes in on the moment of breaking away.
 """
 
@@ -20,6 +21,7 @@ from cradle_sym.engine.friction.assembly import (
     update_slacks,
 )
 from cradle_sym.engine.friction.cones import solve_cones
+from cradle_sym.engine.friction.equalities import is_jamming
 from cradle_sym.engine.friction.impacts import MOST_MISS
 from cradle_sym.engine.packing import copy, slips_of, velocities
 from cradle_sym.engine.thresholds import (
@@ -32,6 +34,7 @@ from cradle_sym.engine.thresholds import (
 )
 from cradle_sym.engine.workspace import (
     APART,
+    BILATERAL,
     DRAGGING,
     GRIPPING,
     NONE,
@@ -47,7 +50,8 @@ from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
 STILL = 10.0  # of the solver's tolerances: a row with less slack does not move
-WIDEST_MARGIN, MARGIN_GROWTH = 0.5, 4.0  # of a cone; and over the margin that was found last
+WIDEST_MARGIN, MARGIN_GROWTH = 0.5, 4.0  # of the widest cone; and over the margin found last
+SOFTEST = 1e-4  # of the stiffest row: a softer one would cost too many digits
 
 
 @kernel
@@ -62,6 +66,13 @@ def length(w: Workspace, values: Floats, i: int) -> float:
     """Of the entries that belong to the slips from row i on."""
     last = w.cones.last[i]
     return sqrt(values[i] ** 2 + (last > i) * values[last] ** 2)
+
+
+@kernel
+def limit_of(w: Workspace, i: int) -> float:
+    """The radius of a slip's cone."""
+    c = w.cones
+    return c.coefficient[i] * (1.0 if c.normal[i] == NONE else c.x[c.normal[i]])
 
 
 @kernel
@@ -101,7 +112,7 @@ def overloaded_row(w: Workspace) -> int:
         if c.role[i] == UNILATERAL:
             excess = -c.x[i] * c.matrix[i][i] / (release_acceleration(w, k) + TINY)
         elif c.role[i] == GRIPPING and c.first[i] == i:
-            limit = c.coefficient[i] * (1.0 if c.normal[i] == NONE else c.x[c.normal[i]])
+            limit = limit_of(w, i)
             band = breakaway_force(w, w.model.friction_of[k], limit)
             excess = -reserve(limit, length(w, c.x, i) ** 2) / (band + TINY)
         if excess > greatest:
@@ -129,10 +140,13 @@ def is_consistent(w: Workspace, preloaded: bool, clearance: float) -> bool:
         if k != NONE and not w.settling.holds[k]:
             parting = project(w, k, w.settling.accelerations) + w.contacts.bias[k]
             obeyed &= parting > clearance * release_acceleration(w, k)
-    if obeyed and not preloaded:
-        for k in range(w.model.carriers):
-            w.grips.preload[k] = 0.0
     return obeyed
+
+
+@kernel
+def unload(w: Workspace) -> None:
+    for k in range(w.model.carriers):
+        w.grips.preload[k], w.grips.stiffness[k] = 0.0, 1.0
 
 
 @kernel
@@ -146,8 +160,9 @@ def solve_free(w: Workspace, margin: float) -> bool:
     for f in range(w.model.frictions):
         if is_loaded(w, f):
             coefficient = grips.sliding[f] if grips.broken[f] else grips.static[f]
-            coefficient *= 1.0 - margin * (grips.choice[f] == STICKING)
+            first = c.count
             add_slips(w, f, GRIPPING if grips.at_rest[f] else DRAGGING, coefficient)
+            c.margin[first] = margin * (grips.choice[f] == STICKING)
     assemble(w)
     update_slacks(w, velocities(w, w.settling.free_rates), w.contacts.bias)
     for i in range(c.count):
@@ -205,16 +220,31 @@ def still_stick(w: Workspace) -> bool:
 
 
 @kernel
+def room(w: Workspace, i: int) -> float:
+    """How far the force of a held row is from its limit."""
+    c = w.cones
+    if c.role[i] == GRIPPING:
+        return limit_of(w, i) - length(w, c.x, c.first[i])
+    return c.x[i] if c.role[i] == UNILATERAL else 0.0
+
+
+@kernel
 def preload_inside(w: Workspace) -> None:
     """Take the modes and the preload from a solution that is as far inside the cones as may be."""
-    grips, c = w.grips, w.cones
+    grips, c, widest, most = w.grips, w.cones, 0.0, TINY
+    for i in range(c.count):
+        widest = max(widest, limit_of(w, i) if c.role[i] == GRIPPING else 0.0)
     margin = min(WIDEST_MARGIN, MARGIN_GROWTH * grips.margin) if grips.margin else WIDEST_MARGIN
-    while not (solve_free(w, margin) and still_stick(w)) and margin > 0.0:
-        margin = 0.5 * margin if margin > w.model.tolerance else 0.0
-    grips.margin = max(margin, w.model.tolerance)
+    least = ROW_TOLERANCE * w.model.tolerance
+    while not (solve_free(w, margin * widest) and still_stick(w)) and margin > 0.0:
+        margin = 0.5 * margin if margin > least and widest > 0.0 else 0.0
+    grips.margin = max(margin, least)
     read_modes(w, False)
     for i in range(c.count):
-        grips.preload[c.rows[i]] = c.x[i]
+        most = max(most, room(w, i))
+    for i in range(c.count):
+        share = 1.0 if c.role[i] == BILATERAL else max(SOFTEST, room(w, i) / most)
+        grips.preload[c.rows[i]], grips.stiffness[c.rows[i]] = c.x[i], share
 
 
 @kernel
@@ -247,16 +277,19 @@ def choose_modes(w: Workspace) -> bool:
     for f in range(w.model.frictions):
         grips.broken[f] = not grips.at_rest[f]
         grips.choice[f] = STICKING if grips.at_rest[f] else SLIDING
-    if is_consistent(w, False, MOST_PULL):
-        return True
-    if w.cones.redundant and is_consistent(w, True, -MOST_PULL):
-        return True
+    kept = is_consistent(w, False, MOST_PULL)
+    if not kept and w.cones.redundant and is_consistent(w, True, -MOST_PULL):
+        return not is_jamming(w.cones)
+    unload(w)
+    if kept:
+        return not is_jamming(w.cones)
     while solve_free(w, 0.0):
         read_modes(w, True)
         weakened = False
         for f in range(w.model.frictions):
             if grips.choice[f] == SLIDING and is_loaded(w, f):
                 weakened |= break_away(w, f)
+        unload(w)
         if weakened:
             continue
         if is_consistent(w, False, -MOST_PULL):
