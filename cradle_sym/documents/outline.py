@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from sympy.core.symbol import Str
 
@@ -94,6 +94,8 @@ def _unit(unit: str) -> Text:
 class Writer:
     """One pass over a document in one format. `image` stores a figure and returns its address."""
 
+    folds_contents: ClassVar[bool] = False  # so that they may be of any length
+
     lang: str
     image: Callable[[Figure], str]
     _counts: dict[type, int] = field(default_factory=dict)
@@ -105,7 +107,8 @@ class Writer:
             return []
         several, entries = len(pages) > 1, []
         headings = [[step for step in page.steps if isinstance(step, Heading)] for page in pages]
-        brief = several and len(pages) + sum(map(len, headings)) > MOST_ENTRIES
+        many = len(pages) + sum(map(len, headings)) > MOST_ENTRIES
+        brief = several and many and not self.folds_contents
         for number, (page, own) in enumerate(zip(pages, headings, strict=True), start=1):
             places: list[tuple[object, Entry]] = [(page, Entry(0, page.title, f"part-{number}"))]
             for n, heading in enumerate([] if brief else own, start=1):

@@ -1,95 +1,129 @@
-"""Derivations as one HTML file, with no script and nothing to fetch."""
+"""Derivations as one HTML file, with nothing to fetch. browser/ has its style and its script."""
 
 import html
+import re
 from collections.abc import Sequence
+from pathlib import Path
 
-from cradle_sym.documents.layout import equation_rows, split_row
-from cradle_sym.documents.mathml import mathml
-from cradle_sym.documents.outline import CONTENTS, Display, Entry, Front, Items, Writer, blocks
+from cradle_sym.documents.layout import equation_latex, equation_rows, split_row
+from cradle_sym.documents.math_font import math_css
+from cradle_sym.documents.mathml import breakable
+from cradle_sym.documents.outline import (
+    CONTENTS,
+    MOST_ENTRIES,
+    Display,
+    Entry,
+    Front,
+    Items,
+    Writer,
+    blocks,
+)
 from cradle_sym.documents.sketch import Sketch
 from cradle_sym.documents.steps import Derivation, Equation, Figure, Heading, Table, Text
 from cradle_sym.documents.text import one_line
+from cradle_sym.scripts import bundle
 
-_STYLE = """
-body { max-width: 46em; margin: 2em auto; padding: 0 1em; color: #111; background: #fff;
-  font: 17px/1.5 Cambria, "STIX Two Text", "Times New Roman", "Liberation Serif", "Songti SC",
-  "Noto Serif CJK SC", SimSun, serif; }
-math { font-size: 1.1em;
-  font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
-mover > mo { position: relative; top: -0.1em; left: 0.06em; }
-mtd { padding: 0.25em 0.5em; }
-h1, h2, h3 { line-height: 1.25; break-after: avoid; }
-header { text-align: center; }
-header p { margin: 0.2em; }
-nav { margin: 2em 0; }
-nav ul { list-style: none; margin: 0.3em 0; padding: 0; }
-nav .inner { margin-left: 1.5em; }
-nav a { color: inherit; }
-section + section { margin-top: 3em; }
-.equation { display: flex; align-items: center; gap: 1em; margin: 0.7em 0; overflow-x: auto;
-  overflow-y: hidden; break-inside: avoid; }
-.rows { display: grid; grid-template-columns: auto auto; align-items: baseline; row-gap: 0.5em;
-  margin: auto; padding: 0.35em 0.6em; }
-.rows > :nth-child(odd) { text-align: right; }
-.boxed { border: 1px solid; }
-.wide { overflow-x: auto; }
-table { margin: 1em auto; border-collapse: collapse; border-block: 1.5px solid; }
-th, td { padding: 0.15em 0.7em; text-align: left; }
-th { border-bottom: 1px solid; font-weight: normal; }
-.number { text-align: right; font-variant-numeric: tabular-nums; }
-figure { margin: 1.5em 0; text-align: center; break-inside: avoid; }
-img { max-width: 100%; }
-figcaption, .caption { font-size: 0.92em; text-align: center; }
-"""
+_BROWSER = Path(__file__).with_name("browser")
+_UNTITLED = Text("Worked derivations", "推导过程")
+_NAMED_PAGES = 3  # in the window's title of a document that has none
+_OWN_LABEL = re.compile(r"\s*([(（]\w{1,4}[)）]|(\d+|[a-zA-Z])[.)](\s|\d+[.\s])|\w+、)")
 
 
 class HtmlWriter(Writer):
+    folds_contents = True
+
     def plain(self, text: str) -> str:
         return html.escape(one_line(text))
 
     def maths(self, source: str) -> str:
-        return mathml(source)
+        terms = "<wbr>".join(term for side in breakable(source) for term in side)
+        return f'<span data-latex="{html.escape(source)}">{terms}</span>'
 
     def document(self, pages: Sequence[Derivation], front: Front) -> str:
-        title = front.title
-        name = "".join(map(str, (title or pages[0].title).parts(self.lang)))
-        lines = [
-            "<!DOCTYPE html>",
-            f'<html lang="{"zh-Hans" if self.lang == "zh" else "en"}">',
-            '<head><meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{self.plain(name)}</title>\n<style>{_STYLE}</style></head>\n<body>",
-        ]
-        level = 1 if title is None else 2
+        lone = len(pages) == 1 and pages[0].title.en
+        title = front.title or (None if lone else _UNTITLED)
         head = [f"<h1>{self.prose(title)}</h1>"] if title else []
         head += [f'<p class="{role}">{self.prose(x)}</p>' for role, x in self.byline(front)]
-        lines += [f"<header>{''.join(head)}</header>"] * bool(head)
-        if entries := self.contents(pages, front):
-            lines.append(self._listing(entries))
+        lines = [f"<header>{''.join(head)}</header>"] * bool(head)
+        entries, numbers = self.contents(pages, front), self._numbers(pages)
+        if entries:
+            anchors = {self.anchor(page, place): number for page, place, number in numbers}
+            lines.append(self._listing(entries, anchors))
+        places = {(id(page), id(place)): number for page, place, number in numbers}
+        sections = (self._section(page, 2 if title else 1, places) for page in pages)
+        body = "\n".join([*lines, "<main>", *sections, "</main>"])
+        return f"""<!DOCTYPE html>
+<html lang="{"zh-Hans" if self.lang == "zh" else "en"}">
+<head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{self.plain(self._name(pages, front))}</title>
+<link rel="icon" href="data:,">
+<style>{(_BROWSER / "document.css").read_text("utf-8")}{math_css(body)}</style></head>
+<body>
+{body}
+<script>{bundle(_BROWSER / "document.js")};</script>
+</body>
+</html>
+"""
+
+    def _words(self, text: Text) -> str:
+        return "".join(map(str, text.parts(self.lang)))
+
+    def _name(self, pages: Sequence[Derivation], front: Front) -> str:
+        names = [self._words(page.title) for page in pages if page.title.en]
+        if front.title or not names:
+            return self._words(front.title or _UNTITLED)
+        if len(pages) == 1:
+            return names[0]
+        colon, between = ("：", "；") if self.lang == "zh" else (": ", "; ")
+        named = names[:_NAMED_PAGES] + ["…"] * (len(names) > _NAMED_PAGES)
+        return f"{self._words(_UNTITLED)}{colon}{between.join(named)}"
+
+    def _numbers(self, pages: Sequence[Derivation]) -> list[tuple[Derivation, object, str]]:
+        """Pages count as in LaTeX. Headings that bring labels of their own, as "(a)", get none."""
+        numbers: list[tuple[Derivation, object, str]] = []
+        titled = untitled = 0
         for page in pages:
-            lines.append("<section>")
-            if page.title.en:
-                lines.append(self._heading(level, page.title, self.anchor(page, page)))
-            for block in blocks(page):
-                if isinstance(block, Heading):
-                    depth = level + bool(page.title.en)
-                    lines.append(self._heading(depth, block.text, self.anchor(page, block)))
-                else:
-                    lines.append(self._block(block))
-            lines.append("</section>")
-        return "\n".join([*lines, "</body>\n</html>\n"])
+            own = [step for step in page.steps if isinstance(step, Heading)]
+            prefix, first = "", untitled + titled + 1
+            if len(pages) > 1 and page.title.en:
+                titled += 1
+                numbers.append((page, page, str(first)))
+                prefix, first = f"{first}.", 1
+            if not any(_OWN_LABEL.match(self._words(heading.text)) for heading in own):
+                numbers += [(page, one, f"{prefix}{n}") for n, one in enumerate(own, first)]
+                untitled += len(own) * (not prefix)
+        return numbers
 
-    def _listing(self, entries: list[Entry]) -> str:
-        kinds = ("", ' class="inner"')
-        items = "\n".join(
-            f'<li{kinds[one.depth]}><a href="#{one.anchor}">{self.prose(one.text)}</a></li>'
-            for one in entries
-        )
-        return f"<nav><strong>{self.prose(CONTENTS)}</strong><ul>\n{items}\n</ul></nav>"
+    def _listing(self, entries: list[Entry], numbers: dict[str, str]) -> str:
+        """A long one is folded to its pages."""
+        groups: list[list[str]] = []
+        for depth, text, anchor in entries:
+            link = f'<a href="#{anchor}">{_number(numbers.get(anchor))}{self.prose(text)}</a>'
+            if not depth:
+                groups.append([])
+            groups[-1].append(link)
+        details = "<details>" if len(entries) > MOST_ENTRIES else "<details open>"
+        items = [
+            f"{details}<summary>{first}</summary>{_bullets(inner)}</details>" if inner else first
+            for first, *inner in groups
+        ]
+        return f"<nav><strong>{self.prose(CONTENTS)}</strong>{_bullets(items)}</nav>"
 
-    def _heading(self, level: int, text: Text, anchor: str) -> str:
-        mark = f' id="{anchor}"' * bool(anchor)
-        return f"<h{level}{mark}>{self.prose(text)}</h{level}>"
+    def _section(self, page: Derivation, level: int, numbers: dict[tuple[int, int], str]) -> str:
+        def heading(level: int, text: Text, place: object) -> str:
+            anchor, number = self.anchor(page, place), numbers.get((id(page), id(place)))
+            mark = f' id="{anchor}"' * bool(anchor)
+            return f"<h{level}{mark}>{_number(number)}{self.prose(text)}</h{level}>"
+
+        titled = bool(page.title.en)
+        lines = [heading(level, page.title, page)] * titled
+        for block in blocks(page):
+            if isinstance(block, Heading):
+                lines.append(heading(level + titled, block.text, block))
+            else:
+                lines.append(self._block(block))
+        return "\n".join(["<section>", *lines, "</section>"])
 
     def _block(self, block: Text | Items | Display | Table | Figure) -> str:
         match block:
@@ -100,7 +134,7 @@ class HtmlWriter(Writer):
             case Table():
                 return self._table(block)
             case Figure(draw, caption):
-                alt = self.plain("".join(map(str, caption.parts(self.lang))))
+                alt = self.plain(self._words(caption))
                 size = f' style="width: {1.2 * draw.width:g}cm"' if isinstance(draw, Sketch) else ""
                 image = f'<img alt="{alt}"{size} src="{self.image(block)}">'
                 return f"<figure>{image}<figcaption>{self.caption(block)}</figcaption></figure>"
@@ -108,14 +142,17 @@ class HtmlWriter(Writer):
 
     def _equation(self, equation: Equation) -> str:
         """Rows and the box are left to CSS: not every browser has MathML's own."""
-        rows = equation_rows(equation)
-        cells = [cell for row in rows for cell in split_row(row)]
-        maths = "".join(
-            f"<span>{mathml(cell, display=True) if cell.strip() else ''}</span>" for cell in cells
+        rows = "".join(
+            f'<div class="row">{"".join(map(_cell, split_row(row)))}</div>'
+            for row in equation_rows(equation)
         )
         kind = "rows boxed" if equation.boxed else "rows"
-        number = f"<span>({self.count(Equation)})</span>"
-        return f'<div class="equation"><div class="{kind}">{maths}</div>{number}</div>'
+        source = html.escape(equation_latex(equation, box=False))
+        return (
+            f'<div class="equation" data-latex="{source}">'
+            f'<div class="wide"><div class="{kind}">{rows}</div></div>'
+            f'<span class="tag">({self.count(Equation)})</span></div>'
+        )
 
     def _table(self, table: Table) -> str:
         kinds = [' class="number"' * table.numeric(n) for n in range(len(table.header))]
@@ -127,3 +164,22 @@ class HtmlWriter(Writer):
         rows = "\n".join([row("th", table.header), *(row("td", cells) for cells in table.rows)])
         caption = f'<p class="caption">{self.caption(table)}</p>' if table.caption else ""
         return f'{caption}<div class="wide"><table>\n{rows}\n</table></div>'
+
+
+def _number(number: str | None) -> str:
+    return f'<span class="place">{number}</span> ' if number else ""
+
+
+def _bullets(items: list[str]) -> str:
+    return "\n".join(["<ul>", *(f"<li>{item}</li>" for item in items), "</ul>"])
+
+
+def _cell(source: str) -> str:
+    sides = breakable(source, display=True) if source.strip() else []
+    return "".join(
+        [
+            "<span>",
+            *(f'<span class="side">{"<wbr>".join(side)}</span>' for side in sides),
+            "</span>",
+        ]
+    )

@@ -91,10 +91,11 @@ def test_word_has_our_page_and_styles(need, tmp_path):
 def test_html_is_whole_in_itself(pages, tmp_path):
     Document(pages, title=ODD_TEXT).save(tmp_path / "all.html")
     page = (tmp_path / "all.html").read_text(encoding="utf-8")
-    assert not re.search(r'https?:|<script|<link|<b>|<i>|src="(?!data:)', page)
+    assert not re.search(r'https?:|<b>|<i>|(src="|href="|url\()(?!data:|#)', page)
+    assert page.count("<script") == 1
     assert f"<title>{html.escape(ODD_TEXT)}</title>" in page
     assert page.count('class="equation"') == sum(len(page.equations) for page in pages)
-    for maths in re.findall(r"(?s)<math>.*?</math>", page):
+    for maths in re.findall(r"(?s)<math\b.*?</math>", page):
         assert not re.search(
             r"\\[a-z]{2}|&#|ex\]", "|".join(ElementTree.fromstring(maths).itertext())
         )
