@@ -195,10 +195,30 @@ def compare(
     settings |= {"sample": sample, "tolerance": tolerance}
     nonlinear = _run(pair.nonlinear, "nonlinear", settings)
     linear = _run(pair.linear, "linear", settings)
+    if nonlinear.stopped or linear.stopped:
+        note = _stop_note(linear, nonlinear)
+        # Just short of the first stop, so that no run at another tolerance meets it either.
+        span = min(linear.t[-1], nonlinear.t[-1]) - start_time
+        settings["duration"] = span * (1 - min(1000 * tolerance, 0.01))
+        linear = _run(pair.linear, "linear", settings)
+        nonlinear = _run(pair.nonlinear, "nonlinear", settings)
+        nonlinear.warnings.append(note)
     limits = comparer.usual_apart(linear, nonlinear) if limits is None else limits
     periods = comparer.periods(nonlinear, angles)
     nonlinear = replace(nonlinear, warnings=[*nonlinear.warnings, *comparer.notes()])
     return Comparison(linear, nonlinear, periods, limits, pair.equilibrium)
+
+
+def _stop_note(linear: Run, nonlinear: Run) -> Message:
+    runs = {("linear", "线性"): linear, ("nonlinear", "非线性"): nonlinear}
+    stops = {name: f"{run.t[-1]:.6g} s" for name, run in runs.items() if run.stopped}
+    english = " and ".join(f"the {en} run at {time}" for (en, _), time in stops.items())
+    chinese = "，".join(f"{zh}模型在 {time} 时" for (_, zh), time in stops.items())
+    return Message(
+        "compared-until-stop",
+        f"An event stops {english}. They are compared for as long as both last.",
+        f"{chinese}因事件而终止。对比只进行到二者中较早的终止时刻。",
+    )
 
 
 def _run(start: Started, equations: str, settings: dict[str, Any]) -> Run:

@@ -40,7 +40,10 @@ def reference_run(run: Run) -> Run:
 
 
 def integration_error(run: Run) -> Array:
-    return np.abs(run.q - reference_run(run).q)
+    reference = reference_run(run)
+    if reference.stopped:  # a little sooner than it did for the run itself
+        return np.abs(run.q - np.column_stack([one.at(run.t) for one in motions(reference)]))
+    return np.abs(run.q - reference.q)
 
 
 def finely_sampled(run: Run) -> Run:

@@ -1,4 +1,4 @@
-"""One coordinate of a run as a function of time, through its samples and its impacts."""
+"""One coordinate of a run as a function of time, through its samples, impacts and resets."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ from cradle_sym.run import Run
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """Known states in order of time. An impact has two: before it and after it."""
+    """Known states in order of time. An impact or a reset has two: before it and after it."""
 
     t: Array
     q: Array
@@ -44,57 +44,80 @@ class Motion:
 
 
 def motion_of(run: Run, coordinate: int) -> Motion:
-    body = coordinate // _per_body(run)
-    return _through(run, coordinate, run.impact_states[run.impact_states["body"] == body])
+    jumps = _jumps(run)
+    return _through(run, coordinate, jumps[jumps["body"] == coordinate // _per_body(run)])
 
 
 def motions(run: Run) -> Iterator[Motion]:
     """Of each coordinate in turn, without searching the whole log for each."""
-    states = run.impact_states[np.argsort(run.impact_states["body"], kind="stable")]
-    bodies = np.ascontiguousarray(states["body"])
+    jumps = _jumps(run)
+    jumps = jumps[np.argsort(jumps["body"], kind="stable")]
+    bodies = np.ascontiguousarray(jumps["body"])
     for coordinate in range(run.q.shape[1]):
         body = coordinate // _per_body(run)
         first, last = np.searchsorted(bodies, [body, body + 1])
-        yield _through(run, coordinate, states[first:last])
+        yield _through(run, coordinate, jumps[first:last])
 
 
 def _per_body(run: Run) -> int:
     return run.impact_states["q"].shape[1]
 
 
-def _through(run: Run, coordinate: int, hits: NDArray[np.void]) -> Motion:
-    part = coordinate % _per_body(run)
-    off = ~np.isin(run.t, hits["t"])
-    sides = [run.model.rates(hits["q"], hits[side])[:, part] for side in ("v_before", "v_after")]
-    t = np.concatenate((run.t[off], hits["t"].repeat(2)))
-    q = np.concatenate((run.q[off, coordinate], hits["q"][:, part].repeat(2)))
-    v = np.concatenate(
-        (run.model.rates(run.q, run.v)[off, coordinate], np.column_stack(sides).ravel())
+def _jumps(run: Run) -> NDArray[np.void]:
+    """`impact_states`, and the resets in like rows with `q_after` too. Those are of one body."""
+    hits, log = run.impact_states, run.events
+    log = log[
+        np.any(log["q"] != log["q_after"], axis=1) | np.any(log["v"] != log["v_after"], axis=1)
+    ]
+    if not len(log):
+        return hits
+    jumps = np.zeros(
+        len(hits) + len(log), [*hits.dtype.descr, ("q_after", "f8", log["q"].shape[1:])]
     )
-    order = np.argsort(t, kind="stable")
-    return Motion(t[order], q[order], v[order])
+    for name in ("t", "q", "v_after"):
+        jumps[name] = np.concatenate([hits[name], log[name]])
+    jumps["q_after"] = np.concatenate([hits["q"], log["q_after"]])
+    jumps["v_before"] = np.concatenate([hits["v_before"], log["v"]])
+    return jumps
+
+
+def _sides(jumps: NDArray[np.void]) -> tuple[Array, Array, Array]:
+    """t, q and v, with a row before each jump and a row after it."""
+    after = "q_after" if "q_after" in (jumps.dtype.names or ()) else "q"
+    q, v = (
+        np.stack((jumps[one], jumps[other]), axis=1).reshape(-1, jumps[one].shape[1])
+        for one, other in (("q", after), ("v_before", "v_after"))
+    )
+    return jumps["t"].repeat(2), q, v
+
+
+def _merged(run: Run, t: Array, *pairs: tuple[Array, Array]) -> list[Array]:
+    """The run's times with others, and so for each pair of values at those two."""
+    off = ~np.isin(run.t, t)
+    order = np.argsort(np.concatenate((run.t[off], t)), kind="stable")
+    return [np.concatenate((rows[off], more))[order] for rows, more in ((run.t, t), *pairs)]
+
+
+def _through(run: Run, coordinate: int, jumps: NDArray[np.void]) -> Motion:
+    part, (t, q, v), rates = coordinate % _per_body(run), _sides(jumps), run.model.rates
+    speeds = rates(run.q, run.v)[:, coordinate], rates(q, v)[:, part]
+    return Motion(*_merged(run, t, (run.q[:, coordinate], q[:, part]), speeds))
 
 
 def velocity_trace(run: Run, velocity: int) -> tuple[Array, Array]:
-    """Times and values of a column of `run.v`, with both sides of each impact."""
-    body, part = divmod(velocity, run.impact_states["v_after"].shape[1])
-    hits = run.impact_states[run.impact_states["body"] == body]
-    off = ~np.isin(run.t, hits["t"])
-    sides = np.column_stack((hits["v_before"][:, part], hits["v_after"][:, part]))
-    t = np.concatenate((run.t[off], hits["t"].repeat(2)))
-    order = np.argsort(t, kind="stable")
-    return t[order], np.concatenate((run.v[off, velocity], sides.ravel()))[order]
+    """Times and values of a column of `run.v`, with both sides of each jump."""
+    jumps = _jumps(run)
+    body, part = divmod(velocity, jumps["v_after"].shape[1])
+    t, _, v = _sides(jumps[jumps["body"] == body])
+    t, v = _merged(run, t, (run.v[:, velocity], v[:, part]))
+    return t, v
 
 
 def states_with_impacts(run: Run) -> tuple[Array, Array, Array]:
-    """t, q and v of a model of one body, with the states before and after each impact."""
-    hits = run.impact_states
-    off = ~np.isin(run.t, hits["t"])
-    jumps = np.stack((hits["v_before"], hits["v_after"]), axis=1).reshape(-1, run.v.shape[1])
-    t = np.concatenate((run.t[off], hits["t"].repeat(2)))
-    q = np.concatenate((run.q[off], hits["q"].repeat(2, axis=0)))
-    order = np.argsort(t, kind="stable")
-    return t[order], q[order], np.concatenate((run.v[off], jumps))[order]
+    """t, q and v of a model of one body, with the states before and after each jump."""
+    t, q, v = _sides(_jumps(run))
+    t, q, v = _merged(run, t, (run.q, q), (run.v, v))
+    return t, q, v
 
 
 def leading_coordinate(run: Run) -> int:

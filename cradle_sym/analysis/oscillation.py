@@ -120,6 +120,10 @@ def _peaks(run: Run, coordinate: int, centre: float) -> tuple[Array, Array]:
     # A turn that only rounding keeps from the start would hide the start's own peak.
     t = np.union1d(motion.t, turns[turns > run.t[0] + 0.1 * (run.t[1] - run.t[0])])
     q = motion.at(t) - centre
+    # A reset makes a peak of the state before it.
+    resets = np.flatnonzero((np.diff(motion.t) == 0) & (np.diff(motion.q) != 0))
+    places = t.searchsorted(motion.t[resets])
+    t, q = np.insert(t, places, motion.t[resets]), np.insert(q, places, motion.q[resets] - centre)
     side = np.sign(q[np.argmax(np.abs(q) >= np.abs(q).max() * (1 - 1e-6))])
     height = side * q
     # A start from rest is a peak as well, if the motion falls away from it.

@@ -23,7 +23,10 @@ from cradle_sym.scenario.loader import load_with_flags
 
 Plots = Annotated[
     str | None,
-    plots_option("overview, angles, velocities, momentum, energy, forces, phase, spectrum, peaks"),
+    plots_option(
+        "overview, angles, velocities, momentum, energy, forces, phase, spectrum, peaks, modes, "
+        "friction, poincare"
+    ),
 ]
 
 
@@ -45,7 +48,7 @@ def run(
     """
     scenario = load_with_flags(file, given(flags, changes))
     drawing, summary = checked_drawing(out, lang, formats, plots), summary_of(scenario.model)
-    kinds = summary.plots if plots is None else _kinds(scenario.model, plots)
+    kinds = None if plots is None else _kinds(scenario.model, plots)
     chosen = chosen_coordinates(scenario.model, coordinates, drawing)
     try:
         result = scenario.run()
@@ -54,18 +57,28 @@ def run(
             write_run(error.run, drawing, ["overview"])
         raise
     if not json:
-        print(summary.text(result), flush=True)
+        print(summary.whole_text(result), flush=True)
     print_warnings(result.warnings)
     if drawing:
-        write_run(result, drawing, kinds, chosen)
+        write_run(result, drawing, _drawable(result, kinds or summary.usual_plots(result)), chosen)
     if json:  # last, so that a failure leaves standard output empty
         print_json(summary.json(result))
 
 
 def _kinds(model: Model, plots: str) -> Sequence[str]:
-    from cradle_sym.figures.catalogue import figures_of
+    from cradle_sym.figures.catalogue import run_figures
 
-    return chosen_kinds(plots, list(figures_of(model.kind).of_run))
+    return chosen_kinds(plots, list(run_figures(model)))
+
+
+def _drawable(result: Run, kinds: Sequence[str]) -> list[str]:
+    """One that was asked for by name, and that the run lacks, gets a warning."""
+    from cradle_sym.figures.catalogue import run_figures, why_not
+
+    reasons = {kind: why_not(result, kind) for kind in kinds}
+    if len(kinds) < len(run_figures(result.model)):
+        print_warnings(f"There is no {kind} plot: {why}." for kind, why in reasons.items() if why)
+    return [kind for kind, why in reasons.items() if not why]
 
 
 def write_run(result: Run, drawing: Drawing, kinds: Sequence[str], chosen: Any = None) -> None:

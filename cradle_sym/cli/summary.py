@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic
 import numpy as np
 
 from cradle_sym import kinds
+from cradle_sym.analysis import modes
 from cradle_sym.analysis.columns import ends_of
 from cradle_sym.checks import counted
 from cradle_sym.cli.output import MOST_ROWS, table
@@ -65,6 +66,14 @@ class Summary(Generic[M]):
         parts = [f"{self.heading()}\n{span_sentence(run)}", _states(run), _pushes(run), ledger(run)]
         return "\n\n".join(filter(None, parts))
 
+    def whole_text(self, run: Run[M]) -> str:
+        """With what any kind says of friction and events."""
+        return "\n\n".join(filter(None, [self.text(run), _sticking(run), _events(run)]))
+
+    def usual_plots(self, run: Run[M]) -> list[str]:
+        rough, eventful = bool(run.friction_contacts), len(run.events) > 1
+        return [*self.plots, *["modes", "friction"] * rough, *["poincare"] * eventful]
+
     def json(self, run: Run[M]) -> dict[str, Any]:
         return run.summary()
 
@@ -72,6 +81,13 @@ class Summary(Generic[M]):
         paths = [folder / "trajectory.csv", folder / "impacts.csv"]
         run.to_csv(paths[0])
         run.impacts_to_csv(paths[1])
+        for name, write, wanted in (
+            ("sticking.csv", run.sticking_to_csv, run.friction_contacts),
+            ("events.csv", run.events_to_csv, len(run.events)),
+        ):
+            if wanted or (folder / name).exists():  # an earlier run's must not pass for this one's
+                paths.append(folder / name)
+                write(paths[-1])
         return paths
 
     def compare_integrators(
@@ -95,7 +111,7 @@ def added_sentence(model: Model) -> str:
 
 
 def span_sentence(run: Run) -> str:
-    span = f"From {run.t[0]:g} s to {run.t[-1]:g} s."
+    span = f"From {run.t[0]:g} s to {run.t[-1]:g} s{', when an event stopped it' * run.stopped}."
     return span if run.min_gap is None else f"{span} {impact_sentence(run)}"
 
 
@@ -130,6 +146,24 @@ def _states(run: Run) -> str:
     if len(rows) > 2 * MOST_ROWS:
         rows[MOST_ROWS:-MOST_ROWS] = [["..."] * 3]
     return table(["", "start", "end"], rows)
+
+
+def _sticking(run: Run) -> str:
+    rows = []
+    for place in modes.friction_places(run)[:MOST_ROWS]:
+        spells, stuck, sliding, last = modes.times_at(run, place)
+        rows.append([place.name[0], f"{spells:,}", f"{stuck:.6g}", f"{sliding:.6g}", last[0]])
+    rows += [["..."] * 5] * (len(run.friction_contacts) > MOST_ROWS)
+    header = ["", "times stuck", "sticking (s)", "sliding (s)", "at the end"]
+    return table(header, rows) if rows else ""
+
+
+def _events(run: Run) -> str:
+    rows = [
+        [f"Event {k + 1}", f"{len(times):,}", f"{times[0]:.6g}", f"{times[-1]:.6g}"]
+        for k, times in modes.event_times(run).items()
+    ]
+    return table(["", "count", "first (s)", "last (s)"], rows) if rows else ""
 
 
 def _pushes(run: Run) -> str:

@@ -10,7 +10,7 @@ from cradle_sym.analysis.columns import column_of
 from cradle_sym.checks import is_list, shown
 from cradle_sym.errors import InputError
 from cradle_sym.figures.names import Names
-from cradle_sym.figures.runs import OF_A_RUN, Draw
+from cradle_sym.figures.runs import OF_A_RUN, OF_SOME_RUNS, Draw
 from cradle_sym.model import Model
 from cradle_sym.run import Run
 
@@ -27,6 +27,16 @@ class Figures:
 
 def figures_of(kind: str) -> type[Figures]:
     return kinds.part(kind, "figures", Figures)
+
+
+def run_figures(model: Model) -> dict[str, Draw]:
+    """By kind, also those that only some of its runs have."""
+    return {**figures_of(model.kind).of_run, **{kind: x.draw for kind, x in OF_SOME_RUNS.items()}}
+
+
+def why_not(run: Run, kind: str) -> str:
+    """Empty if the run has that figure."""
+    return OF_SOME_RUNS[kind].why_not(run) if kind in OF_SOME_RUNS else ""
 
 
 def names_of(run: Run, lang: str, coordinates: Any = None) -> Names:

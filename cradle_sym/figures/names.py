@@ -58,6 +58,10 @@ class Names(Generic[M_co]):
     def scale(self, i: int) -> float:
         return math.degrees(1) if "rad" in self.labels[i].unit else 1.0
 
+    def turns(self, i: int) -> bool:
+        """Whether it is an angle that a whole turn leaves as it was."""
+        return self.labels[i].unit == "rad"
+
     def amount(self, value: float, i: int) -> str:
         unit = self.unit(i)
         return f"{value * self.scale(i):.3g}{unit if unit in ('°', '') else ' ' + unit}"

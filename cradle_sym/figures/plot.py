@@ -1,18 +1,19 @@
 """One figure for one result."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from matplotlib.figure import Figure
 
 from cradle_sym import kinds
 from cradle_sym.analysis.comparison import Comparison
-from cradle_sym.checks import choice, refuse_given
+from cradle_sym.checks import choice, refuse_given, shown
 from cradle_sym.errors import InputError
-from cradle_sym.figures.catalogue import figures_of, names_of
+from cradle_sym.figures.catalogue import figures_of, names_of, run_figures, why_not
 from cradle_sym.figures.comparisons import OF_A_COMPARISON
 from cradle_sym.figures.fits import fit_figure
 from cradle_sym.figures.letters import font_language
+from cradle_sym.figures.sections import section_figure
 from cradle_sym.figures.sweeps import sweep_figure
 from cradle_sym.fits.results import ModelFit
 from cradle_sym.language import figure_language
@@ -26,9 +27,10 @@ def plot(
     """Draw the result of `simulate`, `compare`, `compare_integrators`, `collide`, `sweep` or `fit`.
 
     Args:
-        kind: For a run: overview, angles, velocities, momentum, energy, forces, phase, spectrum
-            or peaks. For a comparison: overview, angles, difference, energy, phase, impacts or
-            period. For a sweep: overview, or the name of an outcome.
+        kind: For a run: overview, angles, velocities, momentum, energy, forces, phase, spectrum,
+            peaks, modes, friction or poincare. The last also takes a list of runs. For a
+            comparison: overview, angles, difference, energy, phase, impacts or period. For a
+            sweep: overview, or the name of an outcome.
             `coordinates` is another name for `angles`.
         lang: Of the labels: "en", or "zh" for Chinese.
         coordinates: Which to show of a run or a comparison: up to eight, by number or name.
@@ -38,9 +40,9 @@ def plot(
     screen.
     """
     if isinstance(result, Run):
-        return _of_motion(
-            result, result, figures_of(result.model.kind).of_run, kind, lang, coordinates
-        )
+        return _of_motion(result, result, run_figures(result.model), kind, lang, coordinates)
+    if isinstance(result, list | tuple) and result and all(isinstance(x, Run) for x in result):
+        return _of_runs(result, kind, lang, coordinates)
     if isinstance(result, Comparison):
         return _of_motion(result, result.nonlinear, OF_A_COMPARISON, kind, lang, coordinates)
     refuse_given("is for a run or a comparison. Leave it out", coordinates=coordinates)
@@ -55,9 +57,27 @@ def plot(
 def _of_motion(
     result: Any, run: Run, figures: Mapping[str, Any], kind: str, lang: str, coordinates: Any
 ) -> Figure:
-    kind = choice("kind", kind, [*figures, "coordinates"]).replace("coordinates", "angles")
+    kind = choice("kind", _unaccented(kind), [*figures, "coordinates"])
+    kind = kind.replace("coordinates", "angles")
+    if reason := why_not(run, kind):
+        raise InputError(f"kind is {kind}, but {reason}.")
     with figure_language(font_language(lang, (label.name for label in run.model.labels))):
         return figures[kind](result, names_of(run, lang, coordinates))
+
+
+def _of_runs(runs: Sequence[Run], kind: str, lang: str, coordinates: Any) -> Figure:
+    if _unaccented(kind) != "poincare":
+        raise InputError(
+            f"kind is {shown(kind)}, but only poincare shows several runs. Plot them one by one."
+        )
+    if any(run.model.labels != runs[0].model.labels for run in runs):
+        raise InputError("the runs have different coordinates. Give runs of one system.")
+    eventful = max(runs, key=lambda run: len(run.events))
+    return _of_motion(runs, eventful, {"poincare": section_figure}, kind, lang, coordinates)
+
+
+def _unaccented(kind: Any) -> Any:
+    return kind.replace("é", "e").lower() if str(kind).lower() == "poincaré" else kind
 
 
 def _own_figure(result: Any) -> Callable[[Any, str], Figure]:

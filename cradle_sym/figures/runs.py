@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from matplotlib.figure import Figure
 
 from cradle_sym.figures import style
+from cradle_sym.figures.cones import friction_figure, why_no_friction
 from cradle_sym.figures.coordinates import draw_columns, draw_map
 from cradle_sym.figures.energies import draw_ledger, draw_residual
 from cradle_sym.figures.forces import forces_figure
+from cradle_sym.figures.modes import mode_panels, modes_figure, why_no_modes
 from cradle_sym.figures.names import MOST_LINES, Names
 from cradle_sym.figures.oscillations import peaks_figure, spectrum_figure
 from cradle_sym.figures.phases import phase_figure
+from cradle_sym.figures.sections import section_figure, why_no_section
 from cradle_sym.run import Run
 
 Draw = Callable[[Run[Any], Any], Figure]  # from a run and its Names
@@ -45,6 +48,7 @@ def velocity_panels(run: Run, names: Names) -> list[style.Panel]:
 
 def energy_panels(run: Run, names: Names) -> list[style.Panel]:
     return [
+        *mode_panels(run, names),
         (partial(draw_ledger, run=run, names=names), 2.4),
         (partial(draw_residual, run=run, names=names), 0.9),
     ]
@@ -74,4 +78,18 @@ OF_A_RUN: dict[str, Draw] = {
     "spectrum": spectrum_figure,
     "peaks": peaks_figure,
     "velocities": stacked(velocity_panels),
+}
+
+
+class Occasional(NamedTuple):
+    """A figure that only some runs have."""
+
+    draw: Draw
+    why_not: Callable[[Run[Any]], str]  # empty if a run has it
+
+
+OF_SOME_RUNS = {
+    "modes": Occasional(modes_figure, why_no_modes),
+    "friction": Occasional(friction_figure, why_no_friction),
+    "poincare": Occasional(lambda run, names: section_figure([run], names), why_no_section),
 }

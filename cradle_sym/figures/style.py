@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -18,6 +19,9 @@ AXIS_COLOURS = (VERMILION, GREEN, BLUE)  # x, y and z
 SIGNED_COLOURS = "RdBu_r"
 WIDTH = 9  # inches
 MOST_VECTOR_DOTS = 5000
+# Where a legend hides nothing.
+BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "borderaxespad": 0}
+BESIDE["frameon"] = False
 
 Panel = tuple[Callable[[Axes], None], float]  # what draws it, and its height in inches
 
@@ -63,7 +67,7 @@ def dots(
 ) -> None:
     """The more there are, the finer. `crowd` stands for their count where most lie on others."""
     count = np.size(x)
-    size = np.clip(60 / np.sqrt(max(1, count if crowd is None else min(count, crowd))), 0.7, 4)
+    size = np.clip(100 / np.sqrt(max(1, count if crowd is None else crowd)), 0.9, 4)
     look = {"markersize": size, "markeredgewidth": 0, "rasterized": count > MOST_VECTOR_DOTS}
     axes.plot(x, y, "o", color=colour, label=label, **look)
 
@@ -86,11 +90,11 @@ def note(axes: Axes, text: str) -> None:
 
 
 def finish(axes: Axes, ylabel: str, *, legend: bool = True) -> None:
-    """Label a panel of lines. The legend stands beside it, where it hides nothing."""
+    """Label a panel of lines."""
     axes.set_ylabel(ylabel)
     axes.margins(x=0)
     axes.grid(color="0.9", linewidth=0.6)
     axes.set_axisbelow(True)
     axes.spines[["top", "right"]].set_visible(False)
     if legend and axes.get_legend_handles_labels()[0]:
-        axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, borderaxespad=0)
+        axes.legend(**BESIDE)

@@ -13,7 +13,7 @@ from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from cradle_sym.checks import listed, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.figures import style
-from cradle_sym.figures.letters import as_text, font_language
+from cradle_sym.figures.letters import as_symbols, as_text, font_language
 from cradle_sym.language import choose, figure_language
 from cradle_sym.quantities import Label
 from cradle_sym.sweeps.grid import Axis
@@ -128,8 +128,8 @@ def _wide(values: Any) -> bool:
 
 
 def _scale(axis: Axis, lang: str) -> Scale:
-    name = as_text(axis.name)
-    label = _with_unit(choose(lang, name, as_text(axis.meaning[1])), axis.unit)
+    name = as_symbols([choose(lang, axis.name, axis.meaning[1])])[0]
+    label = _with_unit(name, axis.unit)
     if not axis.numeric:
         names = [
             as_text(value)
@@ -186,7 +186,9 @@ def _draw_line(panel: Axes, values: Any, log: bool, x: Scale) -> None:
 
 def _draw_dots(panel: Axes, runs: Any, values: Any, x: Scale) -> None:
     """A bifurcation diagram."""
-    style.dots(panel, x.given[runs], values, style.BLUE, crowd=len(x.places) ** 2 // 10)
+    style.dots(
+        panel, x.given[runs], values, style.BLUE, crowd=min(len(values), len(x.places) ** 2 // 10)
+    )
     panel.update_datalim([(x.places[0], 1), (x.places[-1], 1)], updatey=False)
     if not np.isfinite(values).any():
         panel.set_yticks([])

@@ -20,7 +20,9 @@ def energy_trace(run: Run) -> EnergyTrace:
     """The total energy and the loss in impacts, with an upright step at each impact."""
     energy, log = run.energy, run.impacts
     # The log does not say how much work a moving wall did in each impact.
-    if len(log) == 0 or len(log) < run.impact_count or energy.work.any():
+    # Nor what friction took in it.
+    unknown = energy.work.any() or energy.lost_to_friction.any()
+    if len(log) == 0 or len(log) < run.impact_count or unknown:
         return EnergyTrace(run.t, energy.total, energy.lost_in_impacts)
     # Nor does it hold the blows that the lasting contacts of a pile pass on.
     if not np.isclose(log["energy_lost"].sum(), energy.lost_in_impacts[-1], rtol=UNLOGGED):

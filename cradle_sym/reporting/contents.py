@@ -9,7 +9,8 @@ from cradle_sym.language import Words
 from cradle_sym.model import M, Model
 from cradle_sym.reporting.comparison import comparison_page
 from cradle_sym.reporting.ledger import add_ledger
-from cradle_sym.reporting.motion import motion_page
+from cradle_sym.reporting.modes import modes_pages
+from cradle_sym.reporting.motion import MOTION, motion_page
 from cradle_sym.reporting.setting import parameter_rows, setting_page
 from cradle_sym.reporting.wording import Wording
 from cradle_sym.run import Run
@@ -40,6 +41,13 @@ class Report(Generic[M]):
     def pages(self) -> list[Derivation]:
         motion = motion_page(self.run, self.words)
         return [self.setting(), *self.derivations(), self.balances(), motion, *self.comparison()]
+
+    def contents(self) -> Contents:
+        """Its pages, and after the motion that of any friction or events."""
+        pages = self.pages()
+        titles = [page.title.en for page in pages]
+        place = titles.index(MOTION[0]) + 1 if MOTION[0] in titles else len(pages)
+        return Contents(self.title(), [*pages[:place], *modes_pages(self.run), *pages[place:]])
 
     def setting(self) -> Derivation:
         return setting_page(self.run, parameter_rows(self.model))

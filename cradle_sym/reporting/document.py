@@ -79,7 +79,7 @@ class Request:
         self, scenario: Scenario, compared: Comparison | None = None
     ) -> tuple[list[Path], Run]:
         own = report_of(scenario, compared)
-        return self.write(Contents(own.title(), own.pages())), own.run
+        return self.write(own.contents()), own.run
 
     def write(self, contents: Contents) -> list[Path]:
         document = Document([*contents.pages, *self.added], contents.title, self.lang)

@@ -13,6 +13,7 @@ from cradle_sym.figures.plot import plot
 from cradle_sym.reporting.wording import Wording
 from cradle_sym.run import Run
 
+MOTION = ("The motion", "运动过程")
 ENERGY_CAPTION = (
     "The energy, where it went, and what the ledger fails to account for.",
     "能量、各项损失以及收支的残差。",
@@ -24,7 +25,7 @@ def drawing(result: Any, kind: str) -> Callable[[str], Figure]:
 
 
 def motion_page(run: Run, words: Wording) -> Derivation:
-    page, (en, zh) = Derivation("The motion", "运动过程"), words.name(leading_coordinate(run))
+    page, (en, zh) = Derivation(*MOTION), words.name(leading_coordinate(run))
     page.figure(
         drawing(run, "angles"),
         f"The {words.coordinates[0]} in time.",

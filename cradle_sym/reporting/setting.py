@@ -37,6 +37,8 @@ def setting_page(run: Run, parameters: list[Row], state: list[Any] | None = None
     page, count = Derivation(*TITLE), run.impact_count
     impacts = (f", with {count:,} impact{'s' * (count != 1)}", f"，共发生 {count} 次碰撞")
     english, chinese = ("", "") if run.min_gap is None else impacts
+    if run.stopped:
+        english, chinese = f", when an event stops it{english}", f"（因事件而终止）{chinese}"
     page.say(
         f"The motion is followed from {{first}} to {{last}}{english}. {ENERGIES[0]}",
         f"模拟从 {{first}} 到 {{last}}{chinese}。{ENERGIES[1]}",
@@ -84,7 +86,7 @@ def parameter_rows(model: Model) -> list[Row]:
 
 
 def run_rows(run: Run) -> list[Row]:
-    span = float(run.t[-1] - run.t[0])
+    span = float((run.t[-1] if run.planned_end is None else run.planned_end) - run.t[0])
     return [_row(RUN["duration"], span), _row(RUN["tolerance"], run.tolerance)]
 
 

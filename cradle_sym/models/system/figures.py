@@ -15,6 +15,7 @@ from cradle_sym.figures.letters import as_symbols
 from cradle_sym.figures.names import Names
 from cradle_sym.figures.runs import OF_A_RUN, coordinate_panels, energy_panels, stacked
 from cradle_sym.models.system.model import CompiledSystem
+from cradle_sym.quantities import Array
 from cradle_sym.run import Run
 
 MOST_PANELS = 6  # with more coordinates than this, those of a like size share one
@@ -40,6 +41,24 @@ class SystemNames(Names[CompiledSystem]):
 
     def own_quantity(self, i: int) -> str:
         return self.name(i)
+
+    def turns(self, i: int) -> bool:
+        """Its name cannot tell. The forces repeat after a whole turn, and not after part of one."""
+        if i >= self.count:
+            return False
+        (code, p), run = self.run.model.numbers, self.run
+        rows = np.linspace(0, len(run.t) - 1, 7).astype(int)
+
+        def forces(turn: float) -> Array:
+            q = run.q[rows] + turn * (np.arange(self.count) == i)
+            with np.errstate(all="ignore"):
+                return np.array(code.evaluate("dynamics", run.t[rows], *q.T, *run.v[rows].T, *p))
+
+        here = forces(0)
+        noise = 1e-8 * np.abs(here).max()
+        return bool(
+            np.abs(forces(2 * np.pi) - here).max() <= noise < np.abs(forces(1) - here).max()
+        )
 
     def contact_axis(self, english: str, chinese: str, unit: str) -> str:
         return self.say(english, chinese)
