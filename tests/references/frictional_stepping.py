@@ -69,7 +69,12 @@ def _kick(terms, v, h, contacts, loads, impulses):
     slack += delassus @ impulses
     touching, spread = gaps <= TOUCHING, 1e-300
     for k in np.flatnonzero(touching):
-        spread = max(spread, (np.abs(delassus[k, :contacts]) * touching).sum())
+        total = (np.abs(delassus[k, :contacts]) * touching).sum()
+        for f in range(len(loads)):  # friction follows its load, and could make a sweep overshoot
+            i = contacts + 2 * f
+            if loads[f] >= 0 and touching[loads[f]]:
+                total += grips[f] * np.hypot(delassus[k, i], delassus[k, i + 1])
+        spread = max(spread, total)
     for _ in range(MOST_SWEEPS):
         moved = 0.0
         wanted = np.maximum(0.0, impulses[:contacts] - slack[:contacts] / spread) * touching
