@@ -424,6 +424,7 @@ class Grips(Struct):
     sliding: Floats = scratch("frictions")  # its coefficients, as they were last evaluated
     static: Floats = scratch("frictions")
     reach: Floats = scratch("frictions")  # the speed that a step could give it as it broke away
+    backlash: Floats = scratch("frictions")  # what drift had left of its slip, against the motion
     lead: Floats = scratch("frictions")  # see `friction.forces.turn`
     # For each row.
     direction: Floats = scratch("cone_rows")  # of a sliding slip, at the start of the step

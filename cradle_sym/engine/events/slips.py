@@ -48,4 +48,5 @@ def slip_band(w: Workspace, f: int) -> float:
     start, stop = slips_of(w, f)
     if w.grips.mode[f] == STICKING:
         return breakaway_force(w, f, slope_at(w, start, LIMIT, w.window.now)[0])
-    return max(FINE * creep_speed(w, f), max(still_speed(w, start), still_speed(w, stop - 1)))
+    still = max(still_speed(w, start), still_speed(w, stop - 1))
+    return max(FINE * creep_speed(w, f), still) + 2.0 * w.grips.backlash[f]

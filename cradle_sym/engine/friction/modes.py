@@ -268,6 +268,18 @@ def shed_overloads(w: Workspace) -> bool:
 
 
 @kernel
+def share_equally(w: Workspace) -> bool:
+    """Whether the modes obey the laws as equal springs, once redundant ones that pull let go."""
+    c = w.cones
+    while not is_consistent(w, False, -MOST_PULL):
+        i = overloaded_row(w)
+        if not c.redundant or i == NONE or c.role[i] != UNILATERAL:
+            return False
+        w.settling.holds[c.rows[i]] = False
+    return True
+
+
+@kernel
 def choose_modes(w: Workspace) -> bool:
     """Write `settling.holds`, `grips.choice` and the accelerations. False if no force will do."""
     grips = w.grips
@@ -277,7 +289,8 @@ def choose_modes(w: Workspace) -> bool:
     for f in range(w.model.frictions):
         grips.broken[f] = not grips.at_rest[f]
         grips.choice[f] = STICKING if grips.at_rest[f] else SLIDING
-    kept = is_consistent(w, False, MOST_PULL)
+    drifted = w.event.trigger == NONE and w.stepper.accepted > 0 and w.cascade.impulses == 0
+    kept = is_consistent(w, False, -MOST_PULL if drifted else MOST_PULL)  # idle contacts close
     if not kept and w.cones.redundant and is_consistent(w, True, -MOST_PULL):
         return not is_jamming(w.cones)
     unload(w)
@@ -292,9 +305,13 @@ def choose_modes(w: Workspace) -> bool:
         unload(w)
         if weakened:
             continue
-        if is_consistent(w, False, -MOST_PULL):
+        solve_fixed(w, False)
+        redundant = w.cones.redundant
+        if share_equally(w):
             return True
-        if w.cones.redundant:
+        solve_free(w, 0.0)
+        read_modes(w, True)
+        if redundant:
             preload_inside(w)
         if shed_overloads(w):
             return True

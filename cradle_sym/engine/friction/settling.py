@@ -157,3 +157,8 @@ def enforce_modes(w: Workspace) -> None:
     copy(after, v, w.model.bodies * w.model.nv)
     for f in range(w.model.frictions):
         grips.lead[f] = max(0.0, creep_speed(w, f) - slip_speed(w, f, v))
+        start, stop = slips_of(w, f)
+        along = 0.0
+        for k in range(start, stop):  # redundant rows cannot all be brought to exactly zero
+            along += grips.direction[k] * gap_rate(w, k, v)
+        grips.backlash[f] = max(0.0, -along) * grips.at_rest[f]
