@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import sympy as sp
 from PIL import Image
+from references.kicked_block import REST, RETURN, kicked_block
 from sympy.physics.mechanics import dynamicsymbols
 
 import cradle_sym as cs
@@ -140,6 +141,31 @@ def test_a_drag_is_told_in_metres_and_a_new_film_keeps_the_time_and_the_view(wat
     with_ghost = picture(page)
     page.evaluate(f"{PLAYER}.showGhost(false)")
     assert (picture(page) != with_ghost).any()
+
+
+def test_a_jump_stops_at_an_event_and_where_friction_sticks(watch):
+    page = watch(kicked_block())
+    for time, mode in [(RETURN, "sliding"), (REST, "sticking")]:
+        page.keyboard.press("Shift+ArrowRight")
+        assert page.evaluate(f"{PLAYER}.time") == pytest.approx(time)
+        expect(page.locator(".csp-counter")).to_have_text("Events: 1")
+        expect(page.locator(".csp-lamps")).to_have_text(f"Friction 1: {mode}")
+
+
+def test_two_fingers_zoom(watch):
+    page = watch(swing(), width=390, height=844, touch=True)
+    tools, top = page.context.new_cdp_session(page), page.locator(".csp-scene").bounding_box()["y"]
+
+    def spacing():
+        *_, one, other = page.evaluate(f"{PLAYER}.handles()")
+        return other["client"][0] - one["client"][0]
+
+    before = spacing()
+    for kind, reach in [("touchStart", 40), ("touchMove", 60), ("touchMove", 80)]:
+        fingers = [{"x": 195 + side * reach, "y": top + 80} for side in (-1, 1)]
+        tools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    tools.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    assert spacing() == pytest.approx(2 * before)
 
 
 def test_a_name_stays_text(watch):

@@ -37,7 +37,7 @@ def test_frames_hold_the_true_state_whatever_the_sample(sample):
     swing = -2 * np.arcsin(m**0.5 * ellipj(ellipk(m) - (9.81 / 0.3) ** 0.5 * line.t, m)[0])
     assert line.t == pytest.approx(np.arange(51) / 50)
     assert line.q == pytest.approx(np.c_[np.minimum(swing, 0), np.maximum(swing, 0)], abs=1e-8)
-    assert [line.impacts[i] for i in (13, 14, 41, 42)] == ["0", "1", "1", "2"]
+    assert [line.counters[0].reading(i) for i in (13, 14, 41, 42)] == ["0", "1", "1", "2"]
 
 
 def test_a_run_that_starts_late_and_with_an_impact_is_repeated_faithfully():
@@ -50,7 +50,8 @@ def test_a_run_that_starts_late_and_with_an_impact_is_repeated_faithfully():
 
 def test_the_counter_does_not_pretend_to_know_more_than_a_shortened_log(monkeypatch):
     monkeypatch.setattr(simulation, "LOG_LIMIT", 5)
-    readings = cs.animate(lifted(1, restitution=1))._line.impacts
+    (counter,) = cs.animate(lifted(1, restitution=1))._line.counters
+    readings = map(counter.reading, range(len(counter.counts)))
     assert list(dict.fromkeys(readings)) == ["0", "4", "5+", "8"]
 
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from cradle_sym.figures.animation.columns import Columns
 from cradle_sym.figures.animation.knots import Knots, knots, strongest_impacts
+from cradle_sym.figures.animation.readings import changes, counters, status
 from cradle_sym.figures.animation.scenery import scenery
-from cradle_sym.figures.animation.timeline import DEFAULT_FPS, Pace, Timeline, impact_counts
+from cradle_sym.figures.animation.timeline import DEFAULT_FPS, Pace, Timeline
 from cradle_sym.figures.traces import energy_trace
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -46,14 +47,20 @@ def _ghost(run: Run, states: Knots) -> dict[str, Any]:
 
 
 def _log(run: Run, knot_times: Array) -> dict[str, Any]:
-    """What changes in steps: the count of impacts, and the stops for a jump."""
-    stops = strongest_impacts(run, MOST_STOPS)
-    t = np.union1d(stops, knot_times if len(stops) == MOST_STOPS else knot_times[[0, -1]])
-    columns, (counts, unknown) = Columns(t), impact_counts(run, t)
-    impacts = {"count": columns.add(counts, 0.5), "unknown": unknown}
+    """What changes in steps: the readings, and the stops for a jump."""
+    kinds = strongest_impacts(run, MOST_STOPS), changes(run)[:MOST_STOPS]
+    stops, shortened = np.union1d(*kinds), MOST_STOPS in map(len, kinds)
+    t = np.union1d(stops, knot_times if shortened else knot_times[[0, -1]])
+    columns, (rows, lit) = Columns(t), status(run, t)
+
+    def whole(numbers: Any) -> int:
+        return columns.add(numbers.astype(float), 0.5)
+
     return {
-        "impacts": None if run.min_gap is None else impacts,
-        "stop": columns.add(np.isin(t, stops).astype(float), 0.5),
+        "counters": [one._asdict() | {"counts": whole(one.counts)} for one in counters(run, t)],
+        "lamps": [[lamp._asdict() for lamp in row] for row in rows],
+        "lit": whole(lit),
+        "stop": whole(np.isin(t, stops)),
         "track": columns.packed(),
     }
 

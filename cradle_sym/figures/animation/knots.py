@@ -1,6 +1,6 @@
 """The states between which the browser's player draws straight lines.
 
-They include the instants of impact, so that slow motion cuts no corner.
+They include the instants of impacts and resets, so that slow motion cuts no corner.
 """
 
 from math import ceil
@@ -30,16 +30,20 @@ def knots(run: Run, step: float, most_values: float, frames: Timeline | None = N
     fine = min(max(ROWS_PER_FRAME * count, FEWEST_ROWS), FINE_VALUES / width)
     wanted = max(2, min(max(count, fine), most_values / width))
     rows = _thinned(len(run.t), wanted)
-    corners = strongest_impacts(run, max(len(rows) // 4, CORNER_VALUES // width))
-    parts = [(corners, _states_at(run, corners))]
+    room = max(len(rows) // 4, CORNER_VALUES // width)
+    corners, events = strongest_impacts(run, room), run.events[:room]
+    parts = [(events["t"], events["q_after"]), (corners, _states_at(run, corners))]
     if frames is not None and count <= wanted:
         parts.append((frames.t, frames.q))
-    if len(parts) == 1 or wanted > count:
+    if len(parts) == 2 or wanted > count:
         parts.append((run.t[rows], run.q[rows]))
     t, q = (np.concatenate(part) for part in zip(*parts, strict=True))
     # A frame and a row may differ by rounding alone. The first of equals is kept.
     kept = np.unique(np.round((t - run.t[0]) / step, 7), return_index=True)[1]
-    return Knots(t[kept], q[kept])
+    # A reset that moves the model has two knots at one time.
+    leaps = events[np.any(events["q"] != events["q_after"], axis=1)]
+    places = np.searchsorted(t[kept], leaps["t"])
+    return Knots(np.insert(t[kept], places, leaps["t"]), np.insert(q[kept], places, leaps["q"], 0))
 
 
 def _thinned(count: int, wanted: float) -> NDArray[np.intp]:

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
 
 from cradle_sym.figures import style
 from cradle_sym.figures.animation.scale_bar import draw_scale_bar
@@ -22,6 +23,7 @@ COLOURS = (style.BLUE, style.VERMILION, style.GREEN, style.PURPLE, style.ORANGE,
 MARGIN, NAME_MARGIN, HATCH = 0.04, 0.12, 0.035  # of the greater side
 FOOT = 0.02  # of the figure, kept clear of named points for the scale bar
 TRAIL = 50  # frames
+LEAP, SUDDEN = 0.1, 5  # a leap is this share of the greater side, and so many of its neighbours
 MOST_NAMED = 8
 MOST_OUTLINED = 40  # balls; with more, lines get thinner
 
@@ -135,10 +137,13 @@ class PlaneScene:
                     color=colour, size=9, family=fonts,
                 )  # fmt: skip
 
+        leaps = {name: self.leaps(path) for name, path in self.points.items()}
+
         def move(frame: int) -> None:
             for name, path in self.points.items():
                 dots[name].set_data(*path[frame, :, np.newaxis])
-                back = path[max(0, frame - TRAIL) : frame + 1][::-1]
+                first = leaps[name][leaps[name] <= frame].max(initial=max(0, frame - TRAIL))
+                back = path[first : frame + 1][::-1]
                 trails[name].set_segments(list(np.stack((back[:-1], back[1:]), axis=1)))
             for name, label in labels.items():
                 label.xy = tuple(self.points[name][frame])
@@ -154,6 +159,12 @@ class PlaneScene:
 
         self.movers.append(move)
         return drawn
+
+    def leaps(self, path: Array) -> NDArray[np.intp]:
+        """The frames that a point reaches by a jump, as after a reset. No trail leads there."""
+        steps = np.pad(np.linalg.norm(np.diff(path, axis=0), axis=1), 1)
+        usual = np.maximum(steps[:-2], steps[2:])
+        return 1 + np.flatnonzero(steps[1:-1] > np.maximum(LEAP * self.size, SUDDEN * usual))
 
     def _is_fixed(self, path: Array) -> bool:
         return len(path) > 1 and np.ptp(path, axis=0).max() < 1e-9 * self.size

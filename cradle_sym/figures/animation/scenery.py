@@ -81,6 +81,7 @@ class _PlaneWriter(_Writer):
                 "place": self.places(shape.path),
                 "colour": scene.colours.get(shape.name),
                 "trail": plane_scene.TRAIL,
+                "leaps": scene.leaps(shape.path).tolist(),
             }
         if isinstance(shape, Wall) and any(shape is wall for wall in scene.walls):
             stretch = scene.stretch(shape)

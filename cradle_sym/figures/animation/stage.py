@@ -9,15 +9,18 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from PIL import Image
 
 from cradle_sym.figures import style
+from cradle_sym.figures.animation.readings import MOST_NAMED
 from cradle_sym.figures.animation.scene import Scene
 from cradle_sym.figures.animation.timeline import Timeline
 from cradle_sym.figures.traces import energy_trace
+from cradle_sym.language import choose
 
 # In inches. At 100 dots to the inch the sides are even, as video needs them.
-WIDTH, HEADER, TRACE, SIDE = 7.2, 0.5, 1.9, 0.25
+WIDTH, HEADER, LAMPS, TRACE, SIDE = 7.2, 0.5, 0.3, 1.9, 0.25
 LOWEST_SCENE, TALLEST_SCENE = 1.2, 3.2
 DOTS_PER_INCH = 100
 
@@ -27,7 +30,6 @@ WORDS = {
     "total": ("Total", "总能量"),
     "kinetic": ("Kinetic", "动能"),
     "potential": ("Potential", "势能"),
-    "impacts": ("Impacts: {}", "碰撞次数：{}"),
     "real": ("Real time", "实时"),
     "slower": ("{:g}× slower", "慢放 {:g} 倍"),
     "faster": ("{:.4g}× faster", "快放 {:.4g} 倍"),
@@ -40,16 +42,18 @@ class Stage:
     def __init__(
         self, scene: Scene, line: Timeline, lang: str, new_figure: Callable[..., Figure] = Figure
     ) -> None:
-        self.scene, self.line = scene, line
+        self.scene, self.line, self.lang = scene, line, lang
         self.words = {key: pair[lang == "zh"] for key, pair in WORDS.items()}
         tall = round(min(max(scene.aspect * (WIDTH - 2 * SIDE), LOWEST_SCENE), TALLEST_SCENE), 1)
-        self.height = HEADER + tall + TRACE
+        lamps = LAMPS * bool(line.status.rows[0])
+        self.height = HEADER + lamps + tall + TRACE
         self.figure = new_figure(
             figsize=(WIDTH, self.height + 1e-6), dpi=DOTS_PER_INCH, facecolor="white", layout="none"
         )
         self.moving = [
             *scene.draw(self.figure, self._box(SIDE, TRACE, WIDTH - 2 * SIDE, tall)),
-            *self._draw_header(self._box(SIDE, TRACE + tall, WIDTH - 2 * SIDE, HEADER)),
+            *self._draw_header(self._box(SIDE, TRACE + tall + lamps, WIDTH - 2 * SIDE, HEADER)),
+            *self._draw_lamps((TRACE + tall + lamps / 2) / self.height),
             *self._draw_trace(self._box(0.95, 0.5, WIDTH - 0.95 - SIDE, TRACE - 0.9)),
         ]
         for artist in self.moving:
@@ -60,8 +64,12 @@ class Stage:
         decimals = max(2, ceil(-log10(self.line.t[1] - self.line.t[0]) - 1e-6))
         self.scene.move(frame)
         self.clock.set_text(f"t = {t:z.{decimals}f} s")
-        if self.line.finest.min_gap is not None:
-            self.counter.set_text(self.words["impacts"].format(self.line.impacts[frame]))
+        counts = (choose(self.lang, *one.label) + one.reading(frame) for one in self.line.counters)
+        self.counter.set_text("   ".join(counts))
+        rows, lit = self.line.status
+        for (light, text), lamp in zip(self.lamps, rows[lit[frame]], strict=True):
+            light.set_markerfacecolor(lamp.colour)
+            text.set_text(choose(self.lang, *lamp.label))
         self.cursor.set_xdata([t, t])
         self.dot.set_data([t], [self.line.energy[frame]])
         return self.moving
@@ -76,8 +84,19 @@ class Stage:
         speed = self.words["real" if slow == 1 else "slower" if slow > 1 else "faster"]
         axes.text(0.5, 0.4, speed.format(max(slow, 1 / slow)), ha="center", color="0.4")
         self.clock = axes.text(0, 0.4, "", size=13)
-        self.counter = axes.text(1, 0.4, "", size=13, ha="right")
+        size = 13 if len(self.line.counters) < 2 else 11
+        self.counter = axes.text(1, 0.4, "", size=size, ha="right")
         return [self.clock, self.counter]
+
+    def _draw_lamps(self, y: float) -> list[Artist]:
+        self.lamps = []
+        for place in range(len(self.line.status.rows[0])):
+            x = (SIDE + 0.07 + place * (WIDTH - 2 * SIDE) / MOST_NAMED) / WIDTH
+            light = Line2D([x], [y], marker="o", markersize=8, markeredgecolor="0.5")
+            text = self.figure.text(x + 0.11 / WIDTH, y, "", size=10, va="center_baseline")
+            self.figure.add_artist(light)
+            self.lamps.append((light, text))
+        return [artist for lamp in self.lamps for artist in lamp]
 
     def _draw_trace(self, box: tuple[float, float, float, float]) -> list[Artist]:
         axes = self.figure.add_axes(box)

@@ -8,6 +8,7 @@ import numpy as np
 from cradle_sym.analysis.differences import run_again
 from cradle_sym.checks import Faults, number
 from cradle_sym.errors import InputError, SimulationError
+from cradle_sym.figures.animation.readings import Counter, Status, counters, status
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
 
@@ -36,7 +37,8 @@ class Timeline(NamedTuple):
     t: Array
     q: Array
     energy: Array
-    impacts: list[str]  # the counter's readings
+    counters: list[Counter]
+    status: Status
     finest: Run  # the run itself, or its repetition at the frames' times if that has more rows
 
 
@@ -63,7 +65,8 @@ def timeline(run: Run, pace: Pace) -> Timeline:
         rows = np.arange(len(source.t))
     t = source.t[rows]
     finest = max(run, source, key=lambda one: len(one.t))
-    return Timeline(pace, t, source.q[rows], source.energy.total[rows], _readings(run, t), finest)
+    readings = counters(run, t), status(run, t)
+    return Timeline(pace, t, source.q[rows], source.energy.total[rows], *readings, finest)
 
 
 def _rows_on_grid(run: Run, step: float) -> Any:
@@ -79,24 +82,10 @@ def _rows_on_grid(run: Run, step: float) -> Any:
 
 def _repeated(run: Run, step: float) -> Run:
     """The same motion on another grid. Interpolation would cut the corner of every impact."""
+    end = run.t[-1] if run.planned_end is None else run.planned_end
     try:
-        return run_again(run, sample=step)
+        return run_again(run, sample=step, duration=end - run.t[0])
     except SimulationError as error:  # a run that failed fails again at its end
         if error.run is None:
             raise
         return error.run
-
-
-def impact_counts(run: Run, t: Array) -> tuple[Array, int]:
-    """At times that end with the run; and the count that stands for "at least so many", or -1.
-
-    Past the end of a shortened log, only the last count is known.
-    """
-    logged = len(run.impacts)
-    counts = np.searchsorted(np.sort(run.impacts["t"]), t[:-1], side="right")
-    return np.append(counts, run.impact_count), logged if logged < run.impact_count else -1
-
-
-def _readings(run: Run, t: Array) -> list[str]:
-    counts, unknown = impact_counts(run, t)
-    return [f"{count:,}+" if count == unknown else f"{count:,}" for count in counts]

@@ -19,6 +19,7 @@
  * @property {boolean} named
  * @property {Place} place
  * @property {string | null} colour none for a fixed point
+ * @property {number[]} leaps the rows that it reaches by a jump
  * @property {number} trail in frames
  */
 /**
@@ -62,7 +63,10 @@
 /**
  * @typedef {object} PackedLog
  * @property {Packed} track
- * @property {{count: number, unknown: number} | null} impacts a column, and its "at least" value
+ * @property {{label: string[], counts: number, unknown: number}[]} counters English and Chinese
+ *   labels, a column, and the count that stands for "at least so many"
+ * @property {{label: string[], colour: string}[][]} lamps each row of them that occurs
+ * @property {number} lit the column that says which
  * @property {number} stop the column that is 1 where something happens
  */
 /**

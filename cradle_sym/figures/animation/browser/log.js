@@ -1,4 +1,4 @@
-// What happens at instants: the stops for a jump, and the count of impacts.
+// What happens at instants: the stops for a jump, the counts, and the lamps for friction.
 
 /** @import { PackedLog } from "./film.js" */
 /** @import { Words } from "./words.js" */
@@ -24,10 +24,17 @@ export class Log {
   }
 
   /** @param {number} time @param {Words} words */
-  counter(time, words) {
-    const { impacts } = this.packed;
-    if (!impacts) return "";
-    const count = this.track.at(time).count(impacts.count);
-    return `${words.impacts}${count.toLocaleString("en")}${count === impacts.unknown ? "+" : ""}`;
+  readings(time, words) {
+    const [now, { counters, lamps, lit }] = [this.track.at(time), this.packed];
+    return {
+      counts: counters.map(({ label, counts, unknown }) => {
+        const count = now.count(counts);
+        return `${label[words.place]}${count.toLocaleString("en")}${count === unknown ? "+" : ""}`;
+      }),
+      lamps: lamps[now.count(lit)].map(({ label, colour }) => ({
+        text: label[words.place],
+        colour,
+      })),
+    };
   }
 }

@@ -12,13 +12,15 @@ const ICONS = {
   next: "M17 5h2v14h-2zM5 5v14l11-7z",
   farther: "M5 11h14v2H5z",
   closer: "M5 11h6V5h2v6h6v2h-6v6h-2v-6H5z",
-  reset: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
+  reset: "M12 3.5 3 11.5h3V20h4.5v-6h3v6H18v-8.5h3z",
 };
 const SVG = "http://www.w3.org/2000/svg";
 
 /** @typedef {Exclude<keyof typeof ICONS, "pause">} Action */
 
 export class Panel {
+  #lampsShown = "";
+
   /** @param {HTMLElement} place @param {(action: Action) => void} act */
   constructor(place, act) {
     this.root = child(null, "div", "csp");
@@ -26,6 +28,7 @@ export class Panel {
     const readings = child(this.root, "div", "csp-readings");
     this.clock = child(readings, "span", "csp-clock");
     this.counter = child(readings, "span", "csp-counter");
+    this.lamps = child(this.root, "div", "csp-lamps");
     this.frame = child(this.root, "div", "csp-scene");
     this.scene = child(this.frame, "canvas", "");
     this.scene.setAttribute("role", "img");
@@ -65,6 +68,19 @@ export class Panel {
     this.slider.setAttribute("aria-label", words.time);
     this.scene.setAttribute("aria-label", words.scene);
     this.curves.setAttribute("aria-label", words.energy);
+  }
+
+  /** @param {{counts: string[], lamps: {text: string, colour: string}[]}} readings */
+  report({ counts, lamps }) {
+    this.counter.textContent = counts.join("\u2003");
+    const shown = JSON.stringify(lamps);
+    if (shown === this.#lampsShown) return;
+    this.#lampsShown = shown;
+    this.lamps.replaceChildren();
+    for (const { text, colour } of lamps) {
+      const lamp = Object.assign(child(this.lamps, "span", ""), { textContent: text });
+      lamp.style.setProperty("--csp-lamp", colour);
+    }
   }
 
   /** @param {number[]} speeds @param {number} chosen */

@@ -16,8 +16,10 @@ export function drawPlane(pen, shapes, now, step) {
   const radius = Math.min(...balls.map(({ radii }) => radii[0]));
   const fineness = clamp((radius * pen.camera.scale) / THICK, 0.15, 1);
   for (const wall of ofKind(shapes, "wall")) drawWall(pen, wall, now);
-  for (const { place, colour, trail } of markers) {
-    if (colour) pen.trail(now.trail(place, trail * step), colour);
+  for (const marker of markers) {
+    const { place, colour, trail, leaps } = marker;
+    const first = leaps.findLast((row) => row <= now.row);
+    if (colour) pen.trail(settled(marker, now).trail(place, trail * step, first), colour);
   }
   const lines = ofKind(shapes, "lines");
   for (const role of ["string", "rod", "post", "beam"]) {
@@ -28,7 +30,16 @@ export function drawPlane(pen, shapes, now, step) {
   for (const { centres, radii, marked } of balls) {
     for (const [i, centre] of centres.entries()) pen.ball(now.point(centre), radii[i], marked[i]);
   }
-  for (const marker of markers) drawMarker(pen, marker, now);
+  for (const marker of markers) drawMarker(pen, marker, settled(marker, now));
+}
+
+/**
+ * A point that is about to leap waits, and does not streak across.
+ * @param {Marker} marker
+ * @param {Moment} now
+ */
+function settled({ leaps }, now) {
+  return leaps.includes(now.row + 1) ? now.track.at(now.track.t[now.row]) : now;
 }
 
 /** @param {Lines} lines @param {Moment} now */

@@ -328,7 +328,7 @@ export class Player {
   #show() {
     const stage = this.#stage;
     if (!stage) return;
-    const { clock, counter, slider, buttons } = this.#panel;
+    const { clock, slider, buttons } = this.#panel;
     const [{ track, film }, time] = [stage, this.#time];
     stage.showsGhost = this.#showsGhost;
     stage.draw(time);
@@ -338,7 +338,7 @@ export class Player {
     clock.textContent = `t = ${reading.replace("-", "−")} s`;
     slider.valueAsNumber = (time - track.start) / (track.end - track.start || 1);
     if (!this.#playing) slider.setAttribute("aria-valuetext", clock.textContent);
-    counter.textContent = stage.log.counter(time, this.#words);
+    this.#panel.report(stage.log.readings(time, this.#words));
     buttons.reset.disabled = !stage.camera.moved;
     if (time === this.#told) return;
     this.#told = time;

@@ -33,6 +33,8 @@ export function drawScaleBar(pen) {
   const metres = roundBelow(Math.min(LONGEST, width / 5) / scale);
   const [size, unit] = UNITS.find(([size]) => metres >= 0.999 * size) ?? UNITS[3];
   const [left, right, y] = [width - 6 - metres * scale, width - 6, height - 9];
+  pen.context.fillStyle = "#ffffffcc";
+  pen.context.fillRect(left - 56, y - 9, right - left + 62, 18);
   pen.context.fillStyle = COLOURS.frame;
   pen.context.fillRect(left, y - 0.5, right - left, 1);
   for (const x of [left, right]) pen.context.fillRect(x - 0.5, y - 4, 1, 8);

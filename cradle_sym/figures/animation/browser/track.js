@@ -68,10 +68,10 @@ export class Moment {
   }
 
   /** @param {Place} place @param {number} duration @returns {Vector[]} from now backward */
-  trail(place, duration) {
+  trail(place, duration, firstRow = 0) {
     const { track } = this;
     const points = [this.point(place)];
-    for (let row = this.row; row >= 0 && track.t[row] > this.time - duration; row--) {
+    for (let row = this.row; row >= firstRow && track.t[row] > this.time - duration; row--) {
       points.push(/** @type {Vector} */ (place.map((column) => track.value(column, row))));
     }
     return points;

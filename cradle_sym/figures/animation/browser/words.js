@@ -17,7 +17,7 @@ const ENGLISH = {
   total: "Total",
   kinetic: "Kinetic",
   potential: "Potential",
-  impacts: "Impacts: ",
+  place: 0, // in a film's pairs of labels
 };
 
 /** @typedef {typeof ENGLISH} Words */
@@ -40,7 +40,7 @@ const CHINESE = {
   total: "总能量",
   kinetic: "动能",
   potential: "势能",
-  impacts: "碰撞次数：",
+  place: 1,
 };
 
 /** @param {string} lang */
