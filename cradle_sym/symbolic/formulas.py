@@ -39,6 +39,7 @@ TOKEN = re.compile(
 LOOKALIKES = str.maketrans({"′": "'", "×": "*", "÷": "/", "≤": "<=", "≥": ">=", "\t": " "})
 CONSTANTS = {"pi": sp.pi, "π": sp.pi}
 COMPARISONS = {"<": sp.Lt, "<=": sp.Le, ">": sp.Gt, ">=": sp.Ge}
+JOINS = ("and", "or")
 _ANGLES = ("sin", "cos", "tan", "sinh", "cosh", "tanh")
 # Each with its number of arguments; None is two or more.
 FUNCTIONS: dict[str, tuple[Callable[..., Any], int | None]] = {
@@ -52,6 +53,7 @@ ADVICE = {
     ",": "A comma only parts the arguments of a function. Write decimals with a point.",
     ")": "This bracket closes nothing. Remove it, or add the one that opens it.",
     "=": "Give one expression, with no = sign.",
+    **dict.fromkeys("&|", "Join conditions with the words and, or."),
     **dict.fromkeys("[]{}", "Use round brackets."),
     **dict.fromkeys(COMPARISONS, "A comparison belongs in if(condition, then, else)."),
 }
@@ -94,12 +96,25 @@ def parse(field: str, text: str, lookup: Lookup, *, equation: bool = False) -> s
 
     `lookup` gives what a name stands for, or raises an InputError that says why it has no meaning.
     """
+    return _parser(field, text, lookup).whole(equation)
+
+
+def parse_condition(field: str, text: str, lookup: Lookup) -> Any:
+    """Such as x > 0 and 1 <= t < 2."""
+    parser = _parser(field, text, lookup)
+    condition = parser.condition().expr
+    if parser.next.kind != "end":
+        parser.unexpected()
+    return condition
+
+
+def _parser(field: str, text: str, lookup: Lookup) -> "_Parser":
     if len(text) > MOST_CHARACTERS:
         raise InputError(
             f"{field} has {len(text):,} characters, but the limit for a formula is "
             f"{MOST_CHARACTERS:,}. Shorten it, or write the system in Python."
         )
-    return _Parser(field, typed(text), lookup).whole(equation)
+    return _Parser(field, typed(text), lookup)
 
 
 class _Parser:
@@ -371,7 +386,12 @@ class _Parser:
         return self.joined(first, make, parts, 1)
 
     def comparison(self) -> Node:
-        """Such as x < 0, or 1 <= t < 2."""
+        """Such as x < 0, or 1 <= t < 2, or a whole condition in brackets."""
+        if self.opens_condition() and (opened := self.take("(")):
+            with self.deeper(opened):
+                condition = self.condition()
+            self.expect(")", opened)
+            return condition
         left = self.sum()
         if self.next.text not in COMPARISONS:
             self.fail(self.next, "A condition needs <, <=, > or >= here.")
@@ -381,6 +401,19 @@ class _Parser:
             links.append(self.joined(sign, COMPARISONS[sign.text], [left, right], 1))
             left = right
         return self.joined(self.next, sp.And, links, 1)
+
+    def opens_condition(self) -> bool:
+        """Whether a bracket comes next that holds a comparison, other than as an argument."""
+        calls: list[bool] = []
+        for i in range(self.position, len(self.tokens)):
+            before, text = self.tokens[i - 1], self.tokens[i].text
+            if text == "(":
+                calls.append(bool(calls) and before.kind == "name" and before.text not in JOINS)
+            elif text == ")" and calls:
+                calls.pop()
+            if not calls or (text in COMPARISONS and not any(calls)):
+                break
+        return bool(calls) and text in COMPARISONS
 
 
 def _times(*factors: sp.Expr) -> sp.Expr:

@@ -377,12 +377,6 @@ def skate(kinematics, speeds, **constraints):
     return me.KanesMethod(N, [q1, q2, q3], speeds, kinematics, bodies=[body], **constraints)
 
 
-def rolling_cart():
-    rig = cart()
-    rig.add_nonholonomic_constraints(u1 - q1 * u2)
-    return rig
-
-
 def disc_in_part():
     body, N = disc()
     lagrangian = me.Lagrangian(N, body) + q1.diff() ** 2
@@ -390,16 +384,11 @@ def disc_in_part():
 
 
 RATES = [q.diff() - u for q, u in ((q1, u1), (q2, u2), (q3, u3))]
-ALONG = [q1.diff() - u1 * sp.cos(q3), q2.diff() - u1 * sp.sin(q3), RATES[2]]
-SIDEWAYS = {"u_dependent": [u2], "velocity_constraints": [u2 - u1 * sp.tan(q3)]}
 
 
 @pytest.mark.parametrize(
     ("make", "message"),
     [
-        (lambda: skate(RATES, [u1, u3], **SIDEWAYS), "nonholonomic constraint .*tan"),
-        (lambda: skate(ALONG, [u1, u3]), "nonholonomic constraint"),
-        (rolling_cart, "nonholonomic constraint"),
         (lambda: skate(RATES, [u0, u1, u2, u3]), "do not fix u0.*Add a coordinate"),
         (lambda: skate(None, [u1, u2, u3]), "no kd_eqs"),
         (lambda: hinged(WEIGHT, SPRING), "both from a load and from a body's potential_energy"),

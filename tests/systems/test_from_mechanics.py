@@ -127,7 +127,7 @@ PLAIN = me.LagrangesMethod(x.diff() ** 2, [x], frame=N)
 @pytest.mark.parametrize(
     ("arguments", "named", "message"),
     [
-        ([me.LagrangesMethod(FREE, [x, y], nonhol_coneqs=[x.diff() - y])], {}, "nonholonomic.*y"),
+        ([me.LagrangesMethod(FREE, [x, y], nonhol_coneqs=[FREE - 1])], {}, "not linear"),
         ([me.KanesMethod(N, [x], [y], [x.diff() - y])], {}, "KanesMethod has no bodies"),
         ([rod()[0]], {}, "cannot take a RigidBody"),
         ([[theta], [rod()[0]]], {}, "frame is None"),

@@ -113,7 +113,7 @@ class SymbolicSystem(Answers):
 
     @property
     def mass_matrix(self) -> sp.Matrix:
-        """The M of M q̈ = forcing + the forces of contacts and constraints. Not simplified."""
+        """The M of M q̈ = forcing + the forces of contacts, constraints and dry friction."""
         return self.algebra.thaw(self.algebra.mass)
 
     @property
@@ -127,13 +127,17 @@ class SymbolicSystem(Answers):
 
     @property
     def equations(self) -> sp.Matrix:
-        """One expression for each coordinate, which is zero along a motion between contacts."""
+        """One expression for each coordinate, which is zero along a motion between contacts.
+
+        Each `Friction` is taken to slide.
+        """
         frozen = self.algebra
         held = frozen.thaw(frozen.constraint_jacobian).T * sp.Matrix(
             len(self.constraints), 1, self.multipliers
         )
         accelerations = sp.Matrix(self.coords).diff(self.definition.time, 2)
-        return self.mass_matrix * accelerations - self.forcing - held
+        sliding = frozen.thaw(frozen.sliding_forces)
+        return self.mass_matrix * accelerations - self.forcing - held - sliding
 
     @property
     def cyclic_coordinates(self) -> tuple[sp.Expr, ...]:
@@ -142,7 +146,7 @@ class SymbolicSystem(Answers):
 
     @property
     def conserved_momenta(self) -> dict[sp.Expr, sp.Expr]:
-        """Of each cyclic coordinate on which no force, friction, contact or constraint acts.
+        """Of each cyclic coordinate on which no force, friction, contact, constraint or reset acts.
 
         Where d'Alembert's principle applies, its equation must also be the same as Lagrange's.
         """
@@ -154,6 +158,11 @@ class SymbolicSystem(Answers):
         if not self.contacts:
             raise InputError("this system has no contacts. Give it contacts=[Contact(gap, e)].")
         k = whole_number("contact", contact, at_least=0, at_most=len(self.contacts) - 1)
+        if any(x.contact == k and x.static != 0 for x in self.algebra.dry_frictions):
+            raise InputError(
+                f"contacts[{k}] has friction, so its impact is no linear map: it sticks or slides, "
+                "as the state decides. Simulate it, or leave out the friction."
+            )
         frozen, e = self.algebra, self.contacts[k].restitution
         row = frozen.rows[k]
         impact = impact_map(frozen.regular[0], row.gradient, e, frozen.constraint_jacobian)

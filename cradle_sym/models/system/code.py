@@ -16,6 +16,7 @@ from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.smoothness import (
     check_continuous,
     check_no_dry_friction,
+    check_nonsmooth_parts,
     switching_times,
     without_spikes,
 )
@@ -81,12 +82,12 @@ PARAMETERS = {parameters!r}
 def rates(t, y, parameters=PARAMETERS):
     """dy/dt for y = [*coordinates, *velocities], as scipy.integrate.solve_ivp takes it.
 
-    It holds the constraints, if there are any, but knows nothing of contacts.
+    It holds the constraints, if there are any, but knows nothing of contacts.{unknown}
     """
     import numpy
 
     n, values = len(COORDINATES), [(PARAMETERS | parameters)[name] for name in PARAMETERS]
-    *terms, _, _ = dynamics(t, *y, *values)
+    *terms, _, _ = dynamics(t, *y, *values){friction}
     rows = numpy.array([row(t, *y, *values) for row in [{constraints}]]).reshape(-1, n + 3)
     matrix = numpy.zeros((n + len(rows),) * 2)
     matrix[numpy.tril_indices(n)] = terms[:-n]
@@ -94,6 +95,11 @@ def rates(t, y, parameters=PARAMETERS):
     matrix += numpy.tril(matrix, -1).T
     return numpy.concatenate([y[n:], numpy.linalg.solve(matrix, [*terms[-n:], *-rows[:, -1]])[:n]])
 '''
+SLIDING = "\n    terms[-n:] = numpy.add(terms[-n:], sliding_friction(t, *y, *values))"
+NO_STICKING = (
+    "\n    Friction under a known load always slides: it is zero at no slip, and never sticks."
+)
+NO_EVENTS = "\n    No event resets or stops anything."
 
 
 class PulseCode(NamedTuple):
@@ -115,10 +121,10 @@ class SystemCode:
         self.grip_names = [f"grip_{k + 1}" for k in range(len(equations.dry_frictions))]
         self.event_names = [f"event_{k + 1}" for k in range(len(definition.events))]
         self.reset_names = [f"reset_{k + 1}" for k in range(len(definition.events))]
-        # The engine takes the rolling constraints last.
-        rolling = [len(definition.contacts) + k for k in definition.rolling]
-        self.row_order = sorted(range(len(self.row_names)), key=rolling.__contains__)
-        self.rolling = len(rolling)
+        self.rolling = len(definition.rolling)
+        rows = np.arange(len(self.row_names))
+        self.is_rolling = np.isin(rows - len(definition.contacts), definition.rolling)
+        self.row_order = np.argsort(self.is_rolling, kind="stable")  # the engine takes those last
         self.routines = {routine.name: routine for routine in self._routines()}
         self.tables = tables_of(definition)
         self.source = emit_module(
@@ -136,6 +142,7 @@ class SystemCode:
         e, n = self.equations, self.n
         check_tables(e)
         check_continuous(e)
+        check_nonsmooth_parts(e)
         mass, forcing = e.regular
         lower = [mass[i, j] for i in range(n) for j in range(i + 1)]
         forcing = [without_spikes(force, e) for force in forcing]
@@ -178,6 +185,10 @@ class SystemCode:
                 [*row.gradient, row.value, row.wall_rate, row.bias],
                 "Its gradient, value, rate at rest, and second derivative at steady velocities.",
             )
+        if e.known_loads:
+            forces = (place.sliding_force(sys.float_info.min) for place in e.known_loads)
+            summary = "What friction under the known loads adds to f, while it slides."
+            entries["sliding_friction"] = sum(forces, sp.zeros(n, 1)), summary
         for name, place in zip(self.grip_names, e.dry_frictions, strict=True):
             what = "forces" if place.contact is None else "coefficients"
             entries[name] = (
@@ -209,6 +220,28 @@ class SystemCode:
     @property
     def _grips(self) -> list[sp.Expr]:
         return [x for place in self.equations.dry_frictions for x in (place.sliding, place.static)]
+
+    @cached_property
+    def constraint_order(self) -> NDArray[np.intp]:
+        """For each of the user's constraints, its place among the engine's."""
+        return np.argsort(self.row_order[len(self.equations.definition.contacts) :])
+
+    @cached_property
+    def titles(self) -> dict[str, str]:
+        """For messages, by the name of each row's function."""
+        slips = (f"the slip of {x.name}" for x in self.equations.dry_frictions for _ in x.slips)
+        return (
+            {name: name.replace("_", " ") for name in self.row_names}
+            | dict(zip(self.slip_names, slips, strict=True))
+            | {name: f"the when of {name.replace('_', ' ')}" for name in self.event_names}
+        )
+
+    @cached_property
+    def steady_grips(self) -> list[int]:
+        """The places whose friction depends on the parameters alone."""
+        e = self.equations
+        grips = (sp.Tuple(place.sliding, place.static) for place in e.dry_frictions)
+        return [k for k, grip in enumerate(grips) if not grip.has(e.t, *e.q, *e.v)]
 
     @cached_property
     def frictions(self) -> list[Coulomb]:
@@ -279,6 +312,8 @@ class SystemCode:
     def standalone(self, parameters: dict[str, float]) -> str:
         definition = self.equations.definition
         return self.source + RATES.format(
+            unknown=NO_STICKING * bool(definition.frictions) + NO_EVENTS * bool(definition.events),
+            friction=SLIDING * bool(definition.frictions),
             coordinates=[q.name for q in definition.coords],
             parameters=parameters,
             constraints=", ".join(self.row_names[len(definition.contacts) :]),

@@ -45,6 +45,19 @@ class DryFriction(NamedTuple):
     sliding: sp.Expr
     static: sp.Expr
 
+    @property
+    def grips(self) -> list[tuple[str, sp.Expr]]:
+        """`sliding` and `static`, each with its name for messages."""
+        fields = ("force", "static") if self.contact is None else ("friction", "static_friction")
+        values = zip(fields, (self.sliding, self.static), strict=True)
+        return [(f"the {field} of {self.name}", value) for field, value in values]
+
+    def sliding_force(self, least: float = 0) -> sp.Matrix:
+        """On each coordinate, for a load of 1 if it has a contact. `least` averts 0 / 0."""
+        slip = sp.Matrix([row.rate for row in self.slips])
+        way = slip.applyfunc(sp.sign) if len(slip) == 1 else slip / sp.sqrt(slip.dot(slip) + least)
+        return -self.sliding * sp.Matrix([row.gradient for row in self.slips]).T * way
+
 
 class EventRow(NamedTuple):
     """The rate of `when` is gradient v' + bias. `after` is the whole q and v after the reset."""
@@ -196,6 +209,10 @@ class Equations(Variables):
             *(place(f"friction {n}", None, one, one.force, one.static) for n, one in loads),
         ]
 
+    @property
+    def known_loads(self) -> list[DryFriction]:
+        return [place for place in self.dry_frictions if place.contact is None]
+
     @cached_property
     def slip_rows(self) -> list[Row]:
         return [row for place in self.dry_frictions for row in place.slips]
@@ -203,12 +220,7 @@ class Equations(Variables):
     @cached_property
     def sliding_forces(self) -> sp.Matrix:
         """The generalised forces of friction under the known loads, while all of them slide."""
-        total = sp.zeros(len(self.q), 1)
-        for place in (one for one in self.dry_frictions if one.contact is None):
-            slip = sp.Matrix([row.rate for row in place.slips])
-            way = slip.applyfunc(sp.sign) if len(slip) == 1 else slip / sp.sqrt(slip.dot(slip))
-            total -= place.sliding * sp.Matrix([row.gradient for row in place.slips]).T * way
-        return total
+        return sum((place.sliding_force() for place in self.known_loads), sp.zeros(len(self.q), 1))
 
     @cached_property
     def event_rows(self) -> list[EventRow]:

@@ -53,21 +53,24 @@ def _start(numbers: Numbers, t: float, seen: Glimpse) -> Start:
     # A gap that is merely near may be a bob on its way: the start keeps out of it, and no more.
     recorded = seen.q_error > 0
     loose = recorded | (np.abs(gradients[resting]).sum(axis=0) > 0)
-    ways = np.eye(len(seen.q))[:, loose]
-    if resting.any():
-        ways = ways @ null_space(gradients[resting][:, loose])
+    placed = resting & ~numbers.code.is_rolling  # rolling holds the rates alone
+    free = np.eye(len(seen.q))[:, loose]
+    shifts, pushes = (
+        free @ null_space(gradients[held][:, loose]) if held.any() else free
+        for held in (placed, resting)
+    )
 
     def state(x: Array) -> tuple[Array, Array]:
-        shift, push = np.split(x, 2)
-        q, v, held = seen.q + ways @ shift, seen.v + ways @ push, resting
+        shift, push = np.split(x, [shifts.shape[1]])
+        q, v, held = seen.q + shifts @ shift, seen.v + pushes @ push, placed
         for _ in range(8):
             table = numbers.rows(t, q, v)
             held = held | (table[:, -3] < 0)
-            if not held.any() or not np.isfinite(table).all():
+            if not (held | resting).any() or not np.isfinite(table).all():
                 return q, v
             q[loose] -= np.linalg.lstsq(table[held, :-3][:, loose], table[held, -3])[0]
         table = numbers.rows(t, q, v)[resting]
         v[loose] -= np.linalg.lstsq(table[:, :-3][:, loose], table[:, :-3] @ v + table[:, -2])[0]
         return q, v
 
-    return Start(np.zeros(2 * ways.shape[1]), state)
+    return Start(np.zeros(shifts.shape[1] + pushes.shape[1]), state)

@@ -40,11 +40,23 @@ PARTS = by_name(
     _part("coords", "the generalised coordinates"),
     _part("kinetic", "the kinetic energy"),
     _part("potential", "the potential energy"),
-    _part("dissipation", "Rayleigh's function, for friction", "0.002*theta'^2/2"),
+    _part("dissipation", "Rayleigh's function, for viscous friction", "0.002*theta'^2/2"),
     _part("forces", "generalised forces, by coordinate", {"theta": "0.05*cos(5*t)"}),
     _part("point_forces", "each a point, and the force on it", [["bob", ["0.1", "0"]]]),
-    _part("contacts", "gaps that stay at or above 0", [{"gap": "theta + 0.1", "restitution": 0.8}]),
-    _part("constraints", "equations that the coordinates keep", ["x^2 + y^2 = l^2"]),
+    _part(
+        "contacts",
+        "gaps that stay at or above 0; for dry friction, add friction and slip",
+        [{"gap": "theta + 0.1", "restitution": 0.8}],
+    ),
+    _part("frictions", "dry friction under a known load", [{"slip": "theta'", "force": 0.005}]),
+    _part(
+        "events",
+        "where a formula crosses 0; each may also have only_if and stop",
+        [{"when": "theta", "direction": 1, "reset": {"theta'": "1.05*theta'"}}],
+    ),
+    _part(
+        "constraints", "equations in the coordinates, or linear in the rates", ["x^2 + y^2 = l^2"]
+    ),
     _part("tables", "each read in a formula, as push(t)", {"push": {"file": "push.csv"}}),
     _part("points", "places x, y (or x, y, z) to animate"),
     _part("links", "points that are drawn joined"),

@@ -17,7 +17,12 @@ def shapes(numbers: Numbers, t: Array, q: Array) -> list[Shape]:
     if links := numbers.definition.links:
         starts, ends = (np.stack([points[link[i]] for link in links], axis=1) for i in range(2))
         drawn.append(Lines(starts, ends, "rod"))
-    return drawn + [Marker(name, path) for name, path in points.items()]
+    return drawn + [Marker(name, path) for name, path in _marked(points).items()]
+
+
+def _marked(points: dict[str, Array]) -> dict[str, Array]:
+    """One whose name begins with _ is only an end of links, unless all are so."""
+    return {name: path for name, path in points.items() if not name.startswith("_")} or points
 
 
 def _checked_points(numbers: Numbers, t: Array, q: Array) -> dict[str, Array]:
@@ -39,7 +44,7 @@ def _checked_points(numbers: Numbers, t: Array, q: Array) -> dict[str, Array]:
 
 def walls_of(numbers: Numbers, t: Array, q: Array) -> list[Wall]:
     """Of several points that fit one gap, as on a sliding box, the foremost meets the wall."""
-    points, gaps, walls = numbers.points(t, q), numbers.gaps(t, q), []
+    points, gaps, walls = _marked(numbers.points(t, q)), numbers.gaps(t, q), []
     trials = _trials(numbers, t, q)
     for k, gap in enumerate(gaps.T):
         fits = []

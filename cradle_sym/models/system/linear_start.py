@@ -98,7 +98,7 @@ def carried_start(own: Given, other: Numbers, word: str) -> tuple[Array, Array, 
     touching = (np.arange(len(gaps)) >= contacts) | (gaps <= slack)
     speeds = gradients @ own.v0 + wall_rates
     speeds[contacts:] = 0
-    q, held = own.q0, touching
+    q, held = own.q0, touching & ~other.code.is_rolling
     for _ in range(MOST_SHIFTS):
         gradients, gaps, wall_rates, slack = _rows(other, own.t, q)
         held = held | (gaps < -slack)

@@ -112,6 +112,7 @@ class CompiledSystem(Model):
             gap_size=sizes[code.row_order],
             constraints=constraints,
             rolling=code.rolling,
+            constraint_order=code.constraint_order,
             frictions=code.frictions,
             events=code.triggers,
             switches=values.evaluate(code, "switches", start_time, q, v, p).tolist(),
@@ -170,7 +171,7 @@ class CompiledSystem(Model):
         contacts = [(contact.gap, contact.restitution) for contact in system.contacts]
         formulas = (system.coords, *energies, system.forces, contacts, system.constraints)
         motions = "".join(str(motion[-3:]) for motion in system.definition.motions)
-        rough = [contact for contact in system.contacts if contact.slip is not None]
+        rough = [pair for pair in enumerate(system.contacts) if pair[1].slip is not None]
         nonsmooth = "".join(map(repr, (*rough, *system.frictions, *system.events)))
         nonsmooth += "".join(table.digest for table in system.code.tables)
         return self.parameters | {"": str(formulas) + self.contact + motions + nonsmooth}
@@ -191,11 +192,12 @@ def compile_system(system: SymbolicSystem, parameters: Any, contact: Any) -> Com
 def schema_of(system: SymbolicSystem) -> dict[str, Parameter]:
     """Its symbols give the bounds. A unit in `meanings` is only text, so it is not here."""
     bounces = {contact.restitution for contact in system.contacts}
+    grips = {system.algebra.thaw(x) for one in system.algebra.dry_frictions for _, x in one.grips}
     schema = {}
     for symbol in system.parameters:
         name = name_of(symbol)
         en, zh, _ = system.definition.meanings.get(name, (name, "", ""))
-        least = 0.0 if symbol.is_nonnegative or symbol in bounces else None
+        least = 0.0 if symbol.is_nonnegative or symbol in bounces | grips else None
         most = 1.0 if symbol in bounces else 0.0 if symbol.is_nonpositive else None
         schema[name] = Parameter(
             (en, zh or en), name=name, any_unit=True, at_least=least, at_most=most

@@ -75,7 +75,7 @@ class Path:
     """A run's motion between its rows, by cubics."""
 
     def __init__(self, run: Run[Any], code: PulseCode, p: Array) -> None:
-        self.t, self.q, self.v, self.code, self.p = run.t, run.q.T, run.v.T, code, p
+        (self.t, self.q, self.v), self.code, self.p = _with_resets(run), code, p
 
     def table(self, function: Any, t: Array) -> Array:
         """A row for each of the function's results."""
@@ -160,6 +160,16 @@ class Path:
         # A body that turns back at an edge has felt what is there.
         through = self.signs(edges, around[0, 0]) != self.signs(edges, around[1, 0])
         return np.where(through | self.code.timed[edges], widths, np.inf)
+
+
+def _with_resets(run: Run[Any]) -> tuple[Array, ...]:
+    """t, q and v, with a row for each side of an event: nothing lies between those."""
+    log = run.events
+    times = np.repeat(log["t"], 2)
+    places = run.t.searchsorted(times)
+    q, v = (np.hstack([log[x], log[f"{x}_after"]]).reshape(-1, run.q.shape[1]) for x in "qv")
+    rows = zip((run.t, run.q, run.v), (times, q, v), strict=True)
+    return tuple(np.insert(old, places, new, axis=0).T for old, new in rows)
 
 
 def too_brief(t: float, width: float) -> Message:

@@ -1,13 +1,15 @@
 """The [system] table of a scenario file, as a `System`."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
+from functools import partial
 from typing import Any
 
 import sympy as sp
 
 from cradle_sym.checks import Faults, listed, near, number, shown
 from cradle_sym.errors import InputError
-from cradle_sym.models.system.system import Contact, System
+from cradle_sym.models.system.system import Contact, Event, Friction, System
 from cradle_sym.models.system.typed_tables import typed_tables
 from cradle_sym.scenario.form import standard
 from cradle_sym.scenario.settings import Setting
@@ -19,7 +21,13 @@ MOST_COORDINATES = 50
 MOST_ITEMS = 200  # in any list or table
 MOST_CHARACTERS = 50_000  # of all the formulas together
 ENERGIES = ("kinetic", "potential", "dissipation")
-CONTACT_KEYS = ("gap", "restitution")
+# What each kind of table must hold, with an example.
+NEEDED: dict[type, dict[str, str]] = {
+    Contact: {"gap": "x + 0.1"},
+    Friction: {"slip": "x'", "force": "mu*m*g"},
+    Event: {"when": "x - 1"},
+}
+Read = Callable[[str, Setting], Any]
 
 
 def typed_system(table: Mapping[str, Setting], valued: Collection[str] | None) -> System:
@@ -29,11 +37,13 @@ def typed_system(table: Mapping[str, Setting], valued: Collection[str] | None) -
             raise InputError(table[""].placed(f"[system] needs {name}, as in {name} = {example}."))
     reader = _Reader(table["coords"], valued)
     reader.tables = typed_tables(table.get("tables"), {*reader.coords, *(valued or ())})
-    parts: dict[str, Callable[[str, Setting], Any]] = {
+    parts: dict[str, Read] = {
         **dict.fromkeys(ENERGIES, reader.formula),
         "forces": reader.each_named(reader.formula, formulas.typed),
         "point_forces": reader.each(reader.point_force),
         "contacts": reader.each(reader.contact),
+        "frictions": reader.each(reader.friction),
+        "events": reader.each(reader.event),
         "constraints": reader.each(reader.constraint),
         "points": reader.each_named(reader.each(reader.formula)),
         "links": reader.each(lambda field, pair: pair.value),
@@ -49,8 +59,21 @@ def typed_system(table: Mapping[str, Setting], valued: Collection[str] | None) -
     except InputError as error:
         faults = Faults()
         for message in Faults.within(error):
-            faults.add(table.get(message.partition(" ")[0], table[""]).placed(_reworded(message)))
+            faults.add(_source(message, table).placed(_reworded(message)))
         raise faults.error() from None
+
+
+def _source(message: str, table: Mapping[str, Setting]) -> Setting:
+    """The setting that one of `System`'s messages begins by naming."""
+    item = re.match(
+        r"(?:the (\w+) of (?:\S+ in )?)?(contact|friction|event|constraint) (\d+)", message
+    )
+    if not item:
+        return table.get(message.partition(" ")[0], table[""])
+    setting = table[f"{item[2]}s"]
+    setting = setting.part(int(item[3]) - 1) if isinstance(setting.value, list) else setting
+    has_key = isinstance(setting.value, dict) and item[1] in setting.value
+    return setting.part(item[1]) if has_key else setting
 
 
 def constant(field: str, text: str) -> float:
@@ -70,11 +93,12 @@ class _Reader:
 
     def __init__(self, coords: Setting, valued: Collection[str] | None) -> None:
         self.coords = {name: coordinate(name) for name in _coordinate_names(coords)}
-        self.valued, self.faults, self.characters = valued, Faults(), 0
+        self.valued, self.faults, self.characters, self.refused = valued, Faults(), 0, 0
         self.tables: dict[str, Table] = {}
 
     def refuse(self, setting: Setting, message: str) -> None:
         self.faults.add(setting.placed(message))
+        self.refused += 1
 
     def lookup(self, name: str) -> sp.Expr | Table:
         if name in self.tables:
@@ -85,7 +109,9 @@ class _Reader:
             return sp.Symbol(name, real=True)
         raise InputError(_unknown(name, self.coords, self.valued))
 
-    def formula(self, field: str, setting: Setting, *, equation: bool = False) -> Any:
+    def formula(
+        self, field: str, setting: Setting, parse: Callable[..., Any] = formulas.parse
+    ) -> Any:
         value = setting.value
         if isinstance(value, bool) or not isinstance(value, str | int | float):
             return self.refuse(
@@ -97,12 +123,15 @@ class _Reader:
             raise InputError(setting.placed(f"{limit}. Write so large a system in Python."))
         try:
             text = value if isinstance(value, str) else repr(number(field, value) and value)
-            return formulas.parse(field, text, self.lookup, equation=equation)
+            return parse(field, text, self.lookup)
         except InputError as error:
             return self.refuse(setting, str(error))
 
     def constraint(self, field: str, setting: Setting) -> Any:
-        return self.formula(field, setting, equation=True)
+        return self.formula(field, setting, partial(formulas.parse, equation=True))
+
+    def condition(self, field: str, setting: Setting) -> Any:
+        return self.formula(field, setting, formulas.parse_condition)
 
     def text(self, field: str, setting: Setting) -> Any:
         if not isinstance(setting.value, str):
@@ -110,17 +139,44 @@ class _Reader:
         return setting.value
 
     def contact(self, field: str, setting: Setting) -> Any:
+        keys = dict.fromkeys(("gap", "restitution", "friction", "static_friction"), self.formula)
+        return self.made(Contact, field, setting, keys | {"slip": self.slip})
+
+    def friction(self, field: str, setting: Setting) -> Any:
+        keys = {"slip": self.slip, "force": self.formula, "static": self.formula}
+        return self.made(Friction, field, setting, keys)
+
+    def event(self, field: str, setting: Setting) -> Any:
+        keys: dict[str, Read] = {
+            "when": self.constraint,
+            "direction": _unquoted,
+            "only_if": self.condition,
+            "reset": self.each_named(self.formula, formulas.typed),
+            "stop": _unquoted,
+        }
+        return self.made(Event, field, setting, keys)
+
+    def slip(self, field: str, setting: Setting) -> Any:
+        return self.each(self.formula)(field, setting)
+
+    def made(self, kind: type, field: str, setting: Setting, readers: Mapping[str, Read]) -> Any:
+        """A contact, a friction or an event, from a table of its arguments."""
         keys = {standard(key): key for key in setting.value} if type(setting.value) is dict else {}
-        for key in keys.keys() - CONTACT_KEYS:
-            hint = near(key, CONTACT_KEYS) or f" Its keys are {listed(CONTACT_KEYS)}."
-            return self.refuse(setting.part(keys[key]), f"a contact has no key {shown(key)}.{hint}")
-        if "gap" not in keys:
-            return self.refuse(setting, f'{field} has no gap. Give it one, as in gap = "x + 0.1".')
-        parts = {name: self.formula(name, setting.part(key)) for name, key in keys.items()}
+        for key in (key for key in keys if key not in readers):
+            hint = near(key, readers) or f" Its keys are {listed(readers)}."
+            noun = {Contact: "a contact", Friction: "a friction", Event: "an event"}[kind]
+            return self.refuse(setting.part(keys[key]), f"{noun} has no key {shown(key)}.{hint}")
+        for key, example in NEEDED[kind].items():
+            if key not in keys:
+                remedy = f'Give it one, as in {key} = "{example}".'
+                return self.refuse(setting, f"{field} has no {key}. {remedy}")
+        refused = self.refused
+        parts = {name: readers[name](name, setting.part(key)) for name, key in keys.items()}
         try:
-            return None if None in parts.values() else Contact(**parts)
+            return kind(**parts) if self.refused == refused else None
         except InputError as error:
-            return self.refuse(setting.part(keys.get("restitution", keys["gap"])), str(error))
+            key = keys.get(re.split(r"\W", str(error))[0], "")
+            return self.refuse(setting.part(key) if key else setting, _reworded(str(error)))
 
     def point_force(self, field: str, setting: Setting) -> Any:
         if not isinstance(setting.value, list) or len(setting.value) != 2:
@@ -130,7 +186,7 @@ class _Reader:
         point = where.value if isinstance(where.value, str) else vector(field, where)
         return point, vector(field, setting.part(1))
 
-    def each(self, read: Callable[[str, Setting], Any]) -> Callable[[str, Setting], Any]:
+    def each(self, read: Read) -> Read:
         """For a list. A single item need not stand in brackets."""
 
         def items(field: str, setting: Setting) -> list[Any]:
@@ -141,9 +197,7 @@ class _Reader:
 
         return items
 
-    def each_named(
-        self, read: Callable[[str, Setting], Any], name_of: Callable[[str], str] = str
-    ) -> Callable[[str, Setting], Any]:
+    def each_named(self, read: Read, name_of: Callable[[str], str] = str) -> Read:
         """For a table."""
 
         def items(field: str, setting: Setting) -> Any:
@@ -156,6 +210,13 @@ class _Reader:
             }
 
         return items
+
+
+def _unquoted(field: str, setting: Setting) -> Any:
+    """Among formulas, people put these in quotes too."""
+    words = {"1": 1, "+1": 1, "0": 0, "-1": -1, "true": True, "false": False}
+    value = setting.value
+    return words.get(formulas.typed(value).lower(), value) if isinstance(value, str) else value
 
 
 def _checked_count(field: str, setting: Setting) -> int:
@@ -198,4 +259,6 @@ def _unknown(name: str, coords: Collection[str], valued: Collection[str]) -> str
 
 def _reworded(message: str) -> str:
     """As a file writes them: x' for SymPy's x.diff()."""
-    return message.replace(".diff()**2", "'^2")
+    message = re.sub(r"Derivative\((\w+)\(t\), t\)", r"\1'", message)
+    message = re.sub(r"slip=(\S+)\.diff\(\)", 'slip = "\\1\'"', message)
+    return message.replace(".diff()**2", "'^2").replace(".diff()", "'")

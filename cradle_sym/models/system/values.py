@@ -137,6 +137,8 @@ def check_parameters(code: SystemCode, p: Array) -> Array:
             raise InputError(
                 f"the restitution of contact {k + 1}, {formula}, is {e:g}, but must be from 0 to 1."
             )
+    for k in code.steady_grips:
+        _check_grip(code, k, evaluate(code, code.grip_names[k], 0.0, places[0], places[0], p), "")
     # A mass matrix that varies may well be sound at the start, if only there.
     steady = not code.equations.mass.has(code.equations.t, *code.equations.q)
     matrices = [mass_matrix(code, 0.3, q, p) for q in places]
@@ -145,6 +147,36 @@ def check_parameters(code: SystemCode, p: Array) -> Array:
         if all(idle):
             raise _singular(idle[0], "")
     return restitutions
+
+
+def _check_grip(code: SystemCode, k: int, values: Array, where: str, ordered: bool = True) -> None:
+    e = code.equations
+
+    def told(i: int) -> str:
+        name, formula = e.dry_frictions[k].grips[i]
+        return f"{name}{'' if formula.is_Number else f', {e.thaw(formula)},'} is {values[i]:g}"
+
+    for i in (i for i, value in enumerate(values) if not 0 <= value < np.inf):
+        raise InputError(f"{told(i)}{where}, but must be finite, and 0 or more.")
+    if ordered and values[1] < values[0] * (1 - MISFIT):
+        raise InputError(
+            f"{told(1)}{where}, but {told(0)}. Make the static value at least the sliding one, or "
+            "leave it out."
+        )
+
+
+def _check_grips_at_start(code: SystemCode, t: float, q: Array, v: Array, p: Array) -> None:
+    """Friction may grow with the speed, so it is held against the static value at no slip."""
+    names = iter(code.slip_names)
+    for k, friction in enumerate(code.frictions):
+        own = [next(names) for _ in range(friction.slips)]
+        if k in code.steady_grips:
+            continue
+        slips = np.array([evaluate(code, name, t, q, v, p) for name in own])
+        stuck = v - np.linalg.lstsq(slips[:, :-3], slips[:, :-3] @ v + slips[:, -2])[0]
+        now, at_rest = (evaluate(code, code.grip_names[k], t, q, x, p) for x in (v, stuck))
+        _check_grip(code, k, now, " at the start", ordered=False)
+        _check_grip(code, k, at_rest, " at no slip")
 
 
 def _singular(names: list[str], where: str) -> InputError:
@@ -195,11 +227,11 @@ def check_start(code: SystemCode, t: float, q: Array, v: Array, p: Array) -> Arr
         )
     arguments = np.float64(t), *q, *v, *p
     with np.errstate(all="ignore"):
-        terms = {x: code.evaluate(x, *arguments) for x in ("dynamics", "energies", *code.row_names)}
+        terms = {x: code.evaluate(x, *arguments) for x in ("dynamics", "energies", *code.titles)}
     for name, values in terms.items():
         if not all(map(isfinite, values)):
             place = ", ".join(f"{x.name} = {y:g}" for x, y in zip(code.equations.q, q, strict=True))
-            what = name.replace("_", " ") if name in code.row_names else "an energy or a force"
+            what = code.titles.get(name, "an energy or a force")
             raise InputError(
                 f"{what} has no finite value or slope at the start, {place}. Look for a division "
                 "by zero or the root of a negative number, or start elsewhere."
@@ -209,12 +241,13 @@ def check_start(code: SystemCode, t: float, q: Array, v: Array, p: Array) -> Arr
     sizes, faults = evaluate(code, "gap_sizes", t, q, v, p), Faults()
     for k, name in enumerate(code.row_names):
         faults.check(_check_row, code, k, np.array(terms[name], dtype=float), v, sizes[k])
+    faults.check(_check_grips_at_start, code, t, q, v, p)
     faults.raise_any()
     return sizes
 
 
 def _check_row(code: SystemCode, k: int, row: Array, v: Array, size: float) -> None:
-    definition, name = code.equations.definition, code.row_names[k].replace("_", " ")
+    definition, name = code.equations.definition, code.titles[code.row_names[k]]
     gradient, (value, wall_rate, _) = row[:-3], row[-3:]
     if k < len(definition.contacts):
         if value < -MISFIT * size:
@@ -236,7 +269,8 @@ def _check_row(code: SystemCode, k: int, row: Array, v: Array, size: float) -> N
         )
     speed = gradient @ v + wall_rate
     if abs(speed) > MISFIT * (np.abs(gradient).max() * np.abs(v).max() + abs(wall_rate)):
+        verb = "is" if code.is_rolling[k] else "changes at the rate"
         raise InputError(
-            f"the starting velocities break {name}: {formula} changes at the rate {speed:.3g}, "
-            "not 0. Give v0 along the constraint."
+            f"the starting velocities break {name}: {formula} {verb} {speed:.3g}, not 0. Give v0 "
+            "along the constraint."
         )

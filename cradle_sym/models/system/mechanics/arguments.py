@@ -1,6 +1,7 @@
 """From a source and the keywords of `from_mechanics` to the parts of a system."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import sympy as sp
@@ -13,19 +14,21 @@ from cradle_sym.models.system.definition import (
     by_coordinate,
     checked_constraints,
 )
-from cradle_sym.models.system.expressions import expression
+from cradle_sym.models.system.expressions import expression, several
 from cradle_sym.models.system.mechanics.bodies import energies_of
+from cradle_sym.models.system.mechanics.friction import friction_apart
 from cradle_sym.models.system.mechanics.loads import loads_of
 from cradle_sym.models.system.mechanics.sources import Mechanism, asked, inertial, mechanism_of
 from cradle_sym.models.system.mechanics.speeds import Kinematics
+from cradle_sym.models.system.nonsmooth import Contact, Event, Friction
 
-PASSED_ON = [name for name in ARGUMENTS if name != "coords"]
+PASSED_ON = [name for name in (*ARGUMENTS, "frictions", "events") if name != "coords"]
 
 
 def system_arguments(
     source: Any, bodies: Any, frame: Any, loads: Any, origin: Any, parts: dict[str, Any]
 ) -> dict[str, Any]:
-    """Energies, forces and constraints in `parts` are added to those of the source."""
+    """Energies, forces, frictions and constraints in `parts` are added to those of the source."""
     if stray := next((name for name in parts if name not in PASSED_ON), None):
         hint = near(stray, [*PASSED_ON, "loads"]) or f" It takes loads, {', '.join(PASSED_ON)}."
         raise InputError(f"from_mechanics has no argument {stray}.{hint}")
@@ -35,8 +38,8 @@ def system_arguments(
     fixed = origin if isinstance(origin, me.Point) else mechanism.origin
     mechanism = mechanism._replace(loads=[*mechanism.loads, *loads], origin=fixed)
     coords, x = mechanism.coords, Kinematics(mechanism)
-    _refuse_nonholonomic(x)
-    energies, acting = energies_of(mechanism, x), loads_of(mechanism, x)
+    energies = energies_of(mechanism, x)
+    acting, frictions = friction_apart(loads_of(mechanism, x), x)
     given = by_coordinate("forces", parts.get("forces"), coords)
     forces = {q: force.xreplace(x.in_rates) for q, force in given.items()}
     for load in (load for load in acting if load.is_work):
@@ -46,26 +49,33 @@ def system_arguments(
     def added(name: str, *own: sp.Expr) -> sp.Expr:
         return sp.Add(*own, expression(name, parts.get(name, 0)).xreplace(x.in_rates))
 
+    def in_rates(name: str) -> list[Any]:
+        return [_in_rates(part, x) for part in several(parts.get(name, ()))]
+
+    held = [c.xreplace(x.in_rates) for c in checked_constraints(parts.get("constraints", ()))]
     return parts | {
         "coords": coords,
         "kinetic": added("kinetic", energies.kinetic),
         "potential": added("potential", energies.potential, *(load.potential for load in acting)),
         "dissipation": added("dissipation", *(load.dissipation for load in acting)),
         "forces": {q: force for q, force in forces.items() if force != 0},
-        "constraints": mechanism.constraints + checked_constraints(parts.get("constraints", ())),
+        "constraints": [*mechanism.constraints, *x.nonholonomic, *held],
+        "contacts": in_rates("contacts"),
+        "frictions": frictions + in_rates("frictions"),
+        "events": in_rates("events"),
         "points": _places(parts.get("points"), mechanism),
         "motions": energies.motions,
     }
 
 
-def _refuse_nonholonomic(x: Kinematics) -> None:
-    for constraint in x.nonholonomic:
-        raise InputError(
-            f"the nonholonomic constraint {constraint} cannot be simulated: it ties the rates in a "
-            "way that no holonomic constraint does. If it can be integrated, as rolling along a "
-            "line can, give the result as one. Or build it into the velocities of the bodies, "
-            "with one coordinate for each free speed."
-        )
+def _in_rates(part: Any, x: Kinematics) -> Any:
+    """A contact, friction or event without generalised speeds. `System` refuses anything else."""
+    if isinstance(part, Event) and part.reset:
+        rates = {u: rate for u, rate in x.in_rates.items() if rate.is_Derivative}
+        part = replace(part, reset={rates.get(key, key): new for key, new in part.reset.items()})
+    if isinstance(part, Contact | Friction | Event):
+        return part.mapped(lambda expr: expr.xreplace(x.in_rates))
+    return part
 
 
 def _places(points: Any, mechanism: Mechanism) -> Any:

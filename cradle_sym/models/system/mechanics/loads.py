@@ -39,7 +39,8 @@ def loads_of(mechanism: Mechanism, x: Kinematics) -> list[Load]:
         pushes = [load for actuator in mechanism.actuators for load in actuator.to_loads()]
         return [Load(_forces([load], mechanism, x)) for load in (*mechanism.loads, *pushes)]
     loads = [part for load in mechanism.loads for part in _weight_apart(load, mechanism, x)]
-    loads += [_of_actuator(actuator, mechanism, x) for actuator in mechanism.actuators]
+    actuators = (part for actuator in mechanism.actuators for part in _viscous_apart(actuator))
+    loads += [_of_actuator(actuator, mechanism, x) for actuator in actuators]
     return _without_repeats([load for load in loads if any(load.forces)], mechanism.bodies, x)
 
 
@@ -108,6 +109,15 @@ def _heights(
             yield -weight.dot(place.pos_from(fixed))
     if not forces.has(x.time):
         yield -forces.dot(x.coords)
+
+
+def _viscous_apart(actuator: Any) -> list[Any]:
+    """SymPy's Coulomb friction, which came with 1.14, has a damper built in."""
+    coulomb: Any = getattr(me, "CoulombKineticFriction", ())
+    if not isinstance(actuator, coulomb) or actuator.sigma == 0:
+        return [actuator]
+    damper = me.LinearDamper(actuator.sigma, actuator.pathway)
+    return [me.ForceActuator(actuator.force - damper.force, actuator.pathway), damper]
 
 
 def _of_actuator(actuator: Any, mechanism: Mechanism, x: Kinematics) -> Load:

@@ -1,6 +1,7 @@
 """Writes generalised speeds in the coordinates and their rates, which are a system's state."""
 
 from collections.abc import Iterator
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,7 @@ from cradle_sym.models.system.parameters import symbols_in
 from cradle_sym.models.system.variables import Variables
 
 MOST_ITERATIONS = 50
+MOST_CHOICES = 60  # of the rows that give the speeds
 
 
 class Kinematics(Variables):
@@ -32,21 +34,19 @@ class Kinematics(Variables):
         unknowns = {u: sp.Dummy(u.name, real=True) for u in speeds if u not in self.in_rates}
         given = (*mechanism.kinematics, *mechanism.velocity_constraints)
         rows = [self.plain(row.xreplace(self.in_rates | unknowns)) for row in given]
-        solved = self._solved(rows[: len(mechanism.kinematics)], list(unknowns.values()))
-        later = [row.xreplace(solved) for row in rows]
-        solved |= self._solved(later, [u for u in unknowns.values() if u not in solved])
+        count, wanted = len(mechanism.kinematics), list(unknowns.values())
+        solved = self._speeds(rows[:count], rows, wanted)
         if missing := [u.name for u in unknowns.values() if u not in solved]:
             raise InputError(
                 f"the kinematic differential equations do not fix {listed(missing)}, but the state "
                 "is the coordinates and their rates. Add a coordinate, such as a distance or an "
                 f"angle turned, whose rate is {missing[0]}."
             )
+        if self._unmet(rows[:count], solved):  # there are more coordinates than speeds
+            defining, ties = self._defining(rows[:count], wanted)
+            solved, rows = self._speeds(defining, rows, wanted), ties + rows
         self.in_rates |= {u: self.thaw(solved[x]) for u, x in unknowns.items()}
-        self.nonholonomic = [
-            original
-            for original, row in zip(given, rows, strict=True)
-            if not cancels([row.xreplace(solved)], self.within_constraints())
-        ]
+        self.nonholonomic = [self.thaw(row) for row in self._independent(self._unmet(rows, solved))]
 
     def plain(self, expr: Any) -> Any:
         """Whatever else it depends on stands as a symbol, so that it can be tried in numbers."""
@@ -61,6 +61,66 @@ class Kinematics(Variables):
     def cancel(self, exprs: Any) -> bool:
         """Whether these, in plain symbols, are all zero in every state."""
         return cancels(exprs, trials([*self.q, *self.v, self.t]))
+
+    def _speeds(
+        self, first: list[sp.Expr], rows: list[sp.Expr], unknowns: list[sp.Symbol]
+    ) -> dict[Any, Any]:
+        """From the `first` rows, and from all of them where those do not do."""
+        solved = self._solved(first, unknowns)
+        later = [row.xreplace(solved) for row in rows]
+        return solved | self._solved(later, [u for u in unknowns if u not in solved])
+
+    def _unmet(self, rows: list[sp.Expr], solved: dict[Any, Any]) -> list[sp.Expr]:
+        """Those that tie the rates as no holonomic constraint does."""
+        ties = (row.xreplace(solved) for row in rows)
+        return [tie for tie in ties if not cancels([tie], self.within_constraints())]
+
+    def _defining(
+        self, rows: list[sp.Expr], unknowns: list[sp.Symbol]
+    ) -> tuple[list[sp.Expr], list[sp.Expr]]:
+        """The rows to take the speeds from, so that the others are constraints in every position.
+
+        Where there are no such rows, as for a skate, it is all of them; and then one constraint
+        is that they agree, which a determinant says without ever losing its slope.
+        """
+        defining, ties = [row for row in rows if not row.has(*unknowns)], []
+        links = [pair for row in rows for pair in _pairs(row, unknowns)]
+        for block in connected_components((unknowns, links)):
+            own = [row for row in rows if row.has(*block)]
+            chosen = self._sufficient(own, block) if len(own) > len(block) else own
+            if chosen is None and len(own) == len(block) + 1:
+                rest = sp.Matrix(own).xreplace(dict.fromkeys(block, 0))
+                ties.append(sp.Matrix(own).jacobian(block).row_join(rest).det("laplace"))
+            defining += own if chosen is None else chosen
+        return defining, ties
+
+    def _sufficient(self, rows: list[sp.Expr], block: list[sp.Symbol]) -> list[sp.Expr] | None:
+        """Fewer rows, which fix these speeds wherever all of them do."""
+        for some in islice(combinations(rows, len(block)), MOST_CHOICES):
+            determinant = sp.Matrix(some).jacobian(block).det("laplace")
+            if self.cancel([determinant]):
+                continue
+            if not sp.numer(Equations.tidy(determinant)).has(self.t, *self.q):
+                return list(some)
+        # No three rows of a quaternion's four do, but those of the place where a ball is may go.
+        slopes = sp.Matrix(rows).jacobian(block)
+        idle = [v for q, v in zip(self.q, self.v, strict=True) if not slopes.has(q)]
+        kept = [row for row in rows if not row.has(*idle)]
+        rank = _rank(Trial(self.q), sp.Matrix(kept).jacobian(block)) if kept else 0
+        return kept if rank == len(block) < len(kept) < len(rows) else None
+
+    def _independent(self, ties: list[sp.Expr]) -> list[sp.Expr]:
+        """Without those that follow from earlier ones and the holonomic constraints."""
+        if not ties:
+            return []
+        trial = next(self.within_constraints(), Trial(self.q))
+        slopes = self.jacobian(self.constraints, self.q)
+        kept: list[sp.Expr] = []
+        for tie in ties:
+            more = slopes.col_join(self.gradient(tie, self.v).T)
+            if _rank(trial, more) > _rank(trial, slopes) or more.has(*self.v):
+                slopes, kept = more, [*kept, tie]
+        return kept
 
     def _solved(self, rows: list[sp.Expr], unknowns: list[sp.Symbol]) -> dict[Any, Any]:
         """Those that the linear equations fix. One that has a row to itself is taken from there."""
@@ -109,6 +169,11 @@ def _outright(rows: list[sp.Expr], unknowns: list[sp.Symbol]) -> dict[Any, Any]:
         if len(held) == 1 and (slope := row.diff(held[0])).is_number and slope != 0:
             solved.setdefault(held[0], -row.xreplace({held[0]: sp.S.Zero}) / slope)
     return solved
+
+
+def _rank(trial: Trial, matrix: sp.Matrix) -> int:
+    table = np.nan_to_num(trial.array(matrix))
+    return int(np.linalg.matrix_rank(table, 1e-9 * np.abs(table).max())) if table.size else 0
 
 
 def _pairs(row: sp.Expr, unknowns: list[sp.Symbol]) -> list[tuple[Any, Any]]:
