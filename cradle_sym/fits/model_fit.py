@@ -67,7 +67,8 @@ class _Curve:
         self.t, self.y, self.recorded = t, y, recorded
         self.size = float(np.nanmax(np.nanstd(y, axis=0)))
         speed = float(np.nanmax(np.abs(np.diff(y, axis=0)) / np.diff(t)[:, None], initial=0))
-        state = np.repeat([self.size, speed or self.size / np.ptp(t)], len(start.x) // 2)
+        rates = (len(start.x) - start.more) // 2
+        state = np.repeat([self.size, speed or self.size / np.ptp(t)], [rates + start.more, rates])
         self.guess = np.append([u.guess for u in unknowns], start.x)
         self.space = Space(
             np.append([u.size for u in unknowns], state),

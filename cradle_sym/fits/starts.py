@@ -27,10 +27,14 @@ class Glimpse(NamedTuple):
 
 
 class Start(NamedTuple):
-    """`state(x)` gives q and v. The first half of x moves the coordinates, the second the rates."""
+    """`state(x)` gives q and v. The first half of x moves the coordinates, the second the rates.
+
+    Where something rolls, x begins with `more` that move the coordinates alone.
+    """
 
     x: Array
     state: Callable[[Array], tuple[Array, Array]]
+    more: int = 0
 
 
 def glimpse(series: Series, coordinates: list[int], q: Array, v: Array) -> Glimpse:

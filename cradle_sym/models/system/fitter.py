@@ -73,4 +73,5 @@ def _start(numbers: Numbers, t: float, seen: Glimpse) -> Start:
         v[loose] -= np.linalg.lstsq(table[:, :-3][:, loose], table[:, :-3] @ v + table[:, -2])[0]
         return q, v
 
-    return Start(np.zeros(shifts.shape[1] + pushes.shape[1]), state)
+    places, rates = shifts.shape[1], pushes.shape[1]
+    return Start(np.zeros(places + rates), state, places - rates)

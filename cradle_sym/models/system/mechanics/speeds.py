@@ -80,22 +80,22 @@ class Kinematics(Variables):
     ) -> tuple[list[sp.Expr], list[sp.Expr]]:
         """The rows to take the speeds from, so that the others are constraints in every position.
 
-        Where there are no such rows, as for a skate, it is all of them; and then one constraint
-        is that they agree, which a determinant says without ever losing its slope.
+        Where that takes one row more than there are speeds, as for a skate, it is a constraint too
+        that they agree. A determinant says so without ever losing its slope.
         """
         defining, ties = [row for row in rows if not row.has(*unknowns)], []
         links = [pair for row in rows for pair in _pairs(row, unknowns)]
         for block in connected_components((unknowns, links)):
             own = [row for row in rows if row.has(*block)]
-            chosen = self._sufficient(own, block) if len(own) > len(block) else own
-            if chosen is None and len(own) == len(block) + 1:
+            own = self._sufficient(own, block) if len(own) > len(block) else own
+            if len(own) == len(block) + 1:
                 rest = sp.Matrix(own).xreplace(dict.fromkeys(block, 0))
                 ties.append(sp.Matrix(own).jacobian(block).row_join(rest).det("laplace"))
-            defining += own if chosen is None else chosen
+            defining += own
         return defining, ties
 
-    def _sufficient(self, rows: list[sp.Expr], block: list[sp.Symbol]) -> list[sp.Expr] | None:
-        """Fewer rows, which fix these speeds wherever all of them do."""
+    def _sufficient(self, rows: list[sp.Expr], block: list[sp.Symbol]) -> list[sp.Expr]:
+        """As few rows as fix these speeds wherever all of them do."""
         for some in islice(combinations(rows, len(block)), MOST_CHOICES):
             determinant = sp.Matrix(some).jacobian(block).det("laplace")
             if self.cancel([determinant]):
@@ -107,7 +107,7 @@ class Kinematics(Variables):
         idle = [v for q, v in zip(self.q, self.v, strict=True) if not slopes.has(q)]
         kept = [row for row in rows if not row.has(*idle)]
         rank = _rank(Trial(self.q), sp.Matrix(kept).jacobian(block)) if kept else 0
-        return kept if rank == len(block) < len(kept) < len(rows) else None
+        return kept if rank == len(block) < len(kept) else rows
 
     def _independent(self, ties: list[sp.Expr]) -> list[sp.Expr]:
         """Without those that follow from earlier ones and the holonomic constraints."""
