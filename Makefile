@@ -42,6 +42,7 @@ benchmark: $(READY)
 	"$(BIN)/python" benchmarks/startup.py
 	"$(BIN)/python" benchmarks/contact.py
 	"$(BIN)/python" benchmarks/systems.py
+	"$(BIN)/python" benchmarks/friction.py
 	"$(BIN)/python" benchmarks/fits.py
 	"$(BIN)/python" benchmarks/world.py
 

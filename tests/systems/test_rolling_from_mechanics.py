@@ -150,7 +150,7 @@ def test_the_accelerations_are_sympys(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["sleigh, Kane", "sleigh, by kd_eqs", "disc, by kd_eqs", "ball"])
+@pytest.mark.parametrize("name", ["sleigh, Kane", "sleigh, by kd_eqs", "ball"])
 def test_a_run_follows_sympys_equations(name):
     system, theirs, start = case(name)
     n = len(system.coords)

@@ -61,9 +61,10 @@ def walls_of(numbers: Numbers, t: Array, q: Array) -> list[Wall]:
 def _trials(numbers: Numbers, t: Array, q: Array) -> list[tuple[dict[str, Array], Array]]:
     """The points and gaps at places well off the path, where no chance likeness survives."""
     rng, reach = np.random.default_rng(0), np.abs(q).max(axis=0)
+    reach = np.where(reach > EXACT * reach.max(), reach, 1)  # one that is held at 0 has only noise
     trials = []
     for frame in rng.integers(len(t), size=TIMES):
-        places = q[frame] + np.where(reach > 0, reach, 1) * rng.normal(size=(TRIALS, len(reach)))
+        places = q[frame] + reach * rng.normal(size=(TRIALS, len(reach)))
         times = np.full(TRIALS, t[frame])
         trials.append((numbers.points(times, places), numbers.gaps(times, places)))
     return trials
