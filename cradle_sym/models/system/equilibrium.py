@@ -14,6 +14,7 @@ from cradle_sym.models.system.algebra.roots import Unsolved, is_zero, solutions
 from cradle_sym.models.system.algebra.trials import Trial
 from cradle_sym.models.system.algebra.unspecified import Unspecified
 from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.sliding import steady_sliding
 from cradle_sym.models.system.typed_start import rounding
 from cradle_sym.quantities import Array
 from cradle_sym.symbolic.emitter import Routine, emit_module
@@ -34,10 +35,16 @@ class Statics:
     """The forces on a system at rest, and its constraints: all zero in equilibrium.
 
     Terms that vary with the time drive the system about its equilibrium, and are left out.
-    With constant `rates` for some coordinates, they are those of a steady motion.
+    With constant `rates` for some coordinates, they are those of a steady motion. Dry friction
+    counts where it slides on, for the parameters' `numbers` if there are any.
     """
 
-    def __init__(self, equations: Equations, rates: dict[Any, Any] | None = None) -> None:
+    def __init__(
+        self,
+        equations: Equations,
+        rates: dict[Any, Any] | None = None,
+        numbers: dict[Any, Any] | None = None,
+    ) -> None:
         self.equations = e = equations
         self.rates = rates or {}
         count = len(e.definition.constraints)
@@ -49,13 +56,15 @@ class Statics:
                 "a constraint moves with time, so the system has no equilibrium. "
                 "Use coordinates that move with it."
             )
-        forces = e.forcing.xreplace(e.at_rest | self.rates) + held
-        self.balances = [*map(self._undriven, forces), *constraints]
+        state = e.at_rest | self.rates
+        self.sliding = steady_sliding(e, self.rates, numbers or {})
+        forces = (e.forcing + self.sliding.forces).xreplace(state) + held
+        self.balances = [*map(self._undriven, forces), *(x.xreplace(state) for x in constraints)]
         self.names = [f"the force on {q.name}" for q in e.q]
         self.names += [f"constraint {k + 1}" for k in range(count)]
-        if self.rates:
-            self.balances += e.constraint_jacobian * sp.Matrix(e.v).xreplace(e.at_rest | self.rates)
-            self.names += [f"the rate of constraint {k + 1}" for k in range(count)]
+        for k in (k for k in range(count) if self.rates and k not in e.definition.rolling):
+            self.balances.append(e.constraint_jacobian.row(k).dot(e.v).xreplace(state))
+            self.names.append(f"the rate of constraint {k + 1}")
 
     def depends_on(self, *coords: sp.Symbol) -> bool:
         """A coordinate may stand in the forces and still cancel out of them."""
@@ -104,6 +113,8 @@ class Statics:
             f" For a steady motion, give a rate too, as {{{self.equations.q[i].name}.diff(): w}}."
             for i in self.equations.cyclic[:1]
         )
+        if self.sliding.stuck:
+            fault += ", unless dry friction holds it, and then it has no small motions"
         return InputError(
             f"{place} is no equilibrium: {fault}. Give another point, or leave `at` out to have "
             f"one found.{moving}"

@@ -7,7 +7,7 @@ import sympy as sp
 from numpy.typing import NDArray
 
 from cradle_sym.errors import InputError
-from cradle_sym.models.system.algebra.determinants import determinant
+from cradle_sym.models.system.algebra.determinants import TooLarge, determinant
 from cradle_sym.models.system.algebra.forms import length, opaquely, shortest
 from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.algebra.tidier import Tidier
@@ -25,7 +25,7 @@ MOST_OPERATIONS = 600  # in its entries
 def numeric_modes(M: Array, G: Array, K: Array, held: Array) -> tuple[Array, Array]:
     from scipy import linalg
 
-    unit, basis = _free_directions(M, held)
+    unit, basis = free_directions(M, held)
     M, G, K = (basis.T @ matrix @ basis for matrix in (M, G, K))
     n = len(M)
     if G.any():
@@ -47,7 +47,7 @@ def numeric_modes(M: Array, G: Array, K: Array, held: Array) -> tuple[Array, Arr
 
 def numeric_roots(M: Array, C: Array, K: Array, held: Array) -> Array:
     """Each s for which a motion e^(s t) exists, by real and then by imaginary part."""
-    basis = _free_directions(M, held)[1]
+    basis = free_directions(M, held)[1]
     M, C, K = (basis.T @ matrix @ basis for matrix in (M, C, K))
     state = np.block([[0 * M, np.eye(len(M))], [-np.linalg.solve(M, K), -np.linalg.solve(M, C)]])
     roots = np.linalg.eigvals(state).astype(complex)
@@ -64,7 +64,7 @@ def grows(roots: Array) -> bool:
     return bool(np.any(roots.real > GROWTH * np.abs(roots).max(initial=0)))
 
 
-def _free_directions(M: Array, held: Array) -> tuple[Array, Array]:
+def free_directions(M: Array, held: Array) -> tuple[Array, Array]:
     """Coordinates may have very different units, so each is scaled by its inertia first."""
     from scipy import linalg
 
@@ -87,11 +87,16 @@ def free_basis(held: sp.Matrix) -> sp.Matrix:
     return sp.Matrix.hstack(sp.zeros(held.cols, 0), *held.nullspace(iszerofunc=is_zero))
 
 
-def characteristic_factors(dynamic: sp.Matrix, x: sp.Symbol) -> list[tuple[sp.Poly, int]]:
+def characteristic_factors(
+    dynamic: sp.Matrix, x: sp.Symbol, most: int = MOST_UNKNOWNS
+) -> list[tuple[sp.Poly, int]]:
     """Those of its determinant that hold x, with their powers."""
-    if dynamic.rows > MOST_UNKNOWNS or sum(length(e)[0] for e in dynamic) > MOST_OPERATIONS:
+    if dynamic.rows > most or sum(length(e)[0] for e in dynamic) > MOST_OPERATIONS:
         raise _no_closed_form()
-    whole = sp.numer(opaquely(sp.together, opaquely(sp.expand, determinant(dynamic))))
+    try:
+        whole = sp.numer(opaquely(sp.together, opaquely(sp.expand, determinant(dynamic))))
+    except TooLarge:
+        raise _no_closed_form() from None
     powers = opaquely(sp.factor, sp.expand_mul(whole)).as_powers_dict()
     return [(sp.Poly(base, x), int(n)) for base, n in powers.items() if base.has(x)]
 
@@ -138,8 +143,15 @@ def exact_shapes(
 
 
 def exact_roots(tidy: Tidier, M: sp.Matrix, C: sp.Matrix, K: sp.Matrix) -> list[sp.Expr]:
-    s, roots = sp.Dummy("s"), []
-    for factor, times in characteristic_factors(K + s * C + s**2 * M, s):
+    s = sp.Dummy("s")
+    return factored_roots(tidy, K + s * C + s**2 * M, s)
+
+
+def factored_roots(
+    tidy: Tidier, dynamic: sp.Matrix, s: sp.Symbol, most: int = MOST_UNKNOWNS
+) -> list[sp.Expr]:
+    roots = []
+    for factor, times in characteristic_factors(dynamic, s, most):
         coefficients = factor.all_coeffs()
         if factor.degree() % 2 or any(coefficients[1::2]):
             roots += _roots(tidy, factor) * times

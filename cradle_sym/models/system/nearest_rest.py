@@ -30,7 +30,8 @@ class Rest(NamedTuple):
 class RestSearch:
     """Newton's method from many guesses, since from one it finds a hilltop as soon as a valley.
 
-    Each coordinate is weighted by its inertia, so that the user's units do not matter.
+    Each coordinate is weighted by its inertia, so that the user's units do not matter. Rolling
+    allows whole curves of rests, so the move to one must be a move that it allows at the start.
     """
 
     def __init__(self, code: SystemCode, statics: Statics, p: Array, t: float, start: Array):
@@ -38,6 +39,9 @@ class RestSearch:
         self.n, self.contacts = code.n, len(code.equations.definition.contacts)
         inertias = np.diag(values.mass_matrix(code, t, start, p))
         self.weight = np.sqrt(np.where(inertias > 0, inertias, 1.0))
+        self.tracks = np.zeros((len(statics.multipliers), self.n))
+        for k in code.equations.definition.rolling:
+            self.tracks[k] = values.rows(code, t, start, 0 * start, p)[self.contacts + k, : self.n]
 
     def nearest(self) -> Rest | None:
         with np.errstate(all="ignore"):
@@ -65,14 +69,25 @@ class RestSearch:
             kinetic, potential, _ = self._at("energies", q)
             return float((potential - kinetic) / self.weight.max() ** 2)
 
-        held = slice(self.contacts, len(self.code.row_names))
-        constraints: Any = [{"type": "eq", "fun": lambda q: self._at("gaps", q)[held]}]
+        def misfits(q: Array) -> Array:
+            held = self._at("gaps", q)[self.contacts : len(self.code.row_names)]
+            return np.asarray(held + self.tracks @ (q - self.start))
+
+        constraints: Any = [{"type": "eq", "fun": misfits}]
         nudged = self.start + 1e-3 * np.abs(self.start).max()
         constraints = constraints if self.statics.multipliers else []
         return minimize(height, nudged, method="SLSQP", constraints=constraints).x
 
     def _at(self, name: str, q: Array) -> Array:
         return values.evaluate(self.code, name, self.t, q, 0 * q, self.p)
+
+    def _balances(self, x: Array) -> tuple[Array, Array, Array]:
+        (residual, size, slopes), n = self.statics.in_numbers(x, self.p), self.n
+        tracks = self.tracks * ~slopes[n:, :n].any(axis=1, keepdims=True)  # unless it fixes a place
+        residual[n:] += tracks @ (x[:n] - self.start)
+        size[n:] += np.abs(tracks) @ (np.abs(x[:n]) + np.abs(self.start))
+        slopes[n:, :n] += tracks
+        return residual, size, slopes
 
     def _solve(self, guess: Array) -> Array | None:
         """The coordinates and then the multipliers, if the forces come to balance."""
@@ -84,7 +99,7 @@ class RestSearch:
         noise = ROUNDING * np.abs(self.weight * [guess, self.start]).max() / self.weight
         farthest = FARTHEST * np.maximum(np.abs(self.start), 1)
         for _ in range(MOST_STEPS):
-            residual, size, slopes = self.statics.in_numbers(x, self.p)
+            residual, size, slopes = self._balances(x)
             if not np.isfinite(size).all() or np.any(np.abs(x[:n]) > farthest):
                 return None
             step = self._step(slopes, residual)
@@ -110,8 +125,8 @@ class RestSearch:
         if faint.any() or values.without_inertia(self.code, mass):  # a pole of the coordinates
             mass = np.diag(self.weight**2)
         turning = self.statics.gyroscopic(self.t, q, self.p)
-        frequencies = numeric_modes(mass, turning, -slopes[:n, :n], slopes[n:, :n])[0]
-        unstable = np.any(np.abs(frequencies.imag) > GROWTH * np.abs(frequencies).max())
+        frequencies = numeric_modes(mass, turning, -slopes[:n, :n], slopes[:n, n:].T)[0]
+        unstable = np.any(np.abs(frequencies.imag) > GROWTH * np.abs(frequencies).max(initial=0))
         behind = self._at("gaps", q)[: self.contacts] < (
             -values.MISFIT * self._at("gap_sizes", q)[: self.contacts]
         )

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import sympy as sp
 
 from cradle_sym.errors import InputError
 from cradle_sym.models.system import values
@@ -45,7 +46,9 @@ class Numbers(NamedTuple):
         return values.rows(self.code, t, q, v, self.p)
 
     def nearest_rest(self, t: float, near: Array) -> Rest | None:
-        return RestSearch(self.code, Statics(self.code.equations), self.p, t, near).nearest()
+        e = self.code.equations
+        statics = Statics(e, numbers=dict(zip(e.p, map(sp.Float, self.p), strict=True)))
+        return RestSearch(self.code, statics, self.p, t, near).nearest()
 
     def stable_rest(self, t: float, near: Array) -> Array | None:
         try:

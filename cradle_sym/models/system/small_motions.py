@@ -11,8 +11,6 @@ import numpy as np
 import sympy as sp
 
 from cradle_sym.errors import InputError
-from cradle_sym.models.system.algebra.roots import is_zero
-from cradle_sym.models.system.corners import agree, sides
 from cradle_sym.models.system.definition import by_coordinate, check_specified, checked_definition
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.equilibrium import (
@@ -30,17 +28,32 @@ from cradle_sym.models.system.modes import (
     numeric_modes,
     numeric_roots,
 )
-from cradle_sym.models.system.nonsmooth import Contact
 from cradle_sym.models.system.parameters import name_of, symbols_in
-from cradle_sym.models.system.stability import Linearisation, is_passive, is_symmetric
-from cradle_sym.models.system.steady_motion import check_steady, checked_state, tied_symbols
+from cradle_sym.models.system.rolling import exact_steered_roots, numeric_steered_roots, steering
+from cradle_sym.models.system.series import expanded
+from cradle_sym.models.system.sliding import SteadySliding
+from cradle_sym.models.system.stability import (
+    Linearisation,
+    is_passive,
+    is_symmetric,
+    meeting_resets,
+)
+from cradle_sym.models.system.steady_motion import (
+    check_steady,
+    checked_state,
+    rolled_rates,
+    tied_symbols,
+)
 from cradle_sym.models.system.values import checked_values
-from cradle_sym.symbolic.calculus import truncate
 
 TYPED = 1e-4  # by which a value that follows from the others may miss it
 _IGNORED = (
     "natural_frequencies leaves out the symmetric part of C, the friction, and here that {}. "
     "Read eigenvalues() instead, which counts every force."
+)
+_BETWEEN = (
+    "The eigenvalues hold between events. Event {} resets even the smallest motion, so they do not "
+    "decide whether it is stable. Simulate it, and read run.events."
 )
 
 
@@ -49,7 +62,8 @@ class SmallMotions:
     """The equations of `source`, expanded about an equilibrium. They keep its parameters.
 
     About a steady motion, `rates` has those that are not zero, as they were given, and `tied`
-    the value that the balance of forces gives to a symbol among them.
+    the value that the balance of forces gives to a symbol among them. Dry friction that slides on
+    there has become one of the forces. Any other is kept, as contacts and events are.
     """
 
     equations: Equations
@@ -60,6 +74,7 @@ class SmallMotions:
     rates: dict[sp.Expr, sp.Expr]
     tied: dict[sp.Expr, sp.Expr]
     loads: tuple[sp.Expr, ...]  # the multipliers there
+    sliding: SteadySliding  # in the plain symbols of `source`
 
     @cached_property
     def matrices(self) -> Linearisation:
@@ -68,6 +83,10 @@ class SmallMotions:
         raw = e.mass, -e.forcing.jacobian(e.v), -e.forcing.jacobian(e.q)
         M, C, K = (e.tidy(matrix).applyfunc(tidy.oriented) for matrix in raw)
         return Linearisation(M, C, K, e.constraint_jacobian)
+
+    @cached_property
+    def steering(self) -> sp.Matrix:
+        return self.equations.tidy(steering(self.equations))
 
     def frequencies(self, parameters: Mapping[Any, Any] | None) -> Any:
         """Warns if the friction that they leave out decides whether the motion is stable."""
@@ -96,12 +115,33 @@ class SmallMotions:
 
     def roots(self, parameters: Mapping[Any, Any] | None) -> Any:
         e = self.equations
+        if e.definition.frictions:
+            raise InputError(
+                "dry friction jumps where its slip is zero, so the motion there is no sum of "
+                "exponentials and has no eigenvalues. Use natural_frequencies, which leaves "
+                "friction out, or leave frictions out of the system."
+            )
+        if meeting := meeting_resets(e, {e.freeze(q): e.freeze(x) for q, x in self.state.items()}):
+            warnings.warn(_BETWEEN.format(meeting[0] + 1), stacklevel=3)
         if not self._is_exact(parameters) or not (e.used or e.functions):
             return self._roots(parameters)
+        if any(self.steering):
+            matrices = [*self._constant(damped=True), self.steering]
+            return list(map(e.thaw, exact_steered_roots(e.tidier(), matrices)))
         return list(map(e.thaw, exact_roots(e.tidier(), *self._along_basis(damped=True)[:3])))
 
+    @property
+    def state(self) -> dict[sp.Expr, sp.Expr]:
+        """The rates, and the coordinates that do not advance."""
+        time = self.equations.definition.time
+        places = {q: x for q, x in self.equilibrium.items() if q not in self.rates}
+        return places | {q.diff(time): self.rates.get(q, sp.S.Zero) for q in self.equilibrium}
+
     def _roots(self, parameters: Mapping[Any, Any] | None) -> Any:
-        return numeric_roots(*self._arrays(parameters, damped=True))
+        matrices = self._constant(damped=True)
+        if any(self.steering):
+            return numeric_steered_roots(*self._arrays(parameters, [*matrices, self.steering]))
+        return numeric_roots(*self._arrays(parameters, matrices))
 
     def _is_exact(self, parameters: Mapping[Any, Any] | None) -> bool:
         """Without values the answer is in symbols, unless all is decimals with damping."""
@@ -114,12 +154,17 @@ class SmallMotions:
         )
 
     def numeric_modes(self, parameters: Mapping[Any, Any] | None) -> tuple[Any, Any]:
-        M, C, K, held = self._arrays(parameters)
+        M, C, K, held = self._arrays(parameters, self._constant(damped=False))
         return numeric_modes(M, (C - C.T) / 2, K, held)
 
     def _constant(self, damped: bool) -> Linearisation:
         """Unless it is `damped`, friction that varies with time is left out."""
         e, (M, C, K, held) = self.equations, self.matrices
+        if any(self.steering) and not damped:
+            raise InputError(
+                "a displacement steers this rolling motion, so it has no normal modes. Use "
+                "eigenvalues, whose imaginary parts are its frequencies."
+            )
         if C.has(e.t) and not damped:
             C = e.tidy(C - C.T) / 2
         if any(matrix.has(e.t) for matrix in (M, C, K, held)):
@@ -137,8 +182,8 @@ class SmallMotions:
             self.equations.tidy(basis.T * x * basis) if held.rows else x for x in matrices
         ), basis
 
-    def _arrays(self, parameters: Mapping[Any, Any] | None, damped: bool = False) -> list[Any]:
-        e, matrices = self.equations, self._constant(damped)
+    def _arrays(self, parameters: Mapping[Any, Any] | None, matrices: Any) -> list[Any]:
+        e = self.equations
         values = dict(zip(e.p, self.checked_values(parameters, self.values).values(), strict=True))
         return [np.array(x.xreplace(values), float).reshape(x.shape) for x in matrices]
 
@@ -160,6 +205,13 @@ class SmallMotions:
                     f"{formula} = {float(value):g}. Leave {name} out, to have it worked out."
                 )
             values[name] = float(value)
+        given_values = dict(zip(self.source.p, map(sp.Float, values.values()), strict=False))
+        for name, slip in self.sliding.slips.items():
+            if slip.xreplace(given_values).is_zero_matrix:
+                raise InputError(
+                    f"{name} was linearised as it slides, but with these values its slip is zero. "
+                    "Give them to linearize as parameters."
+                )
         if self.values is not None and values != self.values and self.moves_with_parameters:
             raise InputError(
                 "this equilibrium was found in numbers, and holds only for the parameters that "
@@ -178,6 +230,8 @@ def small_motions(
     at, near = _place(e, "at", state.places), _place(e, "near", near)
     rates = {e.v[e.q.index(q)]: rate for q, rate in _place(e, "at", state.rates).items()}
     check_steady(e, rates)
+    rolled = rolled_rates(e, rates, near | at)
+    rates |= rolled
     tied = tied_symbols(Statics(e, rates), at, {*map(e.freeze, new)}) if new else {}
     at = {q: x.xreplace(tied) for q, x in at.items()}
     statics, numbers = Statics(e, {v: x.xreplace(tied) for v, x in rates.items()}), {}
@@ -190,9 +244,10 @@ def small_motions(
         )
         values = check(parameters)
         numbers = dict(zip(e.p, map(sp.Float, values.values()), strict=True))
+        statics = Statics(e, statics.rates, numbers) if statics.sliding.slips else statics
         rest = numeric_equilibrium(statics, at, near, numbers)
     kept = {"coords": e.definition.coords, "title": e.definition.title}
-    parts = kept | _expanded(statics, rest, numbers) | {"point_forces": (), "meanings": None}
+    parts = kept | expanded(statics, rest, numbers) | {"point_forces": (), "meanings": None}
     definition = checked_definition(parts)._replace(notes=e.definition.notes)
     equations = Equations(definition, e.parameters, e.written)
     equations.check()
@@ -202,9 +257,10 @@ def small_motions(
         source=earlier.source if earlier and not new else e,
         values=values,
         moves_with_parameters=values is not None and not _holds_for_all(statics, rest),
-        rates=state.rates,
+        rates=state.rates | {e.thaw(v).expr: e.thaw(x) for v, x in rolled.items()},
         tied={e.thaw(x): e.thaw(value) for x, value in tied.items()},
         loads=tuple(map(e.thaw, rest.multipliers)),
+        sliding=statics.sliding,
     )
     if tied and parameters is not None:
         return replace(motions, values=motions.checked_values(parameters))
@@ -230,63 +286,3 @@ def _place(e: Equations, field: str, given: Any) -> dict[Any, Any]:
             )
         place[e.freeze(q)] = e.freeze(value)
     return place
-
-
-def _expanded(statics: Statics, rest: Equilibrium, numbers: dict[Any, Any]) -> dict[str, Any]:
-    """The energies to second order in the displacements and rates, and all else to first."""
-    e, definition = statics.equations, statics.equations.definition
-    shift = {q: q + x for q, x in (rest.q | statics.rates).items()}
-    back = {q: q - x for q, x in (rest.q | statics.rates).items()}
-    advancing = [q for q, v in zip(e.q, e.v, strict=True) if v in statics.rates]
-
-    def series(name: str, expr: sp.Expr, order: int) -> sp.Expr:
-        small = [*e.q, *e.v]
-        shifted = e.freeze(expr).xreplace(shift)
-        result = truncate(shifted, small, order)
-        branches = (truncate(side, small, order) for side in sides(shifted, small, numbers))
-        smooth = result.is_polynomial(*small) and not result.has(sp.nan, sp.zoo, sp.DiracDelta)
-        if not smooth or not all(agree(branch, result, numbers) for branch in branches):
-            raise InputError(
-                f"{name} has a corner or a jump at the equilibrium, so it has no linear form "
-                "there. Smooth it, or linearise about another point."
-            )
-        return _by_powers(e, result, small).xreplace(back)
-
-    def gap(expr: sp.Expr) -> sp.Expr:
-        """One with no slope, as in the middle of a ring, has no linear form and stays whole."""
-        if e.freeze(expr).has(*advancing):
-            return expr
-        try:
-            linear = series("a gap", expr, 1)
-        except InputError:
-            return expr
-        return e.thaw(linear) if linear.has(*e.q) else expr
-
-    held = [(f"constraint {k + 1}", c) for k, c in enumerate(definition.constraints)]
-    # A constraint that carries a load adds stiffness by its curvature, as a string does.
-    bends = (series(name, c, 2) - series(name, c, 1) for name, c in held)
-    load = sum(force * bend for force, bend in zip(rest.multipliers, bends, strict=True))
-    if e.functions:  # that they balance was supposed, and so is not seen by itself
-        forces = sp.Matrix(statics.balances[: len(e.q)]).xreplace(rest.q)
-        left = [0 if e.multipliers or is_zero(force) else force for force in forces]
-        load -= sum(force * (q - rest.q[q]) for force, q in zip(left, e.q, strict=True))
-    # The departure from Lagrange's equations has terms of the first order only on a moving base.
-    applied = zip(definition.coords, e.applied + e.departure, strict=True)
-    return {
-        "kinetic": e.thaw(series("kinetic", e.kinetic, 2)),
-        "potential": e.thaw(series("potential", e.potential, 2) - load),
-        "dissipation": e.thaw(series("dissipation", e.dissipation, 2)),
-        "forces": {q: e.thaw(series(f"the force on {q.name}", f, 1)) for q, f in applied if f != 0},
-        "contacts": [Contact(gap(c.gap), c.restitution) for c in definition.contacts],
-        "constraints": [e.thaw(series(name, c, 1)) for name, c in held],
-        "points": definition.points,
-        "links": definition.links,
-    }
-
-
-def _by_powers(e: Equations, expr: sp.Expr, small: list[sp.Symbol]) -> sp.Expr:
-    powers: dict[sp.Expr, sp.Expr] = {}
-    for term in sp.Add.make_args(sp.expand(expr)):
-        coefficient, power = term.as_independent(*small, as_Add=False)
-        powers[power] = powers.get(power, sp.S.Zero) + coefficient
-    return sp.Add(*(e.tidy(coefficient) * power for power, coefficient in powers.items()))

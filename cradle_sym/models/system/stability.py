@@ -11,6 +11,7 @@ from cradle_sym.models.system.algebra.determinants import TooLarge, determinant
 from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.algebra.tidier import Tidier
 from cradle_sym.models.system.algebra.trigonometry import put
+from cradle_sym.models.system.equations import Equations, EventRow
 from cradle_sym.models.system.modes import grows, numeric_roots
 from cradle_sym.symbolic.calculus import derivative
 
@@ -99,6 +100,17 @@ def stability(tidy: Tidier, linear: Linearisation, fixed: list[int], exists: Any
     if any(map(is_zero, minors)):
         return sp.false if minimum is sp.false else None
     return sp.And(minimum, passive)
+
+
+def meeting_resets(e: Equations, state: dict[Any, Any]) -> list[int]:
+    """The events that may reset a motion however near it stays to a state."""
+
+    def meets(event: EventRow) -> bool:
+        when = put(event.when, state)
+        return bool(when.has(e.t, *e.q)) or is_zero(when)
+
+    resets = (k for k, event in enumerate(e.definition.events) if event.reset)
+    return [k for k in resets if meets(e.event_rows[k])]
 
 
 def flat_stability(tidy: Tidier, force: sp.Expr, x: sp.Symbol, at: dict[Any, Any]) -> Any:

@@ -12,6 +12,7 @@ from cradle_sym.models.system.definition import Definition, by_coordinate
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.equilibrium import Statics
 from cradle_sym.models.system.parameters import symbols_in
+from cradle_sym.models.system.rolling import constraint_rows, tied_rates
 
 
 class State(NamedTuple):
@@ -47,13 +48,31 @@ def checked_state(definition: Definition, at: Any) -> State:
 
 
 def check_steady(e: Equations, rates: Mapping[sp.Symbol, sp.Expr]) -> None:
-    terms = [*e.forcing, *e.mass, *e.constraint_jacobian]
     for q, v in zip(e.q, e.v, strict=True):
-        if v in rates and not all(map(is_zero, e.jacobian(sp.Matrix(terms), [q]))):
+        if v in rates and not _can_advance(e, q):
             raise InputError(
                 f"at gives {q.name} a rate, but the equations of motion contain {q.name} itself, "
                 "so they would change as it advances. Only a cyclic coordinate can move steadily."
             )
+
+
+def _can_advance(e: Equations, q: sp.Symbol) -> bool:
+    rolling = [constraint_rows(e)[k].rate for k in e.definition.rolling]
+    terms = [*e.forcing, *e.mass, *e.constraint_jacobian, *rolling, *e.sliding_forces]
+    return all(map(is_zero, e.jacobian(sp.Matrix(terms), [q])))
+
+
+def rolled_rates(e: Equations, rates: dict[Any, Any], place: dict[Any, Any]) -> dict[Any, Any]:
+    """The rates that were left out, and that rolling gives: a wheel that turns also advances."""
+    if not (rates and e.definition.rolling):
+        return {}
+    others = [v for q, v in zip(e.q, e.v, strict=True) if v not in rates and _can_advance(e, q)]
+    given = dict.fromkeys(e.q, sp.S.Zero) | place
+    given |= {v: rates.get(v, sp.S.Zero) for v in e.v if v not in others}
+    rows = [constraint_rows(e)[k] for k in e.definition.rolling]
+    found = tied_rates([row._replace(rate=row.rate.xreplace(given)) for row in rows], others)
+    values = {v: value.xreplace(e.at_rest) for v, value in found.items()}
+    return {v: e.tidy(value) for v, value in values.items() if value != 0}
 
 
 def tied_symbols(

@@ -1,5 +1,6 @@
 """The equations of motion, solved for the accelerations and the multipliers."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import sympy as sp
@@ -7,7 +8,8 @@ import sympy as sp
 from cradle_sym.models.system.algebra.determinants import MOST_TERMS, cramer
 from cradle_sym.models.system.algebra.forms import terms as terms_of
 from cradle_sym.models.system.answers.terms import Terms
-from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.equations import Equations, Row
+from cradle_sym.models.system.rolling import constraint_rows
 
 
 class Solved(NamedTuple):
@@ -18,16 +20,27 @@ class Solved(NamedTuple):
     known: dict[sp.Expr, sp.Expr]
 
 
-def solved(terms: Terms, most: int = MOST_TERMS) -> Solved:
-    """Raises TooLarge if a determinant has over `most` terms."""
-    e, tidy, n = terms.e, terms.tidier(), len(terms.e.q)
+def solved(
+    terms: Terms,
+    forces: sp.Matrix,
+    most: int = MOST_TERMS,
+    holding: Mapping[Any, Row] | None = None,
+) -> Solved:
+    """With these further `forces`. Raises TooLarge if a determinant has over `most` terms.
+
+    The forces may be linear in the unknowns of `holding`, each of which keeps its row at zero.
+    Their values follow the multipliers.
+    """
+    e, tidy, n, holding = terms.e, terms.tidier(), len(terms.e.q), holding or {}
     known: dict[sp.Expr, sp.Expr] = {}
-    rows = [_row(e, e.freeze(constraint), known) for constraint in e.definition.constraints]
+    rows = [_row(e, row, known) for row in (*constraint_rows(e), *holding.values())]
     held = sp.Matrix(len(rows), n, lambda k, i: rows[k][0][i])
+    pushing = held[: len(e.multipliers), :].T.row_join(e.jacobian(forces, list(holding)))
     matrix = sp.Matrix.vstack(
-        sp.Matrix.hstack(terms.mass, -held.T), sp.Matrix.hstack(held, sp.zeros(len(rows)))
+        sp.Matrix.hstack(terms.mass, -pushing), sp.Matrix.hstack(held, sp.zeros(len(rows)))
     )
-    column = sp.Matrix([*terms.forcing, *(-bias for _, bias in rows)])
+    forcing = terms.forcing + forces.xreplace(dict.fromkeys(holding, sp.S.Zero))
+    column = sp.Matrix([*forcing, *(-bias for _, bias in rows)])
     values = []
     for above, below in cramer(matrix.xreplace(known), column.xreplace(known), most):
         value = tidy.quotient(above, tidy(below))
@@ -36,8 +49,10 @@ def solved(terms: Terms, most: int = MOST_TERMS) -> Solved:
     return Solved(values[:n], values[n:], known)
 
 
-def _row(e: Equations, constraint: sp.Expr, known: dict[Any, Any]) -> tuple[sp.Matrix, sp.Expr]:
+def _row(e: Equations, row: Row, known: dict[Any, Any]) -> tuple[sp.Matrix, sp.Expr]:
     """Its gradient and the rest of its second derivative, where it holds. Adds to `known`."""
+    if (constraint := row.value) == 0:  # it holds a rate
+        return row.gradient.T, row.bias
     constant, moving = constraint.as_independent(e.t, *e.q, as_Add=True)
     scale, shape = moving.as_independent(e.t, *e.q, as_Add=False)
     size, (base, power) = -constant / scale, shape.as_base_exp()

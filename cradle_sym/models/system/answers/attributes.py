@@ -24,7 +24,10 @@ from cradle_sym.models.system.limits import deep_recursion
 
 
 class Answers(ABC):
-    """They hold between contacts. One that a system cannot have raises an InputError."""
+    """They hold between contacts and events, and while every `Friction` slides.
+
+    One that a system cannot have raises an InputError.
+    """
 
     @cached_property
     @abstractmethod
@@ -40,7 +43,7 @@ class Answers(ABC):
     @cached_property
     def _solved(self) -> Solved:
         with self._bounded("accelerations and constraint forces"):
-            return solved(self._terms)
+            return solved(self._terms, self.algebra.sliding_forces)
 
     @cached_property
     def _legendre(self) -> Reduction:
@@ -86,7 +89,7 @@ class Answers(ABC):
     def hamilton_equations(self) -> dict[sp.Expr, sp.Expr]:
         """The rate of each coordinate and of each momentum, with friction and applied forces."""
         e, whole = self.algebra, self._legendre
-        rates = [*whole.rates.values(), *momentum_rates(self._terms, whole)]
+        rates = [*whole.rates.values(), *momentum_rates(self._terms, whole, e.sliding_forces)]
         return dict(zip((*e.definition.coords, *self._terms.p), map(e.thaw, rates), strict=True))
 
     @property
@@ -106,6 +109,12 @@ class Answers(ABC):
             return equilibria(self._terms, values)
 
     def _require_lagrange(self, what: str) -> None:
+        if rolling := self.algebra.definition.rolling:
+            raise InputError(
+                f"this system has no {what}: constraint {rolling[0] + 1} ties its rates, so its "
+                "equations follow from d'Alembert's principle and not from its Lagrangian alone. "
+                "Use accelerations, constraint_forces and energy."
+            )
         if self.algebra.motions:
             raise InputError(
                 f"this system has no {what}: some velocity is not the rate of a position, as in "

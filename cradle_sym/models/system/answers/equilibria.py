@@ -18,7 +18,13 @@ from cradle_sym.models.system.algebra.trigonometry import put
 from cradle_sym.models.system.answers.terms import Terms
 from cradle_sym.models.system.corners import sides
 from cradle_sym.models.system.equilibrium import Statics, numeric_equilibrium
-from cradle_sym.models.system.stability import Linearisation, flat_stability, stability
+from cradle_sym.models.system.rolling import steering
+from cradle_sym.models.system.stability import (
+    Linearisation,
+    flat_stability,
+    meeting_resets,
+    stability,
+)
 
 MOST = 256
 GUESSES = 150
@@ -49,9 +55,15 @@ class Rest(NamedTuple):
 
 
 def equilibria(terms: Terms, values: dict[str, float] | None) -> list[Equilibrium]:
-    e = terms.e
+    e, finder = terms.e, RestFinder(terms, values)
+    if stuck := finder.statics.sliding.stuck:
+        raise InputError(
+            f"{next(iter(stuck.values())).name} can stick anywhere that it needs no more than its "
+            "static force, so the places of rest fill a range. The derivation gives its condition. "
+            "For the middle of the range, leave frictions out of the system."
+        )
     try:
-        found = RestFinder(terms, values).rests(MOST)
+        found = finder.rests(MOST)
     except TooMany:
         raise InputError(
             f"this system has over {MOST} equilibria. Look for one with linearize(near=...)."
@@ -62,7 +74,7 @@ def equilibria(terms: Terms, values: dict[str, float] | None) -> list[Equilibriu
             if e.functions:
                 remedy = "Replace the unspecified functions by formulas, or read its derivation."
             raise InputError(f"its equilibria have no short closed form. {remedy}") from None
-        found = RestFinder(terms, values).searched()
+        found = finder.searched()
     if values is None:
         return [
             Equilibrium(
@@ -86,9 +98,10 @@ class RestFinder:
     """With `values`, they are put in exactly, so that a critical case is seen as one."""
 
     def __init__(self, terms: Terms, values: dict[str, float] | None = None) -> None:
-        self.terms, self.e, self.statics = terms, terms.e, Statics(terms.e)
+        self.terms, self.e = terms, terms.e
         exact = (sp.Rational(repr(value)) for value in (values or {}).values())
         self.numbers = dict(zip(self.e.p, exact, strict=False))
+        self.statics = Statics(self.e, numbers=self.numbers)
         self.tidy = terms.tidier() if values is None else Tidier(self.e.q)
         self.balances = [self.tidy(x.xreplace(self.numbers)) for x in self.statics.balances]
 
@@ -178,8 +191,13 @@ class RestFinder:
         e = self.e
         if any(matrix.has(e.t, sp.nan, sp.zoo, sp.DiracDelta, sp.Heaviside) for matrix in linear):
             return None
+        # A coordinate that rolling ties to another moves with it, even if no force holds it.
+        fixed = [i for i in fixed if not any(linear.held[k, i] for k in e.definition.rolling)]
         moving = [i for i in range(len(e.q)) if i not in fixed]
-        if not moving or self._is_corner(point):
+        state = {x: value.xreplace(self.numbers) for x, value in point.items()} | e.at_rest
+        if not moving or self._is_corner(point) or meeting_resets(e, state | self.numbers):
+            return None
+        if any(steering(e).xreplace(e.at_rest)):  # a moving floor; see `SmallMotions.roots`
             return None
         verdict = stability(self.tidy, linear, fixed, exists)
         flat = not (any(linear.stiffness) or any(linear.damping) or linear.held.rows)
@@ -198,7 +216,7 @@ class RestFinder:
     def _linearised(self, point: dict[Any, Any]) -> Linearisation:
         e, terms = self.e, self.terms
         loads = sp.Matrix(len(self.statics.multipliers), 1, self.statics.multipliers)
-        forces = terms.forcing + terms.held.T * loads
+        forces = terms.forcing + self.statics.sliding.forces + terms.held.T * loads
         matrices = terms.mass, -e.jacobian(forces, e.v), -e.jacobian(forces, e.q), terms.held
 
         def there(entry: sp.Expr) -> sp.Expr:

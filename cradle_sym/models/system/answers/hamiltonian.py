@@ -86,11 +86,14 @@ def slope(tidy: Tidier, expr: sp.Expr, x: sp.Symbol) -> sp.Expr:
     return shortest(forms, tidy(sp.Add(*parts)))
 
 
-def momentum_rates(terms: Terms, whole: Reduction) -> list[sp.Expr]:
-    """−∂H/∂q with the forces that have no potential, in the coordinates and momenta."""
+def momentum_rates(terms: Terms, whole: Reduction, dry: sp.Matrix) -> list[sp.Expr]:
+    """−∂H/∂q with the forces that have no potential, in the coordinates and momenta.
+
+    `dry` are those of dry friction.
+    """
     e, tidy = terms.e, terms.tidier()
     velocities = {e.v[i]: rate for i, rate in whole.rates.items()}
-    others = (terms.applied - e.friction).xreplace(velocities)
+    others = (terms.applied - e.friction + dry).xreplace(velocities)
     return [
         -slope(tidy, whole.potential, q) + by_terms(tidy, force)
         for q, force in zip(e.q, others, strict=True)

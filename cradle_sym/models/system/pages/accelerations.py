@@ -1,5 +1,7 @@
 """The sections of a system's page on its accelerations and its forces of constraint."""
 
+from typing import Any
+
 import sympy as sp
 
 from cradle_sym.documents.printer import latex
@@ -11,20 +13,26 @@ from cradle_sym.models.system.pages.worksheet import MASS, Worksheet
 from cradle_sym.symbolic.lagrange import LAGRANGIAN
 
 _MOST_TERMS = 8  # of a determinant
+_MOST_HELD_TERMS = 48  # with friction or rolling, whose rows add terms that mostly cancel
 _LONGEST_COUPLED = 250  # operations in equations that are solved together
 _LONGEST_RESULT = 160
 
 
 def write_accelerations(sheet: Worksheet) -> None:
-    page = sheet.page
-    coupled = any(x != 0 for i, x in enumerate(sheet.mass) if i % (len(sheet.a) + 1))
-    found = None if sheet.too_long else _short_solution(sheet, coupled)
+    """With every contact open. Friction under a known load has sections of its own."""
+    page, coupled = sheet.page, _is_coupled(sheet)
+    if sheet.definition.frictions:
+        with sheet.unprinted(not coupled):
+            page.section("Mass matrix", "质量矩阵")
+            _write_mass_matrix(sheet)
+        return
+    found = None if sheet.too_long else short_solution(sheet, sp.zeros(len(sheet.a), 1))
     if found and not coupled and not found.multipliers and _is_solved(sheet, found):
         with sheet.unprinted():
             _write_mass_matrix(sheet)
             _write_solution(sheet, found)
         return
-    page.section("Accelerations", "加速度")
+    page.section(*(("Free motion", "自由运动") if sheet.normals else ("Accelerations", "加速度")))
     with sheet.unprinted(not coupled):
         _write_mass_matrix(sheet)
     if found is None:
@@ -33,16 +41,23 @@ def write_accelerations(sheet: Worksheet) -> None:
             "解出加速度后的表达式过长，此处不予列出。",
         )
         return
-    with sheet.page.case():
+    with sheet.page.case(sheet.opened()):
         _write_solution(sheet, found)
 
 
-def _short_solution(sheet: Worksheet, coupled: bool) -> Solved | None:
-    size = sum(length(x)[0] for x in (*sheet.mass, *sheet.forcing, *sheet.held))
-    if (coupled or sheet.multipliers) and size > _LONGEST_COUPLED:
+def _is_coupled(sheet: Worksheet) -> bool:
+    return any(x != 0 for i, x in enumerate(sheet.mass) if i % (len(sheet.a) + 1))
+
+
+def short_solution(sheet: Worksheet, forces: sp.Matrix, holding: Any = None) -> Solved | None:
+    """As `solved`, if that is short enough to print."""
+    rows = (x for row in (holding or {}).values() for x in (*row.gradient, row.bias))
+    size = sum(length(x)[0] for x in (*sheet.mass, *sheet.forcing, *sheet.held, *forces, *rows))
+    if (_is_coupled(sheet) or sheet.multipliers or holding) and size > _LONGEST_COUPLED:
         return None
     try:
-        found = solved(sheet, _MOST_TERMS)
+        nonsmooth = sheet.places or sheet.definition.rolling
+        found = solved(sheet, forces, _MOST_HELD_TERMS if nonsmooth else _MOST_TERMS, holding)
     except TooLarge:
         return None
     sizes = (length(x)[0] for x in (*found.accelerations, *found.multipliers))
@@ -72,7 +87,11 @@ def _write_mass_matrix(sheet: Worksheet) -> None:
 
 def _write_solution(sheet: Worksheet, found: Solved) -> None:
     page, e = sheet.page, sheet.e
-    if found.multipliers:
+    if sheet.normals:
+        page.say(
+            "While every contact is open, the equations give", "各接触均分离时，由运动方程解得"
+        )
+    elif found.multipliers:
         page.say(
             "Solve the equations of motion together with those of the constraints:",
             "将运动方程与约束方程联立求解，得",
@@ -89,11 +108,13 @@ def _write_solution(sheet: Worksheet, found: Solved) -> None:
 
 
 def _write_multipliers(sheet: Worksheet, values: list[sp.Expr]) -> None:
+    rolling = sheet.definition.rolling
     sheet.page.section("Forces of constraint", "约束力")
     sheet.page.say(
         f"The same equations give the multiplier{'s' * bool(values[1:])}. A constraint's force is "
-        "its multiplier times its gradient.",
-        "由同一组方程可解出乘子。约束力等于乘子乘以相应约束函数的梯度。",
+        f"its multiplier times its {'derivatives above' if rolling else 'gradient'}.",
+        "由同一组方程可解出乘子。约束力等于乘子乘以相应约束函数的"
+        f"{'上述偏导数' if rolling else '梯度'}。",
     )
     for k, (multiplier, value) in enumerate(zip(sheet.multipliers, values, strict=True), 1):
         sheet.show(f"constraint_{k}_force", multiplier, value, boxed=True)

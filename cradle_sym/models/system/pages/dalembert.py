@@ -10,6 +10,7 @@ from cradle_sym.models.system.pages.motion import (
     reactions_on,
     show_matrix,
     write_multipliers,
+    write_validity,
 )
 from cradle_sym.models.system.pages.worksheet import Worksheet, indexed
 from cradle_sym.symbolic.calculus import TIME, rate
@@ -91,8 +92,7 @@ def _write_motion(sheet: Worksheet, motion: Motion, spin: sp.Symbol) -> None:
 def write_dalembert(sheet: Worksheet) -> None:
     page, e, motions = sheet.page, sheet.e, _tidied(sheet)
     page.section("Equations of motion", "运动方程")
-    if sheet.definition.contacts:
-        page.say("These hold while every contact is open.", "以下方程在各接触均分离时成立。")
+    write_validity(sheet)
     page.say(
         "By d'Alembert's principle, the rates of the momenta do as much virtual work as the "
         "applied forces. When one coordinate changes, each body moves along its partial "

@@ -53,13 +53,14 @@ def write_assumptions(sheet: Worksheet) -> None:
             "有的速度并非某个位置的变化率（如纯滚动），或有质量随运动而改变，因此拉格朗日方程不成立。"
             "使各物体保持这些速度的约束力不做虚功。",
         )
-    if definition.dissipation == 0 and sheet.e.applied.is_zero_matrix:
+    if definition.dissipation == 0 and sheet.e.applied.is_zero_matrix and not sheet.places:
         page.assume(
             "Every force that does virtual work has a potential.",
             "做虚功的力均为有势力。",
         )
     if definition.dissipation != 0:
-        page.assume("Friction follows from a dissipation function.", "阻力由耗散函数给出。")
+        what = "Any other friction" if sheet.places else "Friction"
+        page.assume(f"{what} follows from a dissipation function.", "阻力由耗散函数给出。")
     if sheet.has_time:
         page.assume(
             "The dependence on time is prescribed: the motion does not act back on it.",
@@ -70,16 +71,40 @@ def write_assumptions(sheet: Worksheet) -> None:
             "Gravity is uniform, and the last Cartesian axis points up.",
             "重力场是均匀的，直角坐标的最后一轴竖直向上。",
         )
-    if definition.constraints:
+    _assume_reactions(sheet)
+
+
+def _assume_reactions(sheet: Worksheet) -> None:
+    page, definition = sheet.page, sheet.definition
+    if definition.rolling:
+        page.assume(
+            "The constraints are ideal: their forces do no virtual work. Those on the velocities "
+            "hold however much force that takes.",
+            "约束是理想约束，约束力不做虚功。无论需要多大的约束力，速度约束总是成立。",
+        )
+    elif definition.constraints:
         page.assume(
             "The constraints are holonomic and ideal: their forces do no virtual work.",
             "约束是完整的理想约束，约束力不做虚功。",
         )
     if definition.contacts:
         page.assume(
-            "Contacts are frictionless, and push but never pull. An impact takes no time and "
-            "obeys Newton's law of restitution.",
-            "接触面光滑，只能推不能拉。碰撞瞬间完成，并遵循牛顿恢复定律。",
+            f"Contacts {'are frictionless, and ' * (not sheet.normals)}push but never pull. An "
+            "impact takes no time and obeys Newton's law of restitution.",
+            f"接触面{'光滑，' * (not sheet.normals)}只能推不能拉。"
+            "碰撞瞬间完成，并遵循牛顿恢复定律。",
+        )
+    if sheet.places:
+        page.assume(
+            "Dry friction obeys Coulomb's law: it holds the slip at zero up to a limit, and "
+            "beyond that it opposes the slip.",
+            "干摩擦服从库仑定律：在限度之内它使滑移速度保持为零，超过限度则与滑移速度反向。",
+        )
+    if any(event.reset for event in definition.events):
+        page.assume(
+            "An event changes the state at once, by a given rule. The equations of motion hold "
+            "between events.",
+            "事件按给定的规则在瞬间改变状态。运动方程在两次事件之间成立。",
         )
 
 
@@ -214,33 +239,3 @@ def write_forces(sheet: Worksheet) -> None:
 
 def _transposed(vector: sp.Symbol) -> sp.Symbol:
     return sp.Symbol(rf"{{{latex(vector)}}}^{{\mathrm{{T}}}}")
-
-
-def write_constraints(sheet: Worksheet) -> None:
-    page, e = sheet.page, sheet.e
-    if not e.multipliers:
-        return
-    page.section("Constraints", "约束")
-    names = sheet.numbered(len(e.multipliers), "f", "Phi")
-    rows = e.rows[len(sheet.definition.contacts) :]
-    several = len(rows) > 1
-    page.say("The coordinates must keep to", "坐标须满足约束")
-    for k, (f, multiplier, row) in enumerate(zip(names, sheet.multipliers, rows, strict=True), 1):
-        page.symbol(f, "constraint", "约束函数")
-        page.symbol(multiplier, "Lagrange multiplier", "拉格朗日乘子")
-        sheet.suppose(f, row.value)
-        with page.case():
-            sheet.suppose(row.value, 0, fixes=[q for q in e.q if row.value.has(q)][-1:])
-            sheet.show(f"constraint_{k}", f, row.value, 0)
-    (en, zh), maths = listing("m", sheet.multipliers)
-    page.say(
-        f"The forces that hold them there are the multipliers {en} times the gradients,"
-        if several
-        else f"The force that holds them there is the multiplier {en} times the gradient,",
-        f"约束力等于乘子 {zh} 乘以{'相应' * several}约束函数的梯度：",
-        **maths,
-    )
-    for k, f in enumerate(names):
-        for q, slope in zip(sheet.coords, sheet.held.row(k), strict=True):
-            if slope != 0:
-                sheet.show(f"constraint_{k + 1}_by_{q.name}", Partial(f, q), slope)

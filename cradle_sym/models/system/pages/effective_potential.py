@@ -11,7 +11,12 @@ from cradle_sym.models.system.algebra.forms import length, shortest
 from cradle_sym.models.system.algebra.roots import Unsolved, is_zero, solutions
 from cradle_sym.models.system.answers.equilibria import readable
 from cradle_sym.models.system.answers.hamiltonian import Reduction, reduction, slope
-from cradle_sym.models.system.pages.integrals import LONGEST_ENTRY, conserves_energy, energy_symbol
+from cradle_sym.models.system.pages.integrals import (
+    LONGEST_ENTRY,
+    conserves_energy,
+    energy_symbol,
+    has_resets,
+)
 from cradle_sym.models.system.pages.potential_plot import potential_plot
 from cradle_sym.models.system.pages.wells import Well, write_existence, write_stability
 from cradle_sym.models.system.pages.worksheet import Worksheet, indexed, listing
@@ -33,7 +38,7 @@ def has_barrier(sheet: Worksheet) -> bool:
 
 def write_effective_potential(sheet: Worksheet, values: dict[str, float] | None) -> None:
     page, e, held = sheet.page, sheet.e, sheet.whole.conserved
-    if len(held) in (0, len(e.q)):
+    if len(held) in (0, len(e.q)) or sheet.definition.rolling:
         return
     page.section("Effective potential", "有效势能")
     try:
@@ -44,7 +49,7 @@ def write_effective_potential(sheet: Worksheet, values: dict[str, float] | None)
     V = page.symbol(effective_symbol(sheet), "effective potential", "有效势能")
     with page.case():
         _write_reduction(sheet, V, reduced)
-        acting = [sheet.applied[i] for i in reduced.kept]
+        acting = [*(sheet.applied[i] for i in reduced.kept), sheet.places, has_resets(sheet)]
         if not has_barrier(sheet) or reduced.potential.has(e.t) or any(acting) or e.multipliers:
             return
         if len(reduced.kept) > 1:

@@ -13,12 +13,14 @@ from cradle_sym.models.system.answers.equilibria import Rest, RestFinder
 from cradle_sym.models.system.answers.hamiltonian import reduction
 from cradle_sym.models.system.code import CORNERS
 from cradle_sym.models.system.pages.effective_potential import effective_symbol, has_barrier
-from cradle_sym.models.system.pages.integrals import LONGEST_ENTRY
+from cradle_sym.models.system.pages.integrals import LONGEST_ENTRY, has_resets
 from cradle_sym.models.system.pages.motion import show_matrix
 from cradle_sym.models.system.pages.wells import Well, write_existence, write_stability
 from cradle_sym.models.system.pages.worksheet import Worksheet, listing
+from cradle_sym.models.system.rolling import constraint_rows
+from cradle_sym.models.system.sliding import steady_sliding
 
-STIFFNESS = sp.Symbol(r"\mathbf{K}")
+STIFFNESS, DAMPING = sp.Symbol(r"\mathbf{K}"), sp.Symbol(r"\mathbf{C}")
 _MOST = 8  # equilibria of one coordinate, and half as many of several
 _MOST_COORDINATES = 4
 _LONGEST = 200  # operations in the forces at rest
@@ -28,9 +30,19 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", 
 def write_equilibria(sheet: Worksheet, values: dict[str, float] | None) -> None:
     """Nothing, for a system that is driven or that has no equilibrium."""
     page, e = sheet.page, sheet.e
-    forces = sheet.forcing.xreplace(e.at_rest)
-    moving_constraint = any(row.value.has(e.t) for row in e.rows[len(sheet.definition.contacts) :])
-    if forces.has(e.t) or moving_constraint or not (forces.has(*e.q) or e.multipliers):
+    forces = _forces_at_rest(sheet)
+    moving_constraint = any(x.has(e.t) for row in constraint_rows(e) for x in (row.value, row.rate))
+    holonomic = len(e.multipliers) > len(e.definition.rolling)
+    if forces.has(e.t) or moving_constraint or not (forces.has(*e.q) or holonomic):
+        return
+    if steady_sliding(e, {}, {}).stuck:
+        page.section("Equilibria", "平衡位置")
+        page.say(
+            "Dry friction holds the system at rest wherever the condition for sticking is met. So "
+            "its places of rest fill a range, and a small push leaves it at another.",
+            "只要满足黏着条件，干摩擦就能使系统保持静止。因此静止位置连成一片区域，"
+            "受到小的扰动后系统会停在另一位置。",
+        )
         return
     missing = None
     if len(e.q) > _MOST_COORDINATES or sum(length(x)[0] for x in forces) > _LONGEST:
@@ -50,6 +62,7 @@ def write_equilibria(sheet: Worksheet, values: dict[str, float] | None) -> None:
         missing = f"{en} solutions have no short closed form.", f"{zh}解没有简短的解析表达式。"
         if isinstance(error, TooMany):
             missing = "There are too many solutions to list them all.", "解的个数较多，不一一列出。"
+    rests = [rest for rest in rests if rest.at]
     if not rests and (missing is None or has_barrier(sheet)):
         return
     page.section("Equilibria", "平衡位置")
@@ -60,7 +73,9 @@ def write_equilibria(sheet: Worksheet, values: dict[str, float] | None) -> None:
         )
     places = [i for i, q in enumerate(e.q) if forces.has(q) or forces[i] != 0]
     gradient = e.gradient(sheet.resting_potential, e.q)
-    potential = not e.multipliers and all(map(is_zero, forces + gradient))
+    potential = not (e.multipliers or e.definition.frictions) and all(
+        map(is_zero, forces + gradient)
+    )
     symbol = sheet.V if is_zero(sheet.resting_potential - sheet.potential) else _moving_frame(sheet)
     with page.case():
         if symbol != sheet.V:
@@ -75,10 +90,20 @@ def write_equilibria(sheet: Worksheet, values: dict[str, float] | None) -> None:
             _write_several(sheet, symbol if potential else None, rests)
     if missing:
         page.say(*missing)
+    if has_resets(sheet) and any(rest.stable is None for rest in rests):
+        page.say(
+            "Where an event can reset even the smallest motion, the stiffness decides nothing.",
+            "若事件对任意微小的运动也会进行重置，则不能由刚度判定稳定性。",
+        )
     if sheet.definition.contacts:
         page.say("A rest on a contact is not counted here.", "这里不包括靠在接触面上的静止状态。")
     if values and not sheet.abridgements:
         _write_numbers(sheet, values)
+
+
+def _forces_at_rest(sheet: Worksheet) -> sp.Matrix:
+    rubbing = steady_sliding(sheet.e, {}, {}).forces.xreplace(sheet.e.at_rest)
+    return sheet.forcing.xreplace(sheet.e.at_rest) + sheet.tidy(rubbing)
 
 
 def _moving_frame(sheet: Worksheet) -> sp.Symbol:
@@ -139,10 +164,15 @@ def _inertia(sheet: Worksheet, q: sp.Symbol) -> sp.Expr | None:
 
 def _write_several(sheet: Worksheet, potential: sp.Symbol | None, rests: list[Rest]) -> None:
     page, e = sheet.page, sheet.e
-    forces = sheet.forcing.xreplace(e.at_rest)
+    forces = _forces_at_rest(sheet)
     forces += sheet.held.T * sp.Matrix(len(e.multipliers), 1, e.multipliers)
     if potential is None:
-        page.say("At rest, the equations of motion demand", "静止时，运动方程成为")
+        en, zh = (
+            (", where friction slides on", "摩擦处仍在滑动，")
+            if e.definition.frictions
+            else ("", "")
+        )
+        page.say(f"At rest{en}, the equations of motion demand", f"静止时，{zh}运动方程成为")
     else:
         sheet.say(
             "The system can rest where {V} is stationary:",
@@ -152,13 +182,15 @@ def _write_several(sheet: Worksheet, potential: sp.Symbol | None, rests: list[Re
     for q, force in zip(sheet.coords, forces, strict=True):
         if force != 0:
             value = sheet.tidy(-force)
-            with page.case():
+            # For the step checker, a balance with a multiplier holds where that bears the load.
+            loads = [x for x in e.multipliers if value.has(x)][:1]
+            borne = {x: -value.xreplace({x: 0}) / value.diff(x) for x in loads}
+            with sheet.at(borne):
                 if potential is not None:
                     page.confirm(f"{q.name}_slope", Partial(potential, q), sheet.shown(value))
                 sides = [] if potential is None else [Partial(potential, q)]
-                sheet.suppose(
-                    value, 0, fixes=[x for x in (*e.multipliers, *e.q) if value.has(x)][:1]
-                )
+                if not borne:
+                    sheet.suppose(value, 0, fixes=[x for x in e.q if value.has(x)][:1])
                 sheet.show(f"{q.name}_balance", *sides, value, 0)
     if not rests:
         return
@@ -178,9 +210,11 @@ def _write_several(sheet: Worksheet, potential: sp.Symbol | None, rests: list[Re
         )
     free = " along the directions that the constraints leave free", "沿约束所允许的方向"
     en, zh = free if e.multipliers else ("", "")
+    also = (", and friction does not fall as the slip grows", "，且摩擦力不随滑移速率增大而减小")
+    en_also, zh_also = also if e.definition.frictions else ("", "")
     page.say(
-        f"An equilibrium is stable if that is positive definite{en}.",
-        f"若它{zh}正定，则平衡是稳定的。",
+        f"An equilibrium is stable if that is positive definite{en}{en_also}.",
+        f"若它{zh}正定{zh_also}，则平衡是稳定的。",
     )
     for n, rest, mirrored in _with_mirrors(sheet, rests):
         with sheet.at(rest.at):
@@ -189,6 +223,9 @@ def _write_several(sheet: Worksheet, potential: sp.Symbol | None, rests: list[Re
             show_matrix(
                 sheet, f"equilibrium_{max(n, 1)}_stiffness", STIFFNESS, rest.linear.stiffness
             )
+            if e.definition.frictions:
+                page.say("and the slopes of friction give the damping", "摩擦力的斜率给出阻尼矩阵")
+                show_matrix(sheet, f"equilibrium_{max(n, 1)}_damping", DAMPING, rest.linear.damping)
         if loose := [q for q in e.q if q not in rest.at]:
             (en, zh), maths = listing("q", loose)
             sheet.say(

@@ -15,8 +15,9 @@ from cradle_sym.models.system.pages.motion import (
     write_terms,
 )
 from cradle_sym.models.system.pages.oscillator import write_oscillator
-from cradle_sym.models.system.pages.steady_motion import write_steady_motion
+from cradle_sym.models.system.pages.steady_motion import write_omissions, write_steady_motion
 from cradle_sym.models.system.pages.worksheet import Worksheet, indexed, listing
+from cradle_sym.models.system.rolling import steering
 from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.models.system.stability import Linearisation
 from cradle_sym.symbolic.calculus import TIME
@@ -31,18 +32,22 @@ def write_small_motions(source: Worksheet, linear: SmallMotions, values: Any) ->
     if linear.rates:
         sheet = source
         sheet.rounds = True
-        matrices, drives, kept = write_steady_motion(sheet, linear, _displacements(sheet, linear))
+        shifts = _displacements(sheet, linear)
+        matrices, steered, drives, kept = write_steady_motion(sheet, linear, shifts)
     else:
         sheet = Worksheet(source.page, linear.equations)
         decimal = sp.Tuple(*linear.equilibrium.values()).has(sp.Float)
         sheet.rounds = decimal or sheet.tidy.decimals
-        exact = source.is_linear and not any(linear.equilibrium.values())
+        exact = (
+            source.is_linear and not linear.sliding.slips and not any(linear.equilibrium.values())
+        )
         with sheet.unprinted(exact):  # then there is nothing to approximate
             _write_equilibrium(source, sheet, linear)
             matrices, drives = _write_expansion(source, sheet, linear)
         if exact:
             sheet.page.section("Equations of motion", "运动方程")
-        kept = list(range(len(names)))
+        kept, steered = list(range(len(names))), sheet.tidy(steering(sheet.e))
+        write_omissions(sheet, linear)
     if len(kept) == 1 and not sheet.multipliers:
         write_oscillator(
             sheet, names[kept[0]], kept[0], matrices, drives[0], values, bool(linear.rates)
@@ -54,9 +59,10 @@ def write_small_motions(source: Worksheet, linear: SmallMotions, values: Any) ->
             left = matrices.mass.row(i).dot(sheet.a) + matrices.damping.row(i).dot(sheet.e.v)
             left += matrices.stiffness.row(i).dot(sheet.e.q)
             right = drives[i] + reactions_on(sheet, i)[1] - sheet.applied[i]
+            right = sheet.tidy(right - sheet.dry_forces[i]) if sheet.places else right
             sheet.show(f"{name}_equation", sheet.tidy(left), right, boxed=True)
         write_multipliers(sheet)
-    write_modes(sheet, matrices, kept, values)
+    write_modes(sheet, matrices, steered, kept, values)
 
 
 def _displacements(sheet: Worksheet, linear: SmallMotions) -> list[sp.Expr]:
@@ -198,7 +204,13 @@ def _without_linear(sheet: Worksheet, expr: sp.Expr) -> sp.Expr:
 
 def _write_first_order(sheet: Worksheet, shift: dict[Any, Any], names: list[str]) -> None:
     page, e = sheet.page, sheet.e
-    if e.multipliers:
+    if e.definition.rolling:
+        page.say(
+            "Where a constraint bears a load at rest, the change of that force is counted in the "
+            "potential or the generalised forces. To the first order the constraints are",
+            "若约束在静止时承受载荷，其约束力的变化已计入势能或广义力。保留到一阶，约束为",
+        )
+    elif e.multipliers:
         page.say(
             "Here the potential includes the stiffness that a curved constraint has under its load "
             "at rest. To the first order the constraints are",

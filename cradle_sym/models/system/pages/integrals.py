@@ -13,11 +13,18 @@ from cradle_sym.models.system.answers.hamiltonian import (
     reduction,
 )
 from cradle_sym.models.system.pages.worksheet import Worksheet, listing
+from cradle_sym.models.system.rolling import constraint_rows, tied_rates
 from cradle_sym.symbolic.calculus import TIME
 from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN
 
 LONGEST_ENTRY = 40  # operations in a velocity that is written in the momenta
 _MOST_SPELLED = 3  # coordinates, for a sum over them to be written out
+_BETWEEN = {  # by whether there are contacts, and whether there are resets
+    (False, False): ("", ""),
+    (True, False): (" between impacts", "在两次碰撞之间"),
+    (False, True): (" between events", "在两次事件之间"),
+    (True, True): (" between impacts and events", "在没有碰撞和事件时"),
+}
 
 
 def write_momenta(sheet: Worksheet) -> None:
@@ -38,11 +45,14 @@ def write_momenta(sheet: Worksheet) -> None:
         with page.case():
             sides = sheet.p[i], Partial(LAGRANGIAN, sheet.e.v[i]), sheet.momenta[i]
             sheet.given(f"{sheet.coords[i].name}_conserved_momentum", *sides, boxed=True)
+    en, zh = (" or a contact", "或接触")
+    if has_resets(sheet):
+        en, zh = ", a contact or an event", "、接触或事件"
     for i in (i for i in e.cyclic if e.conserved and i not in e.conserved):
         page.say(
             "The coordinate {q} is cyclic: the Lagrangian does not contain it. But a force, "
-            "friction, a constraint or a contact acts on it, and can change its momentum.",
-            "拉格朗日量不显含 {q}，故它是循环坐标。但有外力、阻力、约束或接触作用于该坐标，"
+            f"friction, a constraint{en} acts on it, and can change its momentum.",
+            f"拉格朗日量不显含 {{q}}，故它是循环坐标。但有外力、阻力、约束{zh}作用于该坐标，"
             "其广义动量可以改变。",
             q=sheet.coords[i],
         )
@@ -52,9 +62,15 @@ def energy_symbol(sheet: Worksheet) -> sp.Symbol:
     return sheet.letter("E", "E_0")
 
 
+def has_resets(sheet: Worksheet) -> bool:
+    return any(event.reset for event in sheet.definition.events)
+
+
 def conserves_energy(sheet: Worksheet) -> bool:
+    """Between impacts and events."""
     e = sheet.e
-    return is_zero(e.supplied_power - e.dissipated_power) and not _has_moving_constraint(sheet)
+    smooth = not (sheet.places or _has_moving_constraint(sheet))
+    return smooth and is_zero(e.supplied_power - e.dissipated_power)
 
 
 def _has_moving_constraint(sheet: Worksheet) -> bool:
@@ -64,6 +80,13 @@ def _has_moving_constraint(sheet: Worksheet) -> bool:
 def write_energy(sheet: Worksheet) -> None:
     page, e, value = sheet.page, sheet.e, energy(sheet)
     page.section("Energy integral", "能量积分")
+    if any(constraint_rows(e)[k].wall_rate != 0 for k in sheet.definition.rolling):
+        page.say(
+            "A constraint keeps the system moving, and its force does work. So the energy is not "
+            "conserved.",
+            "有约束带动系统运动，其约束力做功，因此能量不守恒。",
+        )
+        return
     if sheet.lagrangian.has(e.t) or _has_moving_constraint(sheet):
         page.say(
             "The Lagrangian or a constraint contains the time, so there is no energy integral."
@@ -75,11 +98,11 @@ def write_energy(sheet: Worksheet) -> None:
     E, conserved = page.symbol(energy_symbol(sheet), "energy", "能量"), conserves_energy(sheet)
     plain = is_zero(value - sheet.kinetic - sheet.potential)
     if conserved:
+        en, zh = _BETWEEN[bool(sheet.definition.contacts), has_resets(sheet)]
         page.say(
             "The energies do not contain the time, and no other force does work, so this is "
-            + ("conserved between impacts:" if sheet.definition.contacts else "conserved:"),
-            "动能和势能不显含时间，又没有其他力做功，因此下面的量"
-            + ("在两次碰撞之间守恒：" if sheet.definition.contacts else "守恒："),
+            f"conserved{en}:",
+            f"动能和势能不显含时间，又没有其他力做功，因此下面的量{zh}守恒：",
         )
     else:
         page.say("The energy is", "能量为")
@@ -100,20 +123,50 @@ def write_energy(sheet: Worksheet) -> None:
             total=sheet.T + sheet.V,
         )
     change = Rate(E) if sheet.time.name == TIME.name else Rate(E, sheet.time)
-    if conserved:
-        if not e.multipliers:
+    with sheet.at(tied_rates(constraint_rows(e), e.v)):
+        if conserved:
             page.confirm("energy_conserved", sheet.shown(change), 0)
-        return
+        else:
+            _write_power(sheet, change)
+
+
+def _write_power(sheet: Worksheet, change: sp.Expr) -> None:
+    page, e = sheet.page, sheet.e
+    power, idle = sheet.tidy(e.supplied_power - e.dissipated_power), {}
+    for force, symbol, row in sheet.reactions:
+        if row.wall_rate != 0:
+            power += force * sheet.tidy(row.gradient.dot(e.v))
+        elif row.value == 0:
+            power += force * symbol
+        else:  # a wall that stands still pushes only what does not move towards it
+            idle[force] = 0
     page.say(
         "It is not conserved, but changes at the power of the forces without a potential:",
         "它不守恒，其变化率等于非有势力的功率：",
     )
-    sheet.show("energy_rate", change, sheet.tidy(e.supplied_power - e.dissipated_power), boxed=True)
+    with page.case(idle):
+        sheet.show("energy_rate", change, power, boxed=True)
+    if sheet.places:
+        page.say(
+            "Dry friction makes heat while it slides, and none while it sticks."
+            + " Impacts take energy besides." * bool(sheet.definition.contacts)
+            + " An event may change it too." * has_resets(sheet),
+            "干摩擦在滑动时生热，黏着时不生热。"
+            + "此外碰撞也会损失能量。" * bool(sheet.definition.contacts)
+            + "事件也可能改变能量。" * has_resets(sheet),
+        )
 
 
 def write_hamiltonian(sheet: Worksheet) -> None:
     page, e = sheet.page, sheet.e
     page.section("Hamiltonian", "哈密顿量")
+    if sheet.definition.rolling:
+        page.say(
+            "The constraints tie the velocities, so the momenta are not independent, and the "
+            "motion does not follow from a Hamiltonian in them.",
+            "各速度受约束相互联系，广义动量不独立，因此运动不能由关于它们的哈密顿量给出。",
+        )
+        return
     if e.multipliers:
         page.say(
             "The constraints tie the coordinates, so their momenta are not independent, and there "
@@ -130,7 +183,7 @@ def write_hamiltonian(sheet: Worksheet) -> None:
         )
         return
     H = page.symbol(sheet.letter("H", r"\mathcal{H}"), "Hamiltonian", "哈密顿量")
-    changes = momentum_rates(sheet, whole)
+    changes = momentum_rates(sheet, whole, sheet.dry_forces)
     with page.case():
         _write_transformation(sheet, H, whole)
         for q, p, change in zip(sheet.coords, sheet.p, changes, strict=True):
@@ -168,5 +221,6 @@ def _write_canonical(
         sheet.given(f"{q.name}_hamilton", e.v[i], Partial(H, p), whole.rates[i])
         others = [sheet.force_symbol(q)] * (sheet.applied[i] != 0)
         others += [-Partial(DISSIPATION, e.v[i])] * (e.friction[i] != 0)
+        others += [x for x in sp.Add.make_args(sheet.dry_forces[i]) if x != 0]
         law = OrderedSum(-Partial(H, q), *others)
         sheet.given(f"{q.name}_momentum_hamilton", Dotted(p), law, changes[i])

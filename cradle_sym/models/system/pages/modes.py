@@ -1,6 +1,7 @@
 """The sections of a linear system's page on its matrices, its normal modes and its roots."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from cradle_sym.documents.notation import Applied, OrderedSum, Product, rounded
 from cradle_sym.documents.printer import latex
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.algebra.conditions import positive
-from cradle_sym.models.system.algebra.determinants import determinant
+from cradle_sym.models.system.algebra.determinants import TooLarge, determinant
 from cradle_sym.models.system.algebra.forms import length
 from cradle_sym.models.system.modes import (
     MOST_UNKNOWNS,
@@ -25,12 +26,14 @@ from cradle_sym.models.system.modes import (
 )
 from cradle_sym.models.system.pages.motion import WIDEST_MATRIX, show_matrix
 from cradle_sym.models.system.pages.worksheet import MASS, Worksheet, indexed
+from cradle_sym.models.system.rolling import numeric_steered_roots, steered_matrix
 from cradle_sym.models.system.stability import Linearisation, is_symmetric
 
 DAMPING, STIFFNESS, SHAPE, GYROSCOPIC = (sp.Symbol(rf"\mathbf{{{x}}}") for x in "CKaG")
 _SHIFTS = [sp.Symbol(rf"{dots}{{\boldsymbol{{\xi}}}}") for dots in (r"\ddot", r"\dot", "")]
 _DET = sp.Symbol("det")
 _MOST_OPERATIONS = 100  # in the entries of a determinant in symbols
+_MOST_STEERED = 24  # terms of a determinant with steering
 _WIDEST_ROOT = 26.0  # em, of a frequency that is written out
 
 
@@ -64,9 +67,15 @@ def write_matrices(sheet: Worksheet, matrices: Linearisation, kept: list[int]) -
             show_matrix(sheet, name, symbol, matrix)
 
 
-def write_modes(sheet: Worksheet, matrices: Linearisation, kept: list[int], values: Any) -> None:
+def write_modes(
+    sheet: Worksheet, matrices: Linearisation, steering: sp.Matrix, kept: list[int], values: Any
+) -> None:
     page, e, (M, C, K, held) = sheet.page, sheet.e, matrices
     write_matrices(sheet, matrices, kept)
+    in_numbers = values is not None or not (e.parameters or e.functions)
+    if any(steering) and not any(x.has(e.t) for x in matrices):
+        _write_steered_roots(sheet, [*matrices, steering], values or {} if in_numbers else None)
+        return
     page.section("Normal modes", "简正模")
     G = sheet.tidy((C - C.T) / 2)
     if any(matrix.has(e.t) for matrix in (M, G, K, held)):
@@ -78,7 +87,6 @@ def write_modes(sheet: Worksheet, matrices: Linearisation, kept: list[int], valu
     omega = sheet.letter("omega", "Omega", "sigma", family=True)
     rough = not all(x == 0 for x in sheet.tidy(C + C.T))
     _write_eigenproblem(sheet, omega, any(G), rough)
-    in_numbers = values is not None or not (e.parameters or e.functions)
     suffix = "_exact" * in_numbers
     decimal = in_numbers and any(x.has(sp.Float) for x in (M, G, K))
     page.say(
@@ -89,9 +97,7 @@ def write_modes(sheet: Worksheet, matrices: Linearisation, kept: list[int], valu
     else:
         sheet.show("determinant", Applied(_DET, _dynamic(omega, any(G))), 0)
     if in_numbers:
-        numbers = numbers_of(sheet, values or {})
-        arrays = [np.array(x.xreplace(numbers), float).reshape(x.shape) for x in (M, G, K, held)]
-        frequencies, shapes = numeric_modes(*arrays)
+        frequencies, shapes = numeric_modes(*_arrays(sheet, (M, G, K, held), values or {}))
         page.say(
             "For the given values, the frequencies and shapes are",
             "代入给定的参数值，得到各频率和振型",
@@ -266,8 +272,9 @@ def _write_roots(sheet: Worksheet, matrices: Linearisation, values: Any) -> None
             "存在陀螺力或循环力时，阻尼可能决定稳定性，因此不能仅凭上述频率作出判断。",
         )
     sheet.say(
-        "With every force counted, a motion proportional to {growth} needs",
-        "计入所有的力，设位移正比于 {growth}，则",
+        f"With every {'smooth ' * bool(sheet.places)}force counted, a motion proportional to "
+        "{growth} needs",
+        f"计入所有{'光滑' * bool(sheet.places)}的力，设位移正比于 {{growth}}，则",
         growth=sp.exp(s * e.t),
     )
     left = Applied(_DET, OrderedSum(Product(s**2, MASS), Product(s, DAMPING), STIFFNESS))
@@ -286,12 +293,44 @@ def _write_roots(sheet: Worksheet, matrices: Linearisation, values: Any) -> None
         "The real part of a root is a rate of growth, and its imaginary part a damped frequency.",
         "根的实部是增长率，虚部是有阻尼的角频率。",
     )
-    if values is None:
-        return
-    numbers = numbers_of(sheet, values)
-    roots = numeric_roots(
-        *(np.array(x.xreplace(numbers), float).reshape(x.shape) for x in matrices)
+    if values is not None:
+        _write_root_values(sheet, s, numeric_roots(*_arrays(sheet, matrices, values)))
+
+
+def _write_steered_roots(sheet: Worksheet, matrices: list[sp.Matrix], values: Any) -> None:
+    page = sheet.page
+    page.section("Eigenvalues", "特征值")
+    s = page.symbol(sheet.letter("s", "sigma", family=True), "eigenvalue", "特征值")
+    sheet.say(
+        "A displacement steers the rolling, so there are no normal modes. Take the equations along "
+        "the directions that the constraints leave free, which removes their forces, and add the "
+        "constraints. A motion proportional to {growth} makes their determinant zero.",
+        "位移会改变滚动的方向，因此不存在简正模。沿约束所允许的方向取各方程以消去约束力，"
+        "再补上约束方程。若位移正比于 {growth}，则它们的系数行列式为零。",
+        growth=sp.exp(s * sheet.e.t),
     )
+    dynamic = steered_matrix(s, matrices)
+    if sum(length(x)[0] for x in dynamic) <= 2 * _MOST_OPERATIONS:
+        with suppress(TooLarge):
+            polynomial = _polynomial(sheet, determinant(dynamic, _MOST_STEERED), s)
+            page.say("Worked out, this is", "展开得")
+            sheet.show("characteristic_polynomial", polynomial, 0, boxed=True)
+    page.say(
+        "A root of zero leads only to a neighbouring steady motion. The real part of any other is "
+        "a rate of growth, and its imaginary part a frequency.",
+        "零根只对应于相邻的另一稳态运动。其他根的实部是增长率，虚部是角频率。",
+    )
+    if values is not None:
+        _write_root_values(sheet, s, numeric_steered_roots(*_arrays(sheet, matrices, values)))
+
+
+def _arrays(sheet: Worksheet, matrices: Iterable[sp.Matrix], values: Any) -> list[Any]:
+    numbers = numbers_of(sheet, values)
+    return [np.array(x.xreplace(numbers), float).reshape(x.shape) for x in matrices]
+
+
+def _write_root_values(sheet: Worksheet, s: sp.Symbol, roots: Any) -> None:
+    page = sheet.page
     page.say("For the given values the roots are", "代入给定的参数值，各根为")
     for n, root in enumerate(roots, 1):
         sheet.show(f"eigenvalue_{n}", indexed(s, n), as_number(root), approximate=True)

@@ -5,7 +5,10 @@ import sympy as sp
 from cradle_sym.documents.measure import width
 from cradle_sym.documents.notation import Partial, Product
 from cradle_sym.documents.printer import latex
+from cradle_sym.models.system.equations import Row
 from cradle_sym.models.system.pages.worksheet import Worksheet, indexed
+from cradle_sym.models.system.rolling import constraint_rows
+from cradle_sym.symbolic.calculus import rate
 from cradle_sym.symbolic.lagrange import EulerLagrange
 
 WIDEST_MATRIX = 29.0  # em
@@ -14,8 +17,7 @@ WIDEST_MATRIX = 29.0  # em
 def write_equations(sheet: Worksheet) -> None:
     page = sheet.page
     page.section("Equations of motion", "运动方程")
-    if sheet.definition.contacts:
-        page.say("These hold while every contact is open.", "以下方程在各接触均分离时成立。")
+    write_validity(sheet)
     if sheet.too_long:
         page.say(
             "Each coordinate obeys its Euler–Lagrange equation, but these are too long to print.",
@@ -25,6 +27,15 @@ def write_equations(sheet: Worksheet) -> None:
     for i, q in enumerate(sheet.coords):
         assemble(sheet, q.name, write_terms(sheet, i), reactions_on(sheet, i)[1])
     write_multipliers(sheet)
+
+
+def write_validity(sheet: Worksheet) -> None:
+    if sheet.normals:
+        sheet.page.say(
+            "The forces of a contact are zero while it is open.", "接触分离时，该处的各力均为零。"
+        )
+    elif sheet.definition.contacts:
+        sheet.page.say("These hold while every contact is open.", "以下方程在各接触均分离时成立。")
 
 
 def write_terms(sheet: Worksheet, i: int) -> sp.Expr:
@@ -42,28 +53,36 @@ def write_terms(sheet: Worksheet, i: int) -> sp.Expr:
 
 
 def reactions_on(sheet: Worksheet, i: int) -> tuple[sp.Expr, sp.Expr]:
-    """The applied forces and those of the constraints on a coordinate: by name, and worked out."""
+    """The forces on a coordinate that no energy gives: by name, and worked out."""
     q, multipliers = sheet.coords[i], sheet.e.multipliers
     constraints = sheet.numbered(len(multipliers), "f", "Phi")
     named, value = sheet.force_symbol(q) if sheet.applied[i] != 0 else 0, sheet.applied[i]
-    for multiplier, f, slope in zip(multipliers, constraints, sheet.held.col(i), strict=True):
-        if slope != 0:
-            named, value = named + Product(multiplier, Partial(f, q)), value + multiplier * slope
+    held = zip(multipliers, constraints, constraint_rows(sheet.e), strict=True)
+    for force, symbol, row in (*held, *sheet.reactions):
+        if (slope := sheet.tidy(row.gradient[i])) != 0:
+            named += Product(force, Partial(symbol, rate(q) if row.value == 0 else q))
+            value += force * slope
     return named, value
 
 
 def write_multipliers(sheet: Worksheet) -> None:
     e = sheet.e
     if e.multipliers:
+        en, zh = ("by time", "") if e.definition.rolling else ("twice", "两次")
         sheet.page.say(
-            "Each multiplier takes the value at which its constraint, differentiated twice, holds:",
-            "将约束对时间求导两次，与上述方程联立，即可确定乘子：",
+            f"Each multiplier takes the value at which its constraint, differentiated {en}, holds:",
+            f"将约束对时间求导{zh}，与上述方程联立，即可确定乘子：",
         )
-    for k, row in enumerate(e.rows[len(sheet.definition.contacts) :]):
-        above = sheet.tidy(sp.numer(sheet.tidy.ratio(row.gradient.dot(sheet.a) + row.bias)))
-        sign = -1 if all(x.could_extract_minus_sign() for x in sp.Add.make_args(above)) else 1
-        left = divided(above, sign * sheet.tidy.common_factor(above))
+    for k, row in enumerate(constraint_rows(e)):
+        left = change_of(sheet, row)
         sheet.given(f"constraint_{k + 1}_acceleration", left, 0, fixes=[e.multipliers[k], *sheet.a])
+
+
+def change_of(sheet: Worksheet, row: Row) -> sp.Expr:
+    """What is zero while a row's rate stays as it is, without its constant factors."""
+    above = sheet.tidy(sp.numer(sheet.tidy.ratio(row.gradient.dot(sheet.a) + row.bias)))
+    sign = -1 if all(x.could_extract_minus_sign() for x in sp.Add.make_args(above)) else 1
+    return divided(sign * above, sheet.tidy.common_factor(sign * above))
 
 
 def divided(expr: sp.Expr, factor: sp.Expr) -> sp.Expr:

@@ -123,6 +123,12 @@ def _write_damping(
         sheet.show(f"eigenvalue_{n}", indexed(s, n), root)
     if stable is sp.false:
         return
+    if positive(sheet.tidy, decay, or_zero=True) is sp.false:
+        sheet.say(
+            "Since {gamma} is negative, a displacement grows: the state is unstable.",
+            "由于 {gamma} 为负，位移将不断增大，该状态不稳定。",
+            gamma=gamma,
+        )
     page.symbol(damped, "damped angular frequency", "有阻尼的角频率")
     sheet.say(
         "If {weak}, the motion is an oscillation whose amplitude goes as {fall}, at the frequency",

@@ -4,6 +4,7 @@ from cradle_sym.documents.notation import with_unit
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.pages.accelerations import write_accelerations
+from cradle_sym.models.system.pages.constraints import write_constraints
 from cradle_sym.models.system.pages.contacts import write_contacts
 from cradle_sym.models.system.pages.dalembert import (
     write_conserved_momenta,
@@ -12,14 +13,19 @@ from cradle_sym.models.system.pages.dalembert import (
 )
 from cradle_sym.models.system.pages.description import (
     write_assumptions,
-    write_constraints,
     write_energies,
     write_forces,
     write_points,
 )
 from cradle_sym.models.system.pages.effective_potential import write_effective_potential
 from cradle_sym.models.system.pages.equilibria import write_equilibria
+from cradle_sym.models.system.pages.events import write_events
 from cradle_sym.models.system.pages.expansion import write_small_motions
+from cradle_sym.models.system.pages.friction import (
+    write_friction,
+    write_kept_friction,
+    write_sticking_and_sliding,
+)
 from cradle_sym.models.system.pages.integrals import write_energy, write_hamiltonian, write_momenta
 from cradle_sym.models.system.pages.motion import write_equations
 from cradle_sym.models.system.pages.worksheet import Worksheet
@@ -49,15 +55,18 @@ def system_page(equations: Equations, linear: SmallMotions | None, values: Value
     for write in (*steps, write_constraints):
         write(sheet)
     if linear:
-        if sheet.e.motions or not sheet.is_linear:
-            sheet.prefix = "nonlinear_"
+        sheet.prefix = "nonlinear_"
+        write_friction(sheet)
+        if sheet.e.motions or sheet.places or not sheet.is_linear:
             (write_dalembert if sheet.e.motions else write_equations)(sheet)
-            sheet.prefix = ""
+        sheet.prefix = ""
         write_small_motions(sheet, linear, values)
         sheet = Worksheet(page, equations)
+        write_kept_friction(sheet)
     else:
         _write_answers(sheet, values)
     write_contacts(sheet)
+    write_events(sheet)
     if values:
         _write_values(sheet, values, linear)
     if not (linear.source if linear else equations).definition.meanings:
@@ -81,10 +90,11 @@ def _linear_title(linear: SmallMotions) -> tuple[str, str]:
 
 
 def _write_answers(sheet: Worksheet, values: Values) -> None:
-    by_dalembert = bool(sheet.e.motions)
-    (write_dalembert if by_dalembert else write_equations)(sheet)
+    write_friction(sheet)
+    (write_dalembert if sheet.e.motions else write_equations)(sheet)
     with sheet.rounding(sheet.tidy.decimals):  # a quotient of decimals has no end of digits
         write_accelerations(sheet)
+        write_sticking_and_sliding(sheet)
         if not sheet.too_long:
             _write_integrals(sheet, values)
 

@@ -11,6 +11,7 @@ from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.algebra.trigonometry import put
 from cradle_sym.models.system.pages.motion import divided
 from cradle_sym.models.system.pages.worksheet import Worksheet, indexed, listing
+from cradle_sym.models.system.rolling import steering
 from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.models.system.stability import Linearisation
 
@@ -20,8 +21,8 @@ _RATES = ("omega_0", "omega_1", "omega_2", "omega_3", "w")
 
 def write_steady_motion(
     sheet: Worksheet, linear: SmallMotions, shifts: list[sp.Expr]
-) -> tuple[Linearisation, sp.Matrix, list[int]]:
-    """Returns the equations of the coordinates that are kept, their drives, and their indices."""
+) -> tuple[Linearisation, sp.Matrix, sp.Matrix, list[int]]:
+    """Returns the equations of the kept coordinates, their steering, drives and indices."""
     page, e = sheet.page, sheet.e
     names = [q.name for q in sheet.coords]
     places = dict(zip(e.q, map(e.freeze, linear.equilibrium.values()), strict=True))
@@ -29,7 +30,8 @@ def write_steady_motion(
     rates, tied = _named_rates(sheet, linear)
     state = places | e.at_rest | rates
     loads = sp.Matrix(len(linear.loads), 1, [*map(e.freeze, linear.loads)])
-    forces = sheet.forcing + sheet.held.T * loads
+    rubbing = e.freeze(linear.source.thaw(linear.sliding.forces))
+    forces = sheet.forcing + rubbing + sheet.held.T * loads
     _write_state(sheet, state, tied, put(forces, state))
     page.section("Small motions", "微小运动")
     page.say("Disturb it a little, by writing", "设运动受到微小扰动，令")
@@ -43,29 +45,57 @@ def write_steady_motion(
     whole = Linearisation(*(_tidied(sheet, put(x, state)) for x in raw))
     drives = put(forces, state).applyfunc(lambda x: sp.Add(*(y for y in terms(x) if y.has(e.t))))
     held = list(sheet.whole.conserved) if len(sheet.whole.conserved) < len(names) else []
+    held = [] if e.definition.rolling else held
+    write_omissions(sheet, linear)
     page.say("To the first order, the equations of motion are then", "保留到一阶，运动方程成为")
     changes = sp.Matrix(len(e.multipliers), 1, e.multipliers) - loads
     for i, name in enumerate(names):
         right = drives[i] + whole.held.col(i).dot(changes) if e.multipliers else drives[i]
         label = f"{name}_coupled" if i not in held and (held or len(names) == 1) else name
         sheet.show(f"{label}_equation", _left_side(sheet, whole, i, range(len(names))), right)
+    steered = _tidied(sheet, put(steering(e), state))
+    if e.definition.rolling:
+        page.say("and the constraints on the velocities are", "速度约束成为")
+    for k in e.definition.rolling:
+        left = whole.held.row(k).dot(e.v) + steered.row(k).dot(e.q)
+        sheet.show(f"linear_constraint_{k + 1}", left, 0)
     kept = [i for i in range(len(names)) if i not in held]
     try:
         reduced = _write_elimination(sheet, whole, held, kept) if held else whole
     except TooLarge:
         reduced, kept = whole, list(range(len(names)))
-    if tied:
+    changed = bool(tied) and (not e.definition.rolling or any(x.has(*tied) for x in whole))
+    if changed:
         page.say(
             "With the condition for the steady motion, this leaves", "再利用稳态运动的条件，得"
         )
     elif held or len(kept) == 1:
         page.say("This leaves", "于是得到")
     reduced = Linearisation(*(_tidied(sheet, x.xreplace(tied)) for x in reduced))
-    if len(kept) > 1 and (held or tied):
+    if len(kept) > 1 and (held or changed):
         for n, i in enumerate(kept):
             left = _left_side(sheet, reduced, n, kept)
             sheet.show(f"{names[i]}_reduced_equation", left, drives[i], boxed=True)
-    return reduced, drives.extract(kept, [0]), kept
+    return reduced, steered.xreplace(tied), drives.extract(kept, [0]), kept
+
+
+def write_omissions(sheet: Worksheet, linear: SmallMotions) -> None:
+    """What has become of dry friction and of events in the linear equations."""
+    page, kept = sheet.page, linear.equations
+    if linear.sliding.slips:
+        page.say(
+            "Where the slip stays away from zero, friction is a smooth force, and is expanded with "
+            "the others.",
+            "在滑移速度不为零处，摩擦力是光滑的力，与其他力一同展开。",
+        )
+    if linear.sliding.stuck:
+        page.say(
+            "Dry friction that can stick has no linear form, and is left out of these equations "
+            "and their frequencies.",
+            "可能黏着的干摩擦不能线性化，以下方程及其频率均未计入。",
+        )
+    if any(event.reset for event in kept.definition.events):
+        page.say("What follows holds between events.", "以下结论在两次事件之间成立。")
 
 
 def _named(sheet: Worksheet, value: sp.Expr, *letters: str) -> sp.Expr:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import sympy as sp
 
@@ -13,7 +14,7 @@ from cradle_sym.documents.text import symbol_latex
 from cradle_sym.language import Words
 from cradle_sym.models.system.algebra.unspecified import Unspecified, as_written
 from cradle_sym.models.system.answers.terms import Terms
-from cradle_sym.models.system.equations import Equations
+from cradle_sym.models.system.equations import DryFriction, Equations, Row
 from cradle_sym.models.system.pages.abridgement import Abridged, abridged, long_parts
 from cradle_sym.models.system.parameters import name_of, subscripted
 from cradle_sym.models.system.tables import as_given_functions, tables_of
@@ -35,6 +36,20 @@ def listing(key: str, items: Sequence[Any]) -> tuple[Words, dict[str, Any]]:
     if not first:
         return (last, last), maths
     return (f"{', '.join(first)} and {last}", f"{'、'.join(first)} 和 {last}"), maths
+
+
+class Place(NamedTuple):
+    """One place of dry friction, with the letters that the page gives it."""
+
+    dry: DryFriction
+    slips: list[sp.Symbol]
+    forces: list[sp.Symbol]
+    normal: sp.Symbol | None
+
+    def named(self, what: str, part: int | None = None) -> str:
+        """For an equation: contact_1_slip, or contact_1_slip_2 for a part of a pair."""
+        number = f"_{part + 1}" if part is not None and self.slips[1:] else ""
+        return f"{self.dry.name.replace(' ', '_')}_{what}{number}"
 
 
 class Worksheet(Terms):
@@ -70,6 +85,60 @@ class Worksheet(Terms):
         self.rounds = False  # for numbers that were computed, and not given
         self.abbreviations: dict[sp.Symbol, sp.Expr] = {}
         self.prefix = ""  # of the names of its equations
+        count = len(self.definition.contacts)
+        rough = any(place.contact is not None for place in self.e.dry_frictions)
+        self.normals = self.numbered(count * rough, "N", "R", "S")  # friction needs them by name
+        self.places = self._places()
+
+    def _places(self) -> list[Place]:
+        if not (found := self.e.dry_frictions):
+            return []
+        choices = ("s", "w", "sigma"), ("F", "f", "R")
+        stems = [self.take(self.letter(*letters, family=True)) for letters in choices]
+        loads = iter(range(len(self.normals) + 1, len(self.normals) + len(found) + 1))
+        places = []
+        for dry in found:
+            number = [next(loads) if dry.contact is None else dry.contact + 1] * bool(found[1:])
+            labels = [[*number, n] for n in (1, 2)] if dry.slips[1:] else [number]
+            slips, forces = (
+                [sp.Symbol((indexed(stem, *x) if x else stem).name, real=True) for x in labels]
+                for stem in stems
+            )
+            normal = None if dry.contact is None else self.normals[dry.contact]
+            places.append(Place(dry, slips, forces, normal))
+        return places
+
+    @cached_property
+    def gaps(self) -> list[sp.Symbol]:
+        return self.numbered(len(self.definition.contacts), "h", "s", "delta")
+
+    @cached_property
+    def reactions(self) -> list[tuple[sp.Symbol, sp.Symbol, Row]]:
+        """Each normal force with its gap, and each force of friction with its slip."""
+        normal = zip(self.normals, self.gaps, self.e.rows, strict=False)
+        rubbing = (zip(x.forces, x.slips, x.dry.slips, strict=True) for x in self.places)
+        return [*normal, *(one for place in rubbing for one in place)]
+
+    @cached_property
+    def dry_forces(self) -> sp.Matrix:
+        """The generalised forces of those."""
+        pushes = (force * self.tidy(row.gradient.T) for force, _, row in self.reactions)
+        return sum(pushes, sp.zeros(len(self.e.q), 1))
+
+    def opened(self, closed: Sequence[int] = ()) -> dict[sp.Symbol, sp.Expr]:
+        """Zero for the forces of every contact that is not `closed`."""
+        normals = [x for k, x in enumerate(self.normals) if k not in closed]
+        rubbing = (x for place in self.places if place.normal in normals for x in place.forces)
+        return dict.fromkeys((*normals, *rubbing), sp.S.Zero)
+
+    def force_name(self, force: sp.Expr) -> str:
+        """Of a multiplier or a reaction, for the name of an equation."""
+        if force in self.e.multipliers:
+            return f"constraint_{self.e.multipliers.index(force) + 1}_force"
+        if force in self.normals:
+            return f"contact_{self.normals.index(force) + 1}_normal"
+        place = next(place for place in self.places if force in place.forces)
+        return place.named("force", place.forces.index(force))
 
     def _name_of(self, table: Table) -> str:
         usual = ("u", "w", "s", *(f"u_{n}" for n in range(1, len(self._taken) + 2)))
@@ -208,6 +277,9 @@ class Worksheet(Terms):
         known = {
             c.restitution: ("coefficient of restitution", "恢复系数") for c in definition.contacts
         }
+        for c in definition.contacts:
+            known[c.static_friction] = ("coefficient of static friction", "静摩擦系数")
+            known[c.friction] = ("coefficient of friction", "摩擦系数")
         known |= {mass: ("mass", "质量") for _, mass in definition.masses}
         known[definition.gravity] = ("acceleration of gravity", "重力加速度")
         for p, printed in zip(self.e.parameters, self.parameters, strict=True):

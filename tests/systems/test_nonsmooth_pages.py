@@ -1,0 +1,149 @@
+"""The pages of systems with friction, rolling and events, against textbooks and the checker."""
+
+from functools import cache
+
+import pytest
+import sympy as sp
+from nonsmooth_systems import (
+    F0,
+    J,
+    R,
+    a,
+    alpha,
+    belt,
+    block,
+    chain,
+    disc,
+    dphi,
+    dtheta,
+    dx,
+    dy,
+    e,
+    g,
+    gamma,
+    k,
+    l,
+    ladder,
+    m,
+    mu,
+    mu_s,
+    pendulum,
+    rimless_wheel,
+    sleigh,
+    sphere,
+    theta,
+    w,
+    wheel,
+    woodpecker,
+    x,
+    y,
+)
+from sympy import cos, sin
+
+import cradle_sym as cs
+from cradle_sym.documents.steps import Heading, Text
+from cradle_sym.models.system.algebra.roots import is_zero
+from cradle_sym.symbolic.verification import verify
+
+s, u = sp.Symbol("s", real=True), sp.Symbol("u")
+slow = pytest.mark.slow
+
+
+@cache
+def page_of(system):
+    return system.page()
+
+
+def prose(system):
+    page = page_of(system)
+    texts = (step.text if isinstance(step, Heading) else step for step in page.steps)
+    return " ".join(text.en for text in (*page.assumptions, *texts) if isinstance(text, Text))
+
+
+def same(first, second):
+    plain = {f: sp.Dummy(real=True) for f in sp.Tuple(first, second).atoms(sp.Derivative)}
+    miss = sp.S(first - second).xreplace(plain)
+    return is_zero(miss.xreplace({q: sp.Dummy() for q in (x, y, theta)}))
+
+
+def test_the_block_on_a_slope():
+    page = page_of(block())
+    assert page["contact_1_limit"] == (abs(sin(alpha)) <= mu_s * cos(alpha))
+    assert same(page["sliding_x_acceleration"], g * (sin(alpha) - mu * cos(alpha) * sp.sign(s)))
+    assert page["sticking_contact_1_normal"] == m * g * cos(alpha)
+    assert "frictionless" not in prose(block())
+    assert "It is not conserved" in prose(block())
+
+
+def test_a_belt_holds_its_block_up_to_the_force_at_no_slip():
+    assert page_of(belt())["friction_1_limit"] == (abs(x) <= F0 / k)
+    assert "So it is unstable" in prose(belt())
+
+
+def test_the_rimless_wheel_gains_a_step_and_loses_to_the_blow():
+    step = 2 * m * g * l * sin(alpha) * sin(gamma)
+    blow = m * l**2 * dtheta**2 * sin(2 * alpha) ** 2 / 2
+    assert same(page_of(rimless_wheel())["event_1_energy_change"], step - blow)
+    assert "conserved between events" in prose(rimless_wheel())
+
+
+@slow
+def test_the_sphere_rolls_without_friction_and_grips_up_to_seven_halves():
+    page = page_of(sphere())
+    assert page["sticking_contact_1_force"] == 0
+    assert same(page["sliding_phi_acceleration"], 5 * mu * g * sp.sign(s) / (2 * R))
+    assert same(page["contact_1_grips"].rhs, -7 * mu * (1 + e) * u / 2)
+    assert "Cyclic" not in prose(sphere())
+
+
+@slow
+def test_the_ladder():
+    page = page_of(ladder())
+    assert page["contact_1_limit"] == (abs(cos(theta) / sin(theta)) <= 2 * mu)
+    assert same(page["sliding_theta_acceleration"].subs(mu, 0), -3 * g * cos(theta) / (2 * l))
+    assert "statically indeterminate" in prose(ladder(mu))
+    assert "statically indeterminate" not in prose(ladder())
+
+
+@slow
+def test_the_sleigh_is_nonholonomic_and_the_wheel_is_not():
+    ahead = dx * cos(theta) + dy * sin(theta)
+    turning = -m * a * dtheta * ahead / (J + m * a**2)
+    assert same(page_of(sleigh())["theta_acceleration"], turning)
+    assert same(page_of(sleigh())["constraint_1_force"], -J * turning / a)
+    assert "nonholonomic" in prose(sleigh())
+    assert "nonholonomic" not in prose(wheel())
+
+
+@slow
+def test_the_linear_page_of_the_disc_has_its_critical_speed():
+    polynomial = disc().linearize(at={dphi: w}).page().equations["characteristic_polynomial"]
+    assert cs.latex(polynomial.sides[0]).endswith(r"\left(5 R s^{2} + 12 R w^{2} - 4 g\right)")
+
+
+@slow
+def test_many_places_are_not_taken_in_every_combination():
+    headings = [step.text.en for step in page_of(woodpecker()).steps if isinstance(step, Heading)]
+    assert sum(x.startswith(("Sticking", "Sliding")) for x in headings) == 6
+    assert "friction_6_sliding_law" in page_of(chain(6)).equations
+    assert "sticking_held_1" not in page_of(chain(6)).equations
+
+
+@slow
+@pytest.mark.parametrize("make", [block, belt, ladder, sleigh, wheel, rimless_wheel, pendulum])
+def test_each_printed_step_holds_in_numbers(make):
+    assert [str(verdict) for verdict in verify(page_of(make())) if not verdict.sound] == []
+
+
+@slow
+def test_an_impact_within_a_constraint_and_on_a_moving_wall_holds_in_numbers():
+    bob = cs.System(
+        [x, y],
+        kinetic=m * (dx**2 + dy**2) / 2,
+        potential=m * g * y,
+        constraints=[x**2 + y**2 - l**2],
+        contacts=[cs.Contact(x - a * sin(w * x.args[0]), e)],
+    )
+    verdicts = [one for one in verify(bob.page()) if one.name.startswith("contact")]
+    assert [str(one) for one in verdicts if not one.sound] == []
+    assert sum(one.status == "checked" for one in verdicts) >= 8
