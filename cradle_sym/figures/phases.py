@@ -1,7 +1,8 @@
-"""Phase portraits, in which an impact is an upright jump."""
+"""Phase portraits, in which an impact is an upright jump, and a reset a dotted line."""
 
 from collections.abc import Mapping
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -39,7 +40,14 @@ def _draw_portrait(axes: Axes, runs: Mapping[str, Run], names: Names, i: int) ->
             motion.q * names.scale(i),
             motion.v * (1.0 if column is None else names.scale(column)),
         )
-        axes.plot(q, v, dashes, color=colour, linewidth=0.9, label=label)
+        after = 1 + np.flatnonzero((np.diff(motion.t) == 0) & (np.diff(q) != 0))  # each reset
+        parted = (np.insert(x, after, np.nan) for x in (q, v))
+        axes.plot(*parted, dashes, color=colour, linewidth=0.9, label=label)
+        if len(after):
+            leaps = (
+                np.column_stack([x[after - 1], x[after], np.nan * after]).ravel() for x in (q, v)
+            )
+            axes.plot(*leaps, ":", color=style.GREY, linewidth=0.8, zorder=1)
         starts.append((q[0], v[0]))
     label = names.say("Start", "起点")
     axes.plot(*zip(*starts, strict=True), "o", color=style.BLACK, markersize=5, label=label)

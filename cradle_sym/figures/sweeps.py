@@ -170,29 +170,23 @@ def _draw_line(panel: Axes, values: Any, log: bool, x: Scale) -> None:
     known = np.pad(np.isfinite(values), 1)
     alone = known[1:-1] & ~known[:-2] & ~known[2:]  # which a line would not show
     panel.plot(x.places[alone], values[alone], ".", color=style.BLUE)
-    panel.update_datalim([(x.places[0], 1), (x.places[-1], 1)], updatey=False)
-    if log:
-        panel.set_yscale("log")
-    elif not known.any():
-        panel.set_yticks([])
-    elif level := _level(values):
-        panel.set_ylim(level)
-    else:
-        panel.ticklabel_format(axis="y", useOffset=False)
-    _mark(panel, "x", x)
-    style.finish(panel, "")
-    panel.margins(x=0.1 if x.names else 0.02)
+    _finish(panel, values, x, log)
 
 
 def _draw_dots(panel: Axes, runs: Any, values: Any, x: Scale) -> None:
     """A bifurcation diagram."""
-    style.dots(
-        panel, x.given[runs], values, style.BLUE, crowd=min(len(values), len(x.places) ** 2 // 10)
-    )
+    crowd = min(len(values), len(x.places) ** 2 // 10)
+    style.dots(panel, x.given[runs], values, style.BLUE, crowd=crowd)
+    _finish(panel, values, x)
+
+
+def _finish(panel: Axes, values: Any, x: Scale, log: bool = False) -> None:
     panel.update_datalim([(x.places[0], 1), (x.places[-1], 1)], updatey=False)
-    if not np.isfinite(values).any():
+    if log:
+        panel.set_yscale("log")
+    elif not len(known := values[np.isfinite(values)]):
         panel.set_yticks([])
-    elif level := _level(values[np.isfinite(values)]):
+    elif level := _level(known):
         panel.set_ylim(level)
     else:
         panel.ticklabel_format(axis="y", useOffset=False)

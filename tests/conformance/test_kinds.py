@@ -168,6 +168,13 @@ def test_sweep(cli, case, file):
     assert f"final_{case.recorded}" in runs[0]["outcomes"]
 
 
+def test_a_sweep_keeps_many_values_of_each_run(case, scenario):
+    outcomes = ["t@impact", {"all": lambda run: run.impacts["t"]}]
+    table = cs.sweep(scenario, {case.gravity: [10], "duration": [0.4]}, outcomes=outcomes)
+    firsts = [table[name][0][0] for name in ("t@impact", "all")]
+    assert firsts == pytest.approx([case.first_impact(10)] * 2, rel=1e-8)
+
+
 def test_a_sweep_with_the_usual_outcomes_is_drawn(case, scenario):
     table = cs.sweep(scenario, {case.gravity: [10, 12]}, workers=1)
     assert not any(table["error"])

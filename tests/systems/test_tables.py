@@ -79,6 +79,16 @@ def test_a_pulse_of_one_sample_in_time_is_met(argument, count):
 
 
 @slow
+@pytest.mark.parametrize("as_potential", [False, True])
+def test_one_sample_among_100_000_moves_a_body_at_rest(as_potential):
+    pulse = cs.interpolate(t, np.arange(100_000) / 1000, 1000.0 * (np.arange(100_000) == 73_219))
+    parts = {"potential": -x * pulse} if as_potential else {"forces": {x: pulse}}
+    run = cs.simulate(particle(**parts).compile({}), [0], duration=100)
+    assert [run.q[-1, 0], run.v[-1, 0]] == pytest.approx([100 - 73.219, 1], rel=1e-9)
+    assert not run.warnings
+
+
+@slow
 def test_a_bump_of_one_sample_in_space_is_met_or_else_named():
     def passed(width):
         bump = cs.interpolate(x, 50 + width * np.arange(3), [0, 1.5 / width, 0])
