@@ -13,7 +13,7 @@ from cradle_sym.checks import Faults, listed, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.model import M
 from cradle_sym.quantities import Array
-from cradle_sym.scenario.settings import Address, Settings
+from cradle_sym.scenario.settings import Address, Settings, Trail
 from cradle_sym.schedule import DEFAULT_TOLERANCE
 from cradle_sym.schema import Parameter, by_name
 
@@ -62,6 +62,7 @@ class Form(Generic[M]):
     """As it stands: the model's parameters in one table, and a [start] with the lists q and v."""
 
     title: ClassVar[str] = "A model"
+    title_zh: ClassVar[str] = "模型"
     advice: ClassVar[str] = "A number is in the unit named beside it, or carries its own."
     optional: ClassVar[tuple[str, ...]] = ()  # tables that count only where they are named
     free: ClassVar[tuple[str, ...]] = ()  # tables whose keys are the user's own names
@@ -96,6 +97,10 @@ class Form(Generic[M]):
     def derivation(self, values: Values, lang: str) -> Document:
         """It needs no start."""
         return self.model(values).derivation(lang)
+
+    def entries(self, address: Address, value: Any, settings: Settings) -> dict[Trail, Any]:
+        """What to write in a file with these settings, to set one key or with None to unset it."""
+        return {address: value}
 
     def stray(self, table: str | None, key: str) -> str | None:
         """What to say of a key that it does not have, if the usual advice would mislead."""

@@ -1,5 +1,6 @@
 """From the text of a scenario file to its kind and its settings, each known by name and line."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +11,22 @@ from cradle_sym.scenario.settings import Setting, Settings, Trail
 from cradle_sym.scenario.syntax import key_lines, parse, typed_lines
 
 
+def kind_of(tables: Iterable[str]) -> str:
+    named = [kind for kind in kinds.KINDS if kind in map(standard, tables)]
+    return named[-1] if named else kinds.DEFAULT.name
+
+
 def read_settings(
-    text: str, file: str, faults: Faults, folder: Path | None = None
+    text: str, file: str, faults: Faults, folder: Path | None = None, earlier: Form | None = None
 ) -> tuple[Form, Settings]:
-    """The known keys of a file, with their values as written. The others go to `faults`."""
+    """The known keys of a file, with their values as written. The others go to `faults`.
+
+    The form of an `earlier` version of the text lends what it has derived, if that still holds.
+    """
     lines = typed_lines(text)
     parsed = parse(lines, file)
     places = {trail: f"{file}, line {line}" for trail, line in key_lines(lines).items()}
-    named = [kind for kind in kinds.KINDS if kind in map(standard, parsed)]
-    form = form_of(named[-1] if named else kinds.DEFAULT.name)
+    form = form_of(kind_of(parsed))
     within: dict[Trail, dict[Trail, str]] = {}
     for trail, place in places.items():
         if len(trail) > 2:
@@ -51,7 +59,9 @@ def read_settings(
                 faults.add(setting.placed(f"{key} is given twice (also {first}). Keep one."))
             else:
                 settings[home, name] = setting
-    return form.specialised(settings, faults)
+    return (earlier if earlier and earlier.name == form.name else form).specialised(
+        settings, faults
+    )
 
 
 def _table_problem(table: str, entries: Any, form: Form) -> str | None:

@@ -42,9 +42,14 @@ def run_among(variables: dict[str, Any]) -> Run | None:
 
 
 def run_of(script: PathLike) -> Run:
+    return named_run(script)[1]
+
+
+def named_run(script: PathLike) -> tuple[str, Run]:
+    """The run that a script makes, after the name of a variable that holds it."""
     variables = variables_of(script, as_main=True)
     if run := run_among(variables):
-        return run
+        return next(name for name, value in variables.items() if value is run), run
     count = sum(isinstance(value, Run) for value in variables.values())
     raise InputError(
         f"{script} makes {counted(count, 'run')}. Give the one to use this name, outside any "

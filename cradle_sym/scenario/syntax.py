@@ -42,13 +42,16 @@ def _is_toml(line: str) -> bool:
 def parse(typed: list[str], file: str) -> dict[str, Any]:
     """The tables of a TOML text. Values that lack their quotes, as in `length = 30 cm`, pass."""
     try:
-        # A Markdown fence comes along when an example is copied from a page.
-        lines = ["" if line.startswith("```") else _quoted(line) for line in typed]
-        return tomllib.loads("\n".join(lines))
+        return tomllib.loads(as_toml(typed))
     except tomllib.TOMLDecodeError as error:
         raise _explained(error, typed, file) from None
     except (ValueError, RecursionError):
         raise InputError(f"{file} holds a value that is too long or too deeply nested.") from None
+
+
+def as_toml(typed: list[str]) -> str:
+    # A Markdown fence comes along when an example is copied from a page.
+    return "\n".join("" if line.startswith("```") else _quoted(line) for line in typed)
 
 
 def key_lines(lines: list[str]) -> dict[Trail, int]:

@@ -9,7 +9,7 @@ from cradle_sym.models.body.parameters import mistaken_parameter
 from cradle_sym.models.body.start import REMEDY, checked_start
 from cradle_sym.models.rigid_checks import AXIS_AND_ANGLE, TURN, TWICE, typed_rotation
 from cradle_sym.scenario.form import Form, Keys, Start, Values, standard
-from cradle_sym.scenario.settings import Setting, Settings
+from cradle_sym.scenario.settings import Address, Setting, Settings, Trail
 from cradle_sym.schema import REQUIRED, Parameter, by_name
 
 SIZE = Parameter(
@@ -42,7 +42,7 @@ START = by_name(
 
 
 class BodyForm(Form[RigidBody]):
-    title = "A rigid body"
+    title, title_zh = "A rigid body", "刚体"
     advice = (
         "It needs a mass, and a size or an inertia. A number is in the unit named beside it, or "
         'carries its own: angle = "25 deg".'
@@ -85,6 +85,18 @@ class BodyForm(Form[RigidBody]):
         else:
             settings |= {("start", key): given.part(step) for key, step in steps.items()}
         return self, settings
+
+    def entries(self, address: Address, value: Any, settings: Settings) -> dict[Trail, Any]:
+        """The turn is given in one way only."""
+        quaternion, turn = ("start", "orientation"), [("start", key) for key in TURN]
+        others: dict[Trail, Any] = {}
+        if address == quaternion and value is not None:
+            others = dict.fromkeys(turn)
+        elif address in turn:
+            usual = dict(zip(turn, ((0, 0, 1), 0), strict=True))
+            others = {at: settings.get(at, Setting(usual[at])).value for at in turn}
+            others = (dict.fromkeys(turn) if value is None else others) | {quaternion: None}
+        return others | {address: value}
 
     def model(self, values: Values) -> RigidBody:
         given = dict(values[self.name])

@@ -24,7 +24,7 @@ START = by_name(
 
 
 class CradleForm(Form[Cradle]):
-    title = "A Newton's cradle"
+    title, title_zh = "A Newton's cradle", "牛顿摆"
     advice = (
         "Every key is optional. A number is in the unit named beside it, or carries its own: "
         'length = "30 cm".'

@@ -12,7 +12,7 @@ from cradle_sym.scenario.form import Form, Keys, Start, Values
 
 
 class DrumForm(Form[Drum]):
-    title = "A concentric drum"
+    title, title_zh = "A concentric drum", "同心鼓"
     advice = (
         "Every key is optional. A number is in the unit named beside it, or carries its own: "
         'sag = "11 cm".'

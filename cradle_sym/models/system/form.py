@@ -18,7 +18,7 @@ from cradle_sym.models.system.tables import tables_of
 from cradle_sym.models.system.typed_system import constant, typed_system
 from cradle_sym.scenario import form
 from cradle_sym.scenario.form import Form, Keys, Start, Values
-from cradle_sym.scenario.settings import Address, Setting, Settings
+from cradle_sym.scenario.settings import Address, Setting, Settings, Trail
 from cradle_sym.schema import Parameter, by_name
 from cradle_sym.symbolic.formulas import typed
 from cradle_sym.text.units import is_quantity
@@ -69,7 +69,7 @@ MARKS = {"q": "", "v": "'"}  # after a coordinate's name, in a flag
 
 
 class SystemForm(Form[CompiledSystem]):
-    title = "A system of your own"
+    title, title_zh = "A system of your own", "自定义系统"
     advice = (
         "In a formula, ^ is a power, a prime is a rate and t is the time. Any other name is a "
         "coordinate or a parameter. A bare number is in SI units and radians; a value may carry "
@@ -92,10 +92,13 @@ class SystemForm(Form[CompiledSystem]):
         q = {theta = 0.5}
     """
 
-    def __init__(self, name: str, system: System | None = None) -> None:
-        """Without a system it is the form of any file, which has yet to be read."""
+    def __init__(self, name: str, system: System | None = None, source: str = "") -> None:
+        """Without a system it is the form of any file, which has yet to be read.
+
+        `source` stands for all that the system was made from.
+        """
         super().__init__(name)
-        self.system = system
+        self.system, self.source = system, source
 
     def own_tables(self) -> dict[str, Keys]:
         if self.system is None:
@@ -129,7 +132,10 @@ class SystemForm(Form[CompiledSystem]):
             return {key: one for (home, key), one in settings.items() if home == name}
 
         given = {typed(name): one for name, one in table("parameters").items() if name}
-        system = faults.check(typed_system, table(self.name), given or None)
+        parts = table(self.name)
+        source = repr(([(name, one.value) for name, one in parts.items()], sorted(given)))
+        known = self.system if source == self.source else None
+        system = known or faults.check(typed_system, parts, given or None)
         if system is None:
             raise faults.error()
         names = [symbol.name for symbol in system.parameters]
@@ -140,7 +146,21 @@ class SystemForm(Form[CompiledSystem]):
         kept = {at: x for at, x in settings.items() if at[0] in (self.name, "run") or not at[1]}
         worked_out = {at: faults.check(_worked_out, at[1], one) for at, one in values.items()}
         faults.raise_any()
-        return SystemForm(self.name, system), kept | {a: x for a, x in worked_out.items() if x}
+        kept |= {at: one for at, one in worked_out.items() if one}
+        return SystemForm(self.name, system, source), kept
+
+    def entries(self, address: Address, value: Any, settings: Settings) -> dict[Trail, Any]:
+        """All of q or of v, which the file may have as a list."""
+        if address[0] != "start":
+            return {address: value}
+        key = address[1].partition(".")[0]
+        values = {at: one.value for at, one in settings.items()} | {address: value}
+        named = {
+            name.removeprefix(f"{key}."): values["start", name]
+            for name in self.tables["start"]
+            if name.startswith(f"{key}.") and values.get(("start", name)) is not None
+        }
+        return {("start", key): named or None}
 
     def model(self, values: Values) -> CompiledSystem:
         """Nothing is compiled until it runs."""

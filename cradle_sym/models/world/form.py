@@ -1,7 +1,7 @@
 """A world's scenario file, with a [[body]] and a [[joint]] for each."""
 
 from collections.abc import Callable, Iterator, Mapping
-from itertools import product
+from itertools import accumulate, pairwise, product
 from math import prod
 from typing import Any
 
@@ -36,7 +36,7 @@ JOINT = by_name(
 
 
 class WorldForm(Form[World]):
-    title = "A world of many bodies"
+    title, title_zh = "A world of many bodies", "多刚体世界"
     advice = (
         "Each [[body]] has a shape: plane, sphere, box, cylinder, capsule or hull. A number is in "
         'SI units, or carries its own: radius = "2 cm".'
@@ -95,6 +95,12 @@ class WorldForm(Form[World]):
 
     def start(self, model: World, values: Values) -> Start:
         return Start(*model.state())
+
+
+def bodies_by_entry(bodies: Setting) -> list[range]:
+    """For each [[body]] of a sound file, the places in the world of those that it stands for."""
+    ends = accumulate((_bodies(entry)[0] for entry in bodies.parts()), initial=0)
+    return [range(first, last) for first, last in pairwise(ends)]
 
 
 def _entries(key: str, given: Setting, faults: Faults) -> list[Setting]:
