@@ -45,6 +45,7 @@ benchmark: $(READY)
 	"$(BIN)/python" benchmarks/friction.py
 	"$(BIN)/python" benchmarks/fits.py
 	"$(BIN)/python" benchmarks/world.py
+	"$(BIN)/python" benchmarks/lab.py
 
 images: $(READY)
 	"$(BIN)/python" docs/images/rebuild.py

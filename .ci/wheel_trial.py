@@ -11,6 +11,7 @@ import stat
 import subprocess
 import sys
 import tempfile
+import urllib.request
 import venv
 import zipfile
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 FIRST_IMPACT = 0.2794740505324  # s: a quarter of the exact period at 30 degrees, for L = 0.3 m
+DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
@@ -94,6 +96,30 @@ def change_the_physics(program: Path, work: Path) -> None:
     require(abs(first - FIRST_IMPACT / 2) < 1e-8, f"the project's first impact came at {first} s")
 
 
+def open_the_lab(program: Path, work: Path) -> None:
+    """It has its page, its gallery and workers that run."""
+    command = [str(program), "lab", "--no-browser"]
+    with subprocess.Popen(command, cwd=work, stdout=subprocess.PIPE, encoding="utf-8") as lab:
+        try:
+            assert lab.stdout
+            origin, _, token = lab.stdout.readline().strip().partition("/?token=")
+
+            def fetch(path: str, body: bytes | None = None) -> bytes:
+                call = urllib.request.Request(f"{origin}/{token}/{path}", body, {"Origin": origin})
+                return bytes(DIRECT.open(call, timeout=300).read())
+
+            groups = json.loads(fetch("opening"))["gallery"]
+            texts = {one["id"]: one["text"] for group in groups for one in group["entries"]}
+            require("desk.toml" in texts, f"the gallery has only {list(texts)}")
+            require(fetch("lab/browser/main.js"), "the lab has no page")
+            answer = fetch("jobs/run", json.dumps({"text": texts["desk.toml"]}).encode())
+            require(
+                "film" in json.loads(answer.splitlines()[-1]), f"the lab said {answer[-300:]!r}"
+            )
+        finally:
+            lab.terminate()
+
+
 def try_installation(scripts: Path, scratch: Path) -> None:
     python, program = scripts / "python", scripts / "cradle-sym"
     where = call(python, "-c", "import cradle_sym; print(cradle_sym.__path__[0])", cwd=scratch)
@@ -110,6 +136,7 @@ def try_installation(scripts: Path, scratch: Path) -> None:
         shipped = {path.name for path in (package / "generated").glob("[!_]*.py")}
         require(made and made == shipped, f"regenerate wrote {made}, not {shipped}")
         change_the_physics(program, work)
+        open_the_lab(program, work)
     # Here Python finds the checkout before the installation, and must not mix the two.
     run_main_job(python, "-m", "cradle_sym", cwd=ROOT, out=work / "out")
 

@@ -25,6 +25,7 @@ class Kind:
         figures: A `figures.catalogue.Figures`.
         report: A `reporting.contents.Report`.
         summary: What the commands print: a `cli.summary.Summary`.
+        exhibit: What the lab drags, and the equations that it shows: a `lab.exhibit.Exhibit`.
         linkage: How it uses generated code: a `formulas.linkage.Linkage`.
         commands: Its own, each a function or a Typer.
         flags: Whether each of its keys is a flag too. Every command then imports its form.
@@ -42,6 +43,7 @@ class Kind:
     commands: tuple[str, ...] = ()
     flags: bool = False
     linkage: str | None = None
+    exhibit: Part = None
 
 
 KINDS: dict[str, Kind] = {}
@@ -72,6 +74,7 @@ DEFAULT = _built_in(
     figures="figures.catalogue:CradleFigures",
     report="report.contents:CradleReport",
     summary="summary:CradleSummary",
+    exhibit="exhibit:CradleExhibit",
     linkage="formulas:LINKAGE",
 )
 _built_in(
@@ -86,6 +89,7 @@ _built_in(
     figures="figures:DrumFigures",
     report="report.contents:DrumReport",
     summary="summary:DrumSummary",
+    exhibit="exhibit:DrumExhibit",
     linkage="formulas:LINKAGE",
 )
 _built_in(
@@ -98,6 +102,7 @@ _built_in(
     figures="figures:BodyFigures",
     report="report:BodyReport",
     summary="summary:BodySummary",
+    exhibit="exhibit:BodyExhibit",
     linkage="formulas:LINKAGE",
 )
 _built_in(
@@ -109,6 +114,7 @@ _built_in(
     figures="figures:SystemFigures",
     report="report:SystemReport",
     summary="summary:SystemSummary",
+    exhibit="exhibit:SystemExhibit",
 )
 _built_in(
     "world",
@@ -119,6 +125,7 @@ _built_in(
     figures="figures:WorldFigures",
     report="report:WorldReport",
     summary="summary:WorldSummary",
+    exhibit="exhibit:WorldExhibit",
 )
 
 

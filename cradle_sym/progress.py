@@ -1,6 +1,7 @@
 """Shows on standard error how far a long run has come."""
 
 import sys
+from collections.abc import Callable
 from contextvars import ContextVar
 from time import monotonic
 from typing import Any, Self
@@ -8,6 +9,8 @@ from typing import Any, Self
 QUIET_SECONDS = 2.0
 SECONDS_BETWEEN_LINES = 10.0
 SILENT = ContextVar("silent", default=False)  # within a task that shows its own progress
+# Is told the share that is done, in place of any display. It may raise, to end the task.
+WATCHER: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
 
 
 class Progress:
@@ -26,6 +29,9 @@ class Progress:
             self.bar.stop()
 
     def show(self, done: float) -> None:
+        if watcher := WATCHER.get():
+            watcher(done / self.total)
+            return
         if monotonic() < self.due or sys.stderr is None or SILENT.get():
             return
         if not sys.stderr.isatty():

@@ -25,8 +25,8 @@ def blocks(page, language):
 def commands(page):
     lines = "".join(blocks(page, "sh")).replace("\\\n", " ").splitlines()
     words = [shlex.split(line, comments=True) for line in lines if line.startswith("cradle-sym ")]
-    # Plain `regenerate` would write into the checkout.
-    return [line[1:] for line in words if line[1:] != ["regenerate"]]
+    # Plain `regenerate` would write into the checkout, and `lab` runs until it is stopped.
+    return [line[1:] for line in words if line[1:] != ["regenerate"] and line[1] != "lab"]
 
 
 def each(paths):

@@ -8,7 +8,9 @@ from typer.main import get_command
 
 from cradle_sym import kinds
 
-GENERAL = ("run", "compare", "sweep", "animate", "report", "new", "derive", "init", "regenerate")
+GENERAL = (
+    "run", "compare", "sweep", "animate", "lab", "report", "new", "derive", "init", "regenerate",
+)  # fmt: skip
 PROJECT = "Use the derivations/ and generated/ of this folder. See: cradle-sym init --help"
 
 

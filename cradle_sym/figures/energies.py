@@ -1,37 +1,62 @@
 """Panels of the energy ledger."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 from matplotlib.axes import Axes
 
 from cradle_sym.figures import style
 from cradle_sym.figures.names import Names
 from cradle_sym.figures.traces import energy_trace
+from cradle_sym.quantities import Array
 from cradle_sym.run import Run
 
 ROUNDING = 1e-14  # of the energy
+LOOKS: dict[str, dict[str, Any]] = {
+    "total": {"color": style.BLACK, "zorder": 4},
+    "kinetic": {"color": style.ORANGE, "linewidth": 0.9},
+    "potential": {"color": style.SKY, "linewidth": 0.9},
+    "lost_in_impacts": {"color": style.VERMILION, "zorder": 3},
+    "lost_to_damping": {"color": style.GREEN, "linestyle": "--", "zorder": 3},
+    "lost_to_friction": {"color": style.BLUE, "linestyle": "--", "zorder": 3},
+    "lost_to_solver": {"color": "0.5", "linestyle": ":", "zorder": 3},
+    "work": {"color": style.PURPLE, "linestyle": "-.", "zorder": 3},
+}
+
+
+class LedgerLine(NamedTuple):
+    key: str  # as in `Energy`
+    label: str
+    t: Array
+    values: Array
+
+
+def ledger_lines(run: Run, names: Names) -> list[LedgerLine]:
+    """Where the energy is, and where it went. Losses and work that stay at zero are left out."""
+    energy, steps, say = run.energy, energy_trace(run), names.say
+    rounding = ROUNDING * max(energy.kinetic.max(), np.abs(energy.potential).max())
+    held = [
+        LedgerLine("total", say("Total", "总能量"), steps.t, steps.total),
+        LedgerLine("kinetic", say("Kinetic", "动能"), run.t, energy.kinetic),
+        LedgerLine("potential", say("Potential", "势能"), run.t, energy.potential),
+    ]
+    impacts = say("Lost in impacts", "碰撞损失")
+    gone = [LedgerLine("lost_in_impacts", impacts, steps.t, steps.lost_in_impacts)] + [
+        LedgerLine(key, label, run.t, getattr(energy, key))
+        for key, label in (
+            ("lost_to_damping", say("Lost to damping", "阻尼损失")),
+            ("lost_to_friction", say("Lost to friction", "摩擦损失")),
+            ("lost_to_solver", say("Solver's error", "求解器误差")),
+            ("work", say("Work done", "外力做功")),
+        )
+    ]
+    return held + [line for line in gone if np.abs(line.values).max() > rounding]
 
 
 def draw_ledger(axes: Axes, run: Run, names: Names) -> None:
-    """Where the energy is, and where it went. Entries that stay at zero are left out."""
-    energy, steps, say = run.energy, energy_trace(run), names.say
-    axes.plot(steps.t, steps.total, color=style.BLACK, label=say("Total", "总能量"), zorder=4)
-    axes.plot(
-        run.t, energy.kinetic, color=style.ORANGE, label=say("Kinetic", "动能"), linewidth=0.9
-    )
-    axes.plot(
-        run.t, energy.potential, color=style.SKY, label=say("Potential", "势能"), linewidth=0.9
-    )
-    rounding = ROUNDING * max(energy.kinetic.max(), np.abs(energy.potential).max())
-    for t, values, label, colour, linestyle in (
-        (steps.t, steps.lost_in_impacts, say("Lost in impacts", "碰撞损失"), style.VERMILION, "-"),
-        (run.t, energy.lost_to_damping, say("Lost to damping", "阻尼损失"), style.GREEN, "--"),
-        (run.t, energy.lost_to_friction, say("Lost to friction", "摩擦损失"), style.BLUE, "--"),
-        (run.t, energy.lost_to_solver, say("Solver's error", "求解器误差"), "0.5", ":"),
-        (run.t, energy.work, say("Work done", "外力做功"), style.PURPLE, "-."),
-    ):
-        if np.abs(values).max() > rounding:
-            axes.plot(t, values, color=colour, linestyle=linestyle, label=label, zorder=3)
-    style.finish(axes, say("Energy (J)", "能量 (J)"))
+    for line in ledger_lines(run, names):
+        axes.plot(line.t, line.values, label=line.label, **LOOKS[line.key])
+    style.finish(axes, names.say("Energy (J)", "能量 (J)"))
 
 
 def draw_residual(axes: Axes, run: Run, names: Names) -> None:

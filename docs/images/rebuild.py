@@ -1,10 +1,12 @@
-"""Rebuilds the pictures of the README: `make images`. Needs pdflatex and pdftoppm."""
+"""Rebuilds the pictures of the manual: `make images`. Needs pdflatex, pdftoppm and Chromium."""
 
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from PIL import Image, ImageOps
+from playwright.sync_api import sync_playwright
 
 import cradle_sym as cs
 from cradle_sym.documents.export import Document
@@ -46,6 +48,23 @@ def derivation(scratch: Path) -> None:
     save_small(ImageOps.expand(inked, 16, "white"), "derivation.png")
 
 
+def lab(scratch: Path) -> None:
+    command = [sys.executable, "-m", "cradle_sym", "lab", "--no-browser"]
+    server = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    with server, sync_playwright() as playwright:
+        try:
+            program = require("chromium", "the picture of the lab")
+            browser = playwright.chromium.launch(executable_path=program)
+            page = browser.new_page(viewport={"width": 1360, "height": 850}, locale="en")
+            page.goto(server.stdout.readline())
+            page.wait_for_selector('#panels[aria-busy="false"]', timeout=300_000)
+            page.locator("#player input[type=range]").fill("0.81")
+            page.screenshot(path=scratch / "lab.png")
+        finally:
+            server.terminate()
+    save_small(Image.open(scratch / "lab.png"), "lab.png")
+
+
 def save_small(image: Image.Image, name: str) -> None:
     few = image.convert("RGB").quantize(COLOURS, Image.Quantize.MAXCOVERAGE)
     few.save(HERE / name, optimize=True)
@@ -56,3 +75,4 @@ if __name__ == "__main__":
         animation()
         comparison(Path(folder))
         derivation(Path(folder))
+        lab(Path(folder))

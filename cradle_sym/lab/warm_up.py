@@ -1,0 +1,18 @@
+"""Importing this does once what every worker would else do again: see `lanes.process_context`."""
+
+import os
+from contextlib import suppress
+
+os.environ["MPLBACKEND"] = "agg"
+try:
+    with suppress(Exception):  # a worker meets the same fault, and tells the page
+        from cradle_sym import kinds
+        from cradle_sym.lab.jobs import Desk
+        from cradle_sym.lab.request import Request
+        from cradle_sym.scenario.form import form_of
+
+        Desk(None).answer("run", Request('[run]\nduration = "500 ms"'))  # the engine, and Pint
+        for kind in kinds.KINDS:
+            form_of(kind)
+except KeyboardInterrupt:
+    os._exit(0)
