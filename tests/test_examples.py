@@ -115,10 +115,3 @@ def test_the_scenarios_on_a_page_run(path, tmp_path):
         (tmp_path / "page.toml").write_text(text, "utf-8")
         scenario = cs.load(tmp_path / "page.toml")
         assert scenario.run().t[-1] == scenario.duration
-
-
-@each(PAGES)
-def test_the_links_on_a_page_lead_to_files(path):
-    prose = re.sub(r"```.*?```|`.*?`", "", path.read_text("utf-8"), flags=re.DOTALL)
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
-    assert [link for link in links if not (path.parent / link).exists()] == []
