@@ -7,7 +7,7 @@ import typer
 
 from cradle_sym.cli.options import File, Set, given, scenario_flags
 from cradle_sym.cli.output import output_file, print_warnings, print_written
-from cradle_sym.language import figure_fonts
+from cradle_sym.language import checked_language, figure_fonts
 from cradle_sym.scenario.loader import load_with_flags
 
 # The energy trace: its spacing in s, its fewest points, and its most points times coordinates.
@@ -46,7 +46,9 @@ def animate(
 
     coordinates = len(scenario.model.coordinates)
     pace = timeline.checked_pace(slow, fps, scenario.span, coordinates)
-    figure_fonts(lang)
+    checked_language(lang)
+    if out is None or out.suffix.lower() != ".html":  # a browser has its own fonts
+        figure_fonts(lang)
     if out is None:
         window.require_screen("-o cradle.gif")
     else:

@@ -12,6 +12,7 @@ from PIL import Image, ImageSequence
 from scipy.special import ellipj, ellipk
 
 import cradle_sym as cs
+from cradle_sym import language
 from cradle_sym.engine import driver as simulation
 from cradle_sym.figures.animation import window
 
@@ -83,6 +84,13 @@ def test_the_web_page_of_the_default_cradle_is_small_and_loads_nothing(cli, tmp_
     page = (tmp_path / "a.HTML").read_bytes()
     assert len(page) < 300_000
     assert set(re.findall(rb'https?:[^"]*|src=|^import ', page, re.M)) == {SVG_NAMESPACE}
+
+
+def test_only_the_player_does_without_a_chinese_font(cli, monkeypatch):
+    monkeypatch.setattr(language, "CHINESE_FONTS", ())
+    monkeypatch.setattr(language, "_newly_installed_chinese_font", lambda: None)
+    assert cli("animate --duration 0.1 --lang zh -o a.html").status == 0
+    assert "need a Chinese font" in cli("animate --duration 0.1 --lang zh -o a.gif").err
 
 
 @pytest.mark.skipif(not shutil.which("ffprobe"), reason="ffmpeg is not installed")

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import EllipseCollection, LineCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
 from cradle_sym.figures import style
@@ -24,6 +25,7 @@ MARGIN, NAME_MARGIN, HATCH = 0.04, 0.12, 0.035  # of the greater side
 FOOT = 0.02  # of the figure, kept clear of named points for the scale bar
 TRAIL = 50  # frames
 LEAP, SUDDEN = 0.1, 5  # a leap is this share of the greater side, and so many of its neighbours
+HALO = [withStroke(linewidth=2.5, foreground="white")]  # so that a name reads across a line
 MOST_NAMED = 8
 MOST_OUTLINED = 40  # balls; with more, lines get thinner
 
@@ -134,7 +136,7 @@ class PlaneScene:
             if len(self.points) <= MOST_NAMED:
                 labels[name] = axes.annotate(
                     as_text(name), path[0], (7, 6), textcoords="offset points",
-                    color=colour, size=9, family=fonts,
+                    color=colour, size=9, family=fonts, path_effects=HALO,
                 )  # fmt: skip
 
         leaps = {name: self.leaps(path) for name, path in self.points.items()}

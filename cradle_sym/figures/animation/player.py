@@ -17,7 +17,7 @@ from cradle_sym.figures.animation.timeline import DEFAULT_FPS, checked_pace, tim
 from cradle_sym.figures.animation.video import find_ffmpeg, write_mp4
 from cradle_sym.figures.animation.web import notebook_output, web_page
 from cradle_sym.files import PathLike, atomic_path
-from cradle_sym.language import checked_language, figure_fonts, figure_language
+from cradle_sym.language import checked_language, figure_language
 from cradle_sym.progress import Progress
 from cradle_sym.run import Run
 
@@ -47,7 +47,6 @@ class Animation:
 
     def __init__(self, run: Run, slow: float, fps: float, lang: str) -> None:
         self._lang = checked_language(lang)
-        figure_fonts(lang)
         run.model.shapes(run.t[:1], run.q[:1])  # so that what cannot be drawn is refused now
         pace = checked_pace(slow, fps, run.t[-1] - run.t[0], run.q.shape[1])
         self._line = timeline(run, pace)

@@ -117,7 +117,7 @@ class Stage:
         axes.spines[["top", "right"]].set_visible(False)
         axes.tick_params(labelsize=9)
         axes.locator_params(axis="y", nbins=3)
-        axes.yaxis.set_major_formatter("{x:.3g}")
+        axes.yaxis.set_major_formatter("{x:.5g}")
         axes.set_xlabel(self.words["time"], size=9, labelpad=2)
         axes.set_ylabel(self.words["energy"], size=9)
         axes.legend(

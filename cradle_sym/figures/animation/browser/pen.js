@@ -16,6 +16,7 @@ export const COLOURS = {
   steel: "#9FB0BF",
 };
 export const FONT = "system-ui, sans-serif";
+const SIZE = "13px";
 const FADES = 12; // steps in which a trail fades
 
 /**
@@ -108,10 +109,17 @@ export class Pen {
    * @param {string} colour
    * @param {CanvasTextAlign} align
    */
-  text(text, [x, y], colour, align = "center", font = "13px") {
+  text(text, [x, y], colour, align = "center", font = SIZE) {
     Object.assign(this.context, { font: `${font} ${FONT}`, fillStyle: colour, textAlign: align });
     this.context.textBaseline = "middle";
+    // A white rim, so that it reads across a line.
+    Object.assign(this.context, { strokeStyle: "#ffffffdd", lineWidth: 3 }).strokeText(text, x, y);
     this.context.fillText(text, x, y);
+  }
+
+  /** @param {string} text */
+  textWidth(text) {
+    return Object.assign(this.context, { font: `${SIZE} ${FONT}` }).measureText(text).width;
   }
 
   /**

@@ -31,6 +31,8 @@ export function drawPlane(pen, shapes, now, step) {
     for (const [i, centre] of centres.entries()) pen.ball(now.point(centre), radii[i], marked[i]);
   }
   for (const marker of markers) drawMarker(pen, marker, settled(marker, now));
+  const isGhost = pen.context.globalAlpha < 1;
+  if (!isGhost) drawNames(pen, markers, now);
 }
 
 /**
@@ -72,13 +74,37 @@ function drawWall(pen, { normal, level, stretch: [first, last], hatch }, now) {
 }
 
 /** @param {Pen} pen @param {Marker} marker @param {Moment} now */
-function drawMarker(pen, { name, named, place, colour }, now) {
+function drawMarker(pen, { place, colour }, now) {
   const [x, y] = pen.camera.pixel(now.point(place));
   if (colour) pen.disc([x, y], 7.5, colour);
   else {
     pen.context.fillStyle = COLOURS.frame;
     pen.context.fillRect(x - 4.5, y - 4.5, 9, 9);
   }
-  const isGhost = pen.context.globalAlpha < 1;
-  if (named && !isGhost) pen.text(name, [x + 9, y - 12], colour ?? COLOURS.frame, "left");
+}
+
+/**
+ * Each takes the first corner of its point that is free.
+ * @param {Pen} pen
+ * @param {Marker[]} markers
+ * @param {Moment} now
+ */
+function drawNames(pen, markers, now) {
+  /** @type {{left: number, right: number, y: number}[]} */
+  const taken = [];
+  for (const marker of markers.filter(({ named }) => named)) {
+    const [x, y] = pen.camera.pixel(settled(marker, now).point(marker.place));
+    const width = pen.textWidth(marker.name);
+    const corners = [x + 9, x - 9 - width].flatMap((left) =>
+      [y - 13, y + 15].map((y) => ({ left, right: left + width, y })),
+    );
+    const free = corners.find(
+      (a) =>
+        a.right < pen.camera.width &&
+        taken.every((b) => a.left > b.right || b.left > a.right || Math.abs(a.y - b.y) > 13),
+    );
+    const corner = free ?? corners[0];
+    taken.push(corner);
+    pen.text(marker.name, [corner.left, corner.y], marker.colour ?? COLOURS.frame, "left");
+  }
 }
