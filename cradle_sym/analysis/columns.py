@@ -68,6 +68,13 @@ def values_of(run: Run, columns: Sequence[int]) -> Array:
     return run.q[:, columns] if columns[0] < count else run.v[:, [i - count for i in columns]]
 
 
+def ledger_of(run: Run) -> dict[str, float]:
+    """The energies of its summary, with zero for a loss or a work that is only rounding."""
+    noise = ROUNDING * max(run.energy.kinetic.max(), np.abs(run.energy.potential).max())
+    kept, entries = ("initial", "final", "residual"), run.summary()["energy"].items()
+    return {key: x if key in kept or abs(x) > noise else 0.0 for key, x in entries}
+
+
 def ends_of(rows: Array) -> Array:
     """The first and the last row, with zero for what in the last is only rounding."""
     last = np.where(np.abs(rows[-1]) > ROUNDING * np.abs(rows).max(), rows[-1], 0.0)

@@ -10,7 +10,7 @@ import numpy as np
 
 from cradle_sym import kinds
 from cradle_sym.analysis import modes
-from cradle_sym.analysis.columns import ends_of
+from cradle_sym.analysis.columns import ends_of, ledger_of
 from cradle_sym.checks import counted
 from cradle_sym.cli.output import MOST_ROWS, table
 from cradle_sym.errors import InputError
@@ -123,7 +123,7 @@ def impact_sentence(run: Run) -> str:
 
 def ledger(run: Run, names: Mapping[str, str] | None = None, *, shares: bool = False) -> str:
     """`names` are the entries to show; by default both ends, and the others that are not zero."""
-    energy = run.summary()["energy"]
+    energy = ledger_of(run)
     ends = ("initial", "final")
     names = names or {key: name for key, name in LEDGER.items() if energy[key] or key in ends}
     names = {key: name for key, name in names.items() if energy[key] or key not in ONLY_IF_ANY}

@@ -67,6 +67,8 @@ def _draw_in_time(
             words, colour = MODES[mode]
             shown = np.where(rows, values, np.nan)
             axes.plot(run.t, shown, color=colour, linewidth=1.6, label=names.say(*words))
+            alone = np.diff(rows.astype(int), 2, prepend=0, append=0) == -2  # no line shows them
+            axes.plot(run.t[alone], values[alone], ".", color=colour)
     if not limit.any():
         style.note(axes, names.say("No lasting force", "没有持续的摩擦力"))
         axes.set_yticks([])
@@ -100,6 +102,7 @@ def _draw_wedge(
     style.finish(axes, names.contact_axis("Normal force", "法向力", "N"), legend=False)
     axes.set(xlabel=names.contact_axis("Friction force", "摩擦力", "N"), ylim=(0, reach))
     axes.margins(x=0.05)
+    axes.locator_params(axis="x", nbins=3)
     title = [names.say("Cone", "摩擦锥"), *(f"{symbol} = {x:.3g}" for symbol, x in found)]
     axes.set_title(",  ".join(title), loc="left", fontsize="medium")
 

@@ -68,7 +68,7 @@ def _pairs(series: list[Series], names: Names) -> list[tuple[int, int]]:
         return [(names.selected[0], names.selected[1])]
 
     def is_free(column: int) -> bool:
-        reach = max(np.ptp(values_of(one.run, [column])) for one in series)
+        reach = max(_reach(one.run, column) for one in series)
         for event in {one.event for one in series}:
             x = np.concatenate([_raw(one, column) for one in series if one.event == event])
             x = np.exp(1j * x) if names.turns(column) else x
@@ -89,6 +89,12 @@ def _pairs(series: list[Series], names: Names) -> list[tuple[int, int]]:
         else:
             fixed.append((i, velocity_column(model, i)))
     return list(dict.fromkeys(pairs + maps + fixed if names.selected else pairs or maps or fixed))
+
+
+def _reach(run: Run, column: int) -> float:
+    """Its range. One that only rounding moves is judged by the others of its kind."""
+    alike = run.q if column < run.q.shape[1] else run.v
+    return float(max(np.ptp(values_of(run, [column])), FIXED * np.ptp(alike, axis=0).max()))
 
 
 def _raw(series: Series, column: int) -> Array:
@@ -118,6 +124,6 @@ def _draw(axes: Axes, series: list[Series], names: Names, along: int, up: int) -
     axes.ticklabel_format(useOffset=False)
     axes.margins(0.05)
     for column, drawn, limit in ((along, xs, axes.set_xlim), (up, ys, axes.set_ylim)):
-        reach = np.ptp(values_of(series[0].run, [column])) * names.scale(column)
+        reach = _reach(series[0].run, column) * names.scale(column)
         if count and np.ptp(x := np.concatenate(drawn)) < FIXED * reach:  # it is only rounding
             limit(x[0] - reach / 2, x[0] + reach / 2)

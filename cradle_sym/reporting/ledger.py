@@ -1,12 +1,13 @@
 """A run's energy ledger as a table."""
 
+from cradle_sym.analysis.columns import ledger_of
 from cradle_sym.documents.notation import rounded, with_unit
 from cradle_sym.documents.steps import Derivation
 from cradle_sym.run import Run
 
 
 def add_ledger(page: Derivation, run: Run) -> None:
-    energy = run.summary()["energy"]
+    energy = ledger_of(run)
     names = {
         "initial": ("At the start", "初始机械能"),
         "work": ("Work done", "外力做功"),

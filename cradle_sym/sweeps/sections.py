@@ -68,8 +68,11 @@ def section_outcome(name: str, model: Model, task: Task | None, after: float | N
     if column is None:
         unit, chinese = LOGGED[of]
         unit = unit if model.labels[0].unit else ""
+    elif column == TIME:
+        unit, chinese = "s", "时刻"
     else:
-        unit, chinese = ("s", "时刻") if column == TIME else (model.labels[column].unit, f" {of}")
+        of, unit = model.labels[column].name if of.isdecimal() else of, model.labels[column].unit
+        chinese = f" {of}"
     if section.impacts:
         en, zh = "impact", "碰撞"
         if number:
