@@ -95,6 +95,48 @@ def test_a_sliding_sphere_rolls_at_five_sevenths_of_its_speed():
     assert run.v[-1] == approx([10 / 7, 0, 100 / 7], abs=1e-9)
 
 
+@cache
+def ball_on_a_table():
+    """Of radius 1, on a table that turns at the rate F. Two rates stand for its spin."""
+    z, a, b = dynamicsymbols("z a b")
+    slip = (u - b.diff() + F * y, v + a.diff() - F * x)
+    return cs.System(
+        [x, y, z, a, b],
+        kinetic=(u**2 + v**2 + z.diff() ** 2) / 2 + (a.diff() ** 2 + b.diff() ** 2) / 5,
+        potential=G * z,
+        contacts=[cs.Contact(z, 0.5, friction=mu, slip=slip)],
+    ).compile({mu: 0.1, F: 0})
+
+
+@pytest.mark.parametrize("height", [0, 0.3])
+def test_a_bowling_ball_hooks_to_the_same_velocity_however_it_lands(height):
+    run = simulate(ball_on_a_table(), [0, 0, height, 0, 0], [8, 0, 0, 3, 0], duration=4)
+    assert run.sticking["stuck"] == approx([np.hypot(8, 3) * 2 / 7 / (0.1 * G)], abs=1e-8)
+    assert run.v[-1, :2] == approx([8 * 5 / 7, -3 * 2 / 7], abs=1e-9)
+
+
+def test_a_ball_on_a_turntable_circles_at_two_sevenths_of_its_rate():
+    model = ball_on_a_table().with_parameters(F=7)
+    run = simulate(model, [0.1, 0, 0, 0, 0], [0, 0.2, 0, 0.5, 0], duration=10)
+    circle = 0.1 * np.column_stack([np.cos(2 * run.t), np.sin(2 * run.t)])
+    assert run.q[:, :2] == approx(circle, abs=1e-9)
+
+
+def test_a_rocking_block_keeps_housners_share_of_its_spin():
+    half, cos, sin = 0.25, sp.cos(theta), sp.sin(theta)  # its half height is 1
+    corners = [
+        cs.Contact(y + side * sin - cos, 0, friction=2, slip=(x + side * cos + sin).diff(t))
+        for side in (-half, half)
+    ]
+    kinetic = (u**2 + v**2 + (half**2 + 1) / 3 * w**2) / 2
+    block = cs.System([x, y, theta], kinetic=kinetic, potential=G * y, contacts=corners)
+    run = simulate(block.compile(), [0, half * np.sin(0.15) + np.cos(0.15), 0.15], duration=15)
+    first = run.impact_states[:10]
+    share = 1 - 1.5 * half**2 / (half**2 + 1)
+    assert first["v_after"][:, 2] == approx(share * first["v_before"][:, 2], rel=1e-9)
+    assert run.v[-1] == approx(0, abs=1e-12)
+
+
 def test_the_block_on_the_belt_has_its_period_and_its_reach():
     assert np.diff(run_example("belt", 60).sticking["slipped"][:-1]) == approx(
         12.001031295, abs=1e-8
