@@ -170,6 +170,16 @@ def test_the_linear_pendulum_keeps_its_events():
 
 
 @slow
+def test_a_disc_and_its_linear_model_part_at_the_second_order():
+    model, misses = disc().compile({m: 1, R: 1, g: 9.81}), []
+    for lean in (0.002, 0.001):
+        start = [0, 0, 0, lean, 0], [4, 0, 0, 0, 4]
+        both = cs.compare(model, *start, duration=2, at={dphi: 4, theta: 0})
+        misses.append(both.largest_difference)
+    assert misses[0] / misses[1] == pytest.approx(4, rel=0.02)
+
+
+@slow
 def test_a_linear_contact_keeps_its_friction():
     rough = sphere().contacts[0]
     hung = cs.System(

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+import numpy as np
 import pytest
 import sympy as sp
 from nonsmooth_systems import (
@@ -85,6 +86,46 @@ def test_the_rimless_wheel_gains_a_step_and_loses_to_the_blow():
     blow = m * l**2 * dtheta**2 * sin(2 * alpha) ** 2 / 2
     assert same(page_of(rimless_wheel())["event_1_energy_change"], step - blow)
     assert "conserved between events" in prose(rimless_wheel())
+
+
+@pytest.mark.parametrize("name", ["x", "位置"])
+def test_a_virtual_displacement_and_a_reset_are_set_as_maths(name):
+    q = sp.Function(name)(*x.args)
+    system = cs.System(
+        [q, y],
+        kinetic=q.diff() ** 2 + dy**2,
+        constraints=[q.diff() - dy],
+        events=[cs.Event(y, reset={q: 1})],
+    )
+    page, letter = system.page(), "x" if name == "x" else "q_{1}"
+    virtual, reset = (
+        page.equations[key].sides[0] for key in ("constraint_1_virtual", f"event_1_{name}_after")
+    )
+    assert cs.latex(virtual) == rf"\delta {letter} - \delta y"
+    assert cs.latex(reset) == f"{{{letter}}}^{{+}}"
+
+
+@slow
+def test_the_sliding_ladder_of_the_page_is_that_of_a_run():
+    values, start = {m: 1, g: 9.81, l: 2, mu: 0.1}, 0.9
+    model = ladder().compile(values)
+    run = cs.simulate(model, [np.cos(start), np.sin(start), start], duration=0.2, sample=1e-3)
+    state = {dtheta: run.v[100, 2], theta: run.q[100, 2], s: 1}
+    printed = page_of(ladder())["sliding_theta_acceleration"].xreplace(values | state)
+    assert float(printed) == pytest.approx((run.v[101, 2] - run.v[99, 2]) / 2e-3, rel=1e-5)
+
+
+@slow
+@pytest.mark.parametrize(("slip", "mode"), [(0.5, "grip"), (0.7, "slide")])
+def test_the_impact_of_the_page_is_that_of_a_run(slip, mode):
+    """The second slip is one that the static coefficient would stop."""
+    values = {m: 1, g: 1e-9, alpha: 0.1, e: 0.5, mu: 0.4, mu_s: 0.8}
+    run = cs.simulate(block().compile(values), [0, 0.1], [slip, -1], duration=0.2)
+    page, before = page_of(block()), values | {s: slip, u: -1}
+    assert page["contact_1_grips"].xreplace(before) == (mode == "grip")
+    normal = page[f"contact_1_{mode}_normal"].xreplace(before)
+    friction = page["contact_1_grip_friction"].xreplace(before) if mode == "grip" else -0.4 * normal
+    assert run.v[-1] == pytest.approx([float(slip + friction), float(normal - 1)], abs=1e-8)
 
 
 @slow

@@ -21,7 +21,7 @@ _LONGEST_RESULT = 160
 def write_accelerations(sheet: Worksheet) -> None:
     """With every contact open. Friction under a known load has sections of its own."""
     page, coupled = sheet.page, _is_coupled(sheet)
-    if sheet.definition.frictions:
+    if any(place.normal is None for place in sheet.places):
         with sheet.unprinted(not coupled):
             page.section("Mass matrix", "质量矩阵")
             _write_mass_matrix(sheet)

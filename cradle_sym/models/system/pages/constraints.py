@@ -3,7 +3,6 @@
 import sympy as sp
 
 from cradle_sym.documents.notation import OrderedSum, Partial, Product
-from cradle_sym.documents.printer import latex
 from cradle_sym.models.system.equations import Row
 from cradle_sym.models.system.pages.worksheet import Worksheet, listing
 from cradle_sym.models.system.rolling import constraint_rows, is_integrable
@@ -80,14 +79,16 @@ def _write_rolling(sheet: Worksheet, chosen: list[int]) -> None:
 
 
 def _write_virtual(sheet: Worksheet, k: int, row: Row) -> None:
-    shifts = [sp.Symbol(rf"\,\delta {latex(q)}", real=True) for q in sheet.coords]
+    shifts = [sheet.marked(r"\delta %s", q) for q in sheet.e.q]
     terms = []
     for q, slope, shift in zip(sheet.coords, sheet.held.row(k), shifts, strict=True):
         if slope != 0:
             by_rate = Partial(_names(sheet)[k], rate(q))
             sheet.page.confirm(f"constraint_{k + 1}_by_{q.name}", by_rate, sheet.shown(slope))
             sign = -1 if slope.could_extract_minus_sign() else 1
-            terms.append(sign * (Product(sign * slope, shift) if sign * slope != 1 else shift))
+            plain, waves = (sign * slope).as_independent(sp.Function, as_Add=False)
+            factors = (x for x in (plain, shift, waves) if x != 1)  # R δφ cos ψ
+            terms.append(sign * Product(*factors))
     with sheet.page.case():
         sheet.given(f"constraint_{k + 1}_virtual", OrderedSum(*terms), 0, fixes=shifts)
 

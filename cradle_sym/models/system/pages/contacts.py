@@ -4,7 +4,6 @@ import sympy as sp
 
 from cradle_sym.documents.notation import DotProduct, Partial, Product, Rate, Transposed
 from cradle_sym.models.system.equations import Row
-from cradle_sym.models.system.pages.events import just_after
 from cradle_sym.models.system.pages.responses import inverse_mass, responses, suppose_jump
 from cradle_sym.models.system.pages.rough_impact import write_rough_impact
 from cradle_sym.models.system.pages.worksheet import MASS, Worksheet, indexed
@@ -71,7 +70,7 @@ def _write_contact(sheet: Worksheet, k: int, gap: sp.Symbol) -> None:
     sheet.show(f"{name}_impulse", P, impulse, *_written_out(impulse, whole), boxed=True)
     page.say("and the velocities just after the impact are", "碰后瞬间的速度为")
     for q, v, share in zip(sheet.coords, sheet.e.v, response, strict=True):
-        sheet.show(f"{name}_{q.name}_after", just_after(sheet, v), v + share * P, boxed=True)
+        sheet.show(f"{name}_{q.name}_after", sheet.just_after(v), v + share * P, boxed=True)
     whole[u] = -speed if speed.could_extract_minus_sign() else speed  # it is squared
     _write_loss(sheet, name, row, (1 - e**2) * mu * u**2 / 2, whole)
     page.say(
@@ -152,7 +151,7 @@ def _solved(sheet: Worksheet, gradient: sp.Matrix) -> tuple[sp.Matrix, sp.Expr] 
 
 def _suppose_impact(sheet: Worksheet, row: Row, P: sp.Symbol, e: sp.Expr) -> None:
     """For the step checker: Newton's law fixes the impulse, and the loss is that of the energy."""
-    before, after = sp.Matrix(sheet.e.v), sp.Matrix([just_after(sheet, v) for v in sheet.e.v])
+    before, after = sp.Matrix(sheet.e.v), sp.Matrix([sheet.just_after(v) for v in sheet.e.v])
     sheet.suppose(after, before + P * sp.Matrix(_shares(sheet)))
     sheet.suppose(row.gradient.dot(after) + row.wall_rate, -e * row.rate, fixes=[P])
     fall = (before - after).dot(sheet.mass * (before + after)) / 2

@@ -5,11 +5,11 @@ from typing import Any
 import sympy as sp
 
 from cradle_sym.documents.notation import At
-from cradle_sym.documents.printer import latex
 from cradle_sym.language import Words
 from cradle_sym.models.system.algebra.forms import length, shortest
 from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.equations import EventRow
+from cradle_sym.models.system.pages.wells import in_words
 from cradle_sym.models.system.pages.worksheet import Worksheet
 
 _LONGEST_CHANGE = 60  # operations in a change of the energy
@@ -18,10 +18,6 @@ _CROSSINGS = {
     -1: ("falls through", "由上向下穿过"),
     0: ("passes", "穿过"),
 }
-
-
-def just_after(sheet: Worksheet, x: sp.Expr) -> sp.Symbol:
-    return sp.Symbol(rf"{{{latex(sheet.shown(x))}}}^{{+}}", real=True)
 
 
 def write_events(sheet: Worksheet) -> None:
@@ -49,13 +45,15 @@ def _write_trigger(sheet: Worksheet, name: Words, row: EventRow, direction: int)
     if moving.could_extract_minus_sign():
         constant, moving, direction = -constant, -moving, -direction
     en, zh = _CROSSINGS[direction]
-    provided = ("", "") if row.only_if is sp.true else (", provided that {c}", "且 {c} ")
+    tests, maths = in_words(row.only_if)
+    provided = (f", provided that {tests[0]}", f"且 {tests[1]} ")
+    provided = ("", "") if row.only_if is sp.true else provided
     sheet.say(
         f"{name[0]} happens when {{x}} {en} {{level}}{provided[0]}.",
         f"{name[1]}发生于 {{x}} {zh} {{level}} {provided[1]}之时。",
         x=moving,
         level=-constant,
-        c=row.only_if,
+        **maths,
     )
 
 
@@ -64,7 +62,7 @@ def _write_reset(sheet: Worksheet, name: str, row: EventRow) -> None:
     reset = {x: new for x, new in zip((*e.q, *e.v), row.after, strict=True) if new != x}
     page.say("Just after it, in terms of the state before,", "用事件前的状态表示，事件后瞬间有")
     for x, value in reset.items():
-        sheet.given(f"{name}_{x.name}_after", just_after(sheet, x), value, boxed=True)
+        sheet.given(f"{name}_{x.name}_after", sheet.just_after(x), value, boxed=True)
     if sheet.too_long:
         return
     place, energies = _crossing(sheet, row), (sheet.kinetic, sheet.potential.xreplace(e.at_rest))
@@ -77,7 +75,7 @@ def _write_reset(sheet: Worksheet, name: str, row: EventRow) -> None:
         )
         if length(change)[0] <= _LONGEST_CHANGE:
             _write_energy_change(
-                sheet, name, {x: just_after(sheet, x) for x in reset}, place, change
+                sheet, name, {x: sheet.just_after(x) for x in reset}, place, change
             )
 
 

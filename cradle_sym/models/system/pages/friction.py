@@ -309,12 +309,13 @@ def _write_limit(
             f"{zh}黏着不需要摩擦力，因此将一直保持。",
         )
         return
-    if sum(length(x)[0] for x in needed) > _LONGEST_CONDITION:
+    most = _static(sheet, place).xreplace(values).xreplace(known)
+    if sum(length(x)[0] for x in (most, *needed)) > _LONGEST_CONDITION:
         page.say(f"Sticking{en} lasts as long as", f"{zh}保持黏着的条件是")
         with page.case():
             page.given(place.named("limit"), cone, boxed=True)
         return
-    condition = within(sheet, needed, _static(sheet, place).xreplace(values).xreplace(known))
+    condition = within(sheet, needed, most)
     if isinstance(condition, sp.Rel):
         page.say(
             f"Sticking{en} lasts as long as {{cone}}, that is,",

@@ -8,7 +8,6 @@ from cradle_sym.documents.notation import Entry, Product, Transposed
 from cradle_sym.models.system.algebra.determinants import cramer
 from cradle_sym.models.system.algebra.forms import length
 from cradle_sym.models.system.algebra.roots import is_zero
-from cradle_sym.models.system.pages.events import just_after
 from cradle_sym.models.system.pages.friction import directions, size_of, within
 from cradle_sym.models.system.pages.motion import show_matrix
 from cradle_sym.models.system.pages.responses import responses, suppose_jump
@@ -37,7 +36,7 @@ def write_rough_impact(sheet: Worksheet, k: int, place: Place, explained: bool) 
     sheet.given(f"{impact.name}_rate", impact.before[0], sheet.tidy(row.rate))
     rows = [row, *place.dry.slips]
     gradients = sheet.tidy(sp.Matrix([one.gradient for one in rows]))
-    new = dict(zip(sheet.e.v, (just_after(sheet, v) for v in sheet.e.v), strict=True))
+    new = dict(zip(sheet.e.v, (sheet.just_after(v) for v in sheet.e.v), strict=True))
     for symbol, one in zip(impact.after, rows, strict=True):
         sheet.suppose(symbol, one.rate.xreplace(new))
     sheet.say(
@@ -106,7 +105,7 @@ def _named(sheet: Worksheet, k: int, place: Place) -> _Impact:
     return _Impact(
         f"contact_{k + 1}",
         before,
-        [just_after(sheet, x) for x in before],
+        [sheet.just_after(x) for x in before],
         [normal, *impulses],
         e.freeze(sheet.definition.contacts[k].restitution),
         place.dry.sliding,

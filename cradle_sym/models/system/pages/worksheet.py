@@ -86,13 +86,12 @@ class Worksheet(Terms):
         self.abbreviations: dict[sp.Symbol, sp.Expr] = {}
         self.prefix = ""  # of the names of its equations
         count = len(self.definition.contacts)
-        rough = any(place.contact is not None for place in self.e.dry_frictions)
+        found = [x for x in self.e.dry_frictions if x.sliding != 0 or x.static != 0]
+        rough = any(place.contact is not None for place in found)
         self.normals = self.numbered(count * rough, "N", "R", "S")  # friction needs them by name
-        self.places = self._places()
+        self.places = self._places(found) if found else []
 
-    def _places(self) -> list[Place]:
-        if not (found := self.e.dry_frictions):
-            return []
+    def _places(self, found: list[DryFriction]) -> list[Place]:
         choices = ("s", "w", "sigma"), ("F", "f", "R")
         stems = [self.take(self.letter(*letters, family=True)) for letters in choices]
         loads = iter(range(len(self.normals) + 1, len(self.normals) + len(found) + 1))
@@ -255,6 +254,19 @@ class Worksheet(Terms):
     def rate(self, expr: sp.Expr) -> sp.Expr:
         """The total derivative by time."""
         return self.tidy(self.e.drift(expr) + self.e.gradient(expr, self.e.v).dot(self.a))
+
+    def marked(self, form: str, x: sp.Expr) -> sp.Symbol:
+        """x in the place of the %s of `form`; or q with its number, if its name is no formula."""
+        symbol = sp.Symbol(form % latex(self.shown(x)), real=True)
+        if latex(symbol) == symbol.name:
+            return symbol
+        order, i = divmod((*self.e.q, *self.e.v).index(x), len(self.e.q))
+        return sp.Symbol(
+            form % (rf"\dot{{q}}_{{{i + 1}}}" if order else f"q_{{{i + 1}}}"), real=True
+        )
+
+    def just_after(self, x: sp.Expr) -> sp.Symbol:
+        return self.marked("{%s}^{+}", x)
 
     def force_symbol(self, q: sp.Expr) -> sp.Symbol:
         return self.of_coordinate(self.letter("Q", "F", family=True), q)
