@@ -11,6 +11,8 @@ from cradle_sym.models.cradle.model import Cradle
 
 def cradle_heading(cradle: Cradle) -> str:
     sizes = f"mass {_span(cradle.mass)} kg, length {_span(cradle.length)} m"
+    if cradle.has_friction:
+        sizes += f", pivot friction {_span(cradle.pivot_friction)} rad/s^2"
     if cradle.balls == 1:
         return f"One pendulum: {sizes}."
     spacing = f"gap {_span(cradle.gap)} m" if np.any(cradle.gap) else "touching"

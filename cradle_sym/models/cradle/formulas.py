@@ -23,6 +23,9 @@ _PAIR = {"pair": "L1 L2 R1 R2 s", "angles": "theta1 theta2", "rates": "omega1 om
 pendulum = Formulas("pendulum", _BALL, _OF_A_BALL)
 linear_pendulum = Formulas("linear_pendulum", _BALL, _OF_A_BALL)
 period = Formulas("period", _BALL, _OF_A_BALL)
+pivot_friction = Formulas(
+    "pivot_friction", known=_OF_A_BALL | {"f": lambda cradle: cradle.each("pivot_friction")}
+)
 gap, linear_gap = Formulas("gap", _PAIR), Formulas("linear_gap", _PAIR)
 spring, hertz, collision, row = map(Formulas, ("spring", "hertz", "collision", "row"))
 measured_swing = Formulas("measured_swing")
@@ -35,6 +38,6 @@ LINKAGE = Linkage(
     {name: {"pendulum": SWING[name], "gap": GAP[name], **_EITHER} for name in SWING},
     ("pendulum", "linear_pendulum", "gap", "linear_gap", "spring", "hertz"),
     layout.ADDED,
-    others=[period],
+    others=[period, pivot_friction],
     optional=("hertz", "spring"),
 )

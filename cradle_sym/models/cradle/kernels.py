@@ -21,6 +21,7 @@ from cradle_sym.models.cradle.layout import (
     INERTIA,
     LENGTH,
     MASS,
+    PIVOT_TORQUE,
     RADIUS,
     STIFFNESS,
     WATCHES,
@@ -104,10 +105,21 @@ def probe(
 
 
 def row(t: float, q: Floats, v: Floats, p: Floats, k: int, jacobian: Floats, terms: Floats) -> None:
+    pairs = int(p[BALLS]) - 1
+    if k >= pairs:  # a pivot slips at its ball's rate; the last ball is second in its pair
+        for i in range(2 if pairs else 1):
+            jacobian[i] = 0.0
+        jacobian[1 if pairs and k == 2 * pairs else 0] = 1.0
+        terms[0] = terms[1] = terms[2] = 0.0
+        return
     angles, omegas, shape = (q[0], q[1]), (v[0], v[1]), pair(p, k)
     jacobian[0], jacobian[1] = gap.gap_gradient(angles=angles, pair=shape)
     terms[0], terms[1] = gap.gap(angles=angles, pair=shape), 0.0
     terms[2] = gap.gap_bias(angles=angles, rates=omegas, pair=shape)
+
+
+def grip(t: float, q: Floats, v: Floats, p: Floats, pivot: int, terms: Floats) -> None:
+    terms[0] = terms[1] = column(p, PIVOT_TORQUE, pivot)[0]
 
 
 def mass(t: float, q: Floats, p: Floats, first: int, count: int, matrices: Floats) -> None:

@@ -24,6 +24,7 @@ class Cradle(Pendulums):
         restitution: 0 to 1: one value, or one per pair.
         gravity: In m/s².
         damping, drag: c in 1/s and k in 1/rad, of the terms -cω and -kω|ω| in θ̈.
+        pivot_friction: A dry torque over the inertia, in rad/s²: one value, or one per ball.
         bob: "point", or "sphere" to count each ball's own moment of inertia.
         equations: "nonlinear" or "linear".
         contact: The law of impact: "sequential", "simultaneous", "hertz" or "spring".
@@ -57,6 +58,7 @@ class Cradle(Pendulums):
         applies = {
             "pendulum": True,
             "linear_pendulum": True,
+            "pivot_friction": self.has_friction,
             "period": True,
             "collision": pair,
             "row": self.balls > 2 and self.contact == "sequential",

@@ -59,10 +59,12 @@ def time_together(run: Run[Cradle]) -> float:
     swing = cradle.swing_times().mean()
     # Points of the phase plane, so that balls which merely pass the bottom together do not count.
     points = run.q - resting_angles(cradle, slice(None)) + 1j * run.v * swing / math.tau
+    rows = np.flatnonzero(run.v.any(axis=1)).max(initial=0) + 1  # until friction holds them all
+    t, points = run.t[:rows], points[:rows]
     common = points.mean(axis=1)
     apart = np.abs(points - common[:, None]).max(axis=1) >= TOGETHER * np.abs(common)
-    since = run.t[min(np.flatnonzero(apart).max(initial=-1) + 1, len(run.t) - 1)]
-    return float(since) if run.t[-1] - since >= swing / 2 else math.nan
+    since = t[min(np.flatnonzero(apart).max(initial=-1) + 1, len(t) - 1)]
+    return float(since) if t[-1] - since >= swing / 2 else math.nan
 
 
 def energy_left(run: Run[Cradle]) -> float:

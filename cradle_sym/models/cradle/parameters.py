@@ -17,6 +17,7 @@ from cradle_sym.quantities import Array, Label
 from cradle_sym.schema import Each, Members, declare
 
 MAX_BALLS = 10_000
+MOST_WITH_FRICTION = 100  # the engine then steps all balls together, with dense matrices
 ELASTIC_LAWS = ("hertz", "spring")
 OF_A_COLLISION = (
     "mass", "radius", "restitution", "contact", "youngs_modulus", "poisson", "stiffness",
@@ -73,6 +74,11 @@ class Pendulums(DeclaredModel):
         ("Quadratic drag", "二次阻力系数"), 0.0, "1/rad", **LOSS,
         note="resistance in proportion to the rate squared",
     )
+    pivot_friction: Each = declare(
+        ("Dry friction at the pivot", "悬点处的干摩擦系数"), 0.0, "rad/s^2", per=BALL, at_least=0,
+        at_most=1e15, size=0.1, moves_start=False, late=True,
+        note="a dry torque over the inertia; one value, or one per ball",
+    )
     bob: str = declare(
         ("Bob", "摆球"), "point", note="point, or sphere to count a ball's own inertia",
         options={"point": ("point mass", "质点"), "sphere": ("uniform sphere", "均匀球体")},
@@ -126,6 +132,11 @@ class Pendulums(DeclaredModel):
         if not faults:
             faults.check(_check_strings, values)
             faults.check(_check_leaning, values)
+            faults.check(_check_friction, values["balls"], values["pivot_friction"])
+
+    @property
+    def has_friction(self) -> bool:
+        return _any(self.pivot_friction)
 
     @property
     def coordinates(self) -> tuple[Coordinate, ...]:
@@ -176,6 +187,18 @@ def _check_elastic_restitution(law: str, restitution: float | tuple[float, ...])
         raise InputError(
             f"restitution is {shown(least)}, but contact = {law} needs at least "
             f"{LEAST_RESTITUTION}. Raise it, or use contact = sequential."
+        )
+
+
+def _any(values: Each) -> bool:
+    return any(values) if isinstance(values, tuple) else bool(values)
+
+
+def _check_friction(balls: int, friction: Each) -> None:
+    if balls > MOST_WITH_FRICTION and _any(friction):
+        raise InputError(
+            f"balls is {balls:,}, but with pivot_friction the limit is {MOST_WITH_FRICTION}. "
+            "Give fewer balls, or damping in place of pivot_friction."
         )
 
 

@@ -12,9 +12,9 @@ from cradle_sym.language import Message
 from cradle_sym.laws import COMPLIANT, RIGID_LAWS
 from cradle_sym.models.cradle import layout
 from cradle_sym.models.cradle.elastic import ElasticContacts
-from cradle_sym.models.cradle.formulas import GAP, LINKAGE, SWING, pendulum, period
+from cradle_sym.models.cradle.formulas import GAP, LINKAGE, SWING, pendulum, period, pivot_friction
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, Pendulums
-from cradle_sym.problem import FastRate, Kernels, Problem
+from cradle_sym.problem import Coulomb, FastRate, Kernels, Problem
 from cradle_sym.runtime.structs import Floats
 
 MOST_SWINGS = 1e8
@@ -30,11 +30,12 @@ def cradle_problem(cradle: Pendulums, q: Floats, v: Floats) -> Problem:
         q0=q,
         v0=v,
         bodies=cradle.balls,
-        reach=2,
+        reach=1 if cradle.balls == 1 and cradle.has_friction else 2,
         law=LAWS[cradle.contact],
         first_body=np.arange(cradle.balls - 1),
         restitution=cradle.each("restitution"),
         gap_size=np.abs(cradle.each("gap")),
+        frictions=_pivots(cradle),
         fast_rates=partial(_fast_rates, cradle, v, damped),
         # Its own forces and gaps have no narrow features, but nothing is known of added ones.
         fewest_steps=Problem.fewest_steps if any(added) else 1,
@@ -44,6 +45,13 @@ def cradle_problem(cradle: Pendulums, q: Floats, v: Floats) -> Problem:
         damped=damped,
         notes=LINKAGE.notes(swing.topic, GAP[cradle.equations].topic, cradle.contact),
     )
+
+
+def _pivots(cradle: Pendulums) -> list[Coulomb]:
+    """One for every ball or none, so that a run numbers them as it does the balls."""
+    last_pair = max(0, cradle.balls - 2)
+    balls = range(cradle.balls if cradle.has_friction else 0)
+    return [Coulomb(None, first_body=min(ball, last_pair)) for ball in balls]
 
 
 def _has_losses(cradle: Pendulums) -> bool:
@@ -72,7 +80,7 @@ def _fast_rates(cradle: Pendulums, v: Floats, damped: bool) -> list[FastRate]:
     damping, drag, fastest = cradle.damping, cradle.drag, v[np.abs(v).argmax()]
     # Balls that go over the top meet head on, and soon lose their spin unless they are elastic.
     kept = not cradle.gravity or (cradle.each("restitution") == 1).all()
-    lasting = bool(kept) and not damped
+    lasting = bool(kept) and not damped and not cradle.has_friction
     braking = np.sqrt(drag * cradle.gravity / cradle.each("length").min())  # at terminal speed
     spin = f"rates (v0) has {fastest:g} rad/s, or {np.degrees(fastest):g} deg/s,"
     return [
@@ -92,6 +100,8 @@ def _parameters(cradle: Pendulums, damped: bool, added: list[float]) -> Floats:
     columns[layout.MASS], columns[layout.LENGTH] = cradle.mass, cradle.length
     columns[layout.INERTIA], columns[layout.RADIUS] = cradle.inertia(), cradle.radius
     columns[layout.GAP, :-1] = cradle.gap
+    if cradle.has_friction:
+        columns[layout.PIVOT_TORQUE] = pivot_friction.of(cradle).friction_torque()
     if LAWS[cradle.contact] == COMPLIANT:
         contacts = ElasticContacts(cradle)
         p[layout.HERTZ] = cradle.contact == "hertz"

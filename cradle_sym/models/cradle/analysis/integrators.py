@@ -75,7 +75,7 @@ def compare_integrators(
     step: float | None = None,
     tolerance: float = 1e-10,
 ) -> IntegratorComparison:
-    """Swing the lifted ball alone, undamped and nonlinear, with five integrators.
+    """Swing the lifted ball alone, without losses and nonlinear, with five integrators.
 
     `step`, in s, is that of the energy drift over `duration`; by default a hundredth of the
     period. `tolerance` is that of the adaptive method.

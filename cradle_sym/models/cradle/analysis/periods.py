@@ -25,7 +25,7 @@ WIDEST_AMPLITUDE = math.radians(179.999)
 
 
 def lone_pendulum(cradle: Cradle, ball: int) -> Cradle:
-    """One ball (indexed from 0) without its neighbours, damping or drag; nonlinear."""
+    """One ball (indexed from 0) without its neighbours or any loss; nonlinear."""
     own: dict[str, Any] = {name: cradle.each(name)[ball] for name in ("mass", "radius", "length")}
     alone = Cradle(1, gravity=cradle.gravity, bob=cradle.bob, **own, **cradle.added_parameters)
     return alone.unchecked(**dict.fromkeys(added_losses(), 0.0))

@@ -93,9 +93,9 @@ def _totals(page: Derivation, run: Run[Cradle], first: FirstCollision) -> None:
     elif momentum[2]:
         english = (
             "The balls cannot change their total momentum by pushing each other: its change "
-            "comes from outside, through the strings or the damping."
+            "comes from outside, through the strings, the damping or the pivots' friction."
         )
-        chinese = "球与球之间的作用不改变总动量，其变化来自外力，即摆线或阻尼的作用。"
+        chinese = "球与球之间的作用不改变总动量，其变化来自外力，即摆线、阻尼或悬点摩擦的作用。"
     page.say(
         english + " The kinetic energy changes by {share}.",
         chinese + "动能变化了 {share}。",

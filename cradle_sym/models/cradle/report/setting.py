@@ -4,6 +4,7 @@ import numpy as np
 
 from cradle_sym.documents.notation import with_unit
 from cradle_sym.documents.steps import Derivation
+from cradle_sym.models.cradle.formulas import pivot_friction
 from cradle_sym.models.cradle.model import Cradle
 from cradle_sym.reporting import setting
 from cradle_sym.reporting.tables import numbered_rows
@@ -31,6 +32,19 @@ def setting_page(run: Run[Cradle]) -> Derivation:
     sizes = [cradle.each(name) for name in ("mass", "radius", "length")]
     rows = numbered_rows([*sizes, np.degrees(run.q[0]), np.degrees(run.v[0])])
     page.table(header, rows, "The balls and their start.", "各球的参数与初始状态。")
+    if cradle.has_friction:
+        page.table(
+            [
+                BALL,
+                ("Friction (rad/s²)", "干摩擦系数 (rad/s²)"),
+                ("Torque (N m)", "摩擦力矩 (N m)"),
+            ],
+            numbered_rows(
+                [cradle.each("pivot_friction"), pivot_friction.of(cradle).friction_torque()]
+            ),
+            "Dry friction at the pivots.",
+            "各悬点处的干摩擦。",
+        )
     if cradle.balls > 1:
         page.table(
             [("Contact", "接触"), ("Gap (m)", "间隙 (m)"), ("Restitution", "恢复系数")],

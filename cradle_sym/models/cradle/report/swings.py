@@ -28,6 +28,11 @@ def swinging_pages(run: Run[Cradle]) -> Iterator[Derivation]:
 
     yield page("pendulum", _pendulum, cradle.bob, ball, angle)
     yield page("linear_pendulum", _linearised)
+    if cradle.has_friction:
+        values["f"] = float(cradle.each("pivot_friction")[ball])
+        values["omega_0"] = math.tau / float(cradle.swing_times()[ball])
+        yield page("pivot_friction", _friction)
+        del values["f"], values["omega_0"]
     if cradle.gravity:
         values["theta0"] = abs(angle)
         yield page("period", _period, bool(run.v[0, ball]))
@@ -68,6 +73,24 @@ def _linearised(worked: Worked) -> Derivation:
     return worked.page
 
 
+def _friction(worked: Worked) -> Derivation:
+    page = worked.page
+    page.say(
+        "With {given_f}, the pivot of the same ball resists with",
+        "取 {given_f}，同一个球的悬点的摩擦力矩为",
+        **worked.given("f"),
+    )
+    worked.evaluate("friction_torque", "N m")
+    page.say("While it moves, in SI units,", "运动时，在国际单位制下有")
+    worked.specialise("angular_acceleration")
+    if worked.values["omega_0"]:
+        page.say(
+            "In the linear model it can rest as far out as", "在线性模型中，它能停住的最大角度为"
+        )
+        worked.evaluate("dead_angle", "rad")
+    return page
+
+
 def _period(worked: Worked, pushed: bool) -> Derivation:
     page, amplitude = worked.page, worked.values["theta0"]
     page.say("At small amplitude the same ball has the period", "同一个球的小振幅周期为")
@@ -76,8 +99,8 @@ def _period(worked: Worked, pushed: bool) -> Derivation:
         return page
     page.say(
         f"{'If it were let' if pushed else 'Let'} go from rest at {{given_theta0}}, alone and "
-        "undamped, it would swing with the period",
-        "若它从 {given_theta0} 处由静止释放，单独摆动且没有阻尼，则周期为",
+        "without losses, it would swing with the period",
+        "若它从 {given_theta0} 处由静止释放，单独摆动且没有损耗，则周期为",
         **worked.given("theta0"),
     )
     exact = worked.evaluate("exact_period", "s")
