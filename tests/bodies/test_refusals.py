@@ -29,7 +29,7 @@ UPRIGHT = [0, 0, 0, 1, 0, 0, 0]
         ({"contact_points": np.zeros((201, 3))}, "limit is 200"),
         ({"plane_normal": [0, 0, 0]}, "plane_normal"),
         ({"restitution": [0.5, 0.5]}, "2 values"),
-        ({"friction": 0.3}, "has no friction"),
+        ({"friction": 0.3}, "has no contact_points"),
         ({"gravty": 1}, "Did you mean gravity"),
     ],
 )

@@ -8,6 +8,11 @@ from cradle_sym.models.body import layout
 from cradle_sym.models.pose import rigid
 
 inertias = Formulas("inertia", {"edges": "l_x l_y l_z"})
+sphere = Formulas("sphere_contact", {name: f"{name}x {name}y {name}z" for name in "vwctke"})
 LINKAGE = Linkage(
-    Path(__file__).with_name("kernels.py"), {"": {"rigid": rigid}}, ("rigid_motion",), layout.ADDED
+    Path(__file__).with_name("kernels.py"),
+    {"": {"rigid": rigid, "sphere": sphere}},
+    ("rigid_motion",),
+    layout.ADDED,
+    optional=("sphere",),
 )

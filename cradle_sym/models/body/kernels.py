@@ -5,23 +5,30 @@ Each call offers a formula more than it now takes, for the sake of edited deriva
 
 from math import isfinite, nan, sqrt
 
+from cradle_sym.models.body.formulas import sphere
 from cradle_sym.models.body.layout import (
     ANSWERED,
     AXES,
     BODY_FORCE,
     BODY_TORQUE,
     CALLBACKS,
+    CENTRE,
     COMPILED,
     FAILED,
     GRAVITY,
+    GRIP,
     INERTIA,
     LOADS,
     MASS,
     MOMENTS,
+    NORMAL,
+    OFFSET,
     POINTS,
+    RADIUS,
     ROW_SIZE,
     ROWS,
     STATE,
+    TANGENTS,
     WORLD_FORCE,
     WORLD_TORQUE,
 )
@@ -118,13 +125,14 @@ def motion(
 
 @kernel
 def point_and_normal(p: Floats, k: int) -> tuple[Vector, Vector]:
-    return vector(p, ROWS + ROW_SIZE * k), vector(p, ROWS + ROW_SIZE * k + 3)
+    return vector(p, ROWS + ROW_SIZE * k + CENTRE), vector(p, ROWS + ROW_SIZE * k + NORMAL)
 
 
 @kernel
 def gap(q: Floats, p: Floats, k: int) -> float:
     c, n = point_and_normal(p, k)
-    return rigid.gap(r=vector(q, 0), q=quaternion(q, 3), c=c, n=n, d=p[ROWS + ROW_SIZE * k + 6])
+    d = p[ROWS + ROW_SIZE * k + OFFSET]
+    return rigid.gap(r=vector(q, 0), q=quaternion(q, 3), c=c, n=n, d=d)
 
 
 def probe(
@@ -145,13 +153,41 @@ def probe(
         rates[k] = rigid.gap_rate(q=turn, v=velocity, w=spin, c=c, n=n, r=vector(q, 0))
 
 
+@kernel
+def unit(axis: int) -> Vector:
+    """Zero for an axis that is not 0, 1 or 2."""
+    return 1.0 * (axis == 0), 1.0 * (axis == 1), 1.0 * (axis == 2)
+
+
+@kernel
+def slip_row(q: Floats, v: Floats, p: Floats, slip: int, jacobian: Floats, terms: Floats) -> None:
+    point, turn = slip // 2, quaternion(q, 3)
+    (c, n), t = point_and_normal(p, point), vector(p, TANGENTS + 3 * (slip % 2))
+    k, e, a = (
+        rigid.to_body(q=turn, c=n),
+        rigid.to_body(q=turn, c=t),
+        p[ROWS + ROW_SIZE * point + RADIUS],
+    )
+    for i in range(6):  # the slip is linear in the velocities
+        jacobian[i] = sphere.slip(v=unit(i), w=unit(i - 3), c=c, t=t, k=k, e=e, a=a)
+    terms[0] = terms[1] = 0.0
+    terms[2] = sphere.slip_bias(v=vector(v, 0), w=vector(v, 3), c=c, t=t, k=k, e=e, a=a)
+
+
 def row(t: float, q: Floats, v: Floats, p: Floats, k: int, jacobian: Floats, terms: Floats) -> None:
+    if k >= p[POINTS]:
+        slip_row(q, v, p, k - int(p[POINTS]), jacobian, terms)
+        return
     turn, (c, n) = quaternion(q, 3), point_and_normal(p, k)
     gradient = rigid.gap_gradient(q=turn, c=c, n=n, r=vector(q, 0))
     for i in range(6):
         jacobian[i] = gradient[i]
     terms[0], terms[1] = gap(q, p, k), 0.0
     terms[2] = rigid.gap_bias(q=turn, w=vector(v, 3), c=c, n=n, r=vector(q, 0), v=vector(v, 0))
+
+
+def grip(t: float, q: Floats, v: Floats, p: Floats, point: int, terms: Floats) -> None:
+    terms[0], terms[1] = p[GRIP], p[GRIP + 1]
 
 
 def mass(t: float, q: Floats, p: Floats, first: int, count: int, matrices: Floats) -> None:

@@ -6,7 +6,9 @@ LOADS = 21  # four vectors, in the order of LOAD_NAMES
 CALLBACKS, COMPILED = 33, 37  # for each load, the address of its function in each form, or zero
 STATE = 41  # the t, q and v at which a load is asked for
 ADDED = 55  # where the added parameters begin, after the rows
-ROWS, ROW_SIZE = 56, 7  # for each contact, a point of the body, and a plane's normal and offset
+GRIP, TANGENTS = 56, 58  # the sliding and the static coefficient; two directions along the plane
+ROWS, ROW_SIZE = 64, 8
+CENTRE, NORMAL, OFFSET, RADIUS = 0, 3, 6, 7  # in a row: a sphere's centre stays above this plane
 
 LOAD_NAMES = ("world_force", "body_force", "world_torque", "body_torque")
 WORLD_FORCE, BODY_FORCE, WORLD_TORQUE, BODY_TORQUE = range(4)

@@ -1,4 +1,4 @@
-"""A rigid body: free or on a pivot, under loads, and bouncing on a plane."""
+"""A rigid body: free or on a pivot, under loads, and bouncing, sliding or rolling on a plane."""
 
 from __future__ import annotations
 
@@ -43,9 +43,11 @@ class RigidBody(Body):
             numbers, or a function of (t, q, v) that returns them.
         world_torque, body_torque: About the centre of mass, likewise.
         switch_times: When a load jumps. No pulse between two of them is missed, however short.
-        contact_points: The points of the body that bounce on the plane, without friction.
+        contact_points: The points of the body that touch the plane.
+        contact_radius: Makes each the centre of a sphere: one value, or one per contact point.
         plane_normal, plane_point: In the world. The normal points to the body's side.
         restitution: 0 to 1: one value, or one per contact point.
+        friction, static_friction: Coulomb's coefficients on the plane. By default they are equal.
         contact: The law for points that strike together: "simultaneous" or "sequential".
     """
 
@@ -119,7 +121,8 @@ class RigidBody(Body):
         return body_problem(self, q0, v0, start_time)
 
     def topics(self) -> list[str]:
-        return ["rigid_motion"]
+        spheres = any((*self.radii, *self.coefficients))
+        return ["rigid_motion", *["sphere_contact"] * spheres]
 
     def linearised(self, q0: Any, v0: Any, start_time: float, at: Any) -> ModelPair:
         if self.pivot is None:

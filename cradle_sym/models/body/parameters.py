@@ -22,6 +22,9 @@ from cradle_sym.schema import Each, Members, declare
 Load = Vector | Callable[[float, Array, Array], ArrayLike] | None
 
 MOST_POINTS = 200
+MOST_WITH_FRICTION = 100  # the engine solves for all their forces at once, with dense matrices
+POINT = Members("point", most=MOST_POINTS)
+COEFFICIENT = {"at_least": 0, "at_most": 1e6, "size": 0.3, "moves_start": False, "late": True}
 
 
 def _points(name: str, value: Any) -> tuple[Vector, ...]:
@@ -104,8 +107,13 @@ class Body(DeclaredModel):
     )
     contact_points: tuple[Vector, ...] = declare(
         ("Contact points", "接触点"), (), "m", shape="array", check=_points, applies=_bounces,
-        per=Members("point", most=MOST_POINTS), example=((0, 0, -0.05), (0.1, 0, -0.05)),
+        per=POINT, example=((0, 0, -0.05), (0.1, 0, -0.05)),
         note="points of the body that bounce on the plane",
+    )
+    contact_radius: Each = declare(
+        ("Radius of a contact", "接触球面的半径"), 0.0, "m", per=POINT, at_least=0, at_most=1e12,
+        size=0.01, late=True, applies=lambda body: np.any(body["contact_radius"]),
+        note="makes each contact point the centre of a sphere; one value, or one per point",
     )
     plane_normal: Vector = declare(
         ("Normal of the plane", "平面的法向"), (0, 0, 1), shape="list", check=_direction,
@@ -116,9 +124,17 @@ class Body(DeclaredModel):
         applies=_bounces, note="any point of the plane",
     )
     restitution: Each = declare(
-        ("Restitution", "恢复系数"), 0.5, per=Members("point", most=MOST_POINTS),
-        at_least=0, at_most=1, moves_start=False, applies=_bounces,
+        ("Restitution", "恢复系数"), 0.5, per=POINT, at_least=0, at_most=1, moves_start=False,
+        applies=_bounces,
         note="0 to 1; one value, or one per contact point",
+    )
+    friction: float = declare(
+        ("Coefficient of friction", "动摩擦因数"), 0.0, "", **COEFFICIENT, applies=_bounces,
+        note="of sliding on the plane",
+    )
+    static_friction: float | None = declare(
+        ("Static coefficient of friction", "静摩擦因数"), None, "", **COEFFICIENT, example=0.6,
+        applies=_bounces, note="at least friction; if left out, equal to it",
     )
     contact: str = declare(
         ("Law of impact", "碰撞模型"), "simultaneous", options=RIGID_LAW_WORDS, applies=_bounces,
@@ -130,12 +146,26 @@ class Body(DeclaredModel):
         return mistaken_parameter(name) or super().unknown(name)
 
     def complete(self, values: dict[str, Any], given: dict[str, Any], faults: Faults) -> None:
-        bounces, points = values["restitution"], values["contact_points"]
-        if isinstance(bounces, tuple) and points is not None and len(bounces) != len(points):
-            faults.add(
-                f"restitution has {len(bounces)} values, but there are {len(points)} "
-                "contact_points. Give one value, or one for each."
-            )
+        if (points := values["contact_points"]) is None:
+            return
+        for name in ("restitution", "contact_radius"):
+            if isinstance(values[name], tuple) and len(values[name]) != len(points):
+                faults.add(
+                    f"{name} has {len(values[name])} values, but there are {len(points)} "
+                    "contact_points. Give one value, or one for each."
+                )
+        if not faults:
+            faults.check(_check_friction, values)
+
+    @property
+    def coefficients(self) -> tuple[float, float]:
+        """Of sliding and of static friction."""
+        return self.friction, self.static_friction or self.friction
+
+    @cached_property
+    def radii(self) -> Array:
+        """Of the sphere about each contact point."""
+        return np.full(len(self.contact_points), self.contact_radius)
 
     @cached_property
     def principal(self) -> tuple[Array, Array]:
@@ -151,7 +181,8 @@ class Body(DeclaredModel):
     @cached_property
     def extent(self) -> float:
         """The distance of the farthest known point, or else the greatest radius of gyration."""
-        reaches = (hypot(*point) for point in (*self.contact_points, self.pivot or ()))
+        spheres = zip(self.contact_points, self.radii.tolist(), strict=True)
+        reaches = [hypot(*(self.pivot or ())), *(hypot(*c) + a for c, a in spheres)]
         return max(float(np.sqrt(self.principal[0].max() / self.mass)), *reaches)
 
     @cached_property
@@ -161,14 +192,39 @@ class Body(DeclaredModel):
         return normal, float(normal @ self.plane_point)
 
     def gaps(self, q: Array) -> list[float]:
-        """The height of each contact point over the plane."""
-        placed = rigid.of(self, r=q[:3], q=q[3:], n=self.plane[0], d=self.plane[1])
-        return [placed.gap(c=point) for point in self.contact_points]
+        """The height of each contact point, or of its sphere, over the plane."""
+        placed = rigid.of(self, r=q[:3], q=q[3:], n=self.plane[0])
+        spheres = zip(self.contact_points, self.radii.tolist(), strict=True)
+        return [placed.gap(c=c, d=self.plane[1] + a) for c, a in spheres]
+
+
+def _check_friction(values: Mapping[str, Any]) -> None:
+    sliding, static, points = (
+        values["friction"],
+        values["static_friction"],
+        values["contact_points"],
+    )
+    if static is not None and static < sliding:
+        raise InputError(
+            f"static_friction is {static:g}, but must be at least friction, which is {sliding:g}. "
+            "Raise it, or leave it out to make them equal."
+        )
+    for name in ("friction", "static_friction", "contact_radius"):
+        if not points and np.any(values[name]):
+            raise InputError(
+                f"{name} is {shown(values[name])}, but the body has no contact_points with which "
+                "to touch the plane. Give some: a ball has contact_points = [[0, 0, 0]]."
+            )
+    if (sliding or static) and len(points) > MOST_WITH_FRICTION:
+        raise InputError(
+            f"contact_points has {len(points)} points, but with friction the limit is "
+            f"{MOST_WITH_FRICTION}. Give fewer; contact_radius makes a round surface from one."
+        )
 
 
 def mistaken_parameter(name: str) -> str | None:
     if name in ("force", "torque"):
         return f"{name} needs its axes named. Use world_{name} or body_{name}."
-    if "friction" in name:
-        return f"{name} is given, but a body's plane has no friction. Leave it out."
+    if name in ("rolling_friction", "spinning_friction", "pivot_friction"):
+        return f"{name} is given, but only sliding is resisted. Use friction, or a body_torque."
     return None

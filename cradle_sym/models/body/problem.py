@@ -11,14 +11,15 @@ from cradle_sym.language import Message
 from cradle_sym.laws import RIGID_LAWS
 from cradle_sym.models import pose
 from cradle_sym.models.body import layout
-from cradle_sym.models.body.formulas import LINKAGE
+from cradle_sym.models.body.formulas import LINKAGE, sphere
 from cradle_sym.models.body.loads import Load
 from cradle_sym.models.body.parameters import Body
 from cradle_sym.models.body.start import checked_start
-from cradle_sym.problem import FastRate, Kernels, Problem
+from cradle_sym.problem import Coulomb, FastRate, Kernels, Problem
 from cradle_sym.quantities import Array
 
 STEPS_WITH_FUNCTIONS = 2000  # a function may hide a pulse, of which no step warns
+NEARLY_ALONG = 0.99  # a cosine
 
 
 def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
@@ -42,8 +43,9 @@ def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
         law=RIGID_LAWS[body.contact],
         first_body=np.zeros(len(rows), np.int64),
         restitution=np.append(np.full(points, body.restitution), np.ones(len(rows) - points)),
-        gap_size=np.linalg.norm(rows[:, :3], axis=1) + abs(rows[:, 6]),
+        gap_size=np.linalg.norm(rows[:, : layout.NORMAL], axis=1) + abs(rows[:, layout.OFFSET]),
         constraints=len(rows) - points,
+        frictions=_frictions(body),
         switches=body.switch_times,
         fewest_steps=STEPS_WITH_FUNCTIONS if functions else Problem.fewest_steps,
         fast_rates=partial(_fast_rates, v, lasting=not (points or functions)),
@@ -54,6 +56,22 @@ def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
         tidy=pose.normalise,  # no formula depends on the quaternion's norm
         fault=partial(_fault, functions, p),
     )
+
+
+def _frictions(body: Body) -> list[Coulomb]:
+    if not any(body.coefficients):
+        return []
+    for name in ("slip", "slip_bias"):
+        sphere.arguments(name)  # refuses a project that lacks them
+    return [Coulomb(point, slips=2) for point in range(len(body.contact_points))]
+
+
+def _tangents(normal: Array) -> Array:
+    """The world's x, or y if that is nearly the normal, laid into the plane; then one across it."""
+    axis = np.eye(3)[int(abs(normal[0]) > NEARLY_ALONG)]
+    first = axis - (axis @ normal) * normal
+    first /= np.linalg.norm(first)
+    return np.append(first, np.cross(normal, first))
 
 
 def _fast_rates(v: Array, lasting: bool) -> list[FastRate]:
@@ -75,10 +93,11 @@ def _fault(functions: list[Load], p: Array) -> BaseException | None:
 
 def _rows(body: Body, q: Array) -> Array:
     normal, offset = body.plane
-    rows = [(*point, *normal, offset) for point in body.contact_points]
+    spheres = zip(body.contact_points, body.radii, strict=True)
+    rows = [(*centre, *normal, offset + radius, radius) for centre, radius in spheres]
     if body.pivot is not None:
         held = pose.rigid.of(body, r=q[:3], q=q[3:], c=body.pivot, d=0.0)
-        rows += [(*body.pivot, *axis, held.gap(n=axis)) for axis in np.eye(3)]
+        rows += [(*body.pivot, *axis, held.gap(n=axis), 0.0) for axis in np.eye(3)]
     return np.array(rows).reshape(-1, layout.ROW_SIZE)
 
 
@@ -88,6 +107,8 @@ def _parameters(body: Body, rows: Array) -> Array:
     p[layout.MASS], p[layout.GRAVITY], p[layout.POINTS] = body.mass, body.gravity, len(rows)
     p[layout.MOMENTS : layout.AXES], p[layout.AXES : layout.INERTIA] = body.principal
     p[layout.INERTIA : layout.LOADS] = np.ravel(body.inertia)
+    if any(body.coefficients):
+        p[layout.GRIP : layout.ROWS] = *body.coefficients, *_tangents(body.plane[0])
     return p
 
 

@@ -17,6 +17,12 @@ class BodySummary(Summary[RigidBody]):
             facts.append(f"a pivot at ({', '.join(f'{x:g}' for x in body.pivot)}) m")
         if body.contact_points:
             facts.append(counted(len(body.contact_points), "contact point"))
+        if body.radii.any():
+            radii = ", ".join(f"{a:g}" for a in dict.fromkeys(body.radii.tolist()))
+            facts[-1] += f" of radius {radii} m"
+        sliding, static = body.coefficients
+        if static:
+            facts.append(f"friction {sliding:g}" + f" (static {static:g})" * (static != sliding))
         facts += [name for name in LOAD_NAMES if getattr(body, name) is not None]
         return (
             f"A rigid body of {body.mass:g} kg, with principal moments {moments} kg m^2.\n"
