@@ -7,7 +7,7 @@ import numpy as np
 from cradle_sym.checks import shown
 from cradle_sym.errors import InputError
 from cradle_sym.models.drum.model import Drum
-from cradle_sym.models.drum.parameters import OF_THE_BALL
+from cradle_sym.models.drum.parameters import OF_THE_BALL, no_friction
 from cradle_sym.scenario.form import Form, Keys, Start, Values
 
 
@@ -29,7 +29,7 @@ class DrumForm(Form[Drum]):
     def stray(self, table: str | None, key: str) -> str | None:
         if (table, key) == ("ball", "radius"):  # moved to [drum], it would resize the drum
             return f"[ball] has no key {shown(key)}, since the ball is a point. Remove it."
-        return None
+        return no_friction(key)
 
     def model(self, values: Values) -> Drum:
         return Drum(**values[self.name], **values.get("ball", {}))

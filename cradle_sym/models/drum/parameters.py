@@ -77,6 +77,9 @@ class Team(DeclaredModel):
     )
     # fmt: on
 
+    def unknown(self, name: str) -> str:
+        return no_friction(name) or super().unknown(name)
+
     def complete(self, values: dict[str, Any], given: dict[str, Any], faults: Faults) -> None:
         if given["ball"] is None:
             values["ball"] = any(given[name] is not None for name in OF_THE_BALL)
@@ -167,3 +170,12 @@ def _check_together(values: dict[str, Any], faults: Faults) -> None:
         faults.add(
             f"period is {shown(period)} s, but must be longer than a pull, {lasting.max():g} s."
         )
+
+
+def no_friction(name: str) -> str | None:
+    if "friction" not in name:
+        return None
+    return (
+        f"{name} is given, but a drum has none: its ball is a point with no spin, and its ropes "
+        "are tied on. Leave it out. For a ball that grips, write a System or a World."
+    )
