@@ -1,6 +1,7 @@
 """Time the fit of a long recording, and count how often its 95% intervals hold the truth.
 
-The recordings come from SciPy's solver. It fails if a target is missed.
+The recordings come from SciPy's solver. An argument gives their number for each case. It fails if a
+target is missed.
 """
 
 import sys
@@ -17,6 +18,14 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from references.swings import noise, swing, varied_recording  # noqa: E402
 
 MOST_SECONDS, RECORDINGS, COVERAGE = 2.0, 200, (0.9, 0.99)
+# The share of the first amplitude that dry friction alone would take, and what the fit is told.
+FRICTIONS = {
+    "none, and known": ((0, 0), 0.0),
+    "none": ((0, 0), None),
+    "slight": ((0, 0.2), None),
+    "clear": ((0.2, 0.6), None),
+    "it stops": ((1, 3), None),
+}
 
 
 def time_a_file(rows: int) -> float:
@@ -32,25 +41,32 @@ def time_a_file(rows: int) -> float:
     return taken
 
 
-def coverage() -> bool:
+def coverage(case: str, recordings: int) -> bool:
     held: dict[str, list[bool]] = {}
-    for seed in range(RECORDINGS):
-        t, angles, truth = varied_recording(seed)
-        fit = cs.fit((t, angles))
+    (friction, known), found = FRICTIONS[case], 0
+    for seed in range(recordings):
+        t, angles, truth = varied_recording(seed, friction)
+        fit = cs.fit((t, angles), pivot_friction=known)
+        found += fit.pivot_friction.value > 0
+        if known is not None:
+            del truth["pivot_friction"]
         for name, value in truth.items():
-            found = getattr(fit, name)
-            held.setdefault(name, []).append(abs(found.value - value) < 1.96 * found.error)
-    print(f"\nOf {RECORDINGS} recordings, the 95% interval holds the true")
+            one = getattr(fit, name)
+            held.setdefault(name, []).append(abs(one.value - value) < 1.96 * one.error)
+    print(f"\nDry friction: {case}. Found in {found} of {recordings}. The 95% interval holds the")
     for name, each in held.items():
-        print(f"  {name:<9}{np.mean(each):.1%}")
-    return all(COVERAGE[0] <= np.mean(each) <= COVERAGE[1] for each in held.values())
+        print(f"  {name:<16}{np.mean(each):.1%}", flush=True)
+    # Intervals that allow for unseen friction are on the safe side wherever there is less of it.
+    most = 1.0 if known is None else COVERAGE[1]
+    return all(COVERAGE[0] <= np.mean(each) <= most for each in held.values())
 
 
 def main() -> None:
     print_machine("scipy")
     quick = time_a_file(3_000) < MOST_SECONDS
     time_a_file(30_000)
-    if not (coverage() and quick):
+    recordings = int(sys.argv[1]) if sys.argv[1:] else RECORDINGS
+    if not all([quick, *(coverage(case, recordings) for case in FRICTIONS)]):
         sys.exit("A target was missed.")
 
 

@@ -26,6 +26,7 @@ def fit(
     length: float | None = None,
     length_error: float | None = None,
     gravity: float | None = None,
+    pivot_friction: float | None = None,
     start: float | None = None,
     end: float | None = None,
     columns: Any = None,
@@ -49,6 +50,7 @@ def fit(
         q0, v0: With a model: the start of the coordinates that were not recorded.
         length, length_error: Of the pendulum, in m. With them the fit gives g.
         gravity: For the effective length; 9.81 m/s² by default.
+        pivot_friction: The dry friction in rad/s², if it is known. Else it is fitted.
         start, end: The times between which to fit. By default, those of the free swing.
         measured: What columns without a heading hold: "angle", "position" or "rate".
         columns, angle_unit, counts, time_unit, fps, decimal, pivot, sheet: How to read the data,
@@ -60,7 +62,7 @@ def fit(
     reading: dict[str, Any] = {"columns": columns, "angle_unit": angle_unit, "counts": counts}
     reading |= {"time_unit": time_unit, "fps": fps, "decimal": decimal, "sheet": sheet}
     of_pendulum = {"length": length, "length_error": length_error}
-    of_pendulum |= {"gravity": gravity, "pivot": pivot}
+    of_pendulum |= {"gravity": gravity, "pivot": pivot, "pivot_friction": pivot_friction}
     if model is None:
         refuse_given("needs a model, as in fit(data, Cradle(), free=...)", free=free, q0=q0, v0=v0)
         refuse_given("needs a model; choose a pendulum's with columns", coordinates=coordinates)

@@ -9,7 +9,7 @@ import cradle_sym as cs
 HERE, rng = Path(__file__).parent, np.random.default_rng(0)
 
 pendulum = cs.Cradle(1, length=0.6, damping=0.015, drag=0.025)
-run = cs.simulate(pendulum, [np.radians(45)], duration=25, sample=1 / 30)
+run = cs.simulate(pendulum, [np.radians(45)], duration=40, sample=1 / 30)
 x, y = 0.6 * np.sin(run.q[:, 0]), -0.6 * np.cos(run.q[:, 0])
 points = np.column_stack([0.5 + x, 0.8 + y]) + rng.normal(0, 0.001, (len(run.t), 2))
 table = np.column_stack([run.t, points])

@@ -30,7 +30,7 @@ def warned(fit, words):
 
 @pytest.fixture(scope="module")
 def fit():
-    return cs.fit((T, noisy(ANGLES) + 0.05))
+    return cs.fit((T, noisy(ANGLES) + 0.05), pivot_friction=0)
 
 
 def test_every_value_is_found_with_a_small_error(fit):
@@ -68,7 +68,7 @@ def test_a_length_gives_g_and_its_error_counts():
     exact = cs.fit((T, noisy(ANGLES)), length=length)
     assert_near(exact, gravity=9.79)
     assert exact.effective_length is None and warned(exact, "--length-error")
-    rough = cs.fit((T, noisy(ANGLES)), length=length, length_error=0.002)
+    rough = cs.fit((T, noisy(ANGLES)), length=length, length_error=0.002, pivot_friction=0)
     assert rough.gravity.error == pytest.approx(9.79 * 0.002 / length, rel=1e-3)
     assert not rough.warnings
     assert warned(cs.fit((T, noisy(ANGLES)), length=80), "far from the Earth's")
@@ -172,10 +172,11 @@ def test_without_decay_there_is_no_q():
 
 
 @pytest.mark.parametrize("friction", [0, 0.015])
-def test_dry_friction_is_named(friction):
+def test_dry_friction_that_was_ruled_out_is_named(friction):
     size = 0.2 * np.exp(-0.01 * T) - friction * T / 3.5  # it takes the same from every swing
     errors = noise(np.random.default_rng(0), len(T), 2e-4, 0.8)
-    fit = cs.fit((T, size * np.cos(3.5 * (T - np.cumsum(size**2) / 16 / 30)) + errors))
+    angles = size * np.cos(3.5 * (T - np.cumsum(size**2) / 16 / 30)) + errors
+    fit = cs.fit((T, angles), pivot_friction=0)
     assert warned(fit, "dry friction") == bool(friction)
 
 
@@ -194,6 +195,7 @@ def test_a_few_degrees_taken_for_radians_are_noticed():
         ((T, ANGLES), {"length": -1}, "--length is -1 m"),
         ((T, ANGLES), {"length_error": 0.01}, "needs --length"),
         ((T, ANGLES), {"length": 1, "gravity": 9.8}, "only one"),
+        ((T, ANGLES), {"pivot_friction": -1}, "--pivot-friction is -1"),
         ((T, ANGLES), {"free": "damping"}, "free needs a model"),
     ],
 )

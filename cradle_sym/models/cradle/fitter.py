@@ -25,12 +25,13 @@ class CradleFitter(Fitter[Cradle]):
     def without_model(
         data: Any, reading: dict[str, Any], span: tuple[Any, Any], known: dict[str, Any]
     ) -> PendulumFit:
-        """One pendulum, of which its length, or else the gravity, may be `known`."""
+        """One pendulum, of which the friction, and the length or else gravity, may be `known`."""
         length = _length(known["length"], known["length_error"])
         gravity = _gravity(known["gravity"], known["length"])
+        friction = _friction(known["pivot_friction"])
         swing = read_swing(data, **reading, pivot=known["pivot"], length=known["length"])
         trim = (span[0] is None, span[1] is None)
-        return fit_swing(*between(swing, *span), trim, length, gravity)
+        return fit_swing(*between(swing, *span), trim, length, gravity, friction)
 
     def start(self, series: Series, recorded: list[int], q0: Any, v0: Any) -> Start:
         q, v = checked_start(self.model, () if q0 is None else q0, v0)
@@ -76,6 +77,11 @@ def _length(length: Any, error: Any) -> Estimate | None:
         "--length-error", 0.0 if error is None else error, at_least=0, below=value, unit="m"
     )
     return Estimate(value, doubt)
+
+
+def _friction(friction: Any) -> float | None:
+    bounds = Cradle.schema["pivot_friction"].bounds
+    return None if friction is None else number("--pivot-friction", friction, **bounds)
 
 
 def _gravity(gravity: Any, length: Any) -> float:

@@ -24,6 +24,7 @@ UNITS = {
     "length": "m",
     "length_error": "m",
     "gravity": "m/s^2",
+    "pivot_friction": "rad/s^2",
     "start": "s",
     "end": "s",
     "fps": "",
@@ -68,6 +69,7 @@ def fit(
     length: Annotated[Text, _setting("From pivot to centre, in m. The fit then gives g.")] = None,
     length_error: Annotated[Text, _setting("Its uncertainty, in m.")] = None,
     gravity: Annotated[Text, _setting("For the effective length. (default 9.81)")] = None,
+    pivot_friction: Annotated[Text, _setting("In rad/s^2, if known. (default: fitted)")] = None,
     start: Annotated[Text, _setting("Fit from this time, in s. (default: the release)")] = None,
     end: Annotated[Text, _setting("Fit up to this time, in s.")] = None,
     columns: Annotated[Text, _flag("T,A[,B]", "By name, or by number from 1. Time first.")] = None,
@@ -86,6 +88,7 @@ def fit(
     """
     settings = {"length": length, "length_error": length_error, "gravity": gravity}
     settings |= {"start": start, "end": end, "fps": fps, "counts": counts}
+    settings["pivot_friction"] = pivot_friction
     options: dict[str, Any] = {
         name: converted(number_flag(f"--{name.replace('_', '-')}", UNITS[name]), text)
         for name, text in given(settings).items()

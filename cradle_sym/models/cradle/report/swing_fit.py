@@ -21,6 +21,7 @@ SYMBOLS = {  # of each quantity, by its name in the derivations
     "period": "T0",
     "damping": "c",
     "drag": "k",
+    "pivot_friction": "f",
     "gravity": "g",
     "effective_length": "L",
     "decay_time": "tau",
@@ -38,7 +39,7 @@ def pendulum_contents(fit: PendulumFit) -> Contents:
 def _method_page(fit: PendulumFit) -> Derivation:
     pendulum, linear, swing = map(load_topic, ("pendulum", "linear_pendulum", "measured_swing"))
     page = Derivation("Method", "方法")
-    symbols = _symbols()
+    symbols = _symbols(fit)
     page.borrow(pendulum, *(symbols[name] for name in ("theta", "c", "k")))
     page.borrow(swing, *(symbols[name] for name in ("T0", "g", "L", "tau", "Q", "E1", "E2", "t_r")))
     frequency = page.symbol("omega_0", "natural angular frequency", "固有角频率", "rad/s")
@@ -54,19 +55,37 @@ def _method_page(fit: PendulumFit) -> Derivation:
         left, right = topic.equations["angular_acceleration"].sides
         page.result(name, left - right.subs(symbols["I"], inertia), 0)
 
-    show_motion("nonlinear", pendulum)
-    page.say("and at small angles this becomes the linear model", "小角度时它化为线性模型")
+    if dry := fit.model.has_friction:
+        page.borrow(rubbing := load_topic("pivot_friction"), symbols["f"])
+        show_motion("nonlinear", rubbing)
+        page.say(
+            "while it moves. It stays at a turning point where {f} can hold it. At small angles "
+            "and without that friction, this becomes the linear model",
+            "若在转折点处 {f} 足以抵消重力的作用，摆就停在那里。"
+            "小角度且不计干摩擦时，它化为线性模型",
+        )
+    else:
+        show_motion("nonlinear", pendulum)
+        page.say("and at small angles this becomes the linear model", "小角度时它化为线性模型")
     show_motion("linear", linear)
     page.section("The fit", "拟合")
     measured = ("rate", "角速度") if fit.gyroscope else ("angle", "角度")
     page.say(
         f"Each model is integrated numerically, and a constant offset is added to its "
         f"{measured[0]}. Its period, its losses, its starting angle and rate and the offset are "
-        "chosen to make the sum of the squared residuals least; neither loss may be negative.",
+        "chosen to make the sum of the squared residuals least; no loss may be negative.",
         f"对每个模型作数值积分，并在{measured[1]}上加一个恒定的零点偏移。"
         "调整周期、损耗系数、初始角度、初始角速度和零点偏移，使残差平方和最小；损耗系数不取负值。",
     )
     say_uncertainty(page)
+    if fit.pivot_friction.error and not dry:
+        page.say(
+            "The data do not call for dry friction at the pivot, so it is set to zero. The "
+            "uncertainties allow for as much of it as could have gone unseen.",
+            "数据不足以表明悬点处有干摩擦，故取其为零。各不确定度已计入可能未被察觉的干摩擦。",
+        )
+    elif dry and not fit.pivot_friction.error:
+        page.say("The dry friction was given, and not fitted.", "干摩擦系数为给定值，未参与拟合。")
     page.section("Derived quantities", "导出量")
     _say_length(page, fit)
     name = "gravity" if fit.gravity else "effective_length"
@@ -96,12 +115,14 @@ def _say_length(page: Derivation, fit: PendulumFit) -> None:
         page.say(
             "With {given}, the period gives the effective length",
             "取 {given}，由周期得到等效摆长",
-            given=sp.Eq(_symbols()["g"], with_unit(fit.model.gravity, "m/s²", 6), evaluate=False),
+            given=sp.Eq(
+                _symbols(fit)["g"], with_unit(fit.model.gravity, "m/s²", 6), evaluate=False
+            ),
         )
 
 
 def _results_page(fit: PendulumFit) -> Derivation:
-    page, symbols, rms = Derivation("Results", "结果"), _symbols(), fit.residual_sizes()
+    page, symbols, rms = Derivation("Results", "结果"), _symbols(fit), fit.residual_sizes()
     rows: list[list[Any]] = [
         [
             (quantity.en[0].upper() + quantity.en[1:], quantity.zh),
@@ -130,6 +151,7 @@ def _results_page(fit: PendulumFit) -> Derivation:
     return page
 
 
-def _symbols() -> dict[str, Any]:
-    pages = map(load_topic, ("pendulum", "measured_swing"))
+def _symbols(fit: PendulumFit) -> dict[str, Any]:
+    dry = ["pivot_friction"] * fit.model.has_friction
+    pages = map(load_topic, (*dry, "pendulum", "measured_swing"))
     return {row.name: symbol for page in pages for symbol, row in page.quantities.items()}

@@ -8,69 +8,117 @@ import numpy as np
 
 from cradle_sym.errors import InputError
 from cradle_sym.fits.estimate import Estimate
-from cradle_sym.fits.least_squares import slopes
+from cradle_sym.fits.misfit import poor_share
 from cradle_sym.fits.uncertainty import covariance, influence
-from cradle_sym.models.cradle.formulas import measured_swing
+from cradle_sym.formulas.calls import MissingFormula
+from cradle_sym.models.cradle.formulas import measured_swing, pivot_friction
 from cradle_sym.models.cradle.swing_fit import verdicts
 from cradle_sym.models.cradle.swing_fit.curve import (
     ANGLE,
     DAMPING,
     DRAG,
+    FRICTION,
     OFFSET,
     PERIOD,
     RATE,
     SwingCurve,
 )
+from cradle_sym.models.cradle.swing_fit.dry_friction import FrictionProfile
 from cradle_sym.models.cradle.swing_fit.results import Linear, PendulumFit
-from cradle_sym.models.cradle.swing_fit.search import follow
+from cradle_sym.models.cradle.swing_fit.search import Followed, follow
 from cradle_sym.models.cradle.swing_fit.waves import periodogram, rows_in
 from cradle_sym.quantities import Array
 from cradle_sym.recordings.sentence import Notes
 from cradle_sym.recordings.swing import Swing
 
-UNKNOWNS = ("period", "damping", "drag", "angle", "rate", "offset")
+UNKNOWNS = ("period", "damping", "drag", "angle", "rate", "offset", "pivot_friction")
+LOSSES = [DAMPING, DRAG, FRICTION]
 FADED = 1e-4  # of the first energy: the mean decay is taken no further
+TRIAL_FRICTION = 1e-5  # of its scale
 SIGNIFICANT = 2.0  # errors
 MOST_GRAVITY = 25.0  # m/s²: a length that gives more is in a smaller unit than the metre
 
 
 def fit_swing(
-    swing: Swing, notes: Notes, trim: tuple[bool, bool], length: Estimate | None, gravity: float
+    swing: Swing,
+    notes: Notes,
+    trim: tuple[bool, bool],
+    length: Estimate | None,
+    gravity: float,
+    friction: float | None,
 ) -> PendulumFit:
-    curve, rows, kept = follow(swing.t, swing.values, swing.rate, trim)
+    """The pivot's `friction` is None unless it is known."""
+    friction = _friction_to_use(friction, notes)
+    nonlinear = _best_match(swing, trim, friction)
+    curve, t, y = nonlinear.curve, nonlinear.t, nonlinear.y
     warned = len(notes.warnings)
-    verdicts.note_rows_left_out(swing.t, rows, kept, notes)
+    verdicts.note_rows_left_out(swing.t, nonlinear.rows, nonlinear.kept, notes)
     cut = len(notes.warnings) > warned
-    t, y = swing.t[rows][kept], swing.values[rows][kept]
-    if not np.ptp(y):
-        raise InputError("the values change only in a few stray rows. Check --columns.")
-    curve = curve.starting_at(t[0])
     length = length and _in_metres(length, swing.length_unit, curve.period, notes)
-    nonlinear, decay = _Measured(curve, t, y, swing.scale_error), _Decay(curve, t)
+    decay = _Decay(curve, t)
     shares = nonlinear.gradient(decay.rate)
     mean_rate = Estimate(decay.rate(curve), nonlinear.error_along(shares))
-    linear = _Measured(_linear_curve(curve, t, y, mean_rate.value), t, y, swing.scale_error)
+    straight = _linear_curve(curve, t, y, mean_rate.value)
+    linear = _Measured(swing, Followed(straight, nonlinear.rows, nonlinear.kept))
     values: dict[str, Any] = nonlinear.unknowns()
-    values["damping"] = _within_loss(values["damping"], shares[DAMPING], mean_rate)
-    values["drag"] = _within_loss(values["drag"], shares[DRAG], mean_rate)
+    for i in LOSSES:
+        share = _share(i, shares, curve, mean_rate)
+        values[UNKNOWNS[i]] = _within_loss(values[UNKNOWNS[i]], share, mean_rate)
+    as_fitted = nonlinear.unknowns(hidden=False)["damping"]
+    as_fitted = replace(as_fitted, error=min(as_fitted.error, values["damping"].error))
     values |= _length_or_gravity(nonlinear, length, gravity)
-    values |= _decay(nonlinear, "", values["damping"], _small_decay_time)
+    values |= _decay(nonlinear, "", as_fitted, _small_decay_time)
     values |= _decay(nonlinear, "mean_", mean_rate, decay.time)
-    without_drag = {name: value for name, value in linear.unknowns().items() if name != "drag"}
+    own = {
+        name: x for name, x in linear.unknowns().items() if name not in ("drag", "pivot_friction")
+    }
     fit = PendulumFit(
         t=t,
         measured=y,
         fitted=nonlinear.fitted,
         notes=notes,
         **values,
-        linear=Linear(**without_drag, fitted=linear.fitted),
+        linear=Linear(**own, fitted=linear.fitted),
         gyroscope=swing.rate,
         model=curve.model(values["gravity"].value if length else gravity),
         curves=(curve, linear.curve),
         given_length=length,
     )
-    verdicts.judge_swing(fit, mean_rate, nonlinear.jacobian, swing.doubts, cut, notes)
+    losses = verdicts.Losses(mean_rate, as_fitted.error, friction is not None)
+    verdicts.judge_swing(fit, losses, nonlinear.jacobian, swing.doubts, cut, notes)
     return fit
+
+
+def _friction_to_use(given: float | None, notes: Notes) -> float | None:
+    try:
+        for name in ("friction_torque", "braking") if given is None else ():
+            pivot_friction.arguments(name)
+    except MissingFormula as missing:
+        notes.warn(
+            f"The fit takes the pivot to have no dry friction, since {missing}",
+            "项目的推导中缺少悬点干摩擦的公式，因此拟合时假定没有干摩擦。",
+        )
+        return 0.0
+    return given
+
+
+def _best_match(swing: Swing, trim: tuple[bool, bool], friction: float | None) -> "_Measured":
+    """With dry friction only where the data call for it. Else the errors allow for some."""
+
+    def found(friction: float | None) -> _Measured:
+        return _Measured(swing, follow(swing.t, swing.values, swing.rate, trim, friction))
+
+    smooth = found(friction or 0.0)
+    if friction is not None:
+        return smooth
+    profile = smooth.friction_profile()
+    # A swing that sticks leaves a smooth curve, and the rows that show why may have been cut.
+    if profile.is_called_for or smooth.rows.stop < len(swing.t) or smooth.is_poor():
+        dry = found(None)
+        if dry.friction_profile().is_called_for:
+            return dry
+    smooth.hidden = profile.hidden()
+    return smooth
 
 
 def _in_metres(length: Estimate, unit: str, period: float, notes: Notes) -> Estimate | None:
@@ -87,45 +135,64 @@ def _in_metres(length: Estimate, unit: str, period: float, notes: Notes) -> Esti
 
 
 class _Measured:
-    """A fitted curve, with the covariance of its unknowns."""
+    """A fitted curve, with the covariance of its unknowns.
 
-    def __init__(self, curve: SwingCurve, t: Array, y: Array, scale_error: float) -> None:
-        self.curve, self.space = curve, curve.space(t[-1])
+    `hidden` is one more error of them all, from dry friction that was too small to be fitted.
+    """
+
+    def __init__(self, swing: Swing, followed: Followed) -> None:
+        curve, self.rows, self.kept = followed
+        self.t, self.y = t, y = swing.t[self.rows][self.kept], swing.values[self.rows][self.kept]
+        if not np.ptp(y):
+            raise InputError("the values change only in a few stray rows. Check --columns.")
+        self.curve = curve = curve.starting_at(t[0])
         self.fitted = fitted = curve(t)
-        self.jacobian = jacobian = slopes(lambda x: curve.with_unknowns(x)(t), curve.x, self.space)
-        if curve.equations == "linear":
-            jacobian[:, DRAG] = 0.0
+        self.jacobian = jacobian = curve.slopes(lambda curve: curve(t), t[-1])
+        self.hidden = np.zeros(len(curve.x))
         rows_per_swing = rows_in(curve.period, t)
         columns = jacobian[:, None], (y - fitted)[:, None], fitted[:, None]
         # An error in the circle's radius stretches every angle alike, and leaves no residual.
-        stretch = scale_error * influence(jacobian) @ (fitted - curve.x[OFFSET])
-        self.covariance = covariance(*columns, t, rows_per_swing) + np.outer(stretch, stretch)
+        self.stretch = swing.scale_error * (fitted - curve.x[OFFSET])
+        shift = influence(jacobian) @ self.stretch
+        self.covariance = covariance(*columns, t, rows_per_swing) + np.outer(shift, shift)
 
-    def unknowns(self) -> dict[str, Estimate]:
-        errors = np.sqrt(np.abs(self.covariance.diagonal()))
+    def is_poor(self) -> bool:
+        rows_per_swing = rows_in(self.curve.period, self.t)
+        return bool(poor_share(self.y[:, None], self.fitted[:, None], rows_per_swing))
+
+    def friction_profile(self) -> FrictionProfile:
+        jacobian = self.jacobian.copy()
+        if not self.curve.dry:
+            x = self.curve.x.copy()
+            x[FRICTION] = step = TRIAL_FRICTION * self.curve.space(self.t[-1]).scale[FRICTION]
+            jacobian[:, FRICTION] = (self.curve.with_unknowns(x)(self.t) - self.fitted) / step
+        return FrictionProfile(self.curve, self.t, self.y, jacobian, self.stretch)
+
+    def unknowns(self, hidden: bool = True) -> dict[str, Estimate]:
+        errors = np.sqrt(np.abs(self.covariance.diagonal()) + hidden * self.hidden**2)
         return dict(
             zip(UNKNOWNS, map(Estimate, self.curve.x.tolist(), errors.tolist()), strict=True)
         )
 
     def gradient(self, quantity: Callable[[SwingCurve], float]) -> Array:
-        def of(x: Array) -> Array:
-            return np.array([quantity(self.curve.with_unknowns(x))])
-
-        return slopes(of, self.curve.x, self.space)[0]
+        curve = replace(self.curve, dry=self.curve.dry or bool(self.hidden.any()))
+        return curve.slopes(lambda curve: np.array([quantity(curve)]), self.t[-1])[0]
 
     def error_along(self, gradient: Array) -> float:
-        return float(np.sqrt(abs(gradient @ self.covariance @ gradient)))
+        return float(
+            np.sqrt(abs(gradient @ self.covariance @ gradient) + (gradient @ self.hidden) ** 2)
+        )
 
     def estimate(self, quantity: Callable[[SwingCurve], float]) -> Estimate:
         return Estimate(float(quantity(self.curve)), self.error_along(self.gradient(quantity)))
 
 
 class _Decay:
-    """The mean decay, from the start until the recording ends or the swing has faded."""
+    """The mean decay, from the start until the recording ends or the swing fades or stops."""
 
     def __init__(self, curve: SwingCurve, t: Array) -> None:
         energies = curve.energies(t)
-        rows = int(np.count_nonzero(energies >= FADED * energies[0]))
+        rows = min(int(np.count_nonzero(energies >= FADED * energies[0])), curve.moving(t))
         self.ends = t[[0, max(1, rows - 1)]]
 
     def time(self, curve: SwingCurve) -> float:
@@ -138,8 +205,14 @@ class _Decay:
         return float(np.nan_to_num(measured_swing.decay_time(c=1.0) / self.time(curve)))
 
 
+def _share(loss: int, gradient: Array, curve: SwingCurve, whole: Estimate) -> float:
+    """The decay that a unit of one loss gives. Near rest, the gradient far overstates it."""
+    summed = gradient[LOSSES] @ curve.x[LOSSES] if curve.x[FRICTION] else 0.0
+    return float(gradient[loss] * (whole.value / summed if summed > whole.value else 1.0))
+
+
 def _within_loss(part: Estimate, share: float, loss: Estimate) -> Estimate:
-    """Neither loss is negative, so neither can be in more doubt than the whole of the decay."""
+    """No loss is negative, so none can be in more doubt than the whole of the decay."""
     widest = (abs(loss.value) / SIGNIFICANT + loss.error) / share if share > 0 else np.inf
     return replace(part, error=float(min(part.error, widest)))
 
@@ -178,7 +251,7 @@ def _length_or_gravity(
 def _linear_curve(nonlinear: SwingCurve, t: Array, y: Array, damping: float) -> SwingCurve:
     """The best of its many minima, so that the comparison is fair to it."""
     start = nonlinear.x.copy()
-    start[[DAMPING, DRAG]] = max(0.0, damping), 0.0
+    start[LOSSES] = max(0.0, damping), 0.0, 0.0
     fading = np.exp(-(t - t[0]) * start[DAMPING] / measured_swing.decay_time(c=1.0))
     frequency, amplitude = periodogram(t, (y - start[OFFSET]) * fading)
     near = np.abs(frequency * nonlinear.period - 0.7) < 0.5
@@ -190,7 +263,7 @@ def _linear_curve(nonlinear: SwingCurve, t: Array, y: Array, damping: float) -> 
         def curve(state: Any) -> SwingCurve:
             x = start.copy()
             x[[PERIOD, ANGLE, RATE, OFFSET]] = period, *state
-            return replace(nonlinear, x=x, equations="linear")
+            return replace(nonlinear, x=x, equations="linear", dry=False)
 
         return curve(np.linalg.lstsq(np.column_stack([curve(e)(t) for e in np.eye(3)]), y)[0])
 

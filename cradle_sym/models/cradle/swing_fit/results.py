@@ -24,6 +24,7 @@ QUANTITIES = {
     "period": Quantity("period at small amplitude", "小振幅周期", "s"),
     "damping": Quantity("damping", "线性阻尼系数", "1/s"),
     "drag": Quantity("quadratic drag", "二次阻力系数", "1/rad"),
+    "pivot_friction": Quantity("dry friction at the pivot", "悬点处的干摩擦系数", "rad/s²"),
     "angle": Quantity("starting angle", "初始角度", "rad"),
     "rate": Quantity("starting rate", "初始角速度", "rad/s"),
     "offset": Quantity("zero offset", "零点偏移", "rad"),
@@ -53,12 +54,14 @@ class PendulumFit(Fit):
     """The nonlinear pendulum that fits a recording best, with the linear one beside it.
 
     The angle and the rate are those at `t[0]`. With `gyroscope`, the arrays and the offset are in
-    rad/s. A value that the data do not give is None.
+    rad/s. A value that the data do not give is None. The pivot's friction is 0 unless the data call
+    for it, and has no error if it was given.
     """
 
     period: Estimate
     damping: Estimate
     drag: Estimate
+    pivot_friction: Estimate
     angle: Estimate
     rate: Estimate
     offset: Estimate
@@ -90,12 +93,13 @@ class PendulumFit(Fit):
 
     def quantities(self) -> list[tuple[str, Quantity, Estimate | None, Estimate | None]]:
         """The name, the quantity, and its value in each model."""
-        unasked = "effective_length" if self.gravity else "gravity"
+        unasked = ["effective_length" if self.gravity else "gravity"]
+        unasked += ["pivot_friction"] * (self.pivot_friction == Estimate(0, 0))
         shown = QUANTITIES | {"offset": QUANTITIES["offset"]._replace(unit=self.unit)}
         return [
             (name, quantity, getattr(self, name), getattr(self.linear, name, None))
             for name, quantity in shown.items()
-            if name != unasked
+            if name not in unasked
         ]
 
     def summary(self) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from scipy.ndimage import median_filter
 
 from cradle_sym.errors import SimulationError
 from cradle_sym.fits.misfit import has_pattern
-from cradle_sym.models.cradle.swing_fit.curve import OFFSET, SwingCurve
+from cradle_sym.models.cradle.swing_fit.curve import FRICTION, OFFSET, SwingCurve
 from cradle_sym.models.cradle.swing_fit.waves import likely_waves, rows_in
 from cradle_sym.quantities import Array
 
@@ -26,6 +26,8 @@ CLOSE = 0.1  # of the signal: a close curve misses by less, or by noise alone
 EDGE_SIGMAS, OUTLIER_SIGMAS = 5.0, 6.0
 LEAST_MISS = 0.02  # of the swing's size: a smaller miss never costs a row its place
 MOST_OUTLIERS = 0.1
+FEWEST_ROWS = 12
+OTHER_FRICTIONS = (0.85, 1.15)
 
 
 class Followed(NamedTuple):
@@ -34,11 +36,13 @@ class Followed(NamedTuple):
     kept: NDArray[np.bool_]  # of those rows: the ones that are no outliers
 
 
-def follow(t: Array, y: Array, of_rate: bool, trim: tuple[bool, bool]) -> Followed:
-    """`trim` says whether rows may be left out at the start, and at the end."""
+def follow(
+    t: Array, y: Array, of_rate: bool, trim: tuple[bool, bool], friction: float | None
+) -> Followed:
+    """`trim` says whether rows may be left out at each end. A `friction` of None is fitted."""
     found = []
     for wave in likely_waves(t, y):
-        search = _Search(t, y, SwingCurve.like(wave, t, y, of_rate), wave.rows)
+        search = _Search(t, y, SwingCurve.like(wave, t, y, of_rate, friction), wave.rows)
         search.spread(trim)
         if any(trim) and not search.may_disown():
             search.spread((False, False))
@@ -173,7 +177,28 @@ class _Search:
         rows = slice(self.first, self.last)
         t, y, curve = self.t[rows], self.y[rows], self.curve
         kept = _without_outliers(curve(t) - y, LEAST_MISS * _typical(self.signal()))
-        return Followed(curve.fitted(t[kept], y[kept]), rows, kept)
+        return Followed(_best_stop(curve.fitted(t[kept], y[kept]), t[kept], y[kept]), rows, kept)
+
+
+def _best_stop(curve: SwingCurve, t: Array, y: Array) -> SwingCurve:
+    """A bob can reach its resting angle a half swing sooner or later, and each is a minimum.
+
+    So start again from fits that have not seen it stop, with more friction and with less.
+    """
+    if not curve.x[FRICTION] or curve.moving(t) == len(t):
+        return curve
+    rows = curve.moving(t) - round(rows_in(curve.period, t))
+    if rows < FEWEST_ROWS:
+        return curve
+    early = curve.fitted(t[:rows], y[:rows])
+    starts = [early]
+    for factor in OTHER_FRICTIONS if curve.dry else ():
+        x = early.x.copy()
+        x[FRICTION] *= factor
+        held = replace(early, x=x, dry=False).fitted(t[:rows], y[:rows])
+        starts.append(replace(held, dry=True))
+    found = [curve, *(start.fitted(t, y) for start in starts)]
+    return min(found, key=lambda each: np.sum((each(t) - y) ** 2))
 
 
 def _rows_that_follow(misses: Array, limit: float) -> int:

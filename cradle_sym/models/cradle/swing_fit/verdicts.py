@@ -1,5 +1,7 @@
 """What a user should know of a fit: rows left out, a poor match, values left open."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,6 +25,12 @@ CHECK_THE_READING = Sentence(
     "Check the column and its unit; --columns and --angle-unit change them.",
     "请检查所选的列及其单位，可用 --columns 和 --angle-unit 更改。",
 )
+
+
+class Losses(NamedTuple):
+    whole: Estimate  # the damping that alone would give the decay
+    damping_error: float  # as fitted, without what dry friction that was not seen may add
+    friction_given: bool
 
 
 def note_rows_left_out(t: Array, rows: slice, kept: NDArray[np.bool_], notes: Notes) -> None:
@@ -51,9 +59,9 @@ def note_rows_left_out(t: Array, rows: slice, kept: NDArray[np.bool_], notes: No
 
 
 def judge_swing(
-    fit: PendulumFit, loss: Estimate, jacobian: Array, doubts: Doubts, cut: bool, notes: Notes
+    fit: PendulumFit, losses: Losses, jacobian: Array, doubts: Doubts, cut: bool, notes: Notes
 ) -> None:
-    """`loss` is the damping that alone would give the decay. `cut` says that much was left out."""
+    """`cut` says that much was left out."""
     before, rows_per_swing = len(notes.warnings), rows_in(fit.period.value, fit.t)
     if share := poor_share(fit.measured[:, None], fit.fitted[:, None], rows_per_swing):
         notes.warn(
@@ -70,11 +78,12 @@ def judge_swing(
             "线性模型比非线性模型拟合得更好，实际摆幅可能小于读入的数值。",
         )
     misfit = len(notes.warnings) > before
-    _judge_friction(fit, jacobian, notes)
+    if losses.friction_given:
+        _judge_friction(fit, jacobian, notes)
     if advice := _advice(doubts, misfit, cut or len(notes.warnings) > before):
         en, zh = zip(*advice, strict=True)
         notes.warn(f"The data may be misread. {' '.join(en)}", f"数据可能读取有误。{''.join(zh)}")
-    _judge_losses(fit, loss, notes)
+    _judge_losses(fit, losses, notes)
     _judge_times(fit, doubts.time, notes)
     _judge_gravity(fit, notes)
 
@@ -94,14 +103,15 @@ def _judge_friction(fit: PendulumFit, jacobian: Array, notes: Notes) -> None:
     if step[DRAG] < 0 and np.sum((jacobian @ step) ** 2) > DRY * np.sum(fit.residuals**2):
         notes.warn(
             "The fit to the decay is poor: the swing dies faster at its end than damping and drag "
-            "allow, as with dry friction at the pivot. That makes the damping too large and the "
-            "drag too small.",
+            "allow, as with more dry friction at the pivot than was given. That makes the damping "
+            "too large and the drag too small. Leave out --pivot-friction to fit it.",
             "对衰减的拟合效果差：摆动后期的衰减快于线性阻尼和二次阻力所能解释的程度，"
-            "悬点处可能有干摩擦。这会使线性阻尼系数偏大、二次阻力系数偏小。",
+            "悬点处的干摩擦可能比给定的大。这会使线性阻尼系数偏大、二次阻力系数偏小。"
+            "不给出 --pivot-friction 即可拟合干摩擦。",
         )
 
 
-def _judge_losses(fit: PendulumFit, loss: Estimate, notes: Notes) -> None:
+def _judge_losses(fit: PendulumFit, losses: Losses, notes: Notes) -> None:
     if fit.mean_decay_time is None:
         notes.warn(
             "The swing does not measurably decay, so the data cannot separate damping from drag, "
@@ -110,18 +120,33 @@ def _judge_losses(fit: PendulumFit, loss: Estimate, notes: Notes) -> None:
             "请延长记录时间。",
         )
         return
-    doubt = 2 * fit.damping.error / loss.value
+    # Friction that was not seen can only take the place of damping, and so lowers its share alone.
+    share, less, more = (
+        x / losses.whole.value
+        for x in (fit.damping.value, 2 * fit.damping.error, 2 * losses.damping_error)
+    )
     near_zero = any(each.value < 2 * each.error for each in (fit.damping, fit.drag))
-    if doubt > (MIXED_NEAR_ZERO if near_zero else MIXED):
-        share = fit.damping.value / loss.value
-        low, high = (f"{np.clip(share + way * doubt, 0, 1):.0%}" for way in (-1, 1))
-        notes.warn(
-            f"The data cannot separate damping from drag: damping may cause {low} to {high} of the "
-            "loss. Quote the decay time and Q over the recording, or record a wider swing until "
-            "it has died down further.",
-            f"数据无法区分线性阻尼与二次阻力：线性阻尼可能占总损耗的 {low} 至 {high}。"
-            "请引用整段记录的平均衰减时间和品质因数，或加大摆幅并记录到衰减更充分为止。",
+    if (less + more) / 2 <= (MIXED_NEAR_ZERO if near_zero else MIXED):
+        return
+    low, high = (f"{np.clip(x, 0, 1):.0%}" for x in (share - less, share + more))
+    others = (
+        ("drag", "二次阻力")
+        if losses.friction_given
+        else ("drag and dry friction", "二次阻力、干摩擦")
+    )
+    remedy = ("", "")
+    if not losses.friction_given and not fit.pivot_friction.value:
+        remedy = (
+            " If the pivot cannot rub, as with a clamped thread, give --pivot-friction 0.",
+            "若悬点处不可能有摩擦（例如细线被夹紧），请给出 --pivot-friction 0。",
         )
+    notes.warn(
+        f"The data cannot separate damping from {others[0]}: damping may cause {low} to {high} of "
+        "the loss. Quote the decay time and Q over the recording, or record a wider swing until "
+        f"it has died down further.{remedy[0]}",
+        f"数据无法区分线性阻尼与{others[1]}：线性阻尼可能占总损耗的 {low} 至 {high}。"
+        f"请引用整段记录的平均衰减时间和品质因数，或加大摆幅并记录到衰减更充分为止。{remedy[1]}",
+    )
 
 
 def _judge_times(fit: PendulumFit, advice: Sentence, notes: Notes) -> None:
