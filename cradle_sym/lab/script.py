@@ -3,11 +3,12 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cloudpickle
 import numpy as np
 
+from cradle_sym.errors import InputError
 from cradle_sym.scenario.scenario import ModelScenario
 from cradle_sym.scenario.script import named_run
+from cradle_sym.sweeps.parcel import pickled_whole
 
 OPENING = """\
 # What is changed in the script's run, in SI units and radians.
@@ -35,7 +36,14 @@ class Script(NamedTuple):
 
 def pickled_script(path: Path, source: str) -> bytes:
     variable, run = named_run(path)
-    return bytes(cloudpickle.dumps(Script(source, variable, ModelScenario.of_run(run).detached())))
+    script = Script(source, variable, ModelScenario.of_run(run).detached())
+    try:
+        return pickled_whole(script)
+    except Exception as error:  # whatever the user's functions hold may refuse in its own way
+        raise InputError(
+            f"the model of {path} cannot be sent to the lab's processes ({error}). "
+            "Let its functions use only numbers and arrays."
+        ) from error
 
 
 def _plain(value: Any) -> Any:

@@ -22,6 +22,16 @@ def _formulas() -> dict[str, str]:
 
 
 def _pickled(job: Job) -> bytes:
+    try:
+        return pickled_whole(job)
+    except Exception as error:
+        what = "the model" + " or an outcome" * any(x.own for x in job.outcomes.values())
+        raise InputError(
+            f"{what} cannot be sent to another process ({error}). Give workers=1."
+        ) from error
+
+
+def pickled_whole(value: object) -> bytes:
     """The user's own modules go along as they now stand in memory.
 
     By name, a worker would find the module that it imported for an earlier sweep, or none.
@@ -34,18 +44,12 @@ def _pickled(job: Job) -> bytes:
         for module in own:
             cloudpickle.register_pickle_by_value(module)
         with suppress(Exception):  # such a module may hold what cannot be sent, as an open file
-            return bytes(cloudpickle.dumps(job))
+            return bytes(cloudpickle.dumps(value))
     finally:
         for module in own:
             with suppress(ValueError):
                 cloudpickle.unregister_pickle_by_value(module)
-    try:
-        return bytes(cloudpickle.dumps(job))
-    except Exception as error:
-        what = "the model" + " or an outcome" * any(x.own for x in job.outcomes.values())
-        raise InputError(
-            f"{what} cannot be sent to another process ({error}). Give workers=1."
-        ) from error
+    return bytes(cloudpickle.dumps(value))
 
 
 @lru_cache(maxsize=4)

@@ -120,10 +120,9 @@ def lab() -> None:
             page.goto(server.stdout.readline())
             page.wait_for_selector('#panels[aria-busy="false"]', timeout=300_000)
             page.locator("#player input[type=range]").fill("0.81")
-            page.screenshot(path="lab.png")
+            page.screenshot(path=HERE / "lab.png")  # with few colours it would lose its greys
         finally:
             server.terminate()
-    save_small(Image.open("lab.png"), "lab.png")
 
 
 def names_on(page: str, blocks: int) -> dict[str, Any]:

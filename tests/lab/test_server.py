@@ -222,3 +222,16 @@ def test_bad_arguments_are_refused_before_an_address_is_printed(cli, tmp_path):
         }.items():
             answer = cli(f"lab --no-browser {line}")
             assert (answer.status, answer.out) == (2, "") and words in answer.err
+
+
+def test_a_script_brings_its_functions_from_a_file_beside_it(tmp_path):
+    (tmp_path / "loads.py").write_text("def push(t, q, v):\n    return (6 * t, 0, 0)\n")
+    (tmp_path / "mine.py").write_text(
+        "import cradle_sym as cs, loads\n"
+        "body = cs.RigidBody(1, [1, 1, 1], world_force=loads.push)\n"
+        "run = cs.simulate(body, *body.state(), duration=1)\n"
+    )
+    with serving(tmp_path / "mine.py") as lab:
+        request = {"text": "", "scripted": True, "changes": {"parameters.mass": "4"}}
+        last = lab.fetch("download", **request, what="trajectory").read().splitlines()[-1]
+    assert float(last.split(b",")[1]) == pytest.approx(0.25)  # t^3 / m

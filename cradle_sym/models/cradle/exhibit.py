@@ -63,6 +63,15 @@ class CradleExhibit(Exhibit[Cradle]):
         remark = (f"Ball {ball + 1}, between impacts.", f"球 {ball + 1}，两次碰撞之间。")
         worked = Worked(topic, cradle, **values)
         yield from card(worked, MOTION, "angular_acceleration", remark=remark)
+        if f := np.broadcast_to(cradle.parameters.get("pivot_friction", 0), cradle.balls)[ball]:
+            remark = (
+                "It adds to that acceleration while the ball moves.",
+                "球运动时，加速度还须加上此项。",
+            )
+            worked = Worked("pivot_friction", cradle, f=float(f))
+            yield from card(
+                worked, ("Friction at the pivot", "悬点处的摩擦"), "braking", remark=remark
+            )
         if cradle.balls > 1:
             yield from self._collision(min(blow.contact, cradle.balls - 2) if blow else 0)
 

@@ -34,6 +34,10 @@ BEFORE, AFTER = sp.Symbol(r"\dot{\mathbf{q}}"), sp.Symbol(r"\dot{\mathbf{q}}^{+}
 WIDEST_MATRIX, WIDEST_IN_SYMBOLS = 12, 2
 LONGEST_IN_SYMBOLS = 80  # operations
 CLEARANCE = 1e-12  # that a drag leaves at a gap, for the error of its solver
+WITH_FRICTION = (
+    "With the forces of contact and friction. The derivation has their laws.",
+    "其中含接触力与摩擦力，其规律见推导。",
+)
 TOO_LONG = ("They are too long to show.", "方程过长，此处不予列出。")
 
 
@@ -95,6 +99,8 @@ class SystemExhibit(Exhibit[CompiledSystem]):
         numeric = [with_values(one, known) for one in motion] if known else []
         contacts = self.model.system.contacts
         remark = ("While every contact is open.", "各接触均分离时。") if contacts else ("", "")
+        if self.model.system.frictions or any(one.slip is not None for one in contacts):
+            remark = WITH_FRICTION
         yield Card(MOTION, motion, numeric, remark if motion else TOO_LONG)
         if contacts and len(self.q0) <= WIDEST_MATRIX:
             struck = blow and blow.contact < len(contacts) and blow.q.shape == self.q0.shape
