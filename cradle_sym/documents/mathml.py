@@ -11,7 +11,8 @@ from latex2mathml.converter import convert_to_element
 
 PRIMES = ("′", "″", "‴")
 _TALL = ("mfrac", "mtable", "msqrt", "mroot", "munder", "munderover", "∑", "∏", "∫")
-_LONG_BRACKET = 24  # letters
+_SCRIPTED = ("msub", "msup", "msubsup")
+_SHORT_BRACKET, _LONG_BRACKET = 16, 24  # letters
 _FUNCTIONS = re.compile(r"(arc)?(sin|cos|tan|cot|sec|csc)h?|ln|log|exp|max|min")
 _NAMED = "\u2061"  # marks the name of any other function until it is spaced
 _OPERANDS = ("mi", "mn", "mrow", "mfrac", "msub", "msup", "msubsup", "mover", "msqrt")
@@ -28,8 +29,10 @@ def breakable(source: str, *, display: bool = False) -> list[list[str]]:
     Each starts with its sign. A number stays whole, with its error, its power of ten and its unit.
     """
     sides: list[list[list[Element]]] = [[[]]]
-    for child in _opened(_parsed(source, display), display):
-        term = sides[-1][-1]
+    children = list(_opened(_parsed(source, display), display))
+    whole = _in_short_brackets(children)
+    for place, child in enumerate(children):
+        term = [] if place in whole else sides[-1][-1]
         if term and child.text in _RELATIONS + _SIGNS and child.get("form") != "prefix":
             child.set("form", "infix")
             sides += [[]] * (child.text in _RELATIONS)
@@ -80,6 +83,20 @@ def _opened(children: list[Element], display: bool) -> Iterator[Element]:
         yield from _opened(list(child), display)
 
 
+def _in_short_brackets(children: list[Element]) -> set[int]:
+    """Plain brackets stand in the row beside what they hold. A closing one may bear a power."""
+    opened: list[int] = []
+    inside: set[int] = set()
+    for place, child in enumerate(children):
+        if child.text == "(":
+            opened.append(place)
+        elif opened and (child[0] if child.tag in _SCRIPTED else child).text == ")":
+            held = range(opened.pop() + 1, place + 1)
+            if sum(len("".join(children[i].itertext())) for i in held) < _SHORT_BRACKET:
+                inside.update(held)
+    return inside
+
+
 def _written(children: list[Element], display: bool) -> str:
     root = Element("math", {"displaystyle": "true"} if display else {})
     root[:] = children
@@ -105,7 +122,7 @@ def _adjust(element: Element, display: bool) -> None:
         element.tag = "mo"
     elif text in PRIMES:
         element.tag, element.attrib = "mo", {"lspace": "0", "rspace": "0"}
-    elif element.tag in ("msub", "msup", "msubsup"):
+    elif element.tag in _SCRIPTED:
         for sign in (sign for script in element[1:] for sign in script.iter("mo")):
             sign.attrib |= {"lspace": "0", "rspace": "0"}
     elif element.tag == "mrow" and not _is_tall(element):
@@ -124,6 +141,9 @@ def _spaced(children: list[Element]) -> list[Element]:
     """A thin space on each side of a function's name, and none after a leading sign."""
     spaced: list[Element] = []
     for child in children:
+        if child.tag in _SCRIPTED and "minsize" in child[0].attrib:
+            spaced.append(child[0])  # Chromium does not stretch a bracket that bears a power
+            child[0] = Element("mspace", height="1.1em")
         name = child[0] if child.tag in ("msup", "msub") else child
         text = name.text or ""
         if text.endswith(_NAMED) or (name.tag != "mtext" and _FUNCTIONS.fullmatch(text)):

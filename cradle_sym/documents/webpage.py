@@ -26,6 +26,7 @@ from cradle_sym.scripts import bundle
 _BROWSER = Path(__file__).with_name("browser")
 _UNTITLED = Text("Worked derivations", "推导过程")
 _NAMED_PAGES = 3  # in the window's title of a document that has none
+_PUNCTUATED = re.compile(r"<span data-latex=(?:(?!</span>).)*</span>[.,;:)。，；：、）]")
 _OWN_LABEL = re.compile(r"\s*([(（]\w{1,4}[)）]|(\d+|[a-zA-Z])[.)](\s|\d+[.\s])|\w+、)")
 
 
@@ -38,6 +39,10 @@ class HtmlWriter(Writer):
     def maths(self, source: str) -> str:
         terms = "<wbr>".join(term for side in breakable(source) for term in side)
         return f'<span data-latex="{html.escape(source)}">{terms}</span>'
+
+    def prose(self, text: Text) -> str:
+        """A browser would as soon start a line with the full stop that follows a formula."""
+        return _PUNCTUATED.sub(r'<span class="unbroken">\g<0></span>', super().prose(text))
 
     def document(self, pages: Sequence[Derivation], front: Front) -> str:
         lone = len(pages) == 1 and pages[0].title.en
@@ -142,10 +147,7 @@ class HtmlWriter(Writer):
 
     def _equation(self, equation: Equation) -> str:
         """Rows and the box are left to CSS: not every browser has MathML's own."""
-        rows = "".join(
-            f'<div class="row">{"".join(map(_cell, split_row(row)))}</div>'
-            for row in equation_rows(equation)
-        )
+        rows = "".join(map(_row, equation_rows(equation)))
         kind = "rows boxed" if equation.boxed else "rows"
         source = html.escape(equation_latex(equation, box=False))
         return (
@@ -172,6 +174,11 @@ def _number(number: str | None) -> str:
 
 def _bullets(items: list[str]) -> str:
     return "\n".join(["<ul>", *(f"<li>{item}</li>" for item in items), "</ul>"])
+
+
+def _row(source: str) -> str:
+    kind = "row continued" if source.startswith(r"&\quad") else "row"
+    return f'<div class="{kind}">{"".join(map(_cell, split_row(source)))}</div>'
 
 
 def _cell(source: str) -> str:

@@ -20,7 +20,7 @@ CUT_OFF = """[...document.querySelectorAll("main math")].filter(math => {
 
 def wide_page():
     page, x = Derivation("Results", "结果"), sp.symbols("x:14")
-    page.say("So {total} holds.", "因此 {total} 成立。", total=sum(x))
+    page.say("So {total} holds.", "因此有 {total}。", total=sum(x))
     page.result("total", sp.Symbol("S"), sum(x), with_unit(9.78e-9, "s"))
     page.result("root", sp.Symbol("R"), sp.sqrt(1000 + sum(x[:11])))  # which cannot break
     page.table([f"Column {n}" for n in range(7)], [[9.78e-9] * 7], "Errors.", "误差。")

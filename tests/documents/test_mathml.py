@@ -30,11 +30,11 @@ def test_a_style_is_in_the_letter_itself(source, shown):
     assert "mathvariant" not in mathml(source)
 
 
-def test_a_formula_breaks_at_its_signs_and_never_within_a_number():
-    sides = breakable(r"T = -a + b = (1.5 \pm 0.1) \times 10^{-9}\,\mathrm{s}")
+def test_a_formula_breaks_at_its_signs_and_never_within_a_number_or_a_short_bracket():
+    sides = breakable(r"T = -a + \sin(b - c) = (1.5 \pm 0.1) \times 10^{-9}\,\mathrm{s}")
     assert [list(map(letters, side)) for side in sides] == [
         ["T"],
-        ["=−a", "+b"],
+        ["=−a", "+sin(b−c)"],
         ["=(1.5±0.1)×10−9s"],
     ]
 
