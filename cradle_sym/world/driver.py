@@ -12,6 +12,7 @@ from cradle_sym.world.task import Assembly
 from cradle_sym.world.workspace import (
     CROWDED,
     FINISHED,
+    FORCE_ROOM,
     OVERLAPPING,
     POINTS,
     RUNNING,
@@ -30,13 +31,15 @@ def solve(model: M, task: Assembly, schedule: Schedule) -> SteppedRun[M]:
     w, sizes = workspace_for(task, schedule)
     for unit in ("broad", "narrow", "solver"):
         setattr(w.units, unit, compiled_unit(unit).address)
-    advance = compiled_loop()
+    advance, record, forces = compiled_loop(), w.record, []
     with Progress("Simulating", schedule.times[-1]) as progress:
         while w.status == RUNNING:
             advance(w.address)
+            forces.append(record.forces[: record.force_count].copy())
+            record.force_count = 0
             if w.status == CROWDED and w.broad.found <= MOST_PAIRS:
                 sizes, w.status = grown(w, sizes), RUNNING
-            progress.show(w.clock.since)
+            progress.show(min(w.clock.steps * w.settings.step, schedule.times[-1]))
     if w.status == OVERLAPPING:
         row = w.record.culprit
         first, second = (task.names[side[row]] for side in (w.rows.first, w.rows.second))
@@ -44,7 +47,7 @@ def solve(model: M, task: Assembly, schedule: Schedule) -> SteppedRun[M]:
             f"{first} and {second} overlap by {-w.manifolds.gap[w.rows.point[row]]:.3g} m at the "
             "start. Move them apart: a position is that of the centre of mass."
         )
-    run = collect_run(model, task, schedule, w)
+    run = collect_run(model, task, schedule, w, np.vstack(forces))
     if w.status != FINISHED:
         reason = "the motion blows up there. Check the loads and the speeds, or use a smaller step"
         if w.status == CROWDED:
@@ -65,15 +68,17 @@ def workspace_for(task: Assembly, schedule: Schedule) -> tuple[Workspace, Sizes]
     w.settings.tolerance, w.settings.duration = schedule.tolerance, schedule.times[-1]
     count, broad, joints = w.bodies.count, w.broad, w.joints
     broad.method, broad.order, broad.stale = task.broad_phase, np.arange(count), 1
+    broad.body = -1
     broad.buckets = 1 << (4 * count).bit_length()
     low, high = np.sort([joints.first, joints.second], axis=0)
     broad.jointed = np.append(np.sort(low * count + high), count * count)
     record, rows = w.record, len(schedule.times)
     record.times, record.wanted = schedule.times, rows
     record.q, record.v = np.empty((rows, len(task.q0))), np.empty((rows, len(task.v0)))
-    record.energy = np.empty((rows, 6))
+    record.energy, record.wrenches = np.zeros((rows, 6)), np.zeros((rows, 6 * joints.count))
+    record.states, record.spells = np.empty((2 * LOG_LIMIT, 21)), np.empty((LOG_LIMIT, 4))
     record.log, record.log_limit = np.empty((LOG_LIMIT, 6)), LOG_LIMIT
-    record.min_gap = record.last_gap = record.first_unlocated = record.first_lowered = np.inf
+    record.min_gap = record.first_unlocated = record.first_lowered = np.inf
     corners = np.diff(w.shapes.first_corner).max(initial=ROUND_CORNERS)
     sizes = Sizes(count, joints.count, ring=4 * int(corners), nodes=2 * count + 2, cells=8 * count)
     return w, grown(w, sizes)
@@ -83,9 +88,11 @@ def grown(w: Workspace, sizes: Sizes) -> Sizes:
     """Make room for the pairs and the rows that were last found, and for half as many again."""
     pairs, rows = (
         have if 0 < have >= needed else max(16, 3 * needed // 2)
-        for have, needed in ((sizes.pairs, w.broad.found), (sizes.rows, w.rows.count))
+        for have, needed in ((sizes.pairs, w.broad.found), (sizes.rows, w.rows.needed))
     )
-    sizes = sizes._replace(pairs=pairs, points=POINTS * pairs, rows=rows)
+    sizes = sizes._replace(
+        pairs=pairs, points=POINTS * pairs, rows=rows, entries=pairs + FORCE_ROOM
+    )
     w.broad.capacity, w.rows.capacity = pairs, rows
     _provide(w, sizes)
     return sizes

@@ -1,25 +1,21 @@
 """Reads a workspace into a run, and says what the user should know about it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cradle_sym.csv_tables import write_csv
-from cradle_sym.engine.results import CONTACT, IMPACT, LOG_SHORTENED
 from cradle_sym.files import PathLike
 from cradle_sym.language import Message
 from cradle_sym.model import M, M_co
 from cradle_sym.run import Energy, Run
+from cradle_sym.runtime.structs import Ints, Table
 from cradle_sym.schedule import Schedule
+from cradle_sym.world.histories import PAIR_IMPACT, impact_states, pair_logs
 from cradle_sym.world.task import Assembly
 from cradle_sym.world.workspace import POINTS, Workspace
 
-PAIR_IMPACT = np.dtype([*IMPACT.descr, ("first", "i8"), ("second", "i8")])
-STATE = np.dtype(
-    [("t", "f8"), ("body", "i8"), ("q", "f8", 7), ("v_before", "f8", 6), ("v_after", "f8", 6)]
-)
 NOTABLE_ERROR = 0.02  # of the energy that changed hands
 
 
@@ -38,9 +34,14 @@ class Accuracy(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class SteppedRun(Run[M_co]):
-    """Its `impacts` also have the `first` and the `second` body, by their places in the model."""
+    """A contact is a pair of bodies, which `pairs` gives by their places in the model.
+
+    Its `impacts` also have those two, as `first` and `second`. Its `constraint_forces` have six
+    columns for each joint: the force on its first body, and the torque about its anchor.
+    """
 
     accuracy: Accuracy
+    pairs: Ints = field(default_factory=lambda: np.zeros((0, 2), np.int64))
 
     def summary(self) -> dict[str, Any]:
         return super().summary() | {"accuracy": self.accuracy._asdict()}
@@ -53,31 +54,34 @@ class SteppedRun(Run[M_co]):
         write_csv(path, [*header, "first", "second"], numbered)
 
 
-def collect_run(model: M, task: Assembly, schedule: Schedule, w: Workspace) -> SteppedRun[M]:
+def collect_run(
+    model: M, task: Assembly, schedule: Schedule, w: Workspace, forces: Table
+) -> SteppedRun[M]:
     record, rows = w.record, w.record.rows
     q, v = record.q[:rows], record.v[:rows]
-    task.tidy(q, v)
+    task.tidy(np.arange(w.bodies.moving), q.reshape(rows, -1, 7), v.reshape(rows, -1, 6))
     q[0], v[0] = task.q0, task.v0
     kinetic, potential, impacts, friction, work, solver = record.energy[:rows].T
     energy = Energy(kinetic, potential, impacts, np.zeros(rows), work, friction, solver)
-    accuracy = _accuracy(w)
+    accuracy, logs = _accuracy(w), pair_logs(task, w, forces, schedule.start_time)
     return SteppedRun(
         model=model,
         t=schedule.start_time + schedule.times[:rows],
         q=q,
         v=v,
         energy=energy,
-        impacts=_impacts(task, w, schedule.start_time),
+        impacts=logs.impacts,
         impact_count=record.impacts,
-        impact_states=np.empty(0, STATE),
-        contacts=np.empty(0, CONTACT),
-        forces=np.zeros((rows, 0)),
-        constraint_forces=np.zeros((rows, 0)),
+        impact_states=impact_states(task, w, schedule.start_time),
+        contacts=logs.contacts,
+        forces=logs.forces,
+        constraint_forces=record.wrenches[:rows] * task.senses.repeat(6),
         min_gap=record.min_gap if record.min_gap < np.inf else None,
-        warnings=_warnings(w, energy, accuracy, schedule.start_time),
+        warnings=_warnings(w, energy, accuracy, schedule.start_time) + logs.warnings,
         tolerance=schedule.tolerance,
         around_first_impact=None,
         accuracy=accuracy,
+        pairs=logs.pairs,
     )
 
 
@@ -95,19 +99,6 @@ def _accuracy(w: Workspace) -> Accuracy:
         w.clock.steps,
         int(w.bodies.asleep[: w.bodies.moving].sum()),
     )
-
-
-def _impacts(task: Assembly, w: Workspace, start_time: float) -> NDArray[np.void]:
-    """A `contact` is a pair of bodies. They are numbered in the order of their first impacts."""
-    log = w.record.log[: w.record.impacts]
-    log = log[np.argsort(log[:, 0], kind="stable")]
-    impacts = np.empty(len(log), PAIR_IMPACT)
-    first, second = np.sort(task.numbers[log[:, 1:3].astype(np.int64)], axis=1).T
-    _, earliest, pair = np.unique(first * w.bodies.count + second, True, True)
-    columns = start_time + log[:, 0], earliest.argsort().argsort()[pair], *log.T[3:], first, second
-    for name, column in zip(PAIR_IMPACT.names or (), columns, strict=True):
-        impacts[name] = column
-    return impacts
 
 
 def _warnings(w: Workspace, energy: Energy, accuracy: Accuracy, start: float) -> list[Message]:
@@ -153,15 +144,6 @@ def _warnings(w: Workspace, energy: Energy, accuracy: Accuracy, start: float) ->
                 "through friction or unequal restitution, so the restitution was lowered.",
                 f"在 t = {t:.6g} s 时（此后也可能如此），由于摩擦或恢复系数不同，牛顿碰撞定律会使"
                 "能量增加，因此降低了该次碰撞的恢复系数。",
-            )
-        )
-    if record.impacts > record.log_limit:
-        found.append(
-            Message(
-                LOG_SHORTENED,
-                f"The log was shortened to the first {record.log_limit:,} of {record.impacts:,} "
-                "impacts. The motion, the count and the energy ledger include them all.",
-                f"记录只保留了前 {record.log_limit:,} 条。运动、碰撞次数和能量收支仍包含全部事件。",
             )
         )
     error = abs(energy.lost_to_solver).max()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cradle_sym.problem import Task
-from cradle_sym.runtime.structs import Floats, Ints, Table
+from cradle_sym.runtime.structs import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,9 @@ class Assembly(Task):
     Attributes:
         names: What a message calls each body.
         numbers: Each body's index in the model's own list.
-        tidy: Turns rows of q and v from the principal axes to the model's, in place.
+        senses: For each joint, 1 if its second body is the one that the model names first, or -1.
+        tidy: Given some bodies, turns their q and v from the principal axes to the model's, in
+            place. The last two axes of each are the body and its numbers.
     """
 
     engine = "cradle_sym.world.driver:solve"
@@ -31,8 +33,9 @@ class Assembly(Task):
     joints: dict[str, Any]
     names: Sequence[str]
     numbers: Ints
-    tidy: Callable[[Table, Table], None]
+    senses: Floats
+    tidy: Callable[[Ints, Floats, Floats], None]
 
     @property
     def columns(self) -> int:
-        return len(self.q0) + len(self.v0)
+        return len(self.q0) + len(self.v0) + 6 * len(self.senses)

@@ -18,10 +18,15 @@ RUNNING, FINISHED, CROWDED, OVERLAPPING, DIVERGED = range(5)
 # A point of contact is open, or its impact is being located, or it is a lasting contact.
 OPEN, WATCHED, CLOSED = range(3)
 IMPACTS, FRICTION, WORK, SOLVER = range(4)  # lines of the ledger
-NOW, START, MIDDLE = range(3)  # its rows: the running sums, and those earlier in this step
+START, MIDDLE = 4, 8  # a body's running sums are followed by those at these times of its drift
+# Which impacts are located: FAST are those of pairs that could pass through each other.
+NONE, FAST, BOUNCES, ALL = range(4)
 STAYED, FLEW, PUSHED = range(3)  # what a body did in a step
 POINTS = 4  # of a manifold
 BILATERAL = -1.0  # as the friction of a row
+FORCE_ROOM = 4096  # entries in the log of forces, after which Python empties it
+DEEP = 0.25  # of the inner radius: a start that overlaps more is refused
+MOST_CUTS = 4096  # of an island's step
 MOST_VERTICES = 128  # of an expanding polytope
 
 
@@ -34,6 +39,7 @@ class Sizes(NamedTuple):
     ring: int = 0  # corners of a clipped face
     nodes: int = 0
     cells: int = 0
+    entries: int = 0  # of the log of forces
 
 
 class Shapes(Struct):
@@ -84,11 +90,20 @@ class Bodies(Struct):
     asleep: Ints = scratch("bodies")
     still: Floats = scratch("bodies")  # for how long
     wander: Table = scratch("bodies", 6)  # how far it has gone in that time, scaled
+    ledger: Table = scratch("bodies", 12)  # a contact or a joint is booked to one of its bodies
+    debt: Floats = scratch("bodies")  # of its islands, for locating impacts
+    locates: Ints = scratch("bodies")
+    written: Ints = scratch("bodies")  # rows of output
 
 
 class Departure(Struct):
-    """The bodies at the start of the step, for output within it."""
+    """The bodies at the start of their latest drifts, for output within those."""
 
+    since: Floats = scratch("bodies")
+    span: Floats = scratch("bodies")  # zero once the drift's second kick is done
+    next: Ints = scratch("bodies")  # in the island that drifted together, or -1
+    leads: Ints = scratch("bodies")  # it is the first of those
+    floats: Ints = scratch("bodies")  # and nothing fixed was near them
     moved: Ints = scratch("bodies")
     position: Table = scratch("bodies", 3)
     turn: Table = scratch("bodies", 4)
@@ -100,6 +115,8 @@ class Departure(Struct):
 class Broad(Struct):
     method: int
     stale: int
+    body: int  # if not -1, only this one's box has changed
+    former: Floats = scratch(6)  # from this
     found: int
     capacity: int
     boxes: Table = scratch("bodies", 6)  # with room to move in
@@ -123,7 +140,10 @@ class Broad(Struct):
 
 
 class Pairs(Struct):
-    """In the order of their keys. Each has a slot among the manifolds for as long as it lasts."""
+    """In the order of their keys, and then those added within the step.
+
+    Each has a slot among the manifolds for as long as it lasts.
+    """
 
     count: int
     first: Ints = scratch("pairs")
@@ -133,6 +153,12 @@ class Pairs(Struct):
     slots: int  # ever used
     spares: int
     spare: Ints = scratch("pairs")
+    looked_at: int  # how many the narrow phase is to look at
+    chosen: Ints = scratch("pairs")
+    linked: int  # how many are in their bodies' lists, or -1; an entry is 2 * pair + side
+    head: Ints = scratch("bodies")
+    tail: Ints = scratch("bodies")
+    link: Ints = scratch("points")
 
 
 class Manifolds(Struct):
@@ -146,6 +172,7 @@ class Manifolds(Struct):
     margin: Floats = scratch("pairs")
     fast: Ints = scratch("pairs")
     landing: Table = scratch("pairs", 4)  # time, speed, impulse and loss of an unlocated impact
+    spell: Ints = scratch("pairs")  # its latest entry in the log of lasting contacts, from 1
     anchors: Table = scratch("points", 6)  # on each body, in its frame
     place: Table = scratch("points", 3)
     gap: Floats = scratch("points")
@@ -178,10 +205,14 @@ class Joints(Struct):
     error: Table = scratch("joints", 6)
     factor: Table = scratch("joints", 36)  # what made its rows orthogonal
     force: Table = scratch("joints", 6)
+    wrench: Table = scratch("joints", 6)  # on the second body, in the world's axes
 
 
 class Islands(Struct):
-    """Those awake. Each `first_...` has an entry for each island, and one more."""
+    """Those awake at the start of the step. Within it, one may take in others and sleepers.
+
+    Each has its own time. Its bodies, joints and pairs end where the next one's begin.
+    """
 
     count: int
     parent: Ints = scratch("bodies")
@@ -190,9 +221,18 @@ class Islands(Struct):
     first_body: Ints = scratch("nodes")
     first_joint: Ints = scratch("nodes")
     first_pair: Ints = scratch("nodes")
-    first_row: Ints = scratch("nodes")
-    first_contact: Ints = scratch("nodes")  # its joints' rows come before
-    bodies: Ints = scratch("bodies")
+    first_row: Ints = scratch("bodies")
+    first_contact: Ints = scratch("bodies")  # its joints' rows come before
+    end_row: Ints = scratch("bodies")
+    room: Ints = scratch("bodies")  # for so many rows
+    into: Floats = scratch("bodies")  # the step
+    span: Floats = scratch("bodies")  # of its next drift
+    due: Floats = scratch("bodies")  # when that ends, if within the step
+    soonest: Ints = scratch("nodes")  # a tournament of those times
+    cuts: Ints = scratch("bodies")  # of the step
+    struck: Ints = scratch("bodies")  # this instant's impacts are done
+    taken: Ints = scratch("bodies")  # by another island
+    bodies: Ints = scratch("nodes")  # the second half is for output
     joints: Ints = scratch("joints")
     pairs: Ints = scratch("pairs")
 
@@ -201,6 +241,7 @@ class Rows(Struct):
     """A contact has a normal and two tangent rows in one; a joint has one for each condition."""
 
     count: int
+    needed: int
     capacity: int
     first: Ints = scratch("rows")
     second: Ints = scratch("rows")
@@ -244,13 +285,12 @@ class Settings(Struct):
 
 class Clock(Struct):
     steps: int
-    into: float  # the present step
-    cuts: int  # of the present step
-    since: float  # the start of the latest drift
-    span: float  # its length, until its second kick is done
-    struck: int  # this instant's impacts are done
-    credit: float  # effort left for locating impacts
-    locates: int
+    begun: int  # the present step has had its look at all the bodies
+    island: int  # one that has been cut and awaits its look, or -1
+    into: float  # the time within the step of the island at hand
+    rows: int  # at the start of the step
+    crowd: int  # and with the waking bodies
+    debt: float  # of all islands, for locating impacts
     effort: int
 
 
@@ -261,10 +301,17 @@ class Record(Struct):
     q: Table
     v: Table
     energy: Table  # kinetic, potential, and the ledger's lines
-    ledger: Table = scratch(3, 4)
     log: Table  # time, first, second, speed, impulse, loss
     log_limit: int
     impacts: int
+    states: Table  # time, body, position and turn, and velocities before and after
+    state_count: int
+    spells: Table  # of lasting contact: first, second, and the times of its start and its end
+    spell_count: int
+    forces: Table = scratch("entries", 5)  # first, second, first row, end row, force
+    force_count: int  # Python empties the log
+    forced: int  # rows that have their forces
+    wrenches: Table
     unlocated: int
     first_unlocated: float
     first_lowered: float
@@ -272,7 +319,6 @@ class Record(Struct):
     short_solves: int
     residual: float
     min_gap: float
-    last_gap: float
     start_loss: float
     culprit: int  # a row that overlaps at the start
 

@@ -164,6 +164,7 @@ def assembly_of(world: Setup, layout: Layout, q0: Any, v0: Any) -> Assembly:
         "sleeps": world.sleep,
         "gravity": world.gravity_vector,
     }
+    fixed = {world.names[i] for i in layout.numbers[count:]}
     return Assembly(
         q0=q.ravel(),
         v0=v.ravel(),
@@ -175,14 +176,15 @@ def assembly_of(world: Setup, layout: Layout, q0: Any, v0: Any) -> Assembly:
         joints=layout.joints,
         names=names,
         numbers=np.array(layout.numbers),
+        senses=np.array([-1.0 if one.first in fixed else 1.0 for one in world.joints]),
         tidy=partial(_to_own_axes, mount[:count]),
     )
 
 
-def _to_own_axes(mount: Array, q: Array, v: Array) -> None:
-    for i in np.flatnonzero(mount[:, 1:].any(axis=1)):
-        turn, spin = q[:, 7 * i + 3 : 7 * i + 7], v[:, 6 * i + 3 : 6 * i + 6]
-        turn[:], spin[:] = _product(turn, mount[i]), to_world(mount[i] * CONJUGATE, spin)
+def _to_own_axes(mount: Array, bodies: Any, q: Array, v: Array) -> None:
+    turned = mount[bodies, 1:].any(axis=1)
+    q[..., turned, 3:] = _product(q[..., turned, 3:], mount[bodies][turned])
+    v[..., turned, 3:] = to_world(mount[bodies][turned] * CONJUGATE, v[..., turned, 3:])
 
 
 def _checked_start(world: Setup, q0: Any, v0: Any, names: list[str]) -> tuple[Array, Array]:

@@ -1,18 +1,21 @@
 """The list of pairs. It is sorted, so no later stage can tell which method found them."""
 
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.runtime.structs import Ints
-from cradle_sym.world.broad.boxes import report
+from cradle_sym.runtime.structs import Floats, Ints
+from cradle_sym.world.broad.boxes import overlap, report
 from cradle_sym.world.broad.grid import grid_pairs
 from cradle_sym.world.broad.sweep import sweep_pairs
 from cradle_sym.world.broad.tree import tree_pairs
-from cradle_sym.world.vectors import dot, get
+from cradle_sym.world.vectors import copy, dot, get
 from cradle_sym.world.workspace import CROWDED, SWEEP, TREE, Workspace
 
 
 @kernel
 def update_pairs(w: Workspace) -> None:
     broad = w.broad
+    if broad.body >= 0:
+        _add_pairs(w, broad.body)
+        return
     broad.found = 0
     if broad.method == SWEEP:
         sweep_pairs(w)
@@ -28,20 +31,56 @@ def update_pairs(w: Workspace) -> None:
     _sort_by_digit(w, broad.sorted_keys, broad.keys, w.bodies.count)
     _drop_jointed(w)
     _merge(w)
-    broad.stale = 0
+    broad.stale, w.pairs.linked = 0, -1
+
+
+@kernel
+def _add_pairs(w: Workspace, i: int) -> None:
+    """Within a step a box only grows, so no pair is lost, and the new ones are those it lacked."""
+    broad, pairs, box, former = w.broad, w.pairs, w.broad.boxes[i], w.broad.former
+    for k in range(3):
+        box[k], box[k + 3] = min(box[k], former[k]), max(box[k + 3], former[k + 3])
+    broad.found = pairs.count
+    for j in range(w.bodies.solids):
+        if overlap(box, broad.boxes[j]) and j != i and not overlap(former, broad.boxes[j]):
+            report(w, i, j)
+    for plane in range(w.bodies.solids, w.bodies.count - 1):
+        if _reaches(w, box, plane) and not _reaches(w, former, plane):
+            report(w, i, plane)
+    if broad.found > broad.capacity:
+        copy(former, box, 6)
+        w.status = CROWDED
+        return
+    for k in range(pairs.count, broad.found):
+        key = broad.keys[k]
+        if broad.jointed[_place_of(broad.jointed, w.joints.count, key)] != key:
+            _set_pair(w, pairs.count, key, -1)
+            pairs.count += 1
+
+
+@kernel
+def _place_of(keys: Ints, count: int, key: int) -> int:
+    """Of the first key that is no less, by bisection."""
+    low, high = 0, count
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if keys[middle] < key else (low, middle)
+    return low
+
+
+@kernel
+def _reaches(w: Workspace, box: Floats, plane: int) -> bool:
+    normal, lowest = get(w.bodies.frame[plane], 6), 0.0
+    for k in range(3):
+        lowest += min(normal[k] * box[k], normal[k] * box[k + 3])
+    return lowest <= dot(normal, get(w.bodies.position[plane], 0))
 
 
 @kernel
 def _plane_pairs(w: Workspace) -> None:
-    bodies = w.bodies
-    for plane in range(bodies.solids, bodies.count - 1):
-        normal = get(bodies.frame[plane], 6)
-        level = dot(normal, get(bodies.position[plane], 0))
-        for i in range(bodies.moving):
-            box, lowest = w.broad.boxes[i], 0.0
-            for k in range(3):
-                lowest += min(normal[k] * box[k], normal[k] * box[k + 3])
-            if lowest <= level:
+    for plane in range(w.bodies.solids, w.bodies.count - 1):
+        for i in range(w.bodies.moving):
+            if _reaches(w, w.broad.boxes[i], plane):
                 report(w, i, plane)
 
 
@@ -82,6 +121,8 @@ def _merge(w: Workspace) -> None:
     k = 0
     for old in range(pairs.count):
         key = pairs.first[old] * base + pairs.second[old]
+        if k and broad.keys[k - 1] >= key:  # it was added within a step
+            k = _place_of(broad.keys, broad.found, key)
         while k < broad.found and broad.keys[k] < key:
             k += 1
         if k < broad.found and broad.keys[k] == key:
@@ -91,14 +132,20 @@ def _merge(w: Workspace) -> None:
             pairs.spares += 1
     pairs.count = broad.found
     for k in range(broad.found):
-        slot = pairs.new_slot[k]
-        if slot < 0:
-            if pairs.spares:
-                pairs.spares -= 1
-                slot = pairs.spare[pairs.spares]
-            else:
-                slot = pairs.slots
-                pairs.slots += 1
-            w.manifolds.count[slot], w.manifolds.landing[slot][1] = 0, 0.0
-        pairs.first[k], pairs.second[k] = broad.keys[k] // base, broad.keys[k] % base
-        pairs.slot[k] = slot
+        _set_pair(w, k, broad.keys[k], pairs.new_slot[k])
+
+
+@kernel
+def _set_pair(w: Workspace, pair: int, key: int, slot: int) -> None:
+    """A negative slot asks for an empty one."""
+    pairs, manifolds = w.pairs, w.manifolds
+    if slot < 0:
+        if pairs.spares:
+            pairs.spares -= 1
+            slot = pairs.spare[pairs.spares]
+        else:
+            slot = pairs.slots
+            pairs.slots += 1
+        manifolds.count[slot], manifolds.spell[slot], manifolds.landing[slot][1] = 0, 0, 0.0
+    pairs.first[pair], pairs.second[pair] = key // w.bodies.count, key % w.bodies.count
+    pairs.slot[pair] = slot

@@ -29,7 +29,8 @@ SAME_POINT = 0.1  # of the size
 @kernel
 def update_manifolds(w: Workspace) -> None:
     bodies, shapes, manifolds, step = w.bodies, w.shapes, w.manifolds, w.settings.step
-    for pair in range(w.pairs.count):
+    for k in range(w.pairs.looked_at):
+        pair = w.pairs.chosen[k]
         a, b, slot = w.pairs.first[pair], w.pairs.second[pair], w.pairs.slot[pair]
         if bodies.asleep[a] and bodies.asleep[b]:
             continue

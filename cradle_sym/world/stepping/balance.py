@@ -30,7 +30,7 @@ from cradle_sym.world.workspace import Workspace
 
 @kernel
 def floats(w: Workspace, island: int) -> bool:
-    for row in range(w.islands.first_row[island], w.islands.first_row[island + 1]):
+    for row in range(w.islands.first_row[island], w.islands.end_row[island]):
         if max(w.rows.first[row], w.rows.second[row]) >= w.bodies.moving:
             return False
     return True

@@ -7,16 +7,16 @@ from cradle_sym.laws import SEQUENTIAL
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.world.formulas import rebound
 from cradle_sym.world.stepping.joints import choose, choose_joints
+from cradle_sym.world.stepping.logs import log_impact, log_states, note_unlocated, now
 from cradle_sym.world.stepping.problems import note_residual, run_solver
-from cradle_sym.world.stepping.rows import rate, restitution_of, size_of, touches, work_of
-from cradle_sym.world.stepping.timing import NOISE, NONE, arrival, is_located, slowest_impact
+from cradle_sym.world.stepping.rows import mover_of, rate, restitution_of, size_of, touches, work_of
+from cradle_sym.world.stepping.timing import NOISE, arrival, is_located, slowest_impact
 from cradle_sym.world.vectors import ZERO, copy, put
 from cradle_sym.world.workspace import (
     BILATERAL,
     CLOSED,
     FRICTION,
     IMPACTS,
-    NOW,
     OPEN,
     POINTS,
     Workspace,
@@ -28,25 +28,6 @@ TIED = 1e-9  # pairs whose speeds differ by less collide together
 LASTING = 1e-3  # of the size: the widest gap of a lasting contact that passes a blow on
 GAIN = 1e-6  # of the work of the pushes: more than this is no rounding
 LOWER, LOWERINGS = 0.9, 20
-
-
-@kernel
-def log_impact(w: Workspace, row: int, t: float, speed: float, push: float, loss: float) -> None:
-    record = w.record
-    if t > w.settings.duration:
-        return
-    if record.impacts < record.log_limit:
-        entry = record.log[record.impacts]
-        put(entry, 0, (t, float(w.rows.first[row]), float(w.rows.second[row])))
-        put(entry, 3, (speed, push, loss))
-    record.impacts += 1
-
-
-@kernel
-def note_unlocated(w: Workspace, t: float) -> None:
-    if t <= w.settings.duration:
-        w.record.unlocated += 1
-        w.record.first_unlocated = min(w.record.first_unlocated, t)
 
 
 @kernel
@@ -63,9 +44,9 @@ def _is_due(w: Workspace, row: int, speed: float) -> bool:
 
 
 @kernel
-def strike(w: Workspace, island: int) -> float:
+def strike(w: Workspace, island: int, hurried: bool) -> float:
     """Carry out the impacts that are due. Returns the speed of the fastest, or zero."""
-    first, end = w.islands.first_contact[island], w.islands.first_row[island + 1]
+    first, end = w.islands.first_contact[island], w.islands.end_row[island]
     velocity, blow, bouncy = w.bodies.velocity, 0.0, False
     for row in range(first, end):
         bouncy |= restitution_of(w, row) > 0.0
@@ -78,7 +59,9 @@ def strike(w: Workspace, island: int) -> float:
                 blow = -speed if -speed > slowest else blow
     if blow == 0.0:
         return blow
-    in_turn, hurried = w.settings.law == SEQUENTIAL and bouncy, w.clock.locates == NONE
+    for k in range(w.islands.first_body[island], w.islands.first_body[island + 1]):
+        copy(velocity[w.islands.bodies[k]], w.departure.velocity[w.islands.bodies[k]], 6)
+    in_turn = w.settings.law == SEQUENTIAL and bouncy
     rounds = min(MOST_ROUNDS, ROUND_EFFORT // (end - w.islands.first_row[island]))
     rounds = FEWEST_ROUNDS if hurried or not in_turn else max(FEWEST_ROUNDS, rounds)
     spent = SPENT * blow
@@ -94,6 +77,7 @@ def strike(w: Workspace, island: int) -> float:
         if not in_turn:
             spent = max(spent, 100.0 * w.solver.residual)
     _release(w, first, end)
+    log_states(w, island)
     return blow
 
 
@@ -117,7 +101,7 @@ def _round(
     w: Workspace, island: int, least: float, spent: float, singly: bool, fastest: float
 ) -> None:
     """Collide the pairs that close at least so fast: all at once, or `singly` in their order."""
-    row, end = w.islands.first_contact[island], w.islands.first_row[island + 1]
+    row, end = w.islands.first_contact[island], w.islands.end_row[island]
     choose_joints(w, island)
     joints = w.solver.count
     while row < end:
@@ -166,18 +150,14 @@ def collide(w: Workspace, speed: float, spent: float) -> None:
 
 
 @kernel
-def now(w: Workspace) -> float:
-    return w.clock.steps * w.settings.step + w.clock.into
-
-
-@kernel
 def _book(w: Workspace, spent: float) -> None:
     """The points of one pair make one entry in the log."""
-    solver, rows, ledger = w.solver, w.rows, w.record.ledger[NOW]
+    solver, rows = w.solver, w.rows
     speed, push, loss, early = 0.0, 0.0, 0.0, False
     for k in range(solver.count):
         row = solver.chosen[k]
         pushing, rubbing, before = work_of(w, row)
+        ledger = w.bodies.ledger[mover_of(w, row)]
         ledger[IMPACTS] -= pushing
         ledger[FRICTION] -= rubbing
         if rows.friction[row] == BILATERAL:

@@ -2,7 +2,7 @@
 
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Ints
-from cradle_sym.world.workspace import POINTS, Workspace
+from cradle_sym.world.workspace import POINTS, SOLVER, Workspace
 
 CALM = 0.5  # seconds at rest, after which an island sleeps
 
@@ -16,44 +16,67 @@ def is_near(w: Workspace, slot: int) -> bool:
 
 
 @kernel
-def wake(w: Workspace) -> bool:
-    """Wake each island that a waking body is near. What holds a sleeper up is in its island."""
-    bodies, islands, pairs, any_woken = w.bodies, w.islands, w.pairs, False
-    for pair in range(pairs.count):
-        a, b = pairs.first[pair], pairs.second[pair]
+def mark_sleepers(w: Workspace) -> bool:
+    """Mark each island that a waking body is near. What holds a sleeper up is in its island."""
+    bodies, islands, pairs, any_marked = w.bodies, w.islands, w.pairs, False
+    for k in range(pairs.looked_at):
+        a, b = pairs.first[pairs.chosen[k]], pairs.second[pairs.chosen[k]]
         mixed = bodies.asleep[a] != bodies.asleep[b] and b < bodies.moving
-        if mixed and is_near(w, pairs.slot[pair]):
+        if mixed and is_near(w, pairs.slot[pairs.chosen[k]]):
             islands.woken[islands.parent[a if bodies.asleep[a] else b]] = 1
-            any_woken = True
-    if any_woken:
-        for i in range(bodies.moving):
-            if bodies.asleep[i] and islands.woken[islands.parent[i]]:
-                bodies.asleep[i] = 0
-        for i in range(bodies.moving):
-            islands.woken[i] = 0
-    return any_woken
+            any_marked = True
+    return any_marked
 
 
 @kernel
-def sleep_if_calm(w: Workspace, island: int) -> float:
-    """Returns the kinetic energy that this took."""
-    bodies, islands, energy = w.bodies, w.islands, 0.0
+def wake(w: Workspace, island: int) -> None:
+    """The marked sleepers join an island."""
+    bodies, islands = w.bodies, w.islands
+    for i in range(bodies.moving):
+        if bodies.asleep[i] and islands.woken[islands.parent[i]]:
+            bodies.asleep[i], islands.label[i] = 0, island
+    for i in range(bodies.moving):
+        islands.woken[i] = 0
+
+
+@kernel
+def sleep_if_calm(w: Workspace, island: int) -> bool:
+    bodies, islands = w.bodies, w.islands
     first, end = islands.first_body[island], islands.first_body[island + 1]
     for k in range(first, end):
         if bodies.still[islands.bodies[k]] < CALM:
-            return energy
+            return False
     for k in range(first, end):
         i = islands.bodies[k]
         bodies.asleep[i], islands.parent[i], bodies.swing[i] = 1, islands.bodies[first], 0.0
         for axis in range(6):
-            energy += 0.5 * bodies.velocity[i][axis] ** 2
+            bodies.ledger[i][SOLVER] += 0.5 * bodies.velocity[i][axis] ** 2
             bodies.velocity[i][axis] = bodies.trend[i][axis] = bodies.linear[i][axis % 3] = 0.0
-    return energy
+    return True
 
 
 @kernel
 def is_awake(w: Workspace, island: int) -> bool:
-    return not w.bodies.asleep[w.islands.bodies[w.islands.first_body[island]]]
+    """One that another has taken in has no bodies."""
+    first, end = w.islands.first_body[island], w.islands.first_body[island + 1]
+    return first < end and not w.bodies.asleep[w.islands.bodies[first]]
+
+
+@kernel
+def is_within(w: Workspace, i: int, island: int) -> bool:
+    return not w.bodies.asleep[i] and w.islands.label[i] == island
+
+
+@kernel
+def regroup(w: Workspace, island: int) -> None:
+    """Give an island the bodies and joints of those that are taken."""
+    islands, label = w.islands, w.islands.label
+    for i in range(w.bodies.moving):
+        if label[i] >= 0 and islands.taken[label[i]]:
+            label[i] = island
+    for other in range(islands.count):
+        islands.taken[other] = 0
+    _gather_members(w)
 
 
 @kernel
@@ -95,10 +118,16 @@ def find_islands(w: Workspace) -> int:
             root = _root(islands.parent, i)
             islands.label[i] = islands.count if root == i else islands.label[root]
             islands.count += root == i
-    _gather(w, islands.parent, bodies.moving, islands.first_body, islands.bodies)
-    _gather(w, joints.second, joints.count, islands.first_joint, islands.joints)
+    _gather_members(w)
     _gather(w, owner, pairs.count, islands.first_pair, islands.pairs)
     return rows
+
+
+@kernel
+def _gather_members(w: Workspace) -> None:
+    islands, joints = w.islands, w.joints
+    _gather(w, islands.parent, w.bodies.moving, islands.first_body, islands.bodies)
+    _gather(w, joints.second, joints.count, islands.first_joint, islands.joints)
 
 
 @kernel

@@ -12,16 +12,20 @@ from cradle_sym.runtime.linking import kernel
 from cradle_sym.world.stepping.motion import get_turn, linear_of, rotated, spin_of, turned
 from cradle_sym.world.stepping.rows import arm_to, body_row, product, rate
 from cradle_sym.world.vectors import (
+    STILL,
     ZERO,
     Six,
     Vector,
     add,
     along,
+    along_six,
     cross,
     dot,
     get,
+    get_six,
     into,
     norm,
+    out_of,
     put,
     put_six,
     scaled,
@@ -60,17 +64,17 @@ def _turning_row(w: Workspace, i: int, axis: Vector) -> Six:
 
 
 @kernel
-def add_joint_rows(w: Workspace, joint: int) -> None:
+def add_joint_rows(w: Workspace, joint: int, first: int) -> int:
+    """Returns the next free row."""
     joints, rows = w.joints, w.rows
-    a, b, first = joints.first[joint], joints.second[joint], rows.count
+    a, b, row = joints.first[joint], joints.second[joint], first
     d, e = _frame(w, a, joint, 0, 0.0), _frame(w, b, joint, 12, 0.0)
     put_six(joints.error[joint], 0, _errors(d, e))
     joints.row[joint], factor, mass = first, joints.factor[joint], w.bodies.mass[b]
     for k in range(6):
         if not joints.locks[joint] >> k & 1:
             continue
-        row, own = rows.count, rows.count - first
-        rows.count += 1
+        own = row - first
         rows.first[row], rows.second[row], rows.point[row] = a, b, 6 * joint + own
         rows.friction[row], rows.normal_mass[row], j = BILATERAL, mass, rows.jacobian[row]
         if k < 3:
@@ -88,6 +92,8 @@ def add_joint_rows(w: Workspace, joint: int) -> None:
         length = factor[7 * own] = sqrt(mass * product(j, 0, j, 0))
         for entry in range(12):
             j[entry] /= length
+        row += 1
+    return row
 
 
 @kernel
@@ -127,15 +133,25 @@ def aim_joints(w: Workspace, island: int, span: float) -> float:
 
 
 @kernel
-def longest_stable(w: Workspace, joint: int) -> float:
-    """The longest step in which a joint's bodies neither swing far nor start to quiver."""
-    joints, bodies, b, pull, longest = w.joints, w.bodies, w.joints.second[joint], ZERO, inf
-    own = 0
+def find_wrench(w: Workspace, joint: int) -> None:
+    """The force on the second body, and the torque about the anchor."""
+    joints, b, total, own = w.joints, w.joints.second[joint], STILL, 0
     for k in range(6):
         if joints.locks[joint] >> k & 1:
             row = w.rows.jacobian[joints.row[joint] + own]
-            pull = along(pull, joints.force[joint][own] / bodies.scale[b][0], get(row, 6))
-            own += 1
+            total, own = along_six(total, joints.force[joint][own], get_six(row, 6)), own + 1
+    s, axes = w.bodies.scale[b], w.bodies.axes[b]
+    force = scaled(total[:3], 1.0 / s[0])
+    torque = out_of(axes, (total[3] / s[1], total[4] / s[2], total[5] / s[3]))
+    arm = out_of(axes, get(joints.frames[joint], 21))
+    put_six(joints.wrench[joint], 0, force + sub(torque, cross(arm, force)))
+
+
+@kernel
+def longest_stable(w: Workspace, joint: int) -> float:
+    """The longest step in which a joint's bodies neither swing far nor start to quiver."""
+    joints, bodies, b, longest = w.joints, w.bodies, w.joints.second[joint], inf
+    pull = get(joints.wrench[joint], 0)
     for side in range(2):
         i = b if side else joints.first[joint]
         if i < bodies.moving:

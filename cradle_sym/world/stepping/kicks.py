@@ -5,12 +5,12 @@ from math import sqrt
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 from cradle_sym.world.formulas import least_speed
-from cradle_sym.world.stepping.impacts import log_impact, note_unlocated, now
 from cradle_sym.world.stepping.islands import CALM
-from cradle_sym.world.stepping.joints import aim_joints, choose, choose_joints
+from cradle_sym.world.stepping.joints import aim_joints, choose, choose_joints, find_wrench
+from cradle_sym.world.stepping.logs import log_impact, note_unlocated, now
 from cradle_sym.world.stepping.motion import linear_of, spin_of
 from cradle_sym.world.stepping.problems import note_residual, run_solver
-from cradle_sym.world.stepping.rows import TOUCH, rate, size_of, touches, work_of
+from cradle_sym.world.stepping.rows import TOUCH, mover_of, rate, size_of, touches, work_of
 from cradle_sym.world.stepping.timing import is_located, slowest_impact
 from cradle_sym.world.vectors import (
     STILL,
@@ -32,7 +32,6 @@ from cradle_sym.world.workspace import (
     CLOSED,
     FRICTION,
     IMPACTS,
-    NOW,
     OPEN,
     POINTS,
     PUSHED,
@@ -53,7 +52,7 @@ QUIET = 30.0  # times the solver's residual: between those bounds, a slower body
 def first_kick(w: Workspace, island: int, span: float) -> None:
     """Give the velocities with which the drift closes no gap beyond zero."""
     islands, manifolds, h = w.islands, w.manifolds, w.settings.step
-    first, end = islands.first_contact[island], islands.first_row[island + 1]
+    first, end = islands.first_contact[island], islands.end_row[island]
     choose_joints(w, island)
     jointed = w.solver.count > 0 and span > BRIEF * h
     for row in range(first, end):
@@ -61,7 +60,7 @@ def first_kick(w: Workspace, island: int, span: float) -> None:
         if manifolds.state[point] != WATCHED:
             within = h if manifolds.state[point] == CLOSED else span
             choose(w, row, least_speed(max(manifolds.gap[point], 0.0), within))
-    speed = _push(w, island, 0.5 * span)
+    speed = _push(w, island)
     if jointed:
         aim_joints(w, island, span)
     run_solver(w, speed, w.settings.tolerance, 1.0, 1)
@@ -69,7 +68,7 @@ def first_kick(w: Workspace, island: int, span: float) -> None:
         if aim_joints(w, island, span) <= max(w.solver.tolerance, 10.0 * w.solver.residual):
             break
         run_solver(w, speed, w.settings.tolerance, 0.5, 0)
-    _settle(w, island, 0.5 * span, speed, True)
+    _settle(w, island, speed, True)
     for row in range(first, end):
         point = w.rows.point[row]
         if manifolds.state[point] != WATCHED:
@@ -81,10 +80,17 @@ def first_kick(w: Workspace, island: int, span: float) -> None:
 
 
 @kernel
-def second_kick(w: Workspace, island: int, span: float) -> None:
-    """Give the velocities at the end of the drift. A point that strikes is left to do so."""
-    islands, manifolds, h = w.islands, w.manifolds, w.settings.step
-    first, end = islands.first_contact[island], islands.first_row[island + 1]
+def second_kick(w: Workspace, island: int) -> None:
+    """Give the velocities at the end of the drift. A point that strikes is left to do so.
+
+    Bodies that have only now come together may have drifted for different times, or for none.
+    """
+    islands, manifolds, h, longest = w.islands, w.manifolds, w.settings.step, 0.0
+    for k in range(islands.first_body[island], islands.first_body[island + 1]):
+        longest = max(longest, w.departure.span[islands.bodies[k]])
+    if longest == 0.0:
+        return
+    first, end = islands.first_contact[island], islands.end_row[island]
     choose_joints(w, island)
     for row in range(first, end):
         point = w.rows.point[row]
@@ -92,9 +98,9 @@ def second_kick(w: Workspace, island: int, span: float) -> None:
             _review(w, row)
         if manifolds.state[point] == CLOSED:
             choose(w, row, least_speed(max(manifolds.gap[point], 0.0), h))
-    speed = _push(w, island, 0.5 * span)
+    speed = _push(w, island)
     run_solver(w, speed, w.settings.tolerance, 0.6, 1)
-    landed = _settle(w, island, 0.5 * span, speed, False)
+    landed = _settle(w, island, speed, False)
     for row in range(first, end):
         landing = manifolds.landing[w.rows.point[row] // POINTS]
         if landing[1] > 0.0:
@@ -103,7 +109,10 @@ def second_kick(w: Workspace, island: int, span: float) -> None:
                 note_unlocated(w, landing[0])
             landing[1] = 0.0
     for k in range(islands.first_body[island], islands.first_body[island + 1]):
-        _observe(w, islands.bodies[k], span, landed)
+        if w.departure.span[islands.bodies[k]]:
+            _observe(w, islands.bodies[k], landed)
+    for k in range(islands.first_joint[island], islands.first_joint[island + 1]):
+        find_wrench(w, islands.joints[k])
 
 
 @kernel
@@ -125,19 +134,22 @@ def _review(w: Workspace, row: int) -> None:
 
 
 @kernel
-def _push(w: Workspace, island: int, half: float) -> float:
+def _push(w: Workspace, island: int) -> float:
     """Apply gravity and the loads, and guess the impulses. Returns the size of the speeds."""
     bodies, islands, rows, speed = w.bodies, w.islands, w.rows, 0.0
     for k in range(islands.first_body[island], islands.first_body[island + 1]):
         i = islands.bodies[k]
         z, free = get_six(bodies.velocity[i], 0), get_six(bodies.free[i], 0)
+        half = 0.5 * w.departure.span[i]
         put_six(bodies.previous[i], 0, z)
         put_six(bodies.velocity[i], 0, along_six(z, half, free))
         squared = dot_six(z, z) + w.settings.step**2 * dot_six(free, free)
-        speed, bodies.held[i] = max(speed, squared * bodies.scale[i][0] ** 2), 0
+        speed = max(speed, squared * bodies.scale[i][0] ** 2)
+        bodies.held[i] *= half == 0.0
     for k in range(w.solver.count):
         row = w.solver.chosen[k]
         impulse, point = rows.impulse[row], rows.point[row]
+        half = 0.5 * w.departure.span[mover_of(w, row)]
         if rows.friction[row] == BILATERAL:
             impulse[0] = half * w.joints.force[point // 6][point % 6]
         elif w.manifolds.force[point][0] > 0.0:
@@ -148,14 +160,15 @@ def _push(w: Workspace, island: int, half: float) -> float:
 
 
 @kernel
-def _settle(w: Workspace, island: int, half: float, speed: float, first: bool) -> bool:
+def _settle(w: Workspace, island: int, speed: float, first: bool) -> bool:
     """Book the kick's work, and keep its forces. Returns whether anything landed."""
-    bodies, islands, ledger, landed = w.bodies, w.islands, w.record.ledger[NOW], False
+    bodies, islands, landed = w.bodies, w.islands, False
     note_residual(w, speed)
     for k in range(w.solver.count):
-        landed |= _book_row(w, w.solver.chosen[k], half, first)
+        landed |= _book_row(w, w.solver.chosen[k], first)
     for k in range(islands.first_body[island], islands.first_body[island + 1]):
         i = islands.bodies[k]
+        ledger, half = bodies.ledger[i], 0.5 * w.departure.span[i]
         twice = along_six(get_six(bodies.previous[i], 0), 1.0, get_six(bodies.velocity[i], 0))
         # The drift takes this back. What is left is the error of the trapezoidal rule.
         falling = 0.5 * half * dot(get(w.settings.gravity, 0), twice[:3]) / bodies.scale[i][0]
@@ -171,12 +184,14 @@ def _settle(w: Workspace, island: int, half: float, speed: float, first: bool) -
 
 
 @kernel
-def _book_row(w: Workspace, row: int, half: float, first: bool) -> bool:
-    rows, manifolds, ledger = w.rows, w.manifolds, w.record.ledger[NOW]
+def _book_row(w: Workspace, row: int, first: bool) -> bool:
+    rows, manifolds, ledger = w.rows, w.manifolds, w.bodies.ledger[mover_of(w, row)]
+    half = 0.5 * w.departure.span[mover_of(w, row)]
     impulse, point = rows.impulse[row], rows.point[row]
     if impulse[0] == 0.0 and rows.friction[row] != BILATERAL:
-        manifolds.force[point][0] = 0.0
-        put(manifolds.force[point], 1, ZERO)
+        if half:
+            manifolds.force[point][0] = 0.0
+            put(manifolds.force[point], 1, ZERO)
         return False
     w.bodies.held[rows.first[row]] += 1
     w.bodies.held[rows.second[row]] += 1
@@ -217,9 +232,10 @@ def _book_row(w: Workspace, row: int, half: float, first: bool) -> bool:
 
 
 @kernel
-def _observe(w: Workspace, i: int, span: float, landed: bool) -> None:
+def _observe(w: Workspace, i: int, landed: bool) -> None:
     """Note how a body accelerates, and for how long it has been at rest."""
     bodies, size, trend = w.bodies, w.shapes.outer[i], w.bodies.trend[i]
+    span = w.departure.span[i]
     if not bodies.held[i]:
         copy(bodies.free[i], trend, 6)
     else:
@@ -231,9 +247,8 @@ def _observe(w: Workspace, i: int, span: float, landed: bool) -> None:
             trend[axis] *= not landed
     # A pile jitters faster than it creeps, so what counts is how far a body gets.
     wander = bodies.wander[i]
-    if w.departure.moved[i]:
-        way = along_six(get_six(bodies.shift[i], 0), span, get_six(w.departure.drift[i], 0))
-        put_six(wander, 0, along_six(get_six(wander, 0), 1.0, way))
+    way = along_six(get_six(bodies.shift[i], 0), span, get_six(w.departure.drift[i], 0))
+    put_six(wander, 0, along_six(get_six(wander, 0), 1.0, way))
     creep = min(AT_REST * size + QUIET * bodies.noise[i], RESTLESS * size)
     bodies.still[i] += span
     if _extent(w, i, wander) > creep * CALM or _extent(w, i, bodies.velocity[i]) > RESTLESS * size:

@@ -1,132 +1,159 @@
-"""The order of a step. A pass looks at the contacts, ends one drift and makes the next."""
+"""The order of a step.
+
+It begins with a look at all the bodies, which ends their last drifts. Each island then has its own
+time. One whose step is cut is looked at by itself, the soonest first, while the others wait. So any
+island that it comes near can still be brought to the same time. Last, all drift to the step's end.
+"""
 
 from math import inf
 
-from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.world.stepping.drift import depart, drift, separate
-from cradle_sym.world.stepping.impacts import collide, now, strike
-from cradle_sym.world.stepping.islands import find_islands, is_awake, sleep_if_calm, wake
-from cradle_sym.world.stepping.joints import add_joint_rows, choose_joints
-from cradle_sym.world.stepping.kicks import first_kick, second_kick
+from cradle_sym.world.stepping.budget import charge, choose_impacts, effort_of, repay
+from cradle_sym.world.stepping.detection import look_at_all, look_at_island
+from cradle_sym.world.stepping.drift import carry
+from cradle_sym.world.stepping.impacts import collide, strike
+from cradle_sym.world.stepping.islands import is_awake, sleep_if_calm
+from cradle_sym.world.stepping.joints import choose_joints
+from cradle_sym.world.stepping.kicks import second_kick
+from cradle_sym.world.stepping.logs import log_forces, prolong_spells
 from cradle_sym.world.stepping.motion import bound, load, orient
 from cradle_sym.world.stepping.output import sample
-from cradle_sym.world.stepping.rows import add_contact_rows, rate
-from cradle_sym.world.stepping.timing import ALL, BOUNCES, MOST_CUTS, NONE, next_span
+from cradle_sym.world.stepping.queue import reorder, soonest, start_queue
+from cradle_sym.world.stepping.rows import rate
+from cradle_sym.world.stepping.timing import next_span
 from cradle_sym.world.vectors import copy
 from cradle_sym.world.workspace import (
-    CROWDED,
+    DEEP,
+    FAST,
+    FINISHED,
+    FORCE_ROOM,
     IMPACTS,
-    MIDDLE,
-    NOW,
     OVERLAPPING,
     RUNNING,
-    SOLVER,
-    START,
-    STAYED,
     Workspace,
 )
 
-# Effort counts rows in sweeps. It is never a time, so that every machine gives the same run.
-BODY_EFFORT, ROW_EFFORT, PASS_EFFORT = 8, 12, 50
-INCOME, SAVINGS = 60_000, 6_000_000  # for locating impacts: in each step, and at most
-SMALL = 1_000  # bodies and rows: in a larger world an impact without restitution is not located
-DEEP = 0.25  # of the inner radius: a start that overlaps more is refused
 EFFORT_PER_CALL = 1_000_000  # some hundredths of a second; Ctrl-C acts between calls
 
 
 @kernel
 def advance(w: Workspace) -> None:
-    clock = w.clock
-    if not w.record.rows:
+    """A stage that stops for want of room is done again at the next call."""
+    clock, record = w.clock, w.record
+    if not record.rows:
         _begin(w)
     clock.effort = 0
     while w.status == RUNNING and clock.effort < EFFORT_PER_CALL:
-        before = clock.effort
-        _pass(w)
-        clock.effort += PASS_EFFORT + BODY_EFFORT * w.islands.first_body[w.islands.count]
-        clock.effort += ROW_EFFORT * w.rows.count + w.bodies.moving // 8
-        if clock.into or clock.struck:
-            clock.credit = max(clock.credit - (clock.effort - before), -SAVINGS)
+        if record.force_count > FORCE_ROOM:
+            return
+        if not clock.begun:
+            _begin_step(w)
+        elif clock.island >= 0 or soonest(w) >= 0:
+            _cut(w)
+        else:
+            _end_step(w)
 
 
 @kernel
 def _begin(w: Workspace) -> None:
     bodies = w.bodies
-    w.clock.credit = SAVINGS
     for i in range(bodies.count):
         orient(w, i)
         if i < bodies.moving:
             load(w, i)
             copy(bodies.free[i], bodies.trend[i], 6)
+            sample(w, i)
         else:
             bodies.asleep[i] = 1
         if i < bodies.solids:
             bound(w, i)
-    sample(w, 0.0)
+    w.record.rows, w.clock.island = 1, -1
 
 
 @kernel
-def _pass(w: Workspace) -> None:
-    clock, islands, ledger = w.clock, w.islands, w.record.ledger
-    _detect(w)
-    if w.status == RUNNING and not (clock.steps or clock.into or clock.struck):
+def _begin_step(w: Workspace) -> None:
+    clock, islands, record = w.clock, w.islands, w.record
+    look_at_all(w)
+    if w.status == RUNNING and not clock.steps:
         _check_start(w)
     if w.status != RUNNING:
         return
-    if clock.span:
-        for island in range(islands.count):
-            second_kick(w, island, clock.span)
-        sample(w, now(w))
-        clock.span = 0.0
-        if w.status != RUNNING:
-            return
-        for island in range(islands.count if w.settings.sleeps else 0):
-            ledger[NOW][SOLVER] += sleep_if_calm(w, island)
-    if not clock.struck and _strike(w):
-        return
-    span = next_span(w)
-    copy(ledger[NOW], ledger[START], 4)
-    for i in range(w.bodies.moving):
-        w.departure.moved[i] = STAYED
     for island in range(islands.count):
-        if is_awake(w, island):
-            depart(w, island)
-            first_kick(w, island, span)
-            separate(w, island, span)
-            drift(w, island, span)
-    copy(ledger[NOW], ledger[MIDDLE], 4)
-    _tick(w, span)
+        second_kick(w, island)
+    for i in range(w.bodies.moving):
+        sample(w, i)
+    record.rows = w.bodies.written[0]
+    if clock.steps:
+        log_forces(w)
+    if record.rows == record.wanted and clock.steps:
+        w.status = FINISHED
+        return
+    clock.rows, clock.crowd = w.rows.count, w.rows.count + islands.first_body[islands.count]
+    clock.begun, clock.effort = 1, clock.effort + w.bodies.moving // 8 + 1
+    for island in range(islands.count):
+        islands.cuts[island] = islands.struck[island] = 0
+        clock.effort += effort_of(w, island)
+        if w.settings.sleeps and sleep_if_calm(w, island):
+            prolong_spells(w, island, inf)
+            islands.due[island] = inf
+        else:
+            _plan(w, island)
+    start_queue(w)
 
 
 @kernel
-def _detect(w: Workspace) -> None:
-    """It may stop for want of room, and is then done again."""
-    islands, rows, record = w.islands, w.rows, w.record
-    for i in range(w.bodies.moving):
-        if not w.bodies.asleep[i]:
-            bound(w, i)
-    if w.broad.stale:
-        call(w.units.broad, (w.units.workspace,))
-        if w.status != RUNNING:
-            return
-    call(w.units.narrow, (w.units.workspace,))
-    while wake(w):
-        call(w.units.narrow, (w.units.workspace,))
-    rows.count = find_islands(w)
-    if rows.count > rows.capacity:
-        w.status = CROWDED
+def _cut(w: Workspace) -> None:
+    """Take the soonest island to the end of its drift, and plan its next."""
+    clock, islands, before = w.clock, w.islands, w.clock.effort
+    if clock.island < 0:
+        clock.island = soonest(w)
+        carry(w, clock.island, islands.span[clock.island])
+        clock.into = islands.due[clock.island]
+    island = clock.island
+    searching = look_at_island(w, island) if w.status == RUNNING else 0
+    if w.status != RUNNING:
         return
-    rows.count, record.last_gap = 0, inf
+    second_kick(w, island)
+    for k in range(islands.first_body[island], islands.first_body[island + 1]):
+        sample(w, islands.bodies[k])
+    islands.cuts[island] += islands.span[island] > 0.0
+    _plan(w, island)
+    reorder(w, island)
+    clock.island, clock.effort = -1, clock.effort + effort_of(w, island)
+    charge(w, island, clock.effort - before)
+    clock.effort += searching  # no island pays for the size of the world
+
+
+@kernel
+def _end_step(w: Workspace) -> None:
+    clock, islands = w.clock, w.islands
     for island in range(islands.count):
-        islands.first_row[island] = rows.count
-        for k in range(islands.first_joint[island], islands.first_joint[island + 1]):
-            add_joint_rows(w, islands.joints[k])
-        islands.first_contact[island] = rows.count
-        for k in range(islands.first_pair[island], islands.first_pair[island + 1]):
-            add_contact_rows(w, islands.pairs[k])
-    islands.first_row[islands.count] = rows.count
-    record.min_gap = min(record.min_gap, record.last_gap)
+        if is_awake(w, island):
+            carry(w, island, islands.span[island])
+    clock.steps, clock.into, clock.begun = clock.steps + 1, 0.0, 0
+    repay(w)
+
+
+@kernel
+def _plan(w: Workspace, island: int) -> None:
+    """Carry out the impacts that are due, and choose the next drift: of no length, for a look."""
+    islands, into = w.islands, w.clock.into
+    again = not islands.struck[island] and _strike(w, island)
+    span = 0.0 if again else next_span(w, island)
+    islands.struck[island], islands.into[island], islands.span[island] = again, into, span
+    islands.due[island] = into + span if span < w.settings.step - into else inf
+
+
+@kernel
+def _strike(w: Workspace, island: int) -> bool:
+    """Returns whether the new velocities call for another look at what is near."""
+    islands, locates = w.islands, choose_impacts(w, island)
+    blow = strike(w, island, locates <= FAST)
+    if blow > 0.0:
+        for k in range(islands.first_body[island], islands.first_body[island + 1]):
+            if locates > FAST or blow * w.settings.step > 0.5 * w.shapes.inner[islands.bodies[k]]:
+                return True
+    return False
 
 
 @kernel
@@ -134,7 +161,7 @@ def _check_start(w: Workspace) -> None:
     """Refuse a deep overlap, and take from the velocities what the joints do not allow."""
     rows, inner, record = w.rows, w.shapes.inner, w.record
     for island in range(w.islands.count):
-        for row in range(w.islands.first_contact[island], w.islands.first_row[island + 1]):
+        for row in range(w.islands.first_contact[island], w.islands.end_row[island]):
             a, b = rows.first[row], rows.second[row]
             size = min(inner[a], inner[b]) if b < w.bodies.moving else inner[a]
             if w.manifolds.gap[rows.point[row]] < -DEEP * size:
@@ -146,33 +173,5 @@ def _check_start(w: Workspace) -> None:
             speed = max(speed, abs(rate(w, w.solver.chosen[k], 0, w.bodies.velocity)))
         if speed:
             collide(w, speed, 0.0)
-    record.start_loss = record.ledger[NOW][IMPACTS]
-
-
-@kernel
-def _strike(w: Workspace) -> bool:
-    """Returns whether the new velocities call for another look at what is near."""
-    clock, islands, again = w.clock, w.islands, False
-    clock.locates = NONE
-    if clock.credit > 0.0 and clock.cuts < MOST_CUTS:
-        small = islands.first_body[islands.count] + w.rows.count <= SMALL
-        clock.locates = ALL if small else BOUNCES
-    for island in range(islands.count):
-        blow = strike(w, island) if is_awake(w, island) else 0.0
-        if blow > 0.0:
-            again |= clock.locates != NONE
-            for k in range(islands.first_body[island], islands.first_body[island + 1]):
-                again |= blow * w.settings.step > 0.5 * w.shapes.inner[islands.bodies[k]]
-    clock.struck = again
-    return again
-
-
-@kernel
-def _tick(w: Workspace, span: float) -> None:
-    clock = w.clock
-    clock.since, clock.span, clock.struck = now(w), span, 0
-    if span < w.settings.step - clock.into:
-        clock.into, clock.cuts = clock.into + span, clock.cuts + 1
-    else:
-        clock.steps, clock.into, clock.cuts = clock.steps + 1, 0.0, 0
-        clock.credit = min(clock.credit + INCOME, SAVINGS)
+    for i in range(w.bodies.moving):
+        record.start_loss += w.bodies.ledger[i][IMPACTS]

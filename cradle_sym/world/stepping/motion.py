@@ -118,8 +118,11 @@ def load(w: Workspace, i: int) -> None:
 
 
 @kernel
-def bound(w: Workspace, i: int) -> None:
-    """Give the body a new box if it could leave the old one within a step, or rattles in it."""
+def bound(w: Workspace, i: int) -> bool:
+    """Give the body a new box if it could leave the old one within a step, or rattles in it.
+
+    Returns whether it did.
+    """
     bodies, shapes, h = w.bodies, w.shapes, w.settings.step
     linear, frame = linear_of(w, i, bodies.velocity[i]), bodies.frame[i]
     spin = out_of(bodies.axes[i], spin_of(w, i, bodies.velocity[i]))
@@ -143,5 +146,5 @@ def bound(w: Workspace, i: int) -> None:
             else:
                 fits &= box[k] <= low and high <= box[k + 3] <= box[k] + 3.0 * (high - low)
         if fits:
-            return
-    w.broad.stale = 1
+            return False
+    return True

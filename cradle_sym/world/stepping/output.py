@@ -5,10 +5,10 @@ from cradle_sym.world.formulas import potential_energy
 from cradle_sym.world.stepping.balance import (
     angular_momentum,
     centre_of,
-    floats,
     mean_velocity,
     restore,
 )
+from cradle_sym.world.stepping.logs import now
 from cradle_sym.world.stepping.motion import (
     get_turn,
     linear_of,
@@ -37,29 +37,41 @@ from cradle_sym.world.vectors import (
     times,
 )
 from cradle_sym.world.workspace import (
-    FINISHED,
     FRICTION,
     IMPACTS,
     MIDDLE,
-    NOW,
     PUSHED,
     SOLVER,
     START,
+    STAYED,
     WORK,
     Workspace,
 )
 
 
 @kernel
-def sample(w: Workspace, end: float) -> None:
-    """Write the rows up to the end of the drift whose second kick has just been given."""
-    record, clock = w.record, w.clock
-    while record.rows < record.wanted and record.times[record.rows] <= end + 1e-12 * clock.span:
-        elapsed = record.times[record.rows] - clock.since
-        _write(w, clamp(elapsed / clock.span, 0.0, 1.0) if clock.span else 0.0)
-        record.rows += 1
-    if record.rows == record.wanted:
-        w.status = FINISHED
+def sample(w: Workspace, i: int) -> None:
+    """After the second kick, write the rows up to now of a body and of those that it has led."""
+    record, departure, members = w.record, w.departure, w.islands.bodies
+    if departure.moved[i] and not departure.leads[i]:
+        return
+    first = end = w.bodies.moving
+    member, row, span = i, w.bodies.written[i], departure.span[i]
+    while member >= 0:
+        members[end], end = member, end + 1
+        member = departure.next[member] if departure.moved[i] else -1
+    while row < record.wanted and record.times[row] <= now(w) + 1e-12 * span:
+        share = clamp((record.times[row] - departure.since[i]) / span, 0.0, 1.0) if span else 1.0
+        for k in range(first, end):
+            _interpolate(w, members[k], share)
+        if share < 1.0 and departure.floats[i]:
+            _balance(w, first, end, (1.0 - share) * span)
+        for k in range(first, end):
+            _write(w, members[k], row, share)
+        row += 1
+    for k in range(first, end):
+        member = members[k]
+        w.bodies.written[member], departure.moved[member], departure.span[member] = row, STAYED, 0.0
 
 
 @kernel
@@ -71,39 +83,34 @@ def _energy(w: Workspace, i: int, position: Vector, z: Six) -> tuple[float, floa
 
 
 @kernel
-def _write(w: Workspace, share: float) -> None:
-    bodies, departure, record = w.bodies, w.departure, w.record
-    for i in range(bodies.moving):
-        _interpolate(w, i, share)
-    for island in range(w.islands.count if share < 1.0 else 0):
-        _balance(w, island, (1.0 - share) * w.clock.span)
-    q, v = record.q[record.rows], record.v[record.rows]
-    kinetic, potential, between = 0.0, 0.0, 0.0
-    for i in range(bodies.moving):
-        state = departure.sampled[i]
-        for k in range(7):
-            q[7 * i + k] = state[k]
-        put(v, 6 * i, scaled(get(state, 7), bodies.scale[i][0]))
-        put(v, 6 * i + 3, times(get(state, 10), get(bodies.scale[i], 1)))
-        own = _energy(w, i, get(state, 0), get_six(state, 7))
-        kinetic, potential = kinetic + own[0], potential + own[1]
-        last = first = sum(
-            _energy(w, i, get(bodies.position[i], 0), get_six(bodies.velocity[i], 0))
-        )
-        if departure.moved[i]:
-            start = get(departure.position[i], 0)
-            first = sum(_energy(w, i, start, get_six(departure.velocity[i], 0)))
-        between += first + share * (last - first) - own[0] - own[1]
-    row, ledger = record.energy[record.rows], record.ledger
-    row[0], row[1] = kinetic, potential
+def _write(w: Workspace, i: int, row: int, share: float) -> None:
+    """A body's columns, and its part of the energies."""
+    bodies, departure, state = w.bodies, w.departure, w.departure.sampled[i]
+    q, v, energy, ledger = w.record.q[row], w.record.v[row], w.record.energy[row], bodies.ledger[i]
+    for k in range(7):
+        q[7 * i + k] = state[k]
+    put(v, 6 * i, scaled(get(state, 7), bodies.scale[i][0]))
+    put(v, 6 * i + 3, times(get(state, 10), get(bodies.scale[i], 1)))
+    kinetic, potential = _energy(w, i, get(state, 0), get_six(state, 7))
+    energy[0] += kinetic
+    energy[1] += potential
+    if share == 1.0:
+        for line in range(4):
+            energy[2 + line] += ledger[line]
+        return
+    first = sum(_energy(w, i, get(departure.position[i], 0), get_six(departure.velocity[i], 0)))
+    last = sum(_energy(w, i, get(bodies.position[i], 0), get_six(bodies.velocity[i], 0)))
     # What interpolation does to the energy is the solver's error too.
-    row[2 + SOLVER] = between + (1.0 - share) * ledger[START][SOLVER] + share * ledger[NOW][SOLVER]
+    error = first + share * (last - first) - kinetic - potential
+    error += (1.0 - share) * ledger[START + SOLVER] + share * ledger[SOLVER]
     for line in (IMPACTS, FRICTION, WORK):
-        start, middle, end = ledger[START][line], ledger[MIDDLE][line], ledger[NOW][line]
+        start, middle, end = ledger[START + line], ledger[MIDDLE + line], ledger[line]
         straight = start + share * (end - start)
         curved = straight + 2.0 * share * (1.0 - share) * (2.0 * middle - start - end)
-        row[2 + line] = clamp(curved, min(start, middle, end), max(start, middle, end))
-        row[2 + SOLVER] += (straight - row[2 + line]) * (-1.0 if line == WORK else 1.0)
+        curved = clamp(curved, min(start, middle, end), max(start, middle, end))
+        energy[2 + line] += curved
+        error += (straight - curved) * (-1.0 if line == WORK else 1.0)
+    energy[2 + SOLVER] += error
 
 
 @kernel
@@ -114,10 +121,10 @@ def _gentler(a: Vector, b: Vector) -> Vector:
 @kernel
 def _interpolate(w: Workspace, i: int, share: float) -> None:
     """A parabola, bent by the gentler of the two kicks: a blow would bend it into the floor."""
-    bodies, departure, span = w.bodies, w.departure, w.clock.span
+    bodies, departure, span = w.bodies, w.departure, w.departure.span[i]
     position, turn = get(bodies.position[i], 0), get_turn(bodies.turn[i])
     z, state = get_six(bodies.velocity[i], 0), departure.sampled[i]
-    if departure.moved[i] and share < 1.0:
+    if share < 1.0:
         drift, shift, moments = departure.drift[i], bodies.shift[i], get(bodies.moments[i], 0)
         turn, spin = get_turn(departure.turn[i]), spin_of(w, i, drift)
         arriving = get(drift, 0) + scaled_spin(w, i, turned(turn, spin, moments, span)[1])
@@ -137,14 +144,14 @@ def _interpolate(w: Workspace, i: int, share: float) -> None:
 
 
 @kernel
-def _balance(w: Workspace, island: int, earlier: float) -> None:
+def _balance(w: Workspace, first: int, end: int, earlier: float) -> None:
     """Give a free island's interpolated state its true centre of mass and angular momentum."""
-    first, end, touching = w.islands.first_body[island], w.islands.first_body[island + 1], False
+    touching = False
     for k in range(first, end):
         if w.bodies.loaded[w.islands.bodies[k]]:
             return
         touching |= w.departure.moved[w.islands.bodies[k]] == PUSHED
-    if touching and floats(w, island):
+    if touching:
         momentum = angular_momentum(w, first, end)
         mean = along(mean_velocity(w, first, end), -0.5 * earlier, get(w.settings.gravity, 0))
         centre = along(centre_of(w, first, end), -earlier, mean)

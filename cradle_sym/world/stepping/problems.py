@@ -23,7 +23,7 @@ def run_solver(w: Workspace, speed: float, tolerance: float, share: float, warm:
     solver.residual = 0.0
     if not solver.count:
         return
-    fair = min(max(1.0, EFFORT / sqrt(solver.count * w.rows.count)), MOST_SWEEPS)
+    fair = min(max(1.0, EFFORT / sqrt(solver.count * max(solver.count, w.clock.rows))), MOST_SWEEPS)
     fair *= COLD if w.clock.steps < COLD_STEPS else 1
     solver.sweeps = max(2, int(share * fair * w.settings.iterations))
     solver.tolerance, solver.warm = tolerance * speed, warm

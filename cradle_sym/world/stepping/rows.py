@@ -45,7 +45,8 @@ def product(a: Floats, at: int, b: Floats, other: int) -> float:
 
 
 @kernel
-def add_contact_rows(w: Workspace, pair: int) -> None:
+def add_contact_rows(w: Workspace, pair: int, row: int) -> int:
+    """Returns the next free row."""
     rows, manifolds = w.rows, w.manifolds
     a, b, slot = w.pairs.first[pair], w.pairs.second[pair], w.pairs.slot[pair]
     normal, friction = (
@@ -57,14 +58,8 @@ def add_contact_rows(w: Workspace, pair: int) -> None:
     for point in range(POINTS * slot, POINTS * slot + manifolds.count[slot]):
         if manifolds.gap[point] > manifolds.margin[slot]:
             continue
-        row, place = rows.count, get(manifolds.place[point], 0)
-        rows.count += 1
-        rows.first[row], rows.second[row], rows.point[row], rows.friction[row] = (
-            a,
-            b,
-            point,
-            friction,
-        )
+        rows.first[row], rows.second[row], rows.point[row] = a, b, point
+        rows.friction[row], place = friction, get(manifolds.place[point], 0)
         j, arm_a, arm_b = rows.jacobian[row], arm_to(w, a, place), arm_to(w, b, place)
         for axis in range(3):
             put_six(j, 12 * axis, body_row(w, a, scaled(directions[axis], -1.0), arm_a))
@@ -73,7 +68,9 @@ def add_contact_rows(w: Workspace, pair: int) -> None:
         put(rows.tangents[row], 3, directions[2])
         rows.normal_mass[row] = 1.0 / product(j, 0, j, 0)
         rows.tangent_mass[row] = 1.0 / max(product(j, 12, j, 12), product(j, 24, j, 24))
-        w.record.last_gap = min(w.record.last_gap, manifolds.gap[point])
+        w.record.min_gap = min(w.record.min_gap, manifolds.gap[point])
+        row += 1
+    return row
 
 
 @kernel
@@ -93,6 +90,12 @@ def work_of(w: Workspace, row: int) -> tuple[float, float, float]:
         slip = rate(w, row, axis, before)
         rubbing += impulse_work(impulse[axis], slip, rate(w, row, axis, after))
     return impulse_work(impulse[0], speed, rate(w, row, 0, after)), rubbing, speed
+
+
+@kernel
+def mover_of(w: Workspace, row: int) -> int:
+    """One of its bodies that moves."""
+    return min(w.rows.first[row], w.rows.second[row])
 
 
 @kernel

@@ -3,14 +3,21 @@
 from math import inf, sqrt
 
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.world.stepping.islands import is_awake
 from cradle_sym.world.stepping.joints import longest_stable
 from cradle_sym.world.stepping.rows import rate, restitution_of, size_of, touches
 from cradle_sym.world.vectors import clamp, get, norm, sub
-from cradle_sym.world.workspace import CLOSED, OPEN, POINTS, WATCHED, Workspace
+from cradle_sym.world.workspace import (
+    ALL,
+    BOUNCES,
+    CLOSED,
+    FAST,
+    MOST_CUTS,
+    OPEN,
+    POINTS,
+    WATCHED,
+    Workspace,
+)
 
-NONE, BOUNCES, ALL = range(3)  # which impacts are being located
-MOST_CUTS = 4096  # of one step
 SHORTEST_HOP = 1 / 16  # of a step: a bounce that would be back sooner is none
 NOISE = 10.0  # times the solver's residual: a slower approach is no impact
 CAUTION = 0.95  # a distant impact is approached in two drifts, so that its forecast may be off
@@ -20,9 +27,10 @@ WIDEST_TURN = 0.15  # radians that a body may turn between two looks at its poin
 @kernel
 def is_located(w: Workspace, row: int) -> bool:
     """A pair that could pass through each other is located whatever the cost."""
-    if w.manifolds.fast[w.rows.point[row] // POINTS] and w.clock.cuts < MOST_CUTS:
+    locates = w.bodies.locates[w.rows.first[row]]
+    if locates == ALL or (locates >= FAST and w.manifolds.fast[w.rows.point[row] // POINTS]):
         return True
-    return w.clock.locates == ALL or (w.clock.locates == BOUNCES and restitution_of(w, row) > 0.0)
+    return locates == BOUNCES and restitution_of(w, row) > 0.0
 
 
 @kernel
@@ -67,23 +75,20 @@ def arrival(gap: float, speed: float, pull: float) -> tuple[float, float]:
 
 
 @kernel
-def next_span(w: Workspace) -> float:
+def next_span(w: Workspace, island: int) -> float:
     """Also marks the points that are watched, which the solver must leave to arrive."""
     islands, h = w.islands, w.settings.step
     left = h - w.clock.into
     span, smooth = left, left
-    for i in range(w.bodies.moving):
-        w.bodies.shock[i] = 0.0
-    for island in range(islands.count):
-        if not is_awake(w, island):
-            continue
-        for k in range(islands.first_joint[island], islands.first_joint[island + 1]):
-            smooth = min(smooth, longest_stable(w, islands.joints[k]))
-        for row in range(islands.first_contact[island], islands.first_row[island + 1]):
-            if w.manifolds.state[w.rows.point[row]] != CLOSED:
-                span = min(span, _watch(w, row))
-            if is_located(w, row):
-                smooth = min(smooth, _longest_turn(w, row))
+    for k in range(islands.first_body[island], islands.first_body[island + 1]):
+        w.bodies.shock[islands.bodies[k]] = 0.0
+    for k in range(islands.first_joint[island], islands.first_joint[island + 1]):
+        smooth = min(smooth, longest_stable(w, islands.joints[k]))
+    for row in range(islands.first_contact[island], islands.end_row[island]):
+        if w.manifolds.state[w.rows.point[row]] != CLOSED:
+            span = min(span, _watch(w, row))
+        if is_located(w, row):
+            smooth = min(smooth, _longest_turn(w, row))
     if smooth < left:  # equal parts
         span = min(span, left / (int(left / max(smooth, h / MOST_CUTS)) + 1))
     return left if span > left - 1e-9 * h else span

@@ -1,0 +1,156 @@
+"""A look: from the bodies' poses to islands and their rows, for all or for one island."""
+
+from math import inf
+
+from cradle_sym.runtime.intrinsics import call
+from cradle_sym.runtime.linking import kernel
+from cradle_sym.world.stepping.drift import carry
+from cradle_sym.world.stepping.islands import (
+    find_islands,
+    is_near,
+    is_within,
+    mark_sleepers,
+    regroup,
+    wake,
+)
+from cradle_sym.world.stepping.joints import add_joint_rows
+from cradle_sym.world.stepping.motion import bound
+from cradle_sym.world.stepping.queue import reorder
+from cradle_sym.world.stepping.rows import add_contact_rows
+from cradle_sym.world.vectors import copy
+from cradle_sym.world.workspace import CROWDED, RUNNING, Workspace
+
+
+@kernel
+def look_at_all(w: Workspace) -> None:
+    islands, rows, pairs = w.islands, w.rows, w.pairs
+    for i in range(w.bodies.moving):
+        if not w.bodies.asleep[i] and bound(w, i):
+            w.broad.stale = 1
+    if w.broad.stale:
+        w.broad.body = -1
+        call(w.units.broad, (w.units.workspace,))
+        if w.status != RUNNING:
+            return
+    pairs.looked_at = pairs.count
+    for pair in range(pairs.count):
+        pairs.chosen[pair] = pair
+    call(w.units.narrow, (w.units.workspace,))
+    while mark_sleepers(w):
+        wake(w, -1)
+        call(w.units.narrow, (w.units.workspace,))
+    rows.needed = find_islands(w)
+    if rows.needed > rows.capacity:
+        w.status = CROWDED
+        return
+    rows.count = 0
+    for island in range(islands.count):
+        islands.first_row[island] = rows.count
+        _add_rows(w, island, islands.first_pair[island], islands.first_pair[island + 1])
+        islands.room[island] = islands.end_row[island] - islands.first_row[island]
+        rows.count = islands.end_row[island]
+
+
+@kernel
+def _add_rows(w: Workspace, island: int, first_pair: int, end_pair: int) -> None:
+    islands, row = w.islands, w.islands.first_row[island]
+    for k in range(islands.first_joint[island], islands.first_joint[island + 1]):
+        row = add_joint_rows(w, islands.joints[k], row)
+    islands.first_contact[island] = row
+    for k in range(first_pair, end_pair):
+        row = add_contact_rows(w, islands.pairs[k], row)
+    islands.end_row[island] = row
+
+
+@kernel
+def look_at_island(w: Workspace, island: int) -> int:
+    """It takes in whatever it has come near. Returns the effort of searching the world.
+
+    Its neighbours are seen where they last were, which the margin of a pair allows for.
+    """
+    islands, rows, pairs, searches = w.islands, w.rows, w.pairs, 0
+    while True:
+        for k in range(islands.first_body[island], islands.first_body[island + 1]):
+            w.broad.body = islands.bodies[k]
+            copy(w.broad.boxes[w.broad.body], w.broad.former, 6)
+            if bound(w, w.broad.body):
+                call(w.units.broad, (w.units.workspace,))
+                searches += 1
+                if w.status != RUNNING:
+                    return 0
+        _choose_pairs(w, island)
+        call(w.units.narrow, (w.units.workspace,))
+        if not _take_neighbours(w, island):
+            break
+        searches += 4
+    needed, near = 6 * (islands.first_joint[island + 1] - islands.first_joint[island]), 0
+    for k in range(pairs.looked_at):
+        if is_near(w, pairs.slot[pairs.chosen[k]]):
+            islands.pairs[near] = pairs.chosen[k]
+            needed, near = needed + w.manifolds.count[pairs.slot[pairs.chosen[k]]], near + 1
+    if needed > islands.room[island]:
+        rows.needed = rows.count + 2 * needed
+        if rows.needed > rows.capacity:
+            w.status = CROWDED
+            return 0
+        islands.first_row[island], islands.room[island] = rows.count, 2 * needed
+        rows.count = rows.needed
+    _add_rows(w, island, 0, near)
+    return searches * w.bodies.count // 8
+
+
+@kernel
+def _choose_pairs(w: Workspace, island: int) -> None:
+    """Those that have a body in the island."""
+    pairs, islands = w.pairs, w.islands
+    _link_pairs(w)
+    pairs.looked_at = 0
+    for k in range(islands.first_body[island], islands.first_body[island + 1]):
+        entry = pairs.head[islands.bodies[k]]
+        while entry >= 0:
+            if not (entry & 1 and is_within(w, pairs.first[entry // 2], island)):
+                pairs.chosen[pairs.looked_at] = entry // 2
+                pairs.looked_at += 1
+            entry = pairs.link[entry]
+
+
+@kernel
+def _link_pairs(w: Workspace) -> None:
+    pairs = w.pairs
+    if pairs.linked < 0:
+        for i in range(w.bodies.count):
+            pairs.head[i] = -1
+    for entry in range(2 * max(pairs.linked, 0), 2 * pairs.count):
+        i = pairs.second[entry // 2] if entry & 1 else pairs.first[entry // 2]
+        if pairs.head[i] < 0:
+            pairs.head[i] = entry
+        else:
+            pairs.link[pairs.tail[i]] = entry
+        pairs.tail[i], pairs.link[entry] = entry, -1
+    pairs.linked = pairs.count
+
+
+@kernel
+def _take_neighbours(w: Workspace, island: int) -> bool:
+    """Bring those that are near to the island's time, and make them part of it."""
+    islands, pairs, into = w.islands, w.pairs, w.clock.into
+    grew = mark_sleepers(w)
+    for k in range(pairs.looked_at):
+        a, b = pairs.first[pairs.chosen[k]], pairs.second[pairs.chosen[k]]
+        i = b if is_within(w, a, island) else a
+        if w.bodies.asleep[i] or islands.label[i] == island or islands.taken[islands.label[i]]:
+            continue
+        if is_near(w, pairs.slot[pairs.chosen[k]]):
+            other, grew = islands.label[i], True
+            carry(w, other, into - islands.into[other])
+            islands.taken[other], islands.due[other] = 1, inf
+            reorder(w, other)
+            islands.cuts[island] = max(islands.cuts[island], islands.cuts[other])
+            if islands.room[other] > islands.room[island]:
+                islands.first_row[island] = islands.first_row[other]
+                islands.room[island] = islands.room[other]
+    if grew:
+        w.clock.into, islands.struck[island] = into, 0
+        wake(w, island)
+        regroup(w, island)
+    return grew and w.status == RUNNING
