@@ -1,15 +1,20 @@
 """Runs an assembly on the compiled engine, and gives it room as it needs more."""
 
+from collections.abc import Callable
+from math import prod
+
 import numpy as np
 
 from cradle_sym.errors import InputError, SimulationError
 from cradle_sym.model import M
 from cradle_sym.progress import Progress
-from cradle_sym.runtime.structs import Ints, Struct, is_struct
+from cradle_sym.runtime.structs import Floats, Ints, Struct, is_struct
 from cradle_sym.schedule import Schedule
 from cradle_sym.world.results import SteppedRun, collect_run
 from cradle_sym.world.task import Assembly
 from cradle_sym.world.workspace import (
+    BATCH_INTEGERS,
+    BATCH_NUMBERS,
     CROWDED,
     FINISHED,
     FORCE_ROOM,
@@ -95,7 +100,16 @@ def grown(w: Workspace, sizes: Sizes) -> Sizes:
     )
     w.broad.capacity, w.rows.capacity = pairs, rows
     _provide(w, sizes)
+    # In a chain each row has a batch to itself. What a pile leaves unused is never touched.
+    w.solver.batches = _aligned(np.empty, rows, BATCH_NUMBERS)
+    w.solver.layout = np.empty(rows * BATCH_INTEGERS, np.int64)
     return sizes
+
+
+def _aligned(make: Callable[[int], Floats], *shape: int) -> Floats:
+    """Lanes that straddle two lines of the cache take twice as long to load."""
+    memory = make(prod(shape) + 8)
+    return memory[-memory.ctypes.data % 64 // 8 :][: prod(shape)].reshape(shape)
 
 
 def _provide(struct: Struct, sizes: Sizes) -> None:
@@ -107,7 +121,9 @@ def _provide(struct: Struct, sizes: Sizes) -> None:
             shape = [getattr(sizes, n) if isinstance(n, str) else n for n in field.shape]
             old = struct.bound.get(struct.base + field.offset)
             if old is None or len(old) < shape[0]:
-                new = np.zeros(shape, np.int64 if field.kind is Ints else np.float64)
+                new = (
+                    np.zeros(shape, np.int64) if field.kind is Ints else _aligned(np.zeros, *shape)
+                )
                 if old is not None:
                     new[: len(old)] = old
                 setattr(struct, name, new)

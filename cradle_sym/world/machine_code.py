@@ -13,12 +13,12 @@ from cradle_sym.runtime.linking import OPTIONS
 from cradle_sym.world import formulas
 
 HOME = Path(__file__).parent
-SHARED = ("machine_code.py", "workspace.py", "vectors.py", "formulas.py", "../laws.py")
+SHARED = ("machine_code.py", "workspace.py", "vectors.py", "calls.py", "formulas.py", "../laws.py")
 RUNTIME = "../runtime/**/*.py"
 UNITS = {  # its function, and its own files
     "broad": ("broad.pairs", "update_pairs", "broad/**/*.py"),
     "narrow": ("narrow.manifolds", "update_manifolds", "narrow/**/*.py"),
-    "solver": ("solver", "solve_rows", "solver.py"),
+    "solver": ("solver.sweeps", "solve_rows", "solver/**/*.py"),
     "stepping": ("stepping.loop", "advance", "stepping/**/*.py"),
 }
 ENTRY = """\
@@ -40,7 +40,7 @@ def _unit(name: str, compiler: Callable[..., Any], **options: Any) -> Any:
 
     module, function, own = UNITS[name]
     files = [file for part in (*SHARED, RUNTIME, own) for file in sorted(HOME.glob(part))]
-    depends_on = [*map(Path.read_bytes, files), *map(fingerprint, formulas.MODULES)]
+    depends_on = [*map(Path.read_bytes, files), *map(fingerprint, formulas.MODULES.values())]
     return build_cached(f"world_{name}", ENTRY.format(module, function), depends_on, build)
 
 

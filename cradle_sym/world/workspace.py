@@ -25,6 +25,8 @@ STAYED, FLEW, PUSHED = range(3)  # what a body did in a step
 POINTS = 4  # of a manifold
 BILATERAL = -1.0  # as the friction of a row
 FORCE_ROOM = 4096  # entries in the log of forces, after which Python empties it
+BATCH_NUMBERS, BATCH_INTEGERS = 208, 22  # of four rows in the solver
+SKYLINE = 400_000  # numbers in the matrix of a direct step
 DEEP = 0.25  # of the inner radius: a start that overlaps more is refused
 MOST_CUTS = 4096  # of an island's step
 MOST_VERTICES = 128  # of an expanding polytope
@@ -52,13 +54,15 @@ class Shapes(Struct):
     outer: Floats  # the greatest
     friction: Floats
     restitution: Floats
-    hull: Ints
+    hull: Ints  # a box has the first, a cube that its half edges stretch
     first_vertex: Ints  # of each hull, and one more
     first_face: Ints
+    first_edge: Ints
     first_corner: Ints  # of each face, and one more
     vertices: Table
     normals: Table
     corners: Table
+    edges: Table  # one end, the way to the other, and the normals of the two faces
 
 
 class Bodies(Struct):
@@ -93,6 +97,7 @@ class Bodies(Struct):
     ledger: Table = scratch("bodies", 12)  # a contact or a joint is booked to one of its bodies
     debt: Floats = scratch("bodies")  # of its islands, for locating impacts
     locates: Ints = scratch("bodies")
+    mended: Ints = scratch("bodies")  # it has just been displaced
     written: Ints = scratch("bodies")  # rows of output
 
 
@@ -109,6 +114,7 @@ class Departure(Struct):
     turn: Table = scratch("bodies", 4)
     velocity: Table = scratch("bodies", 6)
     drift: Table = scratch("bodies", 6)
+    shift: Table = scratch("bodies", 6)  # all the displacements since
     sampled: Table = scratch("bodies", 13)  # position, turn and velocity at a time of output
 
 
@@ -252,7 +258,7 @@ class Rows(Struct):
     tangent_mass: Floats = scratch("rows")
     friction: Floats = scratch("rows")
     target: Floats = scratch("rows")  # the least speed of parting
-    impulse: Table = scratch("rows", 9)  # then its latest change, and its direction of search
+    impulse: Table = scratch("rows", 8)  # and from column 4 on, what `work_of` gives
 
 
 class Solver(Struct):
@@ -269,8 +275,20 @@ class Solver(Struct):
     residual: float
     stamp: int
     seen: Ints = scratch("bodies")
-    bodies: Ints = scratch("bodies")
-    search: Table = scratch("bodies", 12)  # velocity before the sweep, and direction
+    place: Ints = scratch("bodies")  # in `search`
+    enrolled: int
+    bodies: Ints = scratch("nodes")
+    ready: Ints = scratch("nodes")  # the first batch that may have its next row
+    search: Table = scratch("nodes", 32)  # velocity, that before the sweep, direction, `previous`
+    turn: Ints = scratch("nodes")  # the last in which a row of it was placed
+    waiting: Ints = scratch("rows")
+    lowest: Ints = scratch("nodes")  # the first with which it shares a row
+    start: Ints = scratch("nodes")  # of its rows of the matrix
+    skyline: Floats = scratch(SKYLINE)
+    debt: int  # for direct steps that cost more than a solve's sweeps
+    batch_count: int
+    batches: Table
+    layout: Ints
 
 
 class Settings(Struct):
@@ -288,6 +306,7 @@ class Clock(Struct):
     begun: int  # the present step has had its look at all the bodies
     island: int  # one that has been cut and awaits its look, or -1
     into: float  # the time within the step of the island at hand
+    mends: int  # of overlaps, since the drift
     rows: int  # at the start of the step
     crowd: int  # and with the waking bodies
     debt: float  # of all islands, for locating impacts

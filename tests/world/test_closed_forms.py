@@ -139,7 +139,7 @@ def test_a_thousand_bodies_settle_in_a_bin_and_the_run_says_what_it_could_not_do
     ]
     run = simulate([cs.Plane(), *walls, *bodies], 3, sample=0.1)
     centres = run.q.reshape(len(run.t), -1, 7)[..., :3]
-    assert run.accuracy.final_overlap < 0.5e-3
+    assert run.accuracy.worst_overlap < 0.5e-3
     assert centres[-1, :, 2].min() > 0.0795
     assert abs(centres[-1, :, :2]).max() < 1.4205
     assert run.energy.lost_to_solver[-1] < 0.02 * run.energy.lost_in_impacts[-1]
@@ -243,3 +243,59 @@ def test_a_box_on_a_plane_converges_to_the_event_driven_one():
     assert exact.impact_count > 2
     assert errors[2] < errors[1] / 8 < errors[0] / 64
     assert errors[2] < 1e-5
+
+
+@pytest.mark.parametrize(
+    "stack",
+    [
+        [cs.Cylinder(0.012, 0.002, position=[0, 0, 0.001 + 0.002 * i]) for i in range(20)],
+        [cs.Box([0.1] * 3, position=[0, 0, 0.05 + 0.1 * i]) for i in range(30)],
+        [cube(0.05 * i, 0, 0.5 + i, mass=30.0**i) for i in range(5)],
+    ],
+    ids=["coins", "tall", "top-heavy"],
+)
+def test_a_stiff_stack_stands_still(stack):
+    run = simulate([cs.Plane(), *stack], 3)
+    assert abs(moves(run)).max() < 1e-8
+    assert run.warnings == []
+
+
+@pytest.mark.parametrize("shape", ["hull", "cylinder"])
+def test_other_flat_shapes_glide_over_the_seams_between_hulls(shape):
+    corners, start = (
+        np.argwhere(np.ones((2, 2, 2))),
+        {"position": [0, 0, 0.1], "velocity": [2, 0, 0]},
+    )
+    tiles = [cs.Hull(corners, position=[i, 0, -0.5], fixed=True) for i in range(5)]
+    body = cs.Hull(0.2 * corners, **start) if shape == "hull" else cs.Cylinder(0.1, 0.2, **start)
+    run = simulate([*tiles, body], 2, friction=0)
+    assert run.v[-1] == pytest.approx(np.eye(6)[0] * 2, abs=1e-9)
+
+
+def test_a_door_on_two_hinges_turns_freely():
+    door = cs.Box(
+        [1, 0.05, 2],
+        position=[0.5, 0, 1],
+        name="door",
+        velocity=[0, 0.5, 0],
+        angular_velocity=[0, 0, 1],
+    )
+    hinges = [cs.Joint("hinge", "door", anchor=[0, 0, z], axis=[0, 0, 1]) for z in (0.2, 1.8)]
+    run = simulate([door], 3, hinges)
+    assert run.v[:, 5] == pytest.approx(1, abs=1e-4)
+    assert run.warnings == []
+
+
+def test_a_cart_is_slowed_by_the_inertia_of_its_wheels():
+    turn = Rotation.from_euler("x", np.pi / 2)
+    wheels = [
+        cs.Cylinder(0.1, 0.05, position=[x, y, 0.1], orientation=turn, mass=1, name=f"{x},{y}")
+        for x in (-0.4, 0.4)
+        for y in (-0.3, 0.3)
+    ]
+    cart = cs.Box(
+        [1, 0.5, 0.1], position=[0, 0, 0.15], mass=10, name="cart", world_force=[16, 0, 0]
+    )
+    axles = [cs.Joint("hinge", x.name, "cart", anchor=x.position, axis=[0, 1, 0]) for x in wheels]
+    run = simulate([cs.Plane(), cart, *wheels], 2, axles)
+    assert run.v[-1, 0] == pytest.approx(2 * 16 / (10 + 4 * 1.5), rel=1e-9)

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 import cradle_sym as cs
 from cradle_sym.figures.animation.raster import Raster
 from cradle_sym.models.polyhedra import hull_of
-from cradle_sym.models.world.formulas import COMPILED
+from cradle_sym.world import linkage
 
 CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
 BALL = cs.Sphere(0.1, name="ball")
@@ -75,8 +75,8 @@ def test_a_mistake_is_refused(make, words):
 
 
 def test_a_formula_with_a_new_symbol_is_refused(monkeypatch):
-    monkeypatch.setitem(COMPILED["rigid_motion"], "potential_energy", "rz g m")
-    with pytest.raises(cs.InputError, match="rigid_motion.py has changed .* potential_energy"):
+    monkeypatch.setattr(linkage, "function_of", lambda *_: lambda wind: 0)
+    with pytest.raises(cs.InputError, match="rigid_motion.py has made acceleration take wind"):
         cs.World([BALL]).state()
 
 

@@ -47,7 +47,7 @@ def test_a_heap_loses_no_body_and_gains_no_energy(seed):
     energy = run.energy
     assert run.impact_count > 10
     assert run.q[:, 2::7].min() > 0
-    assert run.accuracy.worst_overlap < 3e-3
+    assert run.accuracy.worst_overlap < 1e-3
     assert (energy.total - np.minimum.accumulate(energy.total)).max() < 1e-4 * energy.total[0]
     assert abs(energy.residual).max() < 1e-11 * energy.total[0]
     assert abs(energy.lost_to_solver).max() < 5e-3 * energy.total[0]
@@ -60,9 +60,7 @@ def test_isolated_bodies_keep_both_momenta(seed):
     assert run.impact_count > 3
     assert run.energy.total.max() < run.energy.total[0] * (1 + 1e-9)
     for momentum in (world.linear_momentum(run), world.angular_momentum(run)):
-        errors = abs(momentum - momentum[0]).max(axis=1)
-        assert errors[::2].max() < 1e-9
-        assert np.mean(errors[1::2] > 1e-9) < 0.03  # interpolated while an island splits
+        assert abs(momentum - momentum[0]).max() < 1e-9
 
 
 def test_threads_broad_phases_and_sampling_change_no_bit():

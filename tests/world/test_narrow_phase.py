@@ -5,11 +5,13 @@ from itertools import combinations_with_replacement
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 import cradle_sym as cs
 from cradle_sym.schedule import Schedule
 from cradle_sym.world.driver import workspace_for
+from cradle_sym.world.narrow import patches
 from cradle_sym.world.narrow.patches import find_patch
 from cradle_sym.world.stepping.motion import orient
 
@@ -29,7 +31,7 @@ def reach(body, n):
     """How far a body extends along unit vectors."""
     d = n @ Rotation.from_quat(np.roll(body.quaternion, -1)).as_matrix()
     if body.shape == "hull":
-        own = (d @ (POINTS - cs.Hull(POINTS).position).T).max(axis=-1)
+        own = (d @ np.subtract(body.points, cs.Hull(body.points).position).T).max(axis=-1)
     elif body.shape == "box":
         own = abs(d) @ body.size / 2
     else:
@@ -113,3 +115,74 @@ def test_parallel_edges_have_two_points(name, width, gap):
     points = assert_is_the_gap(a, b)
     nearest = points[points[:, 3] < points[:, 3].min() + 1e-6]
     assert np.ptp(nearest[:, 2]) > 0.39
+
+
+CUBE = np.argwhere(np.ones((2, 2, 2))) - 0.5
+TETRAHEDRON = CUBE[[0, 3, 5, 6]]  # it has an edge along each of two faces of the cube
+SLIVER = POINTS * (1, 1, 0.02)
+
+
+@pytest.fixture
+def axes_alone(monkeypatch):
+    monkeypatch.delattr(patches, "convex_gap")
+
+
+def depth(a, b):
+    """From the origin to the nearest face of the Minkowski difference, as Qhull builds it."""
+    own, other = (
+        Rotation.from_quat(np.roll(body.quaternion, -1)).apply(
+            CUBE * body.size if body.shape == "box" else body.polytope.outline.corners
+        )
+        + body.position
+        for body in (a, b)
+    )
+    return -ConvexHull((own[:, None] - other).reshape(-1, 3)).equations[:, 3].max()
+
+
+@pytest.mark.usefixtures("axes_alone")
+@pytest.mark.parametrize("count", [2, pytest.param(40, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("points", [POINTS, TETRAHEDRON, SLIVER], ids=["lump", "sharp", "sliver"])
+def test_separating_axes_find_the_depth_of_polytopes(points, count):
+    random = np.random.default_rng(count)
+    for k in range(count):
+        turns = Rotation.random(2, random_state=random)
+        a = cs.Hull(points, position=[0, 0, 0], orientation=turns[0])
+        pose = {"position": random.uniform(-0.1, 0.1, 3), "orientation": turns[1]}
+        b = cs.Hull(points, **pose) if k % 2 else MAKERS["box"](**pose)
+        assert patch(a, b)[0][:, 3].min() == pytest.approx(-depth(a, b), abs=1e-6)
+        b = b.moved(patch(a, b)[1] * (depth(a, b) - 1e-3), None)
+        assert assert_is_the_gap(a, b)[:, 3].min() == pytest.approx(-1e-3, abs=1e-6)
+
+
+@pytest.mark.usefixtures("axes_alone")
+@pytest.mark.parametrize("gap", [-0.01, -1e-9, 0.0, 1e-9, 0.01])
+@pytest.mark.parametrize(
+    ("lower", "upper", "angle", "count"),
+    [
+        (CUBE, CUBE, 0, 4),
+        (CUBE, CUBE, 1e-9, 4),
+        (CUBE, CUBE, 45, 4),
+        (CUBE, TETRAHEDRON, 0, 2),
+        (TETRAHEDRON, TETRAHEDRON, 0, 1),
+    ],
+    ids=["faces", "nearly", "turned", "edge on face", "crossed edges"],
+)
+def test_degenerate_poses_of_hulls(lower, upper, angle, count, gap):
+    turn = Rotation.from_euler("z", angle, degrees=True)
+    points = assert_is_the_gap(
+        cs.Hull(lower), cs.Hull(upper, position=[0, 0, 1 + gap], orientation=turn)
+    )
+    assert points[points[:, 3] < gap + 1e-3, 3] == pytest.approx([gap] * count, abs=1e-9)
+
+
+@pytest.mark.parametrize("gap", [-0.01, -1e-9, 0.0, 0.01])
+def test_parallel_edges_of_hulls(gap):
+    upper = cs.Hull(TETRAHEDRON * (1, 1, -1), position=[0, 0, 1 + gap])
+    points = assert_is_the_gap(cs.Hull(TETRAHEDRON), upper)
+    assert np.ptp(points[points[:, 3] < points[:, 3].min() + 1e-6, 0]) > 0.98
+
+
+def test_hulls_with_many_edges_go_by_gjk_and_epa():
+    ball = DIRECTIONS[:60] / np.linalg.norm(DIRECTIONS[:60], axis=1, keepdims=True)
+    a, b = cs.Hull(ball), cs.Hull(ball, position=[1, 0.5, 1])
+    assert patch(a, b)[0][:, 3].min() == pytest.approx(-depth(a, b), abs=1e-6)

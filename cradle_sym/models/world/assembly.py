@@ -11,10 +11,11 @@ from cradle_sym.laws import RIGID_LAWS
 from cradle_sym.models.pose import rigid
 from cradle_sym.models.rigid_checks import NEARLY_UNIT
 from cradle_sym.models.world.bodies import LOADS, ZERO, Body, Geometry, Hull, Plane
-from cradle_sym.models.world.formulas import refuse_changed_formulas
+from cradle_sym.models.world.hulls import CUBE
 from cradle_sym.models.world.joints import LOCKS
 from cradle_sym.models.world.parameters import BROAD_PHASES, Setup
 from cradle_sym.quantities import Array
+from cradle_sym.world.linkage import refuse_unknown_symbols
 from cradle_sym.world.task import Assembly
 
 MOST_STEPS = 1e9
@@ -36,7 +37,7 @@ class Layout(NamedTuple):
 
 
 def layout_of(world: Setup) -> Layout:
-    refuse_changed_formulas()
+    refuse_unknown_symbols()
     order = sorted(
         range(len(world.bodies)),
         key=lambda i: (world.bodies[i].fixed, isinstance(world.bodies[i], Plane)),
@@ -95,8 +96,9 @@ def to_world(turn: Array, vectors: Array) -> Array:
 
 def _shapes(world: Setup, bodies: list[Body]) -> dict[str, Any]:
     geometry = Geometry(*zip(*(body.geometry for body in bodies), strict=True))  # type: ignore[arg-type]
-    hulls = {id(body.polytope): body.polytope.outline for body in bodies if isinstance(body, Hull)}
-    place, outlines = {key: i for i, key in enumerate(hulls)}, list(hulls.values())
+    hulls = {id(CUBE): CUBE} | {id(x.polytope): x.polytope for x in bodies if isinstance(x, Hull)}
+    place = {key: i for i, key in enumerate(hulls)}
+    outlines = [hull.outline for hull in hulls.values()]
     faces = [face for outline in outlines for face in outline.faces]
     fields: dict[str, Any] = {
         "kind": [body.code for body in bodies],
@@ -112,8 +114,9 @@ def _shapes(world: Setup, bodies: list[Body]) -> dict[str, Any]:
         ("vertices", "first_vertex", [outline.corners for outline in outlines]),
         ("normals", "first_face", [outline.normals for outline in outlines]),
         ("corners", "first_corner", faces),
+        ("edges", "first_edge", [hull.edges for hull in hulls.values()]),
     ):
-        fields[table] = np.vstack([np.zeros((0, 3)), *parts])
+        fields[table] = np.vstack(parts)
         fields[starts] = np.cumsum([0, *map(len, parts)])
     return {name: np.array(value) for name, value in fields.items()}
 

@@ -1,6 +1,7 @@
 """A convex hull's faces, volume, centre and inertia."""
 
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,13 +17,30 @@ from cradle_sym.shapes import Polyhedron
 MOST_POINTS = 2_000
 FLAT = 1e-5  # the least extent over the greatest
 ROUNDED = 1e-13
+CREASE = 1e-9  # radians: triangles that are less bent make one face
 
 
 class Polytope(NamedTuple):
     outline: Polyhedron  # about the centre of mass
+    edges: Array  # one end, the way to the other, and the normals of the two faces
     centre: Vector
     volume: float
     gyration: Array  # the inertia of a unit mass
+
+
+def _cube() -> Polytope:
+    """A box is this one stretched. It is written out, since SciPy is slow to import."""
+    axes, signs = np.eye(3), list(product((-1.0, 1.0), repeat=2))
+    normals, faces, edges = [], [], []
+    for x, y, z in (np.roll(axes, k, axis=0) for k in range(3)):
+        normals += [x, -x]
+        faces += [side + np.array([y + z, z - y, -y - z, y - z]) for side in (x, -x)]
+        edges += [np.hstack((s * y + t * z - x, 2 * x, s * y, t * z)) for s, t in signs]
+    outline = Polyhedron(np.vstack(faces[:2]), faces, np.array(normals))
+    return Polytope(outline, np.array(edges), (0.0, 0.0, 0.0), 8.0, 2 / 3 * axes)
+
+
+CUBE = _cube()
 
 
 def checked_points(name: str, value: Any) -> tuple[Vector, ...]:
@@ -59,4 +77,14 @@ def polytope_of(points: tuple[Vector, ...]) -> Polytope:
     spread[abs(spread) < ROUNDED * spread.max()] = 0
     gyration = np.trace(spread) * np.eye(3) - (spread + spread.T) / 2
     outline = hull_of(hull.points[hull.vertices] - centre)
-    return Polytope(outline, tuple((middle + centre).tolist()), float(volume), gyration)
+    edges = _edges(hull, centre)
+    return Polytope(outline, edges, tuple((middle + centre).tolist()), float(volume), gyration)
+
+
+def _edges(hull: Any, centre: Array) -> Array:
+    """A triangle's k-th neighbour lies opposite its k-th corner."""
+    own, k = np.nonzero(hull.neighbors > np.arange(len(hull.neighbors))[:, np.newaxis])
+    start, end = (hull.points[hull.simplices[own, (k + step) % 3]] for step in (1, 2))
+    left, right = hull.equations[own, :3], hull.equations[hull.neighbors[own, k], :3]
+    edges = np.hstack((start - centre, end - start, left, right))
+    return edges[np.linalg.norm(left - right, axis=1) > CREASE]

@@ -23,9 +23,6 @@ from cradle_sym.world.vectors import (
 from cradle_sym.world.workspace import CYLINDER, Workspace
 
 Nearest = tuple[float, Vector, Vector]
-PARALLEL = 1e-12  # the squared sine between two edges that give no axis
-FLUSH = 3e-5  # of the size: more than a resting body sinks in
-FACE_FIRST = 1e-6  # of the size: an axis must be so much better to replace an earlier one
 
 
 @kernel
@@ -83,50 +80,3 @@ def sphere_to_solid(w: Workspace, a: int, b: int) -> Nearest:
     x, y, z = x if c[0] < 0.0 else -x, y if c[1] < 0.0 else -y, z if c[2] < 0.0 else -z
     normal = out_of(frame, (cosine * x, sine * x + y, z))
     return distance - w.shapes.radius[a], normal, along(centre, w.shapes.radius[a], normal)
-
-
-@kernel
-def separating_axis(w: Workspace, a: int, b: int, margin: float) -> tuple[float, Vector]:
-    """Of two boxes' fifteen axes, that on which they lie farthest apart, and by how much."""
-    frame_a, frame_b = w.bodies.frame[a], w.bodies.frame[b]
-    half_a, half_b = get(w.shapes.half[a], 0), get(w.shapes.half[b], 0)
-    offset = sub(get(w.bodies.position[b], 0), get(w.bodies.position[a], 0))
-    best, normal = -inf, offset
-    slack = FACE_FIRST * min(w.shapes.inner[a], w.shapes.inner[b])
-    for k in range(15):
-        if k < 6:
-            axis = get(frame_a, 3 * k) if k < 3 else get(frame_b, 3 * k - 9)
-        else:
-            axis = cross(get(frame_a, 3 * (k // 3 - 2)), get(frame_b, 3 * (k % 3)))
-            if dot(axis, axis) < PARALLEL:
-                continue
-            axis = scaled(axis, 1.0 / norm(axis))
-        apart = dot(offset, axis)
-        gap = abs(apart) - _width(into(frame_a, axis), half_a) - _width(into(frame_b, axis), half_b)
-        if gap > best + slack:
-            best, normal = gap, axis if apart >= 0.0 else scaled(axis, -1.0)
-            if gap > margin:
-                break
-    return best, normal
-
-
-@kernel
-def glides_past(w: Workspace, a: int, b: int, normal: Vector) -> bool:
-    """Whether two boxes are flush across the normal, and stay so, as at a seam in a floor."""
-    frame_a, frame_b = w.bodies.frame[a], w.bodies.frame[b]
-    half_a, half_b = get(w.shapes.half[a], 0), get(w.shapes.half[b], 0)
-    offset = sub(get(w.bodies.position[b], 0), get(w.bodies.position[a], 0))
-    way = scaled(sub(get(w.bodies.linear[b], 0), get(w.bodies.linear[a], 0)), w.settings.step)
-    flush = FLUSH * min(w.shapes.outer[a], w.shapes.outer[b])
-    for k in range(6):
-        axis = get(frame_a, 3 * k) if k < 3 else get(frame_b, 3 * k - 9)
-        if abs(dot(axis, normal)) < 0.1:
-            widths = _width(into(frame_a, axis), half_a) + _width(into(frame_b, axis), half_b)
-            if min(abs(dot(offset, axis)), abs(dot(add(offset, way), axis))) > widths - flush:
-                return abs(dot(offset, axis)) < widths + flush
-    return False
-
-
-@kernel
-def _width(d: Vector, half: Vector) -> float:
-    return abs(d[0]) * half[0] + abs(d[1]) * half[1] + abs(d[2]) * half[2]

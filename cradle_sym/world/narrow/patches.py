@@ -1,17 +1,21 @@
 """The points of contact of one pair, by the best method for its two shapes."""
 
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.world.narrow.axes import (
+    between_boxes,
+    between_polytopes,
+    glides_past,
+    have_few_edges,
+)
 from cradle_sym.world.narrow.clipping import add_point, clip, deepest, reduce
 from cradle_sym.world.narrow.closed_forms import (
     between_rounds,
-    glides_past,
-    separating_axis,
     sphere_to_solid,
     to_plane,
 )
 from cradle_sym.world.narrow.gjk import convex_gap
-from cradle_sym.world.vectors import Vector, along, get, put, scaled
-from cradle_sym.world.workspace import BOX, CAPSULE, PLANE, SPHERE, Workspace
+from cradle_sym.world.vectors import ZERO, Vector, along, get, put, scaled
+from cradle_sym.world.workspace import BOX, CAPSULE, CYLINDER, PLANE, SPHERE, Workspace
 
 MISSED = 1e-8  # of the size: clipping has missed the nearest point if that is so much nearer
 
@@ -34,17 +38,9 @@ def _ordered(w: Workspace, a: int, b: int, margin: float) -> Vector:
     patch, kind_a, kind_b = w.patch, w.shapes.kind[a], w.shapes.kind[b]
     size = min(w.shapes.outer[a], w.shapes.outer[b])
     patch.count, patch.owner = 0, b
-    if kind_a == BOX and kind_b == BOX:
-        gap, normal = separating_axis(w, a, b, margin)
-        if gap > margin or glides_past(w, a, b, normal):
-            return normal
-        clip(w, a, b, normal, size)
-        # Between boxes that are apart, the best axis need not join their nearest points.
-        if (
-            patch.count
-            and patch.points[deepest(patch, 0.0)][3] <= max(gap, 0.0) + 100 * MISSED * size
-        ):
-            reduce(patch, normal, size)
+    if kind_a >= BOX and kind_b != PLANE and have_few_edges(w, a, b):
+        normal, found = _by_axes(w, a, b, margin, size)
+        if found:
             return normal
         patch.count, patch.owner = 0, b
     if kind_b == PLANE:
@@ -55,6 +51,8 @@ def _ordered(w: Workspace, a: int, b: int, margin: float) -> Vector:
         gap, normal, point = sphere_to_solid(w, a, b)
     else:
         gap, normal, point = convex_gap(w, a, b, margin)
+        if gap <= margin and kind_a >= CYLINDER and glides_past(w, a, b, normal):
+            return normal
     if gap > margin:
         return normal
     if kind_a != SPHERE:
@@ -64,3 +62,23 @@ def _ordered(w: Workspace, a: int, b: int, margin: float) -> Vector:
     if patch.count > 1:
         reduce(patch, normal, size)
     return normal
+
+
+@kernel
+def _by_axes(w: Workspace, a: int, b: int, margin: float, size: float) -> tuple[Vector, bool]:
+    """It fails where the best axis does not join the nearest points, as it need not if apart."""
+    patch, point, crossed = w.patch, ZERO, False
+    if w.shapes.kind[b] == BOX:
+        gap, normal = between_boxes(w, a, b, margin)
+    else:
+        gap, normal, point, crossed = between_polytopes(w, a, b, margin)
+    if gap > margin or glides_past(w, a, b, normal):
+        return normal, True
+    clip(w, a, b, normal, size)
+    least = max(gap, 0.0) if w.shapes.kind[b] == BOX else gap
+    if not patch.count or patch.points[deepest(patch, 0.0)][3] > least + 100 * MISSED * size:
+        if not crossed:
+            return normal, False
+        add_point(patch, point, gap)
+    reduce(patch, normal, size)
+    return normal, True

@@ -14,11 +14,13 @@ from cradle_sym.world.vectors import (
     out_of,
     put,
     scaled,
+    sub,
     unit,
 )
 from cradle_sym.world.workspace import BOX, CYLINDER, HULL, Workspace
 
 RIM = 12  # corners that stand for a cylinder's cap
+IN_FACE = 1e-5  # of the size
 
 
 @kernel
@@ -33,12 +35,17 @@ def support(w: Workspace, i: int, direction: Vector) -> Vector:
     if shapes.kind[i] != HULL:
         x, y = half[0] if d[0] >= 0.0 else -half[0], half[1] if d[1] >= 0.0 else -half[1]
         return out_of(frame, (x, y, z))
-    best, farthest = 0, -inf
-    for k in range(shapes.first_vertex[shapes.hull[i]], shapes.first_vertex[shapes.hull[i] + 1]):
+    return out_of(frame, _farthest_vertex(w, shapes.hull[i], d))
+
+
+@kernel
+def _farthest_vertex(w: Workspace, hull: int, d: Vector) -> Vector:
+    shapes, best, farthest = w.shapes, 0, -inf
+    for k in range(shapes.first_vertex[hull], shapes.first_vertex[hull + 1]):
         reach = dot(get(shapes.vertices[k], 0), d)
         if reach > farthest:
             best, farthest = k, reach
-    return out_of(frame, get(shapes.vertices[best], 0))
+    return get(shapes.vertices[best], 0)
 
 
 @kernel
@@ -54,7 +61,7 @@ def feature(w: Workspace, i: int, direction: Vector, column: int) -> tuple[int, 
     d, half, kind = into(frame, direction), get(shapes.half[i], 0), shapes.kind[i]
     count, normal = 2, ZERO
     if kind == HULL:
-        count, normal = _hull_face(w, shapes.hull[i], d, column)
+        count, normal = _hull_face(w, i, d, column)
     elif kind == BOX:
         count, normal = 4, _box_face(w, half, d, column)
     elif kind == CYLINDER and d[2] * d[2] > 0.5:
@@ -85,12 +92,16 @@ def _box_face(w: Workspace, half: Vector, d: Vector, column: int) -> Vector:
 
 
 @kernel
-def _hull_face(w: Workspace, hull: int, d: Vector, column: int) -> tuple[int, Vector]:
-    shapes, best, nearest = w.shapes, 0, -inf
+def _hull_face(w: Workspace, i: int, d: Vector, column: int) -> tuple[int, Vector]:
+    """The best aligned of those at the farthest vertex. One elsewhere may be better aligned."""
+    shapes, hull = w.shapes, w.shapes.hull[i]
+    best, nearest, vertex = shapes.first_face[hull], -inf, _farthest_vertex(w, hull, d)
     for face in range(shapes.first_face[hull], shapes.first_face[hull + 1]):
-        aligned = dot(get(shapes.normals[face], 0), d)
-        if aligned > nearest:
-            best, nearest = face, aligned
+        normal = get(shapes.normals[face], 0)
+        if dot(normal, d) > nearest:
+            below = dot(sub(get(shapes.corners[shapes.first_corner[face]], 0), vertex), normal)
+            if below < IN_FACE * shapes.outer[i]:
+                best, nearest = face, dot(normal, d)
     first = shapes.first_corner[best]
     count = shapes.first_corner[best + 1] - first
     for k in range(count):

@@ -23,7 +23,7 @@ from cradle_sym.world.workspace import CROWDED, RUNNING, Workspace
 
 @kernel
 def look_at_all(w: Workspace) -> None:
-    islands, rows, pairs = w.islands, w.rows, w.pairs
+    islands, rows = w.islands, w.rows
     for i in range(w.bodies.moving):
         if not w.bodies.asleep[i] and bound(w, i):
             w.broad.stale = 1
@@ -32,13 +32,10 @@ def look_at_all(w: Workspace) -> None:
         call(w.units.broad, (w.units.workspace,))
         if w.status != RUNNING:
             return
-    pairs.looked_at = pairs.count
-    for pair in range(pairs.count):
-        pairs.chosen[pair] = pair
-    call(w.units.narrow, (w.units.workspace,))
+    _look_at_pairs(w, w.clock.mends == 0)
     while mark_sleepers(w):
         wake(w, -1)
-        call(w.units.narrow, (w.units.workspace,))
+        _look_at_pairs(w, True)
     rows.needed = find_islands(w)
     if rows.needed > rows.capacity:
         w.status = CROWDED
@@ -49,6 +46,19 @@ def look_at_all(w: Workspace) -> None:
         _add_rows(w, island, islands.first_pair[island], islands.first_pair[island + 1])
         islands.room[island] = islands.end_row[island] - islands.first_row[island]
         rows.count = islands.end_row[island]
+
+
+@kernel
+def _look_at_pairs(w: Workspace, all_of_them: bool) -> None:
+    """Or only those that a mend has moved."""
+    pairs, mended, count = w.pairs, w.bodies.mended, 0
+    for pair in range(pairs.count):
+        pairs.chosen[count] = pair
+        count += all_of_them or mended[pairs.first[pair]] + mended[pairs.second[pair]] > 0
+    for i in range(w.bodies.moving):
+        mended[i] = 0
+    pairs.looked_at = count
+    call(w.units.narrow, (w.units.workspace,))
 
 
 @kernel

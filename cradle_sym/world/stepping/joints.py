@@ -9,7 +9,8 @@ a joint exactly, however long its arms.
 from math import inf, sqrt
 
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.world.stepping.motion import get_turn, linear_of, rotated, spin_of, turned
+from cradle_sym.world.formulas import to_world
+from cradle_sym.world.stepping.motion import get_turn, linear_of, spin_of, turned
 from cradle_sym.world.stepping.rows import arm_to, body_row, product, rate
 from cradle_sym.world.vectors import (
     STILL,
@@ -46,8 +47,8 @@ def _frame(w: Workspace, i: int, joint: int, at: int, span: float) -> Frame:
     spin, moments = spin_of(w, i, bodies.velocity[i]), get(bodies.moments[i], 0)
     q = turned(get_turn(bodies.turn[i]), spin, moments, span)[0]
     centre = along(get(bodies.position[i], 0), span, linear_of(w, i, bodies.velocity[i]))
-    x, y = rotated(q, get(own, at)), rotated(q, get(own, at + 3))
-    return x, y, cross(x, y), add(centre, rotated(q, get(own, at + 9)))
+    x, y = to_world(q, get(own, at)), to_world(q, get(own, at + 3))
+    return x, y, cross(x, y), add(centre, to_world(q, get(own, at + 9)))
 
 
 @kernel
@@ -134,17 +135,20 @@ def aim_joints(w: Workspace, island: int, span: float) -> float:
 
 @kernel
 def find_wrench(w: Workspace, joint: int) -> None:
-    """The force on the second body, and the torque about the anchor."""
-    joints, b, total, own = w.joints, w.joints.second[joint], STILL, 0
+    """From the second kick: the force on the second body, and the torque about the anchor."""
+    joints, b, total, row = w.joints, w.joints.second[joint], STILL, w.joints.row[joint]
+    # The impulse of a short kick is mostly error, so it changes the wrench only by its share.
+    span = max(w.departure.span[b], w.settings.step / 16)
     for k in range(6):
         if joints.locks[joint] >> k & 1:
-            row = w.rows.jacobian[joints.row[joint] + own]
-            total, own = along_six(total, joints.force[joint][own], get_six(row, 6)), own + 1
+            force = 2.0 * w.rows.impulse[row][0] / span
+            total, row = along_six(total, force, get_six(w.rows.jacobian[row], 6)), row + 1
     s, axes = w.bodies.scale[b], w.bodies.axes[b]
-    force = scaled(total[:3], 1.0 / s[0])
+    pull = scaled(total[:3], 1.0 / s[0])
     torque = out_of(axes, (total[3] / s[1], total[4] / s[2], total[5] / s[3]))
     arm = out_of(axes, get(joints.frames[joint], 21))
-    put_six(joints.wrench[joint], 0, force + sub(torque, cross(arm, force)))
+    kept, wrench = 1.0 - w.departure.span[b] / span, joints.wrench[joint]
+    put_six(wrench, 0, along_six(pull + sub(torque, cross(arm, pull)), kept, get_six(wrench, 0)))
 
 
 @kernel

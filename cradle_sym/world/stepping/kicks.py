@@ -3,12 +3,11 @@
 from math import sqrt
 
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.runtime.structs import Floats
 from cradle_sym.world.formulas import least_speed
 from cradle_sym.world.stepping.islands import CALM
 from cradle_sym.world.stepping.joints import aim_joints, choose, choose_joints, find_wrench
 from cradle_sym.world.stepping.logs import log_impact, note_unlocated, now
-from cradle_sym.world.stepping.motion import linear_of, spin_of
+from cradle_sym.world.stepping.motion import extent
 from cradle_sym.world.stepping.problems import note_residual, run_solver
 from cradle_sym.world.stepping.rows import TOUCH, mover_of, rate, size_of, touches, work_of
 from cradle_sym.world.stepping.timing import is_located, slowest_impact
@@ -22,7 +21,6 @@ from cradle_sym.world.vectors import (
     dot_six,
     get,
     get_six,
-    norm,
     put,
     put_six,
     scaled,
@@ -247,16 +245,10 @@ def _observe(w: Workspace, i: int, landed: bool) -> None:
             trend[axis] *= not landed
     # A pile jitters faster than it creeps, so what counts is how far a body gets.
     wander = bodies.wander[i]
-    way = along_six(get_six(bodies.shift[i], 0), span, get_six(w.departure.drift[i], 0))
+    way = along_six(get_six(w.departure.shift[i], 0), span, get_six(w.departure.drift[i], 0))
     put_six(wander, 0, along_six(get_six(wander, 0), 1.0, way))
     creep = min(AT_REST * size + QUIET * bodies.noise[i], RESTLESS * size)
     bodies.still[i] += span
-    if _extent(w, i, wander) > creep * CALM or _extent(w, i, bodies.velocity[i]) > RESTLESS * size:
+    if extent(w, i, wander) > creep * CALM or extent(w, i, bodies.velocity[i]) > RESTLESS * size:
         bodies.still[i] = 0.0
         put_six(wander, 0, STILL)
-
-
-@kernel
-def _extent(w: Workspace, i: int, motion: Floats) -> float:
-    """The most that a scaled velocity or displacement means for any point of a body."""
-    return norm(linear_of(w, i, motion)) + w.shapes.outer[i] * norm(spin_of(w, i, motion))

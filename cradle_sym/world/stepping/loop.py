@@ -16,8 +16,9 @@ from cradle_sym.world.stepping.islands import is_awake, sleep_if_calm
 from cradle_sym.world.stepping.joints import choose_joints
 from cradle_sym.world.stepping.kicks import second_kick
 from cradle_sym.world.stepping.logs import log_forces, prolong_spells
-from cradle_sym.world.stepping.motion import bound, load, orient
+from cradle_sym.world.stepping.motion import bound, extent, load, orient
 from cradle_sym.world.stepping.output import sample
+from cradle_sym.world.stepping.overlaps import mend, note_gaps
 from cradle_sym.world.stepping.queue import reorder, soonest, start_queue
 from cradle_sym.world.stepping.rows import rate
 from cradle_sym.world.stepping.timing import next_span
@@ -33,6 +34,7 @@ from cradle_sym.world.workspace import (
     Workspace,
 )
 
+ROUNDING = 1e-12  # of a body's speed
 EFFORT_PER_CALL = 1_000_000  # some hundredths of a second; Ctrl-C acts between calls
 
 
@@ -78,7 +80,14 @@ def _begin_step(w: Workspace) -> None:
         _check_start(w)
     if w.status != RUNNING:
         return
+    again = False
     for island in range(islands.count):
+        again |= mend(w, island)
+    clock.mends = clock.mends + 1 if again else 0
+    if again:
+        return
+    for island in range(islands.count):
+        note_gaps(w, island)
         second_kick(w, island)
     for i in range(w.bodies.moving):
         sample(w, i)
@@ -113,6 +122,10 @@ def _cut(w: Workspace) -> None:
     searching = look_at_island(w, island) if w.status == RUNNING else 0
     if w.status != RUNNING:
         return
+    clock.mends = clock.mends + 1 if mend(w, island) else 0
+    if clock.mends:
+        return
+    note_gaps(w, island)
     second_kick(w, island)
     for k in range(islands.first_body[island], islands.first_body[island + 1]):
         sample(w, islands.bodies[k])
@@ -168,10 +181,12 @@ def _check_start(w: Workspace) -> None:
                 w.status, record.culprit = OVERLAPPING, row
                 return
         choose_joints(w, island)
-        speed = 0.0
+        speed, pace = 0.0, 0.0
         for k in range(w.solver.count):
-            speed = max(speed, abs(rate(w, w.solver.chosen[k], 0, w.bodies.velocity)))
-        if speed:
-            collide(w, speed, 0.0)
+            row = w.solver.chosen[k]
+            speed = max(speed, abs(rate(w, row, 0, w.bodies.velocity)))
+            pace = max(pace, extent(w, rows.second[row], w.bodies.velocity[rows.second[row]]))
+        if speed > ROUNDING * pace:
+            collide(w, max(speed, pace), 0.0)
     for i in range(w.bodies.moving):
         record.start_loss += w.bodies.ledger[i][IMPACTS]

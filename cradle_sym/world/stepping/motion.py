@@ -4,6 +4,7 @@ from math import ceil, sqrt, tan
 
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
+from cradle_sym.world.calls import Quaternion
 from cradle_sym.world.formulas import acceleration, angular_acceleration, quaternion_rate, to_world
 from cradle_sym.world.vectors import (
     ZERO,
@@ -23,9 +24,8 @@ from cradle_sym.world.vectors import (
     times,
     unit,
 )
-from cradle_sym.world.workspace import CYLINDER, SPHERE, Workspace
+from cradle_sym.world.workspace import CYLINDER, SOLVER, SPHERE, Workspace
 
-Quaternion = tuple[float, float, float, float]
 WIDEST_TURN = 0.25  # radians in one use of the midpoint rule
 MOST_TURNING = 10_000.0  # radians in a step
 PAD, SLACK = 0.02, 0.15  # of the inner radius: in which points are kept, and room in a box
@@ -37,14 +37,9 @@ def get_turn(row: Floats) -> Quaternion:
 
 
 @kernel
-def rotated(q: Quaternion, a: Vector) -> Vector:
-    return to_world(q[0], q[1], q[2], q[3], a[0], a[1], a[2])
-
-
-@kernel
 def nudged(q: Quaternion, angle: Vector) -> Quaternion:
     """Turned by a small angle in the body's axes. This is Cayley's map."""
-    w, x, y, z = quaternion_rate(q[0], q[1], q[2], q[3], angle[0], angle[1], angle[2])
+    w, x, y, z = quaternion_rate(q, angle)
     w, x, y, z = q[0] + w, q[1] + x, q[2] + y, q[3] + z
     s = 1.0 / sqrt(w * w + x * x + y * y + z * z)
     return s * w, s * x, s * y, s * z
@@ -62,18 +57,12 @@ def turned(q: Quaternion, spin: Vector, moments: Vector, span: float) -> tuple[Q
     for _ in range(parts):
         middle = spin
         for _ in range(40):
-            rate = _spin_rate(middle, ZERO, moments)
+            rate = angular_acceleration(middle, ZERO, moments)
             last, middle = middle, along(spin, 0.5 * h, rate)
             if dot(sub(middle, last), sub(middle, last)) <= 1e-31 * dot(spin, spin):
                 break
         q, spin = nudged(q, scaled(middle, h)), along(spin, h, rate)
     return q, spin
-
-
-@kernel
-def _spin_rate(w: Vector, t: Vector, moments: Vector) -> Vector:
-    x, y, z = moments
-    return angular_acceleration(w[0], w[1], w[2], t[0], t[1], t[2], x, y, z)
 
 
 @kernel
@@ -87,6 +76,12 @@ def spin_of(w: Workspace, i: int, scaled_velocity: Floats) -> Vector:
 
 
 @kernel
+def extent(w: Workspace, i: int, motion: Floats) -> float:
+    """The most that a scaled velocity or displacement means for any point of a body."""
+    return norm(linear_of(w, i, motion)) + w.shapes.outer[i] * norm(spin_of(w, i, motion))
+
+
+@kernel
 def scaled_spin(w: Workspace, i: int, spin: Vector) -> Vector:
     return times(times(spin, get(w.bodies.moments[i], 0)), get(w.bodies.scale[i], 1))
 
@@ -95,14 +90,14 @@ def scaled_spin(w: Workspace, i: int, spin: Vector) -> Vector:
 def orient(w: Workspace, i: int) -> None:
     bodies = w.bodies
     q, axes, mount = get_turn(bodies.turn[i]), bodies.axes[i], get_turn(bodies.mount[i])
-    put(axes, 0, rotated(q, (1.0, 0.0, 0.0)))
-    put(axes, 3, rotated(q, (0.0, 1.0, 0.0)))
-    put(axes, 6, rotated(q, (0.0, 0.0, 1.0)))
+    put(axes, 0, to_world(q, (1.0, 0.0, 0.0)))
+    put(axes, 3, to_world(q, (0.0, 1.0, 0.0)))
+    put(axes, 6, to_world(q, (0.0, 0.0, 1.0)))
     if mount[1] == 0.0 and mount[2] == 0.0 and mount[3] == 0.0:
         copy(axes, bodies.frame[i], 9)
         return
     for k in range(3):
-        axis = rotated(mount, unit(k))
+        axis = to_world(mount, unit(k))
         put(bodies.frame[i], 3 * k, out_of(axes, axis))
 
 
@@ -110,11 +105,27 @@ def orient(w: Workspace, i: int) -> None:
 def load(w: Workspace, i: int) -> None:
     """Find the acceleration that gravity and the loads would give."""
     bodies, loads, m = w.bodies, w.bodies.loads[i], w.bodies.mass[i]
-    x, y, z = add(get(loads, 0), out_of(bodies.frame[i], get(loads, 3)))
-    falling = add(acceleration(x, y, z, m, 0.0), get(w.settings.gravity, 0))
+    force = add(get(loads, 0), out_of(bodies.frame[i], get(loads, 3)))
+    falling = add(acceleration(force, m), get(w.settings.gravity, 0))
     put(bodies.free[i], 0, scaled(falling, 1.0 / bodies.scale[i][0]))
     torque = into(bodies.axes[i], add(get(loads, 6), out_of(bodies.frame[i], get(loads, 9))))
-    put(bodies.free[i], 3, scaled_spin(w, i, _spin_rate(ZERO, torque, get(bodies.moments[i], 0))))
+    put(
+        bodies.free[i],
+        3,
+        scaled_spin(w, i, angular_acceleration(ZERO, torque, get(bodies.moments[i], 0))),
+    )
+
+
+@kernel
+def move(w: Workspace, i: int, way: Vector, q: Quaternion) -> None:
+    """The kicks book gravity's work with the other sign, so only their error is left."""
+    bodies, turn = w.bodies, w.bodies.turn[i]
+    put(bodies.position[i], 0, add(get(bodies.position[i], 0), way))
+    bodies.ledger[i][SOLVER] += bodies.mass[i] * dot(get(w.settings.gravity, 0), way)
+    turn[0], turn[1], turn[2], turn[3] = q
+    orient(w, i)
+    if bodies.loaded[i]:
+        load(w, i)
 
 
 @kernel

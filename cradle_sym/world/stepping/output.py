@@ -125,7 +125,7 @@ def _interpolate(w: Workspace, i: int, share: float) -> None:
     position, turn = get(bodies.position[i], 0), get_turn(bodies.turn[i])
     z, state = get_six(bodies.velocity[i], 0), departure.sampled[i]
     if share < 1.0:
-        drift, shift, moments = departure.drift[i], bodies.shift[i], get(bodies.moments[i], 0)
+        drift, shift, moments = departure.drift[i], departure.shift[i], get(bodies.moments[i], 0)
         turn, spin = get_turn(departure.turn[i]), spin_of(w, i, drift)
         arriving = get(drift, 0) + scaled_spin(w, i, turned(turn, spin, moments, span)[1])
         early = along_six(get_six(drift, 0), -1.0, get_six(departure.velocity[i], 0))

@@ -7,6 +7,7 @@ from cradle_sym.runtime.linking import kernel
 from cradle_sym.world.workspace import Workspace
 
 EFFORT = 2_400  # rows times sweeps for each of `iterations`, which the islands share
+FEW = 16  # rows: such a problem gets its sweeps whatever else is in the world
 MOST_SWEEPS = 300  # for each of `iterations`
 PATIENCE, ROUGH = 6, 1e-6  # after so many times `iterations`, this tolerance will do
 COLD_STEPS, COLD = 3, 12  # the first steps have no forces to start from, and get more sweeps
@@ -23,7 +24,8 @@ def run_solver(w: Workspace, speed: float, tolerance: float, share: float, warm:
     solver.residual = 0.0
     if not solver.count:
         return
-    fair = min(max(1.0, EFFORT / sqrt(solver.count * max(solver.count, w.clock.rows))), MOST_SWEEPS)
+    rows = max(solver.count, w.clock.rows if solver.count > FEW else 0)
+    fair = min(max(1.0, EFFORT / sqrt(solver.count * rows)), MOST_SWEEPS)
     fair *= COLD if w.clock.steps < COLD_STEPS else 1
     solver.sweeps = max(2, int(share * fair * w.settings.iterations))
     solver.tolerance, solver.warm = tolerance * speed, warm

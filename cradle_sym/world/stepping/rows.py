@@ -2,7 +2,7 @@
 
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats, Table
-from cradle_sym.world.formulas import contact_row, impulse_work
+from cradle_sym.world.formulas import contact_row
 from cradle_sym.world.vectors import (
     STILL,
     Six,
@@ -28,8 +28,7 @@ def body_row(w: Workspace, i: int, direction: Vector, arm: Vector) -> Six:
     """The arm is in the principal axes."""
     if i >= w.bodies.moving:
         return STILL
-    (nx, ny, nz), (kx, ky, kz), s = direction, into(w.bodies.axes[i], direction), w.bodies.scale[i]
-    return contact_row(nx, ny, nz, kx, ky, kz, arm[0], arm[1], arm[2], s[0], s[1], s[2], s[3])
+    return contact_row(direction, into(w.bodies.axes[i], direction), arm, w.bodies.scale[i])
 
 
 @kernel
@@ -68,7 +67,6 @@ def add_contact_rows(w: Workspace, pair: int, row: int) -> int:
         put(rows.tangents[row], 3, directions[2])
         rows.normal_mass[row] = 1.0 / product(j, 0, j, 0)
         rows.tangent_mass[row] = 1.0 / max(product(j, 12, j, 12), product(j, 24, j, 24))
-        w.record.min_gap = min(w.record.min_gap, manifolds.gap[point])
         row += 1
     return row
 
@@ -83,13 +81,8 @@ def rate(w: Workspace, row: int, axis: int, velocity: Table) -> float:
 
 @kernel
 def work_of(w: Workspace, row: int) -> tuple[float, float, float]:
-    """The work of a row's push and of its friction since `previous`, and its speed then."""
-    impulse, before, after = w.rows.impulse[row], w.bodies.previous, w.bodies.velocity
-    speed, rubbing = rate(w, row, 0, before), 0.0
-    for axis in range(1, 3 if w.rows.friction[row] > 0.0 else 1):
-        slip = rate(w, row, axis, before)
-        rubbing += impulse_work(impulse[axis], slip, rate(w, row, axis, after))
-    return impulse_work(impulse[0], speed, rate(w, row, 0, after)), rubbing, speed
+    """Of its latest solve: the work of the push and of friction, and the speed at `previous`."""
+    return get(w.rows.impulse[row], 4)
 
 
 @kernel
