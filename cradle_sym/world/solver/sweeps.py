@@ -31,7 +31,7 @@ from cradle_sym.world.solver.batches import (
     six,
     three,
 )
-from cradle_sym.world.solver.direct import leap, plan
+from cradle_sym.world.solver.direct import is_settled, leap, plan
 from cradle_sym.world.solver.lanes import (
     Lanes,
     any_above,
@@ -45,7 +45,8 @@ from cradle_sym.world.vectors import add, along_six, dot, dot_six, get_six, put_
 from cradle_sym.world.workspace import Solver, Workspace
 
 FIRST_LEAP, LATER = 3, 3  # the sweep of the first direct step, and how many times later the next
-DEAREST = 12  # times the effort of the sweeps so far
+CHEAP = 48  # sweeps
+ROUGHLY, EXACTLY = 1e-2, 1e-12
 CREDIT, REPAID = 2_000_000, 8  # of effort; one part in so many of all sweeps repays it
 BEFORE, WAY, PREVIOUS = 8, 16, 24  # columns of `search`
 
@@ -66,27 +67,27 @@ def solve_rows(w: Workspace) -> None:
         beta, last = change / last if change < last else 0.0, change
         if sweep == leap_at:
             effort, leap_at = effort or plan(solver), LATER * sweep
-            if _affords(solver, effort, sweep):
-                w.clock.effort += effort
-                beta, last = (0.0, 0.0) if leap(w) else (beta, last)
+            if effort and _leaps(w, effort, solver.sweeps - sweep):
+                beta, last = 0.0, 0.0
         _extrapolate(solver, beta)
     solver.debt = max(solver.debt - sweep * solver.count // REPAID, 0)
     _unpack(w, velocity)
 
 
 @kernel
-def _affords(solver: Solver, effort: int, sweep: int) -> bool:
-    """A dear step waits for more sweeps, since one with the wrong rows shakes a stack.
+def _leaps(w: Workspace, effort: int, sweeps_left: int) -> bool:
+    """A step with the wrong rows shakes a stack, which only a cheap step can soon put right.
 
-    A large stack may borrow: once it is solved exactly, it needs few sweeps for a long time.
+    A dear one is taken on credit: a stack that is solved exactly needs few sweeps for a long time.
     """
-    if effort > DEAREST * sweep * solver.count:
-        return False
-    if effort > (solver.sweeps - sweep) * solver.count:
-        if solver.displaces or solver.debt + effort > CREDIT:
+    solver = w.solver
+    cheap = effort <= min(CHEAP, sweeps_left) * solver.count
+    if not cheap:
+        if solver.displaces or solver.debt + effort > CREDIT or not is_settled(w):
             return False
         solver.debt += effort
-    return effort > 0
+    w.clock.effort += effort
+    return leap(w, ROUGHLY if cheap else EXACTLY)
 
 
 @kernel
