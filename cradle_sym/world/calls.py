@@ -1,11 +1,14 @@
 """How the engine calls each generated formula. `formulas.py` links and compiles these."""
 
-from cradle_sym.formulas.calls import Formulas
-from cradle_sym.runtime.structs import Floats
+from __future__ import annotations
 
-Vector = tuple[float, float, float]
-Quaternion = tuple[float, float, float, float]
-Six = tuple[float, float, float, float, float, float]
+from typing import TYPE_CHECKING
+
+from cradle_sym.formulas.calls import Formulas
+
+if TYPE_CHECKING:
+    from cradle_sym.runtime.structs import Floats
+    from cradle_sym.world.vectors import Quaternion, Six, Vector
 
 rigid = Formulas(
     "rigid_motion",

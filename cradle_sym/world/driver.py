@@ -1,6 +1,6 @@
 """Runs an assembly on the compiled engine, and gives it room as it needs more."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import prod
 
 import numpy as np
@@ -16,6 +16,7 @@ from cradle_sym.world.workspace import (
     BATCH_INTEGERS,
     BATCH_NUMBERS,
     CROWDED,
+    DEEP,
     FINISHED,
     FORCE_ROOM,
     OVERLAPPING,
@@ -47,10 +48,8 @@ def solve(model: M, task: Assembly, schedule: Schedule) -> SteppedRun[M]:
             progress.show(min(w.clock.steps * w.settings.step, schedule.times[-1]))
     if w.status == OVERLAPPING:
         row = w.record.culprit
-        first, second = (task.names[side[row]] for side in (w.rows.first, w.rows.second))
-        raise InputError(
-            f"{first} and {second} overlap by {-w.manifolds.gap[w.rows.point[row]]:.3g} m at the "
-            "start. Move them apart: a position is that of the centre of mass."
+        raise _overlap(
+            task, w.rows.first[row], w.rows.second[row], w.manifolds.gap[w.rows.point[row]]
         )
     run = collect_run(model, task, schedule, w, np.vstack(forces))
     if w.status != FINISHED:
@@ -62,6 +61,28 @@ def solve(model: M, task: Assembly, schedule: Schedule) -> SteppedRun[M]:
             )
         raise SimulationError(f"the run stopped at t = {run.t[-1]:.9g} s: {reason}.", run)
     return run
+
+
+def refuse_overlaps(task: Assembly, pairs: Iterable[tuple[int, int]]) -> None:
+    """By the narrow phase as plain Python, which is quick enough for a few pairs."""
+    from cradle_sym.world.narrow.patches import find_patch
+    from cradle_sym.world.stepping.motion import orient
+
+    w, inner = workspace_for(task, Schedule(0.0, np.zeros(1), 0.0))[0], task.shapes["inner"]
+    for a, b in pairs:
+        orient(w, a)
+        orient(w, b)
+        find_patch(w, a, b, 0.0)
+        gap = w.patch.points[: w.patch.count, 3].min(initial=0.0)
+        if gap < -DEEP * min(inner[a], inner[b if b < w.bodies.moving else a]):
+            raise _overlap(task, a, b, gap)
+
+
+def _overlap(task: Assembly, a: int, b: int, gap: float) -> InputError:
+    return InputError(
+        f"{task.names[a]} and {task.names[b]} overlap by {-gap:.3g} m at the start. "
+        "Move them apart: a position is that of the centre of mass."
+    )
 
 
 def workspace_for(task: Assembly, schedule: Schedule) -> tuple[Workspace, Sizes]:

@@ -4,8 +4,10 @@ from math import sqrt
 
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
-from cradle_sym.world.calls import Six, Vector
 
+Vector = tuple[float, float, float]
+Quaternion = tuple[float, float, float, float]
+Six = tuple[float, float, float, float, float, float]
 ZERO = (0.0, 0.0, 0.0)
 STILL = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 

@@ -26,7 +26,7 @@ POINTS = 4  # of a manifold
 BILATERAL = -1.0  # as the friction of a row
 FORCE_ROOM = 4096  # entries in the log of forces, after which Python empties it
 BATCH_NUMBERS, BATCH_INTEGERS = 208, 22  # of four rows in the solver
-SKYLINE = 400_000  # numbers in the matrix of a direct step
+SKYLINE = 40_000  # numbers in the matrix of a direct step
 DEEP = 0.25  # of the inner radius: a start that overlaps more is refused
 MOST_CUTS = 4096  # of an island's step
 MOST_VERTICES = 128  # of an expanding polytope
@@ -270,6 +270,8 @@ class Solver(Struct):
     tolerance: float
     patience: int  # after so many sweeps the rough tolerance will do
     rough: float
+    overtime: int  # it may go on to so many sweeps
+    tolerable: float  # while the residual is greater
     warm: int  # the impulses have yet to be applied
     displaces: int  # it works on `shift`, without friction
     residual: float
@@ -285,7 +287,6 @@ class Solver(Struct):
     lowest: Ints = scratch("nodes")  # the first with which it shares a row
     start: Ints = scratch("nodes")  # of its rows of the matrix
     skyline: Floats = scratch(SKYLINE)
-    debt: int  # for direct steps that cost more than a solve's sweeps
     batch_count: int
     batches: Table
     layout: Ints

@@ -18,7 +18,7 @@ from cradle_sym.world.workspace import BILATERAL, SKYLINE, Solver, Workspace
 FIRST = 2  # the first body's row of `search`
 LOOSE = 1e-12  # added to the diagonal, for the motions that no row holds
 WITHIN = 1.0 - 1e-9  # of the cone's radius, squared: such a point sticks
-NEAR = 1e3  # times the rough tolerance: a row whose gap allows no more speed is in doubt
+OUTSIDE = 0.01  # of the step, squared: one that leaves the cones by more had the wrong rows
 ROW_EFFORT, BLOCK_EFFORT = 12, 8
 
 
@@ -75,18 +75,6 @@ def _held_axes(w: Workspace, row: int, impulse: Floats) -> int:
         return int(friction == BILATERAL)
     rubbing = impulse[LANES] ** 2 + impulse[2 * LANES] ** 2
     return 3 if rubbing < WITHIN * (friction * impulse[0]) ** 2 and not w.solver.displaces else 1
-
-
-@kernel
-def is_settled(w: Workspace) -> bool:
-    """Whether every point that touches also pushes and sticks."""
-    for index in range(w.solver.batch_count):
-        for k in range(w.solver.layout[INTEGERS * index + FILLED]):
-            row, _, _, impulse = _lane(w, index, k)
-            if _held_axes(w, row, impulse) < (3 if w.rows.friction[row] > 0.0 else 1):
-                if impulse[0] > 0.0 or w.rows.target[row] > -NEAR * w.solver.rough:
-                    return False
-    return True
 
 
 @kernel
@@ -171,7 +159,7 @@ def _change(w: Workspace, row: int, a: int, b: int, axis: int) -> float:
 
 
 @kernel
-def _keeps_to_the_cones(w: Workspace, share: float) -> bool:
+def _keeps_to_the_cones(w: Workspace) -> bool:
     size, outside = 0.0, 0.0
     for index in range(w.solver.batch_count):
         for k in range(w.solver.layout[INTEGERS * index + FILLED]):
@@ -186,21 +174,18 @@ def _keeps_to_the_cones(w: Workspace, share: float) -> bool:
                 beyond = max(beyond, rubbing - friction * (impulse[0] + push))
             size += (push * push + x * x + y * y) / w.rows.normal_mass[row]
             outside += beyond * beyond / w.rows.normal_mass[row]
-    return outside < share * size
+    return outside < OUTSIDE * size
 
 
 @kernel
-def leap(w: Workspace, share: float) -> bool:
-    """It is refused if it leaves the cones by more than a share of its own size, both squared.
-
-    Returns whether it was taken. A sweep must follow, to bring it within them.
-    """
+def leap(w: Workspace) -> bool:
+    """Returns whether the step was taken. A sweep must follow, to bring it within the cones."""
     solver = w.solver
     _assemble(w)
     _factorise(solver)
     _divide(solver)
     _divide(solver)
-    if not _keeps_to_the_cones(w, share):
+    if not _keeps_to_the_cones(w):
         return False
     for index in range(solver.batch_count):
         for k in range(solver.layout[INTEGERS * index + FILLED]):

@@ -96,7 +96,7 @@ def transposed(typer: Any, a: Any, b: Any, c: Any, d: Any) -> Any:
 
     def lower(context: Any, builder: Any, signature: Any, rows: Any) -> Any:
         even, odd = (
-            [_shuffled(builder, *rows[at : at + 2], order) for at in (0, 2)]
+            [_shuffled(builder, rows[at], rows[at + 1], order) for at in (0, 2)]
             for order in ((0, 4, 2, 6), (1, 5, 3, 7))
         )
         halves = (0, 1, 4, 5), (2, 3, 6, 7)

@@ -9,7 +9,7 @@ from math import sqrt
 
 from cradle_sym.runtime.lanes import load, store, zeros
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.runtime.structs import LANES, Table
+from cradle_sym.runtime.structs import LANES, Floats, Table
 from cradle_sym.world.formulas import impulse_work, relaxed_impulse
 from cradle_sym.world.solver.batches import (
     CHANGE,
@@ -31,7 +31,7 @@ from cradle_sym.world.solver.batches import (
     six,
     three,
 )
-from cradle_sym.world.solver.direct import is_settled, leap, plan
+from cradle_sym.world.solver.direct import leap, plan
 from cradle_sym.world.solver.lanes import (
     Lanes,
     any_above,
@@ -45,9 +45,7 @@ from cradle_sym.world.vectors import add, along_six, dot, dot_six, get_six, put_
 from cradle_sym.world.workspace import Solver, Workspace
 
 FIRST_LEAP, LATER = 3, 3  # the sweep of the first direct step, and how many times later the next
-CHEAP = 48  # sweeps
-ROUGHLY, EXACTLY = 1e-2, 1e-12
-CREDIT, REPAID = 2_000_000, 8  # of effort; one part in so many of all sweeps repays it
+DEAREST = 48  # sweeps. One with the wrong rows shakes a stack, so it must be cheap to repeat.
 BEFORE, WAY, PREVIOUS = 8, 16, 24  # columns of `search`
 
 
@@ -58,36 +56,21 @@ def solve_rows(w: Workspace) -> None:
     arrange(w, velocity)
     _begin(solver)
     effort, leap_at = 0, FIRST_LEAP
-    for sweep in range(1, solver.sweeps + 1):
+    for sweep in range(1, solver.overtime + 1):
         change = _sweep(solver, beta)
         w.clock.effort += solver.count
         enough = solver.tolerance if sweep < solver.patience else solver.rough
-        if solver.residual <= enough or sweep == solver.sweeps:
+        enough = enough if sweep < solver.sweeps else solver.tolerable
+        if solver.residual <= enough or sweep == solver.overtime:
             break
         beta, last = change / last if change < last else 0.0, change
         if sweep == leap_at:
             effort, leap_at = effort or plan(solver), LATER * sweep
-            if effort and _leaps(w, effort, solver.sweeps - sweep):
-                beta, last = 0.0, 0.0
+            if 0 < effort <= min(DEAREST, solver.sweeps - sweep) * solver.count:
+                w.clock.effort += effort
+                beta, last = (0.0, 0.0) if leap(w) else (beta, last)
         _extrapolate(solver, beta)
-    solver.debt = max(solver.debt - sweep * solver.count // REPAID, 0)
     _unpack(w, velocity)
-
-
-@kernel
-def _leaps(w: Workspace, effort: int, sweeps_left: int) -> bool:
-    """A step with the wrong rows shakes a stack, which only a cheap step can soon put right.
-
-    A dear one is taken on credit: a stack that is solved exactly needs few sweeps for a long time.
-    """
-    solver = w.solver
-    cheap = effort <= min(CHEAP, sweeps_left) * solver.count
-    if not cheap:
-        if solver.displaces or solver.debt + effort > CREDIT or not is_settled(w):
-            return False
-        solver.debt += effort
-    w.clock.effort += effort
-    return leap(w, ROUGHLY if cheap else EXACTLY)
 
 
 @kernel
@@ -105,7 +88,7 @@ def _begin(solver: Solver) -> None:
 
 
 @kernel
-def _rate(batch: Lanes, axis: int, a: Lanes, b: Lanes) -> Lanes:
+def _rate(batch: Floats, axis: int, a: Lanes, b: Lanes) -> Lanes:
     return dot_six(six(batch, 12 * axis), a) + dot_six(six(batch, 12 * axis + 6), b)
 
 

@@ -4,10 +4,10 @@ from math import ceil, sqrt, tan
 
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
-from cradle_sym.world.calls import Quaternion
 from cradle_sym.world.formulas import acceleration, angular_acceleration, quaternion_rate, to_world
 from cradle_sym.world.vectors import (
     ZERO,
+    Quaternion,
     Vector,
     add,
     along,
