@@ -1,11 +1,14 @@
 """Time worlds beside Rapier and MuJoCo, each with its error; then broad phases, growth and sleep.
 
 Name some of peers, broad, growth and sleep to run only those. Times are of the processor, in ms
-for each simulated second. A peer that is not installed is left out.
+for each simulated second: the least of a few rounds, in which the rivals take turns. The tables
+are those of docs/world.md. A peer that is not installed is left out.
 """
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from importlib.metadata import version
 from importlib.util import find_spec
 from time import process_time
 from typing import Any, NamedTuple
@@ -18,6 +21,7 @@ from timing import print_machine
 import cradle_sym as cs
 from cradle_sym.quantities import Array
 
+ROUNDS, LONG = 3, 10  # a run of so many seconds is not repeated
 Result = tuple[float, Array]  # seconds, and the last pose of each moving body
 
 
@@ -123,33 +127,68 @@ def mujoco(world: cs.World, duration: float) -> Result:
     return process_time() - start, data.qpos.reshape(-1, 7)
 
 
-def pace(world: cs.World, duration: float) -> str:
-    return f"{1e3 * ours(world, duration)[0] / duration:>10,.0f}"
+def quickest(jobs: Sequence[Callable[[], Result]]) -> list[Result]:
+    best = [job() for job in jobs]
+    for _ in range(ROUNDS - 1):
+        for i, job in enumerate(jobs):
+            if best[i][0] < LONG:
+                best[i] = min(best[i], job(), key=lambda result: result[0])
+    return best
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_head(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print(f"|---|{'--:|' * (len(cells) - 1)}")
+
+
+def paces(results: Sequence[Result], duration: float) -> list[str]:
+    """To two figures, with the least in bold."""
+    times = [1e3 * seconds / duration for seconds, _ in results]
+    texts = [f"{float(f'{time:.2g}'):,g}" for time in times]
+    return [
+        f"**{x}**" if t == min(times) < max(times) else x for t, x in zip(times, texts, strict=True)
+    ]
+
+
+def our_paces(worlds: Iterable[cs.World], duration: float) -> list[str]:
+    return paces(quickest([partial(ours, world, duration) for world in worlds]), duration)
 
 
 def peers() -> None:
-    engines = {"cradle-sym": ours, "rapier3d": rapier, "mujoco": mujoco}
-    engines = {name: run for name, run in engines.items() if run is ours or find_spec(name)}
-    print(f"\n{'time (error in mm)':<20}{''.join(f'{name:>22}' for name in engines)}")
+    engines = {"cradle-sym": ours}
+    for name, package, run in (("Rapier", "rapier3d", rapier), ("MuJoCo", "mujoco", mujoco)):
+        if find_spec(package):
+            engines[f"{name} {version(package).rpartition('.')[0]}"] = run
+    print_head("Awake; the error in mm is in brackets", *engines)
+    heavy, tower = (
+        cubes([(0, 0, 0.5), (0, 0, 1.5)], [1, 1000]),
+        [(0, 0, 0.5 + i) for i in range(20)],
+    )
     for name, world, duration, error in (
-        Scene("1 t on 1 kg", cubes([(0, 0, 0.5), (0, 0, 1.5)], [1, 1000]), 5, moved),
-        Scene("tower of 20", cubes([(0, 0, 0.5 + i) for i in range(20)]), 10, moved),
-        Scene("pyramid of 210", pyramid(), 5, moved),
-        Scene("bin of 1,000", bin_of(10, 10), 3, overlap),
+        Scene("A cube 1,000 times heavier on another", heavy, 5, moved),
+        Scene("Tower of 20 unit cubes", cubes(tower), 10, moved),
+        Scene("Pyramid of 210", pyramid(), 5, moved),
+        Scene("1,000 spheres and cubes fall into a bin", bin_of(10, 10), 3, overlap),
     ):
-        results = (run(world, duration) for run in engines.values())
-        cells = (f"{1e3 * t / duration:,.1f} ({1e3 * error(world, x):.2g})" for t, x in results)
-        print(f"{name:<20}{''.join(f'{cell:>22}' for cell in cells)}", flush=True)
+        results = quickest([partial(run, world, duration) for run in engines.values()])
+        errors = [float(f"{1e3 * error(world, poses):.2g}") for _, poses in results]
+        cells = (f"{t} ({x:g})" for t, x in zip(paces(results, duration), errors, strict=True))
+        print_row(f"{name}, {duration:g} s", *cells)
 
 
 def broad() -> None:
     """Gases of spheres that seldom meet, so that finding the pairs is most of the work."""
     methods, random = ("sweep", "tree", "grid"), np.random.default_rng(0)
-    print(f"\n{'gas':<20}{''.join(f'{name:>10}' for name in methods)}")
+    print_head("A gas of spheres", *(f"`{name}`" for name in methods))
     for name, counts, uneven in (
-        ("1,000 even", (10, 10, 10), False),
-        ("8,000 even", (20, 20, 20), False),
-        ("8,000 uneven", (20, 20, 20), True),
+        ("1,000 alike", (10, 10, 10), False),
+        ("8,000 alike", (20, 20, 20), False),
+        ("8,000, a fifth of them 35 times as wide", (20, 20, 20), True),
         ("8,000 in a line", (8000, 1, 1), False),
     ):
         places = np.argwhere(np.ones(counts)) + random.uniform(-0.1, 0.1, (np.prod(counts), 3))
@@ -159,25 +198,24 @@ def broad() -> None:
             for r, x in zip(np.broadcast_to(radii, len(places)), places, strict=True)
         ]
         worlds = (cs.World(spheres, gravity=0, broad_phase=method) for method in methods)
-        print(f"{name:<20}{''.join(pace(world, 0.25) for world in worlds)}", flush=True)
+        print_row(name, *our_paces(worlds, 0.25))
 
 
 def growth() -> None:
-    print(f"\n{'bin, for 1 s':<20}{'grid':>10}")
-    for side, layers in ((5, 4), (16, 4), (50, 4)):
-        world = bin_of(side, layers).with_parameters(broad_phase="grid")
-        print(f"{len(world.moving):<20,}{pace(world, 1)}", flush=True)
+    print_head("The first second of a bin four layers deep", "`grid`")
+    for side in (5, 16, 50):
+        world = bin_of(side, 4).with_parameters(broad_phase="grid")
+        print_row(f"{len(world.moving):,} bodies", *our_paces([world], 1))
 
 
 def sleep() -> None:
-    print(f"\n{'':<20}{'awake':>10}{'may sleep':>10}")
+    print_head("Sleep", "Awake", "May sleep")
     for name, world, duration in (
-        ("pyramid, 5 s", pyramid(), 5),
-        ("bin of 100, 10 s", bin_of(5, 4), 10),
+        ("Pyramid of 210", pyramid(), 5),
+        ("Bin of 100", bin_of(5, 4), 10),
     ):
-        print(
-            f"{name:<20}{pace(world, duration)}{pace(world.with_parameters(sleep=True), duration)}"
-        )
+        worlds = world, world.with_parameters(sleep=True)
+        print_row(f"{name}, {duration} s", *our_paces(worlds, duration))
 
 
 def main() -> None:

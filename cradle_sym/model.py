@@ -124,6 +124,10 @@ class Model(ABC):
         """The stable equilibrium nearest to some coordinates, if one is known."""
         return None
 
+    def part_parameter(self, name: str) -> Parameter | None:
+        """One of a part, such as `ball.mass`, which `with_parameters` takes beside the schema's."""
+        return None
+
     def start_for(self, changed: Self, q0: Any, v0: Any) -> tuple[Any, Any]:
         """What a start of this model becomes when its parameters change."""
         return q0, v0

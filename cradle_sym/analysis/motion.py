@@ -45,18 +45,19 @@ class Motion:
 
 def motion_of(run: Run, coordinate: int) -> Motion:
     jumps = _jumps(run)
-    return _through(run, coordinate, jumps[jumps["body"] == coordinate // _per_body(run)])
+    own = jumps[jumps["body"] == coordinate // _per_body(run)]
+    return _through(run, coordinate, own, run.model.rates(run.q, run.v))
 
 
 def motions(run: Run) -> Iterator[Motion]:
     """Of each coordinate in turn, without searching the whole log for each."""
     jumps = _jumps(run)
     jumps = jumps[np.argsort(jumps["body"], kind="stable")]
-    bodies = np.ascontiguousarray(jumps["body"])
+    bodies, rates = np.ascontiguousarray(jumps["body"]), run.model.rates(run.q, run.v)
     for coordinate in range(run.q.shape[1]):
         body = coordinate // _per_body(run)
         first, last = np.searchsorted(bodies, [body, body + 1])
-        yield _through(run, coordinate, jumps[first:last])
+        yield _through(run, coordinate, jumps[first:last], rates)
 
 
 def _per_body(run: Run) -> int:
@@ -98,9 +99,9 @@ def _merged(run: Run, t: Array, *pairs: tuple[Array, Array]) -> list[Array]:
     return [np.concatenate((rows[off], more))[order] for rows, more in ((run.t, t), *pairs)]
 
 
-def _through(run: Run, coordinate: int, jumps: NDArray[np.void]) -> Motion:
-    part, (t, q, v), rates = coordinate % _per_body(run), _sides(jumps), run.model.rates
-    speeds = rates(run.q, run.v)[:, coordinate], rates(q, v)[:, part]
+def _through(run: Run, coordinate: int, jumps: NDArray[np.void], rates: Array) -> Motion:
+    part, (t, q, v) = coordinate % _per_body(run), _sides(jumps)
+    speeds = rates[:, coordinate], run.model.rates(q, v)[:, part]
     return Motion(*_merged(run, t, (run.q[:, coordinate], q[:, part]), speeds))
 
 

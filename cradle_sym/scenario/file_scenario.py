@@ -44,7 +44,7 @@ class FileScenario(Scenario[M]):
     def _key_at(self, address: Address) -> Parameter:
         """Under its flag's name, or as `table.key` if another key has taken that."""
         key = self.form.key(address)
-        hidden = self.form.addresses[key.name] != address
+        hidden = self.form.addresses.get(key.name, address) != address
         return replace(key, name=".".join(address)) if hidden else key
 
     def with_keys(self, changes: Mapping[str, Any]) -> Self:

@@ -69,6 +69,7 @@ class Form(Generic[M]):
     repeated: ClassVar[Mapping[str, str]] = {}  # [[tables]], and the first table's key for each
     unlinearised: ClassVar[Mapping[str, Any]] = {}  # keys to set before comparing
     starter: ClassVar[str] = ""  # what a new file holds beside the defaults, as TOML
+    mirrors: tuple[str, ...] = ()  # tables that no file has: their keys are those of [[tables]]
 
     def __init__(self, name: str) -> None:
         self.name = name

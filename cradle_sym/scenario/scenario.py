@@ -132,7 +132,8 @@ class ModelScenario(Scenario[M_co]):
         others: dict[str, Any] = {}
         for key, value in zip(map(self.key, changes), changes.values(), strict=True):
             value = converted(key, value) if isinstance(value, str) else value
-            (own if key.name in self.model.schema else others)[key.name] = value
+            known = key.name.removeprefix("run.") in ARGUMENTS
+            (others if known and key.name not in self.model.schema else own)[key.name] = value
         others = {name.removeprefix("run."): value for name, value in others.items()}
         model = self.model.with_parameters(**own) if own else self.model
         start = self.q0, self.v0
@@ -161,7 +162,7 @@ def parameter_key(model: Model, name: str) -> Parameter:
     table, _, rest = name.partition(".")
     if table == "run" and rest in ARGUMENTS:  # for one that a parameter's name hides
         return replace(ARGUMENTS[rest], name=name if rest in model.schema else rest)
-    if found := keys.get(name) or keys.get(standard(name)):
+    if found := keys.get(name) or keys.get(standard(name)) or model.part_parameter(name):
         return found
     known = [*model.schema, *ARGUMENTS]
     hint = near(name, known) or f" What can be set is {listed(known[:40])}."

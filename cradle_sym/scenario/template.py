@@ -19,6 +19,8 @@ def template(scenario: FileScenario) -> str:
     advice = (f"# {line}" for line in textwrap.wrap(form.advice, 70))
     lines = [f"# {form.title}. Simulate it with `cradle-sym run FILE`.", *advice, ""]
     for table, keys in form.tables.items():
+        if table in form.mirrors:
+            continue
         entries = [f"[{table}]"]
         for name, key in keys.items():
             if name not in form.repeated.values():
@@ -26,9 +28,21 @@ def template(scenario: FileScenario) -> str:
         unused = table in form.optional and table not in named
         lines += [*("# " * unused + entry for entry in entries), ""]
     for table, name in form.repeated.items():
-        for entry in scenario.settings.get((form.name, name), Setting(())).value:
+        for entry in _repeated(scenario, table, name):
             lines += [f"[[{table}]]", *(f"{_key(k)} = {written(x)}" for k, x in entry.items()), ""]
     return "\n".join(lines)
+
+
+def _repeated(scenario: FileScenario, table: str, name: str) -> list[dict[str, Any]]:
+    """The entries of a [[table]], with what flags have set in them."""
+    form, settings = scenario.form, scenario.settings
+    entries = [dict(entry) for entry in settings.get((form.name, name), Setting(())).value]
+    for address, setting in settings.items():
+        changes = form.entries(address, setting.value, settings) if entries and address[1] else {}
+        for (home, *place), value in changes.items():
+            if home == table:
+                entries[int(place[0])][place[1]] = value
+    return [{key: x for key, x in entry.items() if x is not None} for entry in entries]
 
 
 def written(value: Any) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
+from cradle_sym.models.world.assembly import assembly_of, layout_of
 from cradle_sym.schedule import Schedule
 from cradle_sym.world.broad.pairs import update_pairs
 from cradle_sym.world.driver import grown, workspace_for
@@ -16,7 +17,9 @@ COUNT, MOVING = 60, 50
 @pytest.mark.parametrize("method", ["sweep", "tree", "grid"])
 def test_it_finds_just_the_boxes_that_overlap(method, spread):
     world = cs.World([cs.Sphere(1, fixed=i >= MOVING) for i in range(COUNT)], broad_phase=method)
-    w, sizes = workspace_for(world.problem(*world.state()), Schedule(0.0, np.zeros(1), 1e-10))
+    w, sizes = workspace_for(
+        assembly_of(world, layout_of(world), *world.state()), Schedule(0.0, np.zeros(1), 1e-10)
+    )
     random, slots = np.random.default_rng(0), {}
     centres, half = (
         random.uniform(-3, 3, (COUNT, 3)),

@@ -9,7 +9,11 @@ from scipy.spatial.transform import Rotation
 
 import cradle_sym as cs
 from cradle_sym.figures.animation.raster import Raster
+from cradle_sym.lab.controls import changed, controls
+from cradle_sym.lab.drafts import FileDraft
 from cradle_sym.models.polyhedra import hull_of
+from cradle_sym.scenario.loader import new_scenario
+from cradle_sym.scenario.template import template
 from cradle_sym.world import linkage
 
 CORNERS = np.array(list(product((-0.5, 0.5), repeat=3)))
@@ -138,3 +142,73 @@ def test_a_small_solid_shows_in_front_of_a_large_one_and_not_behind_it():
     raster.add(2, 5.0, np.array([10.0, 40, 30]), np.eye(3))
     areas = np.bincount(raster.solid.ravel() + 1, minlength=4)[1:]
     assert areas == pytest.approx([np.pi * 25, 1600 - np.pi * 25, 0], rel=0.15)
+
+
+STACK = """\
+[world]
+[[body]]
+shape = "plane"
+[[body]]
+shape = "box"
+name = "Brick"
+size = [0.2, 0.2, 0.1]
+density = 500
+position = [0, 0, 0.1]
+repeat = [1, 1, 3]
+[[body]]
+shape = "sphere"
+radius = 0.1
+position = [1, 0, 1]
+"""
+
+
+def test_a_key_reaches_all_the_copies_of_an_entry_or_one_of_them(tmp_path):
+    changes = {"Brick.size": "20 cm,20 cm,20 cm", "Brick.mass": 2.0, "Brick2.mass": "3000 g"}
+    changes |= {"sphere5.vx": "36 km/h", "sphere5.omega_z": 2.0, "plane1.friction": 0.1}
+    scenario = load(tmp_path, STACK).with_keys(changes)
+    assert [body.mass for body in scenario.model.bodies[1:4]] == [2, 3, 2]
+    assert scenario.q0[2::7] == pytest.approx([0.1, 0.3, 0.5, 1])
+    assert scenario.v0[-6:] == pytest.approx([10, 0, 0, 0, 0, 2])
+    assert scenario.model.bodies[0].friction == 0.1
+    assert scenario.with_keys({"friction": 0.2}).model.bodies == scenario.model.bodies
+    assert (scenario.key("Brick2.z").name, scenario.key("Brick2.z").unit) == ("Brick2.z", "m")
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"Brik.mass": 1}, "no body of that name. Did you mean Brick"),
+        ({"Brick.radius": 1}, "a box has no 'radius'"),
+        ({"plane1.x": 1}, "a plane has no 'x'"),
+        ({"sphere5.radius": -1}, "radius is -1 m"),
+        ({"Brick.mass": 1, "Brick.density": 1}, "Keep one"),
+        ({"sphere5.z": 0}, "sphere 'sphere5' and plane 'plane1' overlap by 0.1 m"),
+        ({"Brick2.z": 0.12}, "box 'Brick1' and box 'Brick2' overlap by 0.08 m"),
+    ],
+)
+def test_a_mistake_in_the_key_of_a_body_is_refused_before_any_run(tmp_path, changes, words):
+    with pytest.raises(cs.InputError, match=words):
+        load(tmp_path, STACK).with_keys(changes)
+
+
+def test_a_changed_body_keeps_the_rest_of_the_start():
+    world = cs.World([BALL, cs.Sphere(0.1, position=[1, 0, 0])])
+    q, v = world.state()
+    q[1], v[6] = 5, 7
+    other = world.with_parameters(**{"ball.z": 2, "ball.radius": 0.2})
+    q, v = world.start_for(other, q, v)
+    assert (other.bodies[0].radius, *q[:3], v[6]) == (0.2, 0, 5, 2, 7)
+
+
+def test_a_new_file_has_what_flags_set_in_a_body(tmp_path):
+    text = template(new_scenario("world", {"ball.mass": "2", "ball.vz": "1"}))
+    ball = load(tmp_path, text).model.bodies[-1]
+    assert (ball.mass, ball.given["velocity"]) == (2, (3, 0, 1))
+
+
+def test_the_lab_has_sliders_for_a_body():
+    groups = {group["table"]: group["controls"] for group in controls(FileDraft(STACK, None))}
+    assert all(one["range"] for one in groups["sphere5"] if one["id"].endswith(("mass", "vx")))
+    text = changed(FileDraft(STACK, None), "Brick.mass", "4")
+    assert "density" not in text
+    assert FileDraft(text, None).scenario.model.bodies[2].mass == 4

@@ -136,3 +136,9 @@ def test_a_runaway_stops_with_the_run_so_far():
     with pytest.raises(cs.SimulationError, match="blows up") as failure:
         run_of(world)
     assert np.isfinite(failure.value.run.q).all()
+
+
+def test_a_deep_overlap_in_a_large_world_is_refused_when_the_run_starts():
+    balls = [cs.Sphere(0.1, position=[min(i, 398.1), 0, 0]) for i in range(400)]
+    with pytest.raises(cs.InputError, match="'sphere399' and sphere 'sphere400' overlap by 0.1 m"):
+        run_of(cs.World(balls))

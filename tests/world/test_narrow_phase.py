@@ -9,6 +9,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 import cradle_sym as cs
+from cradle_sym.models.world.assembly import assembly_of, layout_of
 from cradle_sym.schedule import Schedule
 from cradle_sym.world.driver import workspace_for
 from cradle_sym.world.narrow import patches
@@ -47,7 +48,9 @@ def separation(a, b, n):
 
 def patch(a, b):
     world = cs.World([a, b])
-    w, _ = workspace_for(world.problem(*world.state()), Schedule(0.0, np.zeros(1), 1e-10))
+    w, _ = workspace_for(
+        assembly_of(world, layout_of(world), *world.state()), Schedule(0.0, np.zeros(1), 1e-10)
+    )
     for i in range(2):
         orient(w, i)
     find_patch(w, 0, 1, 10.0)

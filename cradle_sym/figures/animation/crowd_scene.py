@@ -24,6 +24,7 @@ PAINTS = np.array([to_rgb(x) for x in (style.SKY, style.ORANGE, "#3FBF9A", style
 FIXED, SEE_THROUGH = np.array([to_rgb("0.85")]), 0.4
 PIXELS = 200  # to the inch: twice the stage's, which smooths the edges
 STRAYS = 2  # percent of the bodies may leave the view, on each side
+NEAR_STRAY = 1.0  # of the others' range: a stray that goes no farther stays in view
 LARGEST_FIXED = 0.5  # of the moving bodies' range: how far the view widens for a fixed one
 GRID = 10  # lines across a floor
 
@@ -97,9 +98,14 @@ class CrowdScene:
         first, last = poses[0, :, :3] - reach, poses[0, :, :3] + reach
         centres, radius = poses[:, :moving, :3], np.median(np.linalg.norm(reach[:moving], axis=1))
         ends = [first[:moving], last[:moving], *(one.starts[0] for one in self.lines)]
-        ends += [np.percentile(centres.min(axis=0), STRAYS, axis=0, method="higher") - radius]
-        ends += [np.percentile(centres.max(axis=0), 100 - STRAYS, axis=0, method="lower") + radius]
+        least, most = centres.min(axis=0) - radius, centres.max(axis=0) + radius
+        ends += [np.percentile(least, STRAYS, axis=0, method="higher")]
+        ends += [np.percentile(most, 100 - STRAYS, axis=0, method="lower")]
         low, high = np.vstack(ends).min(axis=0), np.vstack(ends).max(axis=0)
+        spare = NEAR_STRAY * (high - low).max()
+        kept = ((least > low - spare) & (most < high + spare)).all(axis=1)
+        low = np.vstack((low, least[kept])).min(axis=0)
+        high = np.vstack((high, most[kept])).max(axis=0)
         slack = LARGEST_FIXED * (high - low).max()
         outer = low - slack, high + slack
         low, high = (

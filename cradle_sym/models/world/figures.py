@@ -1,6 +1,5 @@
 """The figures of a world's run: of a few bodies each by name, and of many their range."""
 
-from functools import partial
 from itertools import cycle
 
 import numpy as np
@@ -9,7 +8,7 @@ from matplotlib.axes import Axes
 from cradle_sym.analysis.motion import leading_coordinate
 from cradle_sym.figures import style
 from cradle_sym.figures.catalogue import Figures
-from cradle_sym.figures.forces import LINES, draw_impulses
+from cradle_sym.figures.forces import LINES
 from cradle_sym.figures.letters import as_text
 from cradle_sym.figures.names import MOST_LINES, Names
 from cradle_sym.figures.runs import (
@@ -81,17 +80,6 @@ def _momenta(run: Run[World], names: Names) -> list[style.Panel]:
     ]
 
 
-def _impulses(run: Run[World], names: Names) -> list[style.Panel]:
-    """A world keeps no record of its lasting forces."""
-
-    def none(axes: Axes) -> None:
-        style.note(axes, names.say("No impacts", "没有碰撞"))
-        style.finish(axes, names.contact_axis("Impulse", "冲量", "N s"))
-        axes.set(xlim=(run.t[0], run.t[-1]), yticks=[])
-
-    return [(partial(draw_impulses, run=run, names=names) if len(run.impacts) else none, 3.0)]
-
-
 class WorldNames(Names[World]):
     def representatives(self) -> list[int]:
         return [leading_coordinate(self.run)]
@@ -108,7 +96,6 @@ class WorldFigures(Figures):
     of_run = OF_A_RUN | {
         "overview": stacked(unless_selected(_places, coordinate_panels), energy_panels),
         "angles": stacked(unless_selected(_places, coordinate_panels)),
-        "forces": stacked(_impulses),
         "velocities": stacked(unless_selected(_speeds, velocity_panels)),
         "momentum": stacked(_momenta),
     }

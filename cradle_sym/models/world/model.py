@@ -14,12 +14,14 @@ from cradle_sym.errors import InputError
 from cradle_sym.model import Coordinate, ModelPair
 from cradle_sym.models import pose
 from cradle_sym.models.rigid_checks import vector
-from cradle_sym.models.world import scenery
+from cradle_sym.models.world import scenery, tuning
 from cradle_sym.models.world.assembly import Layout, assembly_of, layout_of, to_world
 from cradle_sym.models.world.bodies import ZERO, Body
+from cradle_sym.models.world.overlaps import refuse_deep_overlap
 from cradle_sym.models.world.parameters import Setup, unknown_body
 from cradle_sym.quantities import Array, Label
 from cradle_sym.run import Run
+from cradle_sym.schema import Parameter
 from cradle_sym.shapes import Shape
 from cradle_sym.world.task import Assembly
 
@@ -95,7 +97,9 @@ class World(Setup):
         return [self._label(i, label) for i in self.moving for label in pose.VELOCITIES]
 
     def problem(self, q0: Any, v0: Any, start_time: float = 0.0) -> Assembly:
-        return assembly_of(self, self._layout, q0, v0)
+        task = assembly_of(self, self._layout, q0, v0)
+        refuse_deep_overlap(task, self._layout.poses)
+        return task
 
     def topics(self) -> list[str]:
         return ["contact_problem"]
@@ -118,7 +122,35 @@ class World(Setup):
         return 7 * body + axis
 
     def start_for(self, changed: Self, q0: Any, v0: Any) -> tuple[Any, Any]:
-        return (q0, v0) if changed.bodies == self.bodies else changed.state()
+        """What has changed in the bodies' own starts replaces that part of this one."""
+        if changed.bodies == self.bodies:
+            return q0, v0
+        if changed.names != self.names or changed.moving != self.moving:
+            return changed.state()
+        (q, v), (new_q, new_v), start = self.state(), changed.state(), self.problem(q0, v0)
+        moved = (q != new_q).reshape(-1, 7)
+        moved[:, 3:] = moved[:, 3:].any(axis=1, keepdims=True)
+        return np.where(moved.ravel(), new_q, start.q0), np.where(v != new_v, new_v, start.v0)
+
+    def part_parameter(self, name: str) -> Parameter | None:
+        own, dot, key = name.rpartition(".")
+        if dot and own not in self.names:
+            raise InputError(f"{name} names {unknown_body(own, self.names)}")
+        return tuning.parameter_of(own, self.bodies[self._number(own)], key) if dot else None
+
+    def with_parameters(self, **changes: Any) -> Self:
+        """A copy with some parameters changed. A body's is named as in `**{"ball.mass": 2}`."""
+        parts = {name: changes.pop(name) for name in list(changes) if "." in name}
+        world = super().with_parameters(**changes) if changes or not parts else self
+        by_body: dict[int, dict[str, Any]] = {}
+        for name, value in parts.items():
+            world.part_parameter(name)  # which checks it
+            own, _, key = name.rpartition(".")
+            by_body.setdefault(world.names.index(own), {})[key] = value
+        bodies = [
+            tuning.changed(x, by_body[i]) if i in by_body else x for i, x in enumerate(world.bodies)
+        ]
+        return world.with_parameters(bodies=bodies) if parts else world
 
     def identity(self) -> dict[str, Any]:
         bodies = [{"shape": body.shape, **dict(sorted(body.given.items()))} for body in self.bodies]
