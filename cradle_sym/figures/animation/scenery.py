@@ -117,6 +117,7 @@ class _SpaceWriter(_Writer):
                 "dots": np.vstack((shape.pivot, shape.points)).tolist(),
                 "traced": self.places(scene.traced) if shape.shows_axes else None,
                 "trail": space_scene.TRAIL,
+                "longestTrail": float(space_scene.LONGEST_TRAIL * scene.radius),
             }
         if isinstance(shape, Floor):
             middle = (scene.centres.min(axis=0) + scene.centres.max(axis=0)) / 2

@@ -26,7 +26,7 @@ ALONG = np.linspace(0, 1, 48) ** 2  # where a line is tried for being hidden: mo
 CIRCLE = np.column_stack([part(np.linspace(0, 2 * np.pi, 40)) for part in (np.cos, np.sin)])
 FARTHEST = 16  # radii: the view follows a body that travels farther
 GRID = 4  # lines to each side of the middle
-TRAIL = 100  # frames
+TRAIL, LONGEST_TRAIL = 100, 20  # frames, and radii: a fast spin would wrap the body in it
 FOOT = 0.02  # of the figure, kept clear for the scale bar
 
 
@@ -99,7 +99,7 @@ class SpaceScene:
             )
         marked = np.vstack((self.pivot, self.points))
         self.dots.set_data(*seen(marked[~self._hidden(marked, eye)]).T)
-        back = (self.traced[max(0, frame - TRAIL) : frame + 1][::-1] - self.origins[frame]) @ SCREEN
+        back = (self._trail(frame) - self.origins[frame]) @ SCREEN
         self.trail.set_segments(list(np.stack((back[:-1], back[1:]), axis=1)))
         self.strings.set_segments([x for lines in self.lines for x in self._in_sight(lines, frame)])
         self.discs.set_verts([disc for balls in self.balls for disc in self._discs(balls, frame)])
@@ -111,6 +111,15 @@ class SpaceScene:
     def root(self, end: Array) -> Array:
         """Where a stick from the centre to `end` leaves the solid."""
         return min(self._exit(end)[0], 1) * end
+
+    def _trail(self, frame: int) -> Array:
+        """From now backward. It ends where the frames are too far apart to show the curve."""
+        path, centres = (
+            one[max(0, frame - TRAIL) : frame + 1][::-1] for one in (self.traced, self.centres)
+        )
+        steps, swings = (np.linalg.norm(np.diff(x, axis=0), axis=1) for x in (path, path - centres))
+        fits = (steps.cumsum() <= LONGEST_TRAIL * self.radius) & (swings <= self.radius)
+        return path[: 1 + fits.cumprod().sum()]
 
     def _paints(self) -> Array:
         """A face has the colour of its nearest axis, paler on the negative side."""

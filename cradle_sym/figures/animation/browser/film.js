@@ -36,6 +36,7 @@
  * @property {Vector[]} dots
  * @property {Place | null} traced
  * @property {number} trail in frames
+ * @property {number} longestTrail
  */
 /**
  * @typedef {object} Crowd

@@ -9,7 +9,7 @@ import { ofKind } from "./film.js";
 import { drawGrid, shadowOn } from "./floors.js";
 import { COLOURS } from "./pen.js";
 import { drawLines, segments } from "./plane.js";
-import { dot, rotation, scaled } from "./vectors.js";
+import { dot, length, minus, rotation, scaled } from "./vectors.js";
 
 const AXIS_COLOURS = [COLOURS.vermilion, COLOURS.green, COLOURS.blue];
 
@@ -31,6 +31,8 @@ export function drawSolid(pen, solid, shapes, now, step) {
     drawGrid(pen, floor, pen.camera.view.follows ? body.centre : null);
   }
   const lee = body.lee(pen.camera.eye);
+  const path = solid.traced ? now.trail(solid.traced, solid.trail * step) : [];
+  const trail = shortened(path, solid.longestTrail);
 
   /** @param {"inside" | "outside"} part of the lee */
   function drawSurroundings(part) {
@@ -47,7 +49,7 @@ export function drawSolid(pen, solid, shapes, now, step) {
         pen.text("xyz"[i], pen.camera.pixel(place), "#111", "center", "italic 15px");
       }
     }
-    if (solid.traced) pen.trail(now.trail(solid.traced, solid.trail * step), COLOURS.purple, shown);
+    pen.trail(trail, COLOURS.purple, shown);
     for (const lines of ofKind(shapes, "lines")) {
       drawLines(pen, lines, segments(lines, now).flatMap(shown));
     }
@@ -66,4 +68,13 @@ export function drawSolid(pen, solid, shapes, now, step) {
   drawSurroundings("inside");
   body.draw(pen, (face, light) => dimmed(solid.paints[face], 0.8 + 0.2 * light), COLOURS.frame);
   drawSurroundings("outside");
+}
+
+/** @param {Vector[]} path @param {number} longest */
+function shortened(path, longest) {
+  let left = longest;
+  return path.filter((point, i) => {
+    if (i) left -= length(minus(point, path[i - 1]));
+    return left >= 0;
+  });
 }
