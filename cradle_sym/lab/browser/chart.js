@@ -33,10 +33,14 @@ export class Chart {
   /** @type {(x: number) => number} */ #x = (x) => x;
   /** @type {(y: number) => number} */ #y = (y) => y;
   #elapsed = 0;
+  #size = { width: 0, height: 0 }; // asking the element would lay the page out for each plot
 
   /** @param {(elapsed: number) => void} seek */
   constructor(seek) {
-    new ResizeObserver(() => this.#draw()).observe(this.element);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#size = contentRect;
+      this.#draw();
+    }).observe(this.element);
     /** @param {MouseEvent} event */
     const scrub = (event) => {
       const { left, top } = this.element.getBoundingClientRect();
@@ -81,7 +85,7 @@ export class Chart {
   }
 
   #draw() {
-    const { clientWidth: width, clientHeight: height } = this.element;
+    const { width, height } = this.#size;
     const pen = this.#canvas.getContext("2d");
     if (!this.#picture || !width || !pen) return;
     const { series, clock, mark } = this.#picture;

@@ -138,7 +138,7 @@ const MAKERS = {
       const inUse = slid !== "" && Number(slid) === Number(next.value);
       if (next.range && !(inUse && unit.textContent === next.unit)) fit(slider, next.range);
       slider.value = `${next.value}`;
-      unit.textContent = next.unit ?? "";
+      if (unit.textContent !== next.unit) unit.textContent = next.unit ?? "";
     };
     return { element, update };
   },
@@ -146,5 +146,6 @@ const MAKERS = {
 
 /** @param {HTMLInputElement} slider @param {Range} range */
 function fit(slider, { min, max, step }) {
-  Object.assign(slider, { min, max, step });
+  const same = `${[slider.min, slider.max, slider.step]}` === `${[min, max, step]}`;
+  if (!same) Object.assign(slider, { min, max, step });
 }

@@ -117,7 +117,7 @@ export class Page {
   #showRun(good, other) {
     this.#controls.show(good.entry.id, good.run.controls, this.bench.draft.changes);
     this.#plots.show(good.run.curves, other);
-    this.#algebra.show(good);
+    queueMicrotask(() => this.#algebra.show(good)); // last, for it asks for the page's layout
   }
 
   /** @param {Pick<Pose, "film" | "unseen">} pose @param {boolean} refit */

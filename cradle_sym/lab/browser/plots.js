@@ -162,6 +162,7 @@ function named({ t, y }, name, colour, look) {
 function offer(list, options, usual, fresh) {
   const kept = !fresh && options.some(({ value }) => value === list.value);
   const chosen = kept ? list.value : usual;
-  list.replaceChildren(...options);
+  const same = options.every((option, i) => option.isEqualNode(list.options[i] ?? null));
+  if (!same || options.length !== list.length) list.replaceChildren(...options);
   list.value = chosen;
 }
