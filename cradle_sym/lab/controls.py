@@ -24,7 +24,7 @@ SIGNS = {"^2": "²", "^3": "³", "deg": "°"}
 
 
 def controls(draft: Draft) -> list[dict[str, Any]]:
-    """A group for each table that has keys to set."""
+    """A group for each table that has keys to set. That of the kind itself has no name."""
     exhibit, values, groups = exhibit_of(draft.scenario), draft.scenario.model.parameters, []
     for table, keys in draft.tables.items():
         present = table not in draft.optional or any(table == at[0] for at in draft.settings)
@@ -38,7 +38,8 @@ def controls(draft: Draft) -> list[dict[str, Any]]:
             key = draft.scenario.model.schema.get(table, Parameter((table, table)))
             groups.append({"table": table, "title": key.meaning, "on": present, "controls": found})
         elif found:
-            groups.append({"table": table, "controls": found})
+            own = table == draft.scenario.model.kind
+            groups.append({"table": "" if own else table, "controls": found})
     return groups
 
 

@@ -107,6 +107,16 @@ def test_an_optional_table_is_switched():
     assert not FileDraft(enter(with_ball, "ball.", False), None).scenario.model.ball
 
 
+def test_a_body_of_a_world_has_fields_under_its_name():
+    text = "[world]\n[[body]]\nshape = 'sphere'\nname = 'Big ball'\nradius = '5 cm'\ndensity = 800"
+    assert [group["table"] for group in controls(FileDraft(text, None))] == ["", "Big ball", "run"]
+    for name, typed in {"mass": "2", "z": "30 cm", "radius": "0.1"}.items():
+        text = enter(text, f"Big ball.{name}", typed)
+    (ball,) = FileDraft(text, None).scenario.model.bodies
+    assert (ball.mass, ball.radius, tuple(ball.position)) == (2, 0.1, (0, 0, 0.3))
+    assert FileDraft(enter(text, "Big ball.z", ""), None).scenario.q0[2] == 0
+
+
 def test_what_is_typed_cannot_add_a_key():
     text = enter(DESK, "cradle.bob", 'x"\n[drum]\nmass = "3')
     assert tomllib.loads(text).keys() == tomllib.loads(DESK).keys()

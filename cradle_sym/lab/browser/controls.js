@@ -62,7 +62,7 @@ export class Controls {
   /** That of an optional table switches it. @param {Group} group */
   #heading({ table, title, on }) {
     const key = `table.${table}`;
-    const heading = this.#headings.get(table) ?? make("h2", {}, say(knows(key) ? key : "table."));
+    const heading = this.#headings.get(table) ?? make("h2", {}, knows(key) ? say(key) : table);
     this.#headings.set(table, heading);
     if (title && !heading.querySelector("input")) {
       const box = make("input", { type: "checkbox", name: table });

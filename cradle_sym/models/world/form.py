@@ -158,6 +158,8 @@ class WorldForm(Form[World]):
         own, _, key = self.key(address).name.rpartition(".")
         if own in self.by_name:
             entry = self.by_name[own]
+            if isinstance(value, str):  # a component joins a list of bare numbers
+                value = converted(self.key(address), value, commas_part_items=False)
             keywords = tuning.given_for(self.groups[entry].first, key, value)
             return {("body", entry, name): x for name, x in keywords.items()}
         if own:
