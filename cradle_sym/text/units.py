@@ -1,4 +1,4 @@
-"""Numbers written with units. Pint is imported only when a unit needs converting."""
+"""Numbers written with units. Pint is imported only for a unit that is not a common one."""
 
 import math
 import re
@@ -7,6 +7,7 @@ from typing import Any
 
 from cradle_sym.checks import number, shown
 from cradle_sym.errors import InputError
+from cradle_sym.text.common_units import Root, common_root
 
 QUANTITY = re.compile(r"([+-]?)\s*((?:\d+(?:_\d+)*\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)\s*(.*)", re.ASCII)
 # Names with small powers, and no other arithmetic: Pint would evaluate whatever it is given.
@@ -70,10 +71,10 @@ def _factor(written: str, unit: str | None) -> float | None:
 def _in_si(unit: str) -> str:
     """The SI unit of the same kind. Others are left out, so that "2 M" is not taken for molar."""
     root = _root(unit)
-    powers = dict(_registry().Quantity(1.0, root[1]).unit_items()) if root else {}
+    powers = root[1] if root else {}
     if not powers.keys() <= SI.keys() or any(power % 1 for power in powers.values()):
         return ""
-    return " * ".join(f"{SI[name]} ** {power}" for name, power in powers.items())
+    return " * ".join(f"{SI[name]} ** {power:g}" for name, power in powers.items())
 
 
 def _scaled(digits: str, factor: float) -> float:
@@ -87,14 +88,18 @@ def _scaled(digits: str, factor: float) -> float:
 
 
 @cache
-def _root(unit: str) -> tuple[float, Any] | None:
-    """A unit as a factor and root units, or None if Pint does not know it."""
+def _root(unit: str) -> Root | None:
+    """A unit as a factor and root units, or None if it is not known."""
+    return common_root(unit) or pints_root(unit)
+
+
+def pints_root(unit: str) -> Root | None:
     try:
         factor, root = _registry().get_root_units(unit)
         linear = _registry().Quantity(0.0, unit).to_root_units().magnitude == 0  # not dB
     except Exception:  # Pint's parser raises errors of many unrelated kinds
         return None
-    return (factor, root) if linear else None
+    return (factor, dict(_registry().Quantity(1.0, root).unit_items())) if linear else None
 
 
 @cache
