@@ -70,7 +70,6 @@ class Kernels(NamedTuple):
     push: int = 0
     grip: int = 0
     react: int = 0
-    owners: tuple[object, ...] = ()  # keep the code alive
 
 
 class FastRate(NamedTuple):

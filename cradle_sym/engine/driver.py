@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from cradle_sym.engine.failures import failure
+from cradle_sym.engine.machine_code import compiled_engine, compiled_friction
 from cradle_sym.engine.pace import Pace
 from cradle_sym.engine.results import collect_run
 from cradle_sym.engine.workspace import ABANDONED, FINISHED, NONE, RUNNING, Model, Sizes, Workspace
@@ -24,8 +25,6 @@ LOGS = ("impacts", "states", "contacts", "sticking", "events")
 
 def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run[M]:
     """`until_parted` ends the run as soon as no contact overlaps or closes."""
-    from cradle_sym.engine.machine_code import compiled_engine  # imports Numba
-
     advance = compiled_engine()
     w = workspace_for(problem, schedule)
     w.model.until_parted = until_parted
@@ -69,7 +68,6 @@ def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
     )
     w = Workspace.allocate(sizes)
     model, kernels = w.model, problem.kernels()._asdict()
-    del kernels["owners"]
     for name, value in kernels.items():
         setattr(model, name, value)
     for name in SIZES:
@@ -107,9 +105,7 @@ def _describe_further_rows(w: Workspace, problem: Problem) -> None:
     model.gripping = any(friction.contact is not None for friction in frictions)
     model.direction, model.resets, model.halts = np.reshape(problem.events, (-1, 3)).T
     if frictions:
-        from cradle_sym.engine.machine_code import compiled_friction
-
-        model.friction, model.workspace = compiled_friction().address, w.address
+        model.friction, model.workspace = compiled_friction(), w.address
 
 
 def _contact_layout(problem: Problem) -> tuple[Ints, int]:

@@ -1,39 +1,35 @@
-"""Turns the engine and a model's functions into machine code."""
+"""Turns the engine and a model's functions into machine code. Numba is imported only to compile."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from types import FunctionType, ModuleType
-from typing import Any
-
-from numba import cfunc, njit, types
+from types import ModuleType
 
 from cradle_sym.generated import dop853
 from cradle_sym.problem import Kernels
+from cradle_sym.runtime import raising
 from cradle_sym.runtime.cache import build_cached, fingerprint
-from cradle_sym.runtime.linking import OPTIONS, kernel
-from cradle_sym.runtime.scalars import STAND_INS
+from cradle_sym.runtime.llvm import Part, export, link
+from cradle_sym.runtime.tape import Tape
 
 PACKAGE = Path(__file__).parents[1]
 # Only Python runs these. Any other file counts as compiled, so a new one cannot be forgotten.
 NEVER_COMPILED = ("engine/driver.py", "engine/failures.py", "engine/pace.py", "engine/results.py")
 RUNTIME = "runtime/**/*.py"
 OF_THE_ENGINE = ("engine/**/*.py", RUNTIME, "laws.py")
-FRICTION = PACKAGE / "engine" / "friction"
 
-_REAL, _INDEX, _ARRAY = types.float64, types.int64, types.CPointer(types.float64)
-_AT_STATE = (_REAL, _ARRAY, _ARRAY, _ARRAY)  # t, q, v, p
-
-SIGNATURES = {
-    "motion": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY, _ARRAY),
-    "probe": types.void(*_AT_STATE, _INDEX, _INDEX, _ARRAY, _ARRAY, _ARRAY),
-    "row": types.void(*_AT_STATE, _INDEX, _ARRAY, _ARRAY),
-    "mass": types.void(_REAL, _ARRAY, _ARRAY, _INDEX, _INDEX, _ARRAY),
-    "energy": types.void(*_AT_STATE, _ARRAY),
-    "push": types.void(_REAL, _REAL, _ARRAY, _INDEX, _ARRAY),
-    "grip": types.void(*_AT_STATE, _INDEX, _ARRAY),
-    "react": types.void(*_AT_STATE, _INDEX, _ARRAY, _ARRAY),
+# A letter for each argument: r is a real number, i an integer and a an array.
+ARGUMENTS = {
+    "motion": "raaaiiaaaa",
+    "probe": "raaaiiaaa",
+    "row": "raaaiaa",
+    "mass": "raaiia",
+    "energy": "raaaa",
+    "push": "rraia",
+    "grip": "raaaia",
+    "react": "raaaiaa",
 }
+LOOPS = {"table_value": "rra", "table_slope": "rra", "solve_symmetric": "-aia"}  # the result first
 
 
 def source_files(*parts: str) -> list[Path]:
@@ -42,64 +38,86 @@ def source_files(*parts: str) -> list[Path]:
     return [file for file in found if file.relative_to(PACKAGE).as_posix() not in NEVER_COMPILED]
 
 
+def _source(*path: str) -> str:
+    return PACKAGE.joinpath(*path).read_text(encoding="utf-8")
+
+
+def _shared() -> list[bytes]:
+    """What every model's code depends on."""
+    return [file.read_bytes() for file in (Path(__file__), *source_files(RUNTIME))]
+
+
+def _c_functions(
+    source: str, signatures: Mapping[str, str], formulas: dict[str, ModuleType], **options: bool
+) -> Callable[[Path], list[Part]]:
+    def build(path: Path) -> list[Part]:
+        from cradle_sym.runtime.numba_parts import c_function, imported
+
+        module = vars(imported(path, source, formulas))
+        defined = (role for role in signatures if role in module)
+        return [c_function(module[role], signatures[role], **options) for role in defined]
+
+    return build
+
+
 @cache
 def compiled_engine() -> Callable[[int, int], None]:
     """`loop.advance`. It releases the GIL."""
+    source = _source("engine", "loop.py")
 
-    def build(module: ModuleType, stored: bool) -> Callable[[int, int], None]:
-        compiler = njit(types.void(_INDEX, _INDEX), cache=stored, nogil=True, **OPTIONS)
-        return compiler(module.advance)
+    def build(path: Path) -> list[Part]:
+        from cradle_sym.runtime.numba_parts import imported, raising_function
 
-    source = (PACKAGE / "engine" / "loop.py").read_text(encoding="utf-8")
-    called = (file.read_bytes() for file in source_files(*OF_THE_ENGINE) if file.parent != FRICTION)
-    return build_cached("engine", source, [*called, fingerprint(dop853)], build)
+        return [raising_function(imported(path, source).advance, "-ii"), raising.wrapper()]
 
-
-@cache
-def compiled_friction() -> Any:
-    """`friction.service.serve`, as a C function."""
-
-    def build(module: ModuleType, stored: bool) -> Any:
-        signature = types.void(_INDEX, _INDEX, _INDEX, _REAL, _ARRAY, _ARRAY)
-        return cfunc(signature, cache=stored, **OPTIONS)(module.serve)
-
-    source = (FRICTION / "service.py").read_text(encoding="utf-8")
-    return build_cached(
-        "friction", source, map(Path.read_bytes, source_files(*OF_THE_ENGINE)), build
-    )
+    friction = PACKAGE / "engine" / "friction"
+    called = (file.read_bytes() for file in source_files(*OF_THE_ENGINE) if file.parent != friction)
+    parts = build_cached("engine", source, [*called, fingerprint(dop853)], build)
+    return raising.Caller(link(parts), "advance")
 
 
 @cache
-def _for_compiled_callers(module: ModuleType) -> ModuleType:
-    """A copy of a generated module whose functions are kernels."""
-    copy = ModuleType(module.__name__)
-    vars(copy).update(vars(module) | STAND_INS)
-    for name, function in vars(module).items():
-        if isinstance(function, FunctionType):
-            setattr(copy, name, kernel(FunctionType(function.__code__, vars(copy))))
-    return copy
+def compiled_friction() -> int:
+    """The address of `friction.service.serve`."""
+    source = _source("engine", "friction", "service.py")
+    called = map(Path.read_bytes, source_files(*OF_THE_ENGINE))
+    build = _c_functions(source, {"serve": "-iiiraa"}, {})
+    return link(build_cached("friction", source, called, build))["serve"]
 
 
 def compile_kernels(
     name: str, source: str, formulas: dict[str, ModuleType], depends_on: Iterable[bytes] = ()
 ) -> Kernels:
-    """Compile the functions of `Kernels` that `source` defines.
+    """Compile with Numba the functions of `Kernels` that `source` defines.
 
     `formulas` are generated modules, by the names under which the source calls them.
     """
-
-    def build(module: ModuleType, stored: bool) -> Kernels:
-        vars(module).update({key: _for_compiled_callers(value) for key, value in formulas.items()})
-        # The formulas inherit forceinline, and so share their sines with each other.
-        options = {"cache": stored, "forceinline": True, **OPTIONS}
-        functions = {
-            role: cfunc(signature, **options)(getattr(module, role))
-            for role, signature in SIGNATURES.items()
-            if hasattr(module, role)
-        }
-        addresses = {role: function.address for role, function in functions.items()}
-        return Kernels(**addresses, owners=tuple(functions.values()))
-
-    shared = [Path(__file__), *source_files(RUNTIME)]
+    signatures = {role: f"-{letters}" for role, letters in ARGUMENTS.items()}
+    # The formulas inherit forceinline, and so share their sines with each other.
+    build = _c_functions(source, signatures, formulas, forceinline=True)
     prints = [key.encode() + fingerprint(module) for key, module in formulas.items()]
-    return build_cached(name, source, [*map(Path.read_bytes, shared), *prints, *depends_on], build)
+    return Kernels(**link(build_cached(name, source, [*_shared(), *prints, *depends_on], build)))
+
+
+def trace_kernels(
+    name: str, source: str, trace: Callable[[], Mapping[str, Sequence[Tape]]], *depends_on: bytes
+) -> Kernels:
+    """Compile the functions of `Kernels` from their tapes: one, or one for each index."""
+
+    def build(_: Path) -> list[Part]:
+        from cradle_sym.runtime.tape_code import compile_tapes
+
+        return [compile_tapes({role: (ARGUMENTS[role], tapes) for role, tapes in trace().items()})]
+
+    parts = build_cached(name, source, [*_shared(), *depends_on], build, slow=False)
+    if not LOOPS.keys().isdisjoint(parts[0].needs):
+        _export_loops()
+    return Kernels(**link(parts))
+
+
+@cache
+def _export_loops() -> None:
+    source = _source("runtime", "loops.py")
+    parts = build_cached("loops", source, _shared(), _c_functions(source, LOOPS, {}))
+    for symbol, address in link(parts).items():
+        export(symbol, address)

@@ -1,8 +1,7 @@
-"""Compiling once, and finding the result again in later processes.
+"""Compiling once, and finding the machine code again in later processes.
 
-Numba keys its cache on the one file that holds a function, and misses changes in what that
-function calls. So the source is copied to a folder named after everything it depends on, and is
-compiled there. That also keeps compiled code out of the installation, which may be read-only.
+Each unit is stored in a folder that is named after everything it depends on. That keeps compiled
+code out of the installation, which may be read-only.
 """
 
 import errno
@@ -10,23 +9,20 @@ import hashlib
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import TypeVar
 
 import numpy as np
 from platformdirs import user_cache_path
 
 from cradle_sym.runtime.cache_entries import Entry, entries, trim
+from cradle_sym.runtime.llvm import Part, packed, target, unpacked
 
-Built = TypeVar("Built")
-
-# The user's settings of these are for the user's own code. The engine cannot run as Python, and
-# Numba's files must lie beside the source, where they are verified.
-OWN_SETTINGS = {"DISABLE_JIT": 0, "CACHE_DIR": "", "CACHE_LOCATOR_CLASSES": ""}
+Build = Callable[[Path], list[Part]]  # is told where the source lies, for Numba's messages
+SETTINGS = ("NUMBA_BOUNDSCHECK", "NUMBA_OPT")  # those that `target` does not cover
 
 _one_at_a_time = threading.RLock()
 
@@ -48,95 +44,66 @@ def _code_bytes(code: CodeType) -> bytes:
 
 
 def build_cached(
-    name: str, source: str, depends_on: Iterable[bytes], build: Callable[[ModuleType, bool], Built]
-) -> Built:
-    """Import `source` from the cache, and `build` from it, with that flag as Numba's `cache`."""
-    with _one_at_a_time, _own_settings() as root:
-        digest = hashlib.sha256(source.encode())
-        for part in (_toolchain(), *depends_on):
-            digest.update(hashlib.sha256(part).digest())
-        stem = f"{name}_{digest.hexdigest()[:24]}"
+    name: str, source: str, depends_on: Iterable[bytes], build: Build, *, slow: bool = True
+) -> list[Part]:
+    """A unit's machine code. The user is told before a `slow` one is built."""
+    digest = hashlib.sha256(source.encode())
+    for part in (_toolchain(), *depends_on):
+        digest.update(hashlib.sha256(part).digest())
+    root, stem = _root(), f"{name}_{digest.hexdigest()[:24]}"
+    with _one_at_a_time:
+        for entry in filter(Entry.is_sealed, entries(root, stem)):
+            if (code := entry.read()) is not None:
+                return unpacked(code)
+            if entry.is_sealed():  # else another process has just removed it
+                _say(f"replacing {entry.folder}, which is damaged.")
+                entry.remove()
+        return _build_and_store(root, stem, source, build, slow)
+
+
+def _build_and_store(root: Path, stem: str, source: str, build: Build, slow: bool) -> list[Part]:
+    try:
+        entry = Entry.new(root, stem, source)
+    except OSError as error:
+        _say_unstored(root, error.errno)
+        return build(root / f"{stem}.py")
+    try:
+        if slow:
+            _announce()
+        parts = build(entry.source)
         try:
-            for entry in filter(Entry.is_sealed, entries(root, stem)):
-                if (built := _loaded(entry, source, build)) is not None:
-                    return built
-            return _build_and_store(Entry.new(root, stem, source), source, build)
+            entry.close(packed(parts))
         except OSError as error:
             _say_unstored(root, error.errno)
-        return build(_import(root / f"{stem}.py", source), False)
-
-
-def _loaded(entry: Entry, source: str, build: Callable[[ModuleType, bool], Built]) -> Built | None:
-    """What a sealed entry holds. One that is of no use is removed."""
-    fault = "is damaged"
-    if entry.is_whole():  # damaged machine code would crash the process
-        try:
-            entry.prepare()
-            return build(_import(entry.source, source), True)
-        except Exception as error:  # a fault that is not the entry's will show again
-            if isinstance(error, OSError) and entry.is_whole():
-                return None  # it is read-only, and may serve another user
-            fault = f"failed to load ({error!r:.200})"
-    if entry.is_sealed():  # else another process has just removed it
-        _say(f"replacing {entry.folder}, which {fault}.")
-        entry.remove()
-    return None
-
-
-def _build_and_store(
-    entry: Entry, source: str, build: Callable[[ModuleType, bool], Built]
-) -> Built:
-    try:
-        _announce()
-        built = build(_import(entry.source, source), True)
-        entry.close()
     finally:
         if not entry.is_sealed():
             entry.remove()
-    trim(entry.folder.parent)
-    return built
+    trim(root)
+    return parts
 
 
-@contextmanager
-def _own_settings() -> Iterator[Path]:
-    """Yields the folder of the cache."""
-    from numba import config
-
-    config.reload_config()  # else a change of the environment would undo ours while compiling
-    users = {name: getattr(config, name) for name in OWN_SETTINGS if hasattr(config, name)}
-    beside_numbas = config.CACHE_DIR and Path(config.CACHE_DIR, "cradle-sym")
-    usual = user_cache_path("cradle-sym", appauthor=False)
-    root = os.environ.get("CRADLE_SYM_CACHE") or beside_numbas or usual
-    vars(config).update({name: OWN_SETTINGS[name] for name in users})
-    try:
-        yield Path(os.path.expanduser(root)).absolute()  # noqa: PTH111 (Path's own can raise)
-    finally:
-        vars(config).update(users)
+def _root() -> Path:
+    numbas = os.environ.get("NUMBA_CACHE_DIR")
+    root = os.environ.get("CRADLE_SYM_CACHE") or (numbas and Path(numbas, "cradle-sym"))
+    root = root or user_cache_path("cradle-sym", appauthor=False)
+    return Path(os.path.expanduser(root)).absolute()  # noqa: PTH111 (Path's own can raise)
 
 
 def _toolchain() -> bytes:
-    """With all that Numba's own index tells apart, so that it never adds to a sealed entry."""
-    from numba import __version__, config
-
-    chosen = config.CPU_NAME, config.CPU_FEATURES, config.ENABLE_AVX, config.BOUNDSCHECK
-    return f"{sys.version} {__version__} {_processor()} {chosen}".encode()
+    settings = [os.environ.get(name) for name in SETTINGS]
+    return f"{sys.version} {target()} {settings}".encode() + _numbas_version()
 
 
-def _processor() -> str:
-    from llvmlite import binding
-
+@cache
+def _numbas_version() -> bytes:
+    """Without importing it, if it still keeps its version where it did."""
+    spec = find_spec("numba")
     try:
-        features = binding.get_host_cpu_features().flatten()
-    except RuntimeError:  # LLVM cannot list them on every system
-        features = ""
-    return f"{binding.get_process_triple()} {binding.get_host_cpu_name()} {features}"
+        return Path(spec and spec.origin or "").with_name("_version.py").read_bytes()
+    except (OSError, ValueError):
+        from numba import __version__
 
-
-def _import(path: Path, source: str) -> ModuleType:
-    module = sys.modules[path.stem] = ModuleType(path.stem)
-    module.__file__ = str(path)
-    exec(compile(source, path, "exec"), vars(module))
-    return module
+        return str(__version__).encode()
 
 
 @cache

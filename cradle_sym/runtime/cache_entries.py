@@ -17,67 +17,55 @@ MOST_BYTES = 200_000_000
 ROOM = 2_000_000  # bytes that must be free before compiling: twice the largest unit, the engine
 # Another process may be loading an entry that was used so lately, or filling an unsealed one.
 LOADING_SECONDS, FILLING_SECONDS = 60, 3600
-STAMP = 1_000_000_000  # older versions of Numba know a source by its time, which a copy loses
 NAME = re.compile(r"([a-z_]+_[0-9a-f]{24})(-[0-9a-f]{8})?")  # release 0.1.0 had no second part
 
 
 class Entry:
-    """A unit's source, Numba's files for it, and a seal that holds the digest of them all."""
+    """A unit's source, its machine code, and a seal that holds the digest of that code."""
 
     def __init__(self, folder: Path) -> None:
         self.folder, self.stem = folder, folder.name.partition("-")[0]
         self.source, self.seal = folder / f"{self.stem}.py", folder / f"{self.stem}.sha256"
-        self.compiled = folder / "__pycache__"
+        self.code = folder / f"{self.stem}.code"
+        self.compiled = folder / "__pycache__"  # where earlier releases kept the code
 
     @classmethod
     def new(cls, root: Path, stem: str, source: str) -> Self:
         """An unsealed one that holds the source. Raises OSError if there is no room to fill it."""
         entry = cls(root / f"{stem}-{secrets.token_hex(4)}")
         try:
-            entry.compiled.mkdir(parents=True)
+            entry.folder.mkdir(parents=True)
             entry.source.write_bytes(source.encode())
-            entry.prepare(ROOM)
+            with tempfile.TemporaryFile(dir=entry.folder) as trial:
+                trial.write(bytes(ROOM))
         except OSError:
             entry.remove()
             raise
         return entry
 
-    def prepare(self, room: int = 0) -> None:
-        """Raises OSError where Numba cannot write, since it would turn to a folder of its own."""
-        with tempfile.TemporaryFile(dir=self.compiled) as trial:
-            trial.write(bytes(room))
-        if self.source.stat().st_mtime != STAMP:
-            with suppress(PermissionError):  # another user's
-                os.utime(self.source, (STAMP, STAMP))
-
     def files(self) -> list[Path]:
         """Ours alone: someone else may have put a file among them."""
-        machine_code = sorted(self.compiled.glob(f"{self.stem}.*"))
-        return [self.source, *([] if self.compiled.is_symlink() else machine_code)]
-
-    def _digest(self) -> bytes:
-        digest = hashlib.sha256()
-        for file in self.files():
-            digest.update(os.fsencode(file.name) + hashlib.sha256(file.read_bytes()).digest())
-        return digest.hexdigest().encode()
+        earlier = [] if self.compiled.is_symlink() else self.compiled.glob(f"{self.stem}.*")
+        return [self.source, self.code, self.code.with_suffix(".seal"), *earlier]
 
     def is_sealed(self) -> bool:
         return os.path.exists(self.seal)  # noqa: PTH110 (Path's own can raise)
 
-    def close(self) -> None:
-        """Seal it, which shows it to other processes."""
-        scratch = self.compiled / f"{self.stem}.seal"
-        scratch.write_bytes(self._digest())
+    def close(self, code: bytes) -> None:
+        """Store the code and seal it, which shows it to other processes."""
+        self.code.write_bytes(code)
+        scratch = self.code.with_suffix(".seal")
+        scratch.write_bytes(_digest(code))
         scratch.replace(self.seal)
 
-    def is_whole(self) -> bool:
-        """Whether every byte is as it was sealed. Asking counts as using it."""
+    def read(self) -> bytes | None:
+        """The code, if every byte is as it was sealed: damaged code would crash the process."""
         with suppress(OSError):
-            os.utime(self.seal)
-        try:
-            return self.seal.read_bytes() == self._digest()
-        except OSError:
-            return False
+            os.utime(self.seal)  # which marks it as used
+        with suppress(OSError):
+            if self.seal.read_bytes() == _digest(code := self.code.read_bytes()):
+                return code
+        return None
 
     def remove(self) -> None:
         for file in (self.seal, *self.files()):  # the seal first, so that none takes it for damaged
@@ -97,6 +85,10 @@ class Entry:
         with suppress(OSError):
             used = used if self.is_sealed() else max(used, self.folder.stat().st_mtime)
         return used, size
+
+
+def _digest(code: bytes) -> bytes:
+    return hashlib.sha256(code).hexdigest().encode()
 
 
 def entries(root: Path, stem: str = "") -> list[Entry]:

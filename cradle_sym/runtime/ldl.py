@@ -1,10 +1,8 @@
-"""Small dense symmetric systems, solved in place."""
+"""Small dense symmetric systems, solved in place. Tapes trace these, and kernels call them."""
 
-from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
 
-@kernel
 def factorise(matrix: Floats, n: int) -> None:
     """Replace the lower triangle of a row-major matrix by L of L D Lᵀ, with 1/D on the diagonal."""
     for j in range(n):
@@ -17,14 +15,12 @@ def factorise(matrix: Floats, n: int) -> None:
             matrix[i * n + j] = multiplier
 
 
-@kernel
 def substitute(factor: Floats, n: int, x: Floats) -> None:
     """Replace the right-hand side x by the solution."""
     substitute_forward(factor, n, x)
     substitute_back(factor, n, x)
 
 
-@kernel
 def substitute_forward(factor: Floats, n: int, x: Floats) -> None:
     """Replace x by L⁻¹ x."""
     for i in range(1, n):
@@ -32,7 +28,6 @@ def substitute_forward(factor: Floats, n: int, x: Floats) -> None:
             x[i] -= factor[i * n + j] * x[j]
 
 
-@kernel
 def substitute_back(factor: Floats, n: int, x: Floats) -> None:
     """Replace x by L⁻ᵀ D⁻¹ x."""
     for i in range(n - 1, -1, -1):
@@ -41,7 +36,6 @@ def substitute_back(factor: Floats, n: int, x: Floats) -> None:
             x[i] -= factor[j * n + i] * x[j]
 
 
-@kernel
 def dot(a: Floats, b: Floats, n: int) -> float:
     total = 0.0
     for i in range(n):

@@ -9,10 +9,13 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
+from types import FunctionType
 from typing import Any, TypeVar
 
 import numba
 from numba.extending import overload
+
+from cradle_sym.runtime import ldl, trigonometry
 
 # Without Numba's runtime nothing can allocate or count references inside the loop.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
@@ -70,3 +73,9 @@ def _fault_in_trial() -> Exception | None:
     except Exception as error:
         return error
     return None
+
+
+# These do not import Numba themselves, since tapes trace them too.
+for _function in (*vars(ldl).values(), *vars(trigonometry).values()):
+    if isinstance(_function, FunctionType):
+        kernel(_function)

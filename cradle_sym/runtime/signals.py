@@ -16,11 +16,13 @@ def handle_signals(typer: Any) -> Any:
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        python, kind = context.get_python_api(builder), ir.FunctionType(ir.IntType(32), [])
-        check = cgutils.get_or_insert_function(builder.module, kind, "PyErr_CheckSignals")
-        state = python.gil_ensure()
-        raised = cgutils.is_not_null(builder, builder.call(check, []))
-        python.gil_release(state)
+        def call(name: str, result: Any, *values: Any) -> Any:
+            kind = ir.FunctionType(result, [value.type for value in values])
+            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+        state = call("PyGILState_Ensure", ir.IntType(32))
+        raised = cgutils.is_not_null(builder, call("PyErr_CheckSignals", ir.IntType(32)))
+        call("PyGILState_Release", ir.VoidType(), state)
         with builder.if_then(raised, likely=False):
             context.call_conv.return_exc(builder)
         return context.get_dummy_value()

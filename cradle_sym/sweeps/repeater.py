@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from cradle_sym.engine.driver import EFFORT_PER_CALL, workspace_for
+from cradle_sym.engine.machine_code import compiled_engine
 from cradle_sym.engine.results import collect_run, ledger_warning, run_warnings
 from cradle_sym.engine.workspace import FINISHED
 from cradle_sym.problem import Problem
@@ -20,8 +21,6 @@ class Repeater:
 
     def __init__(self, case: Scenario, outcomes: Outcomes, ends_only: bool) -> None:
         """With `ends_only`, just the states, count of impacts and warnings are kept up to date."""
-        from cradle_sym.engine.machine_code import compiled_engine  # imports Numba
-
         self.advance, self.model = compiled_engine(), case.model
         self.outcomes = outcomes
         problem = case.model.problem(case.q0, case.v0, case.start_time)

@@ -159,6 +159,9 @@ def _check_arguments(routine: Routine) -> None:
 
 def _abbreviations_used(routine: Routine, values: list[Any], short: dict[Any, Any]) -> list[Any]:
     """Also refuses any symbol that is neither an argument nor an abbreviation."""
+    leaves = sp.Tuple(*values).atoms(sp.Symbol, AppliedUndef, sp.Derivative)
+    if not short and leaves.issubset(routine.arguments):
+        return []
     known = {x: sp.Dummy() for x in [*routine.arguments, *short]}
     meaning = {dummy: x for x, dummy in known.items()}
     pending = list(values)

@@ -1,7 +1,6 @@
 """The end of an emitted module whose formulas read tables: how they are read, and their numbers."""
 
 import base64
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -35,36 +34,6 @@ def _unpacked(text):
 
     return numpy.frombuffer(base64.b64decode(text), "<f8").reshape(2, -1)'''
 
-# For Numba. A table is then a pointer to its count of knots, the knots, and the values.
-SCALAR_READERS = """\
-def _line(x, table):
-    low, count = 1, int(table[0]) - 1
-    while count > 1:
-        half = count // 2
-        low += half if table[low + half] <= x else 0
-        count -= half
-    return low
-
-
-def _value(x, table):
-    n = int(table[0])
-    if x <= table[1]:
-        return table[n + 1]
-    if x >= table[n]:
-        return table[2 * n]
-    i = _line(x, table)
-    slope = (table[n + i + 1] - table[n + i]) / (table[i + 1] - table[i])
-    return table[n + i] + slope * (x - table[i])
-
-
-def _slope(x, table):
-    n = int(table[0])
-    if x < table[1] or x >= table[n]:
-        return 0.0
-    i = _line(x, table)
-    return (table[n + i + 1] - table[n + i]) / (table[i + 1] - table[i])
-"""
-
 
 def name_in_code(index: int) -> str:
     return f"_POINTS_{index + 1}"
@@ -87,8 +56,6 @@ def _data(index: int, one: Table) -> str:
     return "\n".join([note, f'{name} = _unpacked("""', *lines, '""")'])
 
 
-def without_data(source: str, count: int) -> str:
-    """For Numba: each function takes the tables first, so that its machine code serves any."""
-    names = "".join(f"{name_in_code(index)}, " for index in range(count))
-    functions = source.partition(f"\n{HEADING}\n")[0]
-    return re.sub(r"(?m)^def \w+\(", rf"\g<0>{names}", functions) + "\n" + SCALAR_READERS
+def without_data(source: str) -> str:
+    """Just the formulas, for those who read the tables in another way."""
+    return source.partition(f"\n{HEADING}\n")[0]

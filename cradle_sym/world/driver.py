@@ -36,7 +36,7 @@ def solve(model: M, task: Assembly, schedule: Schedule) -> SteppedRun[M]:
 
     w, sizes = workspace_for(task, schedule)
     for unit in ("broad", "narrow", "solver"):
-        setattr(w.units, unit, compiled_unit(unit).address)
+        setattr(w.units, unit, compiled_unit(unit))
     advance, record, forces = compiled_loop(), w.record, []
     with Progress("Simulating", schedule.times[-1]) as progress:
         while w.status == RUNNING:

@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from types import ModuleType
-from typing import Any
 
-from numba import cfunc, njit, types
-
+from cradle_sym.runtime import raising
 from cradle_sym.runtime.cache import build_cached, fingerprint
-from cradle_sym.runtime.linking import OPTIONS
+from cradle_sym.runtime.llvm import Part, link
 from cradle_sym.world import formulas
 
 HOME = Path(__file__).parent
@@ -34,23 +31,30 @@ def entry(address):
 """
 
 
-def _unit(name: str, compiler: Callable[..., Any], **options: Any) -> Any:
-    def build(module: ModuleType, stored: bool) -> Any:
-        return compiler(types.void(types.int64), cache=stored, **options, **OPTIONS)(module.entry)
-
+def _unit(name: str, raises: bool) -> dict[str, int]:
     module, function, own = UNITS[name]
+    source = ENTRY.format(module, function)
+
+    def build(path: Path) -> list[Part]:
+        from cradle_sym.runtime.numba_parts import c_function, imported, raising_function
+
+        entry = imported(path, source).entry
+        if raises:
+            return [raising_function(entry, "-i"), raising.wrapper()]
+        return [c_function(entry, "-i")]
+
     files = [file for part in (*SHARED, RUNTIME, own) for file in sorted(HOME.glob(part))]
     depends_on = [*map(Path.read_bytes, files), *map(fingerprint, formulas.MODULES.values())]
-    return build_cached(f"world_{name}", ENTRY.format(module, function), depends_on, build)
+    return link(build_cached(f"world_{name}", source, depends_on, build))
 
 
 @cache
-def compiled_unit(name: str) -> Any:
-    """A C function of the workspace's address."""
-    return _unit(name, cfunc)
+def compiled_unit(name: str) -> int:
+    """The address of a C function of the workspace's address."""
+    return _unit(name, raises=False)["entry"]
 
 
 @cache
 def compiled_loop() -> Callable[[int], None]:
     """`loop.advance`. It releases the GIL."""
-    return _unit("stepping", njit, nogil=True)
+    return raising.Caller(_unit("stepping", raises=True), "entry")

@@ -9,7 +9,11 @@ from pathlib import Path
 import pytest
 
 from cradle_sym.engine import machine_code
-from cradle_sym.runtime import cache
+from cradle_sym.runtime import cache, llvm
+
+
+class Named(Exception):
+    pass
 
 
 @pytest.fixture
@@ -21,15 +25,24 @@ def package(tmp_path, monkeypatch):
     monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path / "cache"))
 
     def folder_only(name, source, depends_on, build):
-        return cache.build_cached(name, source, depends_on, lambda module, _: module.__name__)
+        def named(path):
+            return [llvm.Part(b"", {"name": path.stem}, ())]
+
+        raise Named(cache.build_cached(name, source, depends_on, named)[0].entries["name"])
 
     monkeypatch.setattr(machine_code, "build_cached", folder_only)
-    monkeypatch.setattr(cache, "_import", lambda path, source: type(sys)(path.stem))
     return tmp_path
 
 
+def key_of(compiler, *arguments):
+    with pytest.raises(Named) as caught:
+        compiler(*arguments)
+    return str(caught.value)
+
+
 def keys():
-    return machine_code.compiled_engine.__wrapped__(), machine_code.compile_kernels("any", "", {})
+    engine = key_of(machine_code.compiled_engine.__wrapped__)
+    return engine, key_of(machine_code.compile_kernels, "any", "", {})
 
 
 @pytest.mark.parametrize(
@@ -38,6 +51,7 @@ def keys():
         ("engine/new/deeper/part.py", True, False),
         ("engine/new/driver.py", True, False),
         ("engine/contact/banded.py", True, False),
+        ("engine/friction/modes.py", False, False),
         ("runtime/new/part.py", True, True),
         ("runtime/ldl.py", True, True),
         ("engine/driver.py", False, False),
@@ -76,7 +90,7 @@ def test_the_key_covers_all_that_the_loop_imports():
     assert left_out == finders | {"cradle_sym.generated.dop853"}  # by fingerprint
 
 
-def test_the_cache_and_the_structs_do_not_wait_for_numba():
-    loaded = loaded_by("cradle_sym.runtime.cache", "cradle_sym.runtime.structs")
+def test_the_driver_does_not_wait_for_numba():
+    loaded = loaded_by("cradle_sym.engine.driver")
     assert "cradle_sym.runtime.cache" in loaded
-    assert not {"numba", "llvmlite"} & set(loaded)
+    assert "numba" not in loaded

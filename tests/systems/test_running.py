@@ -11,7 +11,7 @@ from sympy.physics.mechanics import dynamicsymbols
 
 import cradle_sym as cs
 from cradle_sym.engine import driver as simulation
-from cradle_sym.engine import machine_code as compiling
+from cradle_sym.models.system import kernels as compiling
 
 t = dynamicsymbols._t
 x, y, z, theta = dynamicsymbols("x y z theta")
@@ -153,7 +153,7 @@ def test_a_coordinate_that_only_rounding_moves_does_not_stall_the_run():
 
 def test_new_parameters_need_no_compiling(monkeypatch):
     model = ON_A_ROD.compile(VALUES)
-    monkeypatch.setattr(compiling, "compile_kernels", None)
+    monkeypatch.setattr(compiling, "trace_kernels", None)
     slow = cs.simulate(model, [0.6, -0.8], duration=1)
     fast = cs.simulate(model.with_parameters({g: 4 * 9.81}, m=7), [0.6, -0.8], duration=1)
     assert fast.impacts["t"][0] == approx(slow.impacts["t"][0] / 2, rel=1e-9)
@@ -199,8 +199,10 @@ def test_forces_that_cancel_at_the_start_do_not_shrink_the_steps(monkeypatch, to
     springs = sum(20 * (b - a) ** 2 for a, b in zip([0, *q], q, strict=False))
     kinetic = sum(x.diff() ** 2 for x in q) / 2
     chain = cs.System(q, kinetic=kinetic, potential=springs, forces={q[-1]: sp.sin(2 * t)})
-    monkeypatch.setattr(simulation, "collect_run", lambda model, problem, w: w.stepper.accepted)
-    assert cs.simulate(chain.compile(), [0.1] * 7, duration=6, tolerance=tolerance) < 1000
+    steps = []
+    monkeypatch.setattr(simulation.Pace, "check", lambda _, w: steps.append(w.stepper.accepted))
+    cs.simulate(chain.compile(), [0.1] * 7, duration=6, tolerance=tolerance)
+    assert steps[-1] < 1000
 
 
 def test_the_rows_asked_for_do_not_change_a_motion_without_contacts():

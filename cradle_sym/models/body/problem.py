@@ -114,6 +114,6 @@ def _parameters(body: Body, rows: Array) -> Array:
 
 @cache
 def _kernels() -> Kernels:
-    from cradle_sym.engine.machine_code import compile_kernels  # imports Numba
+    from cradle_sym.engine.machine_code import compile_kernels  # imports LLVM
 
     return compile_kernels("body", *LINKAGE.linked(), [Path(layout.__file__).read_bytes()])

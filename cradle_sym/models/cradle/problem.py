@@ -112,7 +112,7 @@ def _parameters(cradle: Pendulums, damped: bool, added: list[float]) -> Floats:
 
 @cache
 def _kernels(equations: str) -> Kernels:
-    from cradle_sym.engine.machine_code import compile_kernels  # imports Numba
+    from cradle_sym.engine.machine_code import compile_kernels  # imports LLVM
 
     source, formulas = LINKAGE.linked(equations)
     return compile_kernels("cradle", source, formulas, [Path(layout.__file__).read_bytes()])

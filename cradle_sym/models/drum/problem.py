@@ -122,7 +122,7 @@ def _switches(drum: Team, start_time: float) -> list[float]:
 
 @cache
 def _kernels() -> Kernels:
-    from cradle_sym.engine.machine_code import compile_kernels  # imports Numba
+    from cradle_sym.engine.machine_code import compile_kernels  # imports LLVM
 
     return compile_kernels("drum", *LINKAGE.linked(), [Path(at.__file__).read_bytes()])
 

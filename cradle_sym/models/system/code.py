@@ -1,9 +1,8 @@
-"""A system as source: its formulas through the emitter, and the glue that the engine calls."""
+"""A system as source: its formulas through the emitter."""
 
-import hashlib
 import sys
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.features import Features, rounding_scale
+from cradle_sym.models.system.kernels import Layout, system_kernels
 from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.smoothness import (
     check_continuous,
@@ -20,58 +20,18 @@ from cradle_sym.models.system.smoothness import (
     switching_times,
     without_spikes,
 )
-from cradle_sym.models.system.tables import check_tables, tables_of, with_pointers
+from cradle_sym.models.system.tables import check_tables, tables_of
 from cradle_sym.problem import Coulomb, Kernels, Trigger
 from cradle_sym.symbolic.branches import Selection
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.interpolation import Tabulated
 from cradle_sym.symbolic.source import load_source
+from cradle_sym.symbolic.table_source import without_data
 
 CORNERS: tuple[type, ...]
 CORNERS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.Mod)
 CORNERS += (Selection, Tabulated)
 
-KERNELS = """\
-from cradle_sym.runtime.ldl import factorise, substitute
-from cradle_sym.runtime.intrinsics import stack
-
-
-def motion(t, q, v, p, first, count, dq, dv, dissipated, supplied):
-    m = stack({entries})
-    {lower}{forces}dissipated[0], supplied[0] = formulas.dynamics({arguments})
-    factorise(m, {n})
-    substitute(m, {n}, dv)
-    for i in range({n}):
-        dq[i] = v[i]
-
-
-def probe(t, q, v, p, first, count, gaps, rates, watches):
-    {probe}
-
-
-def row(t, q, v, p, k, jacobian, terms):
-    {rows}
-
-
-def mass(t, q, p, first, count, m):
-    {mass}
-
-
-def energy(t, q, v, p, terms):
-    terms[0], terms[1], terms[2] = formulas.energies({arguments})
-"""
-
-GRIP = """
-
-def grip(t, q, v, p, k, terms):
-    {}
-"""
-
-REACT = """
-
-def react(t, q, v, p, k, state, terms):
-    {}
-"""
 
 RATES = '''
 
@@ -319,49 +279,22 @@ class SystemCode:
             constraints=", ".join(self.row_names[len(definition.contacts) :]),
         )
 
-    @cached_property
-    def glue(self) -> str:
-        n, rows, parameters = self.n, len(self.row_names), len(self.equations.p)
-        state = _items("q", range(n)), _items("v", range(n)), _items("p", range(parameters))
-        arguments = "t, {}{}{}".format(*state)
-        lower = _items("m", [i * n + j for i in range(n) for j in range(i + 1)])
-        places = np.argsort(self.row_order)
-        probed = _items("gaps", places) + _items("rates", places)
-        names = [self.row_names[k] for k in self.row_order] + self.slip_names + self.event_names
-
-        def branches(results: str, names: list[str]) -> str:
-            calls = (f"{results}= formulas.{name}({arguments})" for name in names)
-            return "\n    ".join(f"if k == {k}:\n        {call}" for k, call in enumerate(calls))
-
-        at_rest = "t, {}{}{}".format(state[0], "0.0, " * n, state[2])
-        glue = KERNELS.format(
-            n=n,
-            entries=n * n,
-            arguments=arguments,
-            lower=lower,
-            forces=_items("dv", range(n)),
-            probe=f"{probed}= formulas.gaps({arguments})" if rows else "pass",
-            rows=branches(_items("jacobian", range(n)) + _items("terms", range(3)), names)
-            or "pass",
-            mass=f"{lower}= formulas.mass_triangle({at_rest})" if names else "pass",
-        )
-        if self.grip_names:
-            glue += GRIP.format(branches(_items("terms", range(2)), self.grip_names))
-        if self.reset_names:
-            after = _items("state", range(2 * n)) + "terms[0] "
-            glue += REACT.format(branches(after, self.reset_names))
-        return glue
-
     def kernels(self) -> Kernels:
-        return _kernels(*self._for_numba)
+        return self._kernels
 
     @cached_property
-    def _for_numba(self) -> tuple[str, str]:
-        return with_pointers(self.glue, self.source, len(self.equations.p), len(self.tables))
-
-
-def _items(array: str, indices: Any) -> str:
-    return "".join(f"{array}[{i}], " for i in indices)
+    def _kernels(self) -> Kernels:
+        rows = (*(self.row_names[k] for k in self.row_order), *self.slip_names, *self.event_names)
+        layout = Layout(
+            coordinates=self.n,
+            parameters=len(self.equations.p),
+            tables=len(self.tables),
+            places=tuple(np.argsort(self.row_order).tolist()),
+            rows=rows,
+            grips=tuple(self.grip_names),
+            resets=tuple(self.reset_names),
+        )
+        return system_kernels(without_data(self.source), layout)
 
 
 def _size(expr: sp.Expr) -> sp.Expr:
@@ -375,14 +308,3 @@ def _size(expr: sp.Expr) -> sp.Expr:
     if isinstance(expr, sp.Max | sp.Min):
         return sp.Add(*map(_size, expr.args))
     return sp.S.One if isinstance(expr, sp.sin | sp.cos) else sp.Abs(expr, evaluate=expr.is_Atom)
-
-
-@cache  # Numba never unloads code, so forgetting it would free nothing
-def _kernels(glue: str, source: str) -> Kernels:
-    from cradle_sym.engine.machine_code import compile_kernels  # imports Numba
-
-    # Numba loads cached code only if it can import the module, and links its functions by name.
-    formulas = load_source(source)
-    formulas.__name__ = f"formulas_{hashlib.sha256(source.encode()).hexdigest()[:24]}"
-    sys.modules[formulas.__name__] = formulas
-    return compile_kernels("system", glue, {"formulas": formulas}, [source.encode()])

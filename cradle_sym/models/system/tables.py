@@ -1,6 +1,5 @@
 """The tables in a system's formulas: where they cannot stand, and how they reach machine code."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -11,7 +10,6 @@ from cradle_sym.models.system.definition import Definition
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.quantities import Array
 from cradle_sym.symbolic.interpolation import Bend, Slope, Table, Tabulated, tables_in
-from cradle_sym.symbolic.table_source import without_data
 
 
 def tables_of(definition: Definition) -> list[Table]:
@@ -68,15 +66,6 @@ def check_tables(e: Equations) -> None:
         "as a force, and not in dissipation.",
         *e.v,
     )
-
-
-def with_pointers(glue: str, source: str, parameters: int, count: int) -> tuple[str, str]:
-    """The same code, but reading its tables from where `packed` puts them."""
-    if not count:
-        return glue, source
-    pointers = "".join(f"tail(p, int(p[{parameters + k}])), " for k in range(count))
-    glue = re.sub(r"formulas\.\w+\(", rf"\g<0>{pointers}", glue)
-    return f"from cradle_sym.runtime.intrinsics import tail\n{glue}", without_data(source, count)
 
 
 def packed(p: Array, tables: Sequence[Table]) -> Array:

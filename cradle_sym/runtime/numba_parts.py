@@ -1,0 +1,79 @@
+"""Compiles Python functions with Numba, and takes out their machine code."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any
+
+from numba import cfunc, config, njit, types
+
+from cradle_sym.runtime.linking import OPTIONS, kernel
+from cradle_sym.runtime.llvm import Part
+from cradle_sym.runtime.scalars import STAND_INS
+
+TYPES = {"i": types.int64, "r": types.float64, "a": types.CPointer(types.float64), "-": types.void}
+
+
+def imported(path: Path, source: str, formulas: dict[str, ModuleType] | None = None) -> ModuleType:
+    """`formulas` are generated modules, by the names under which the source calls them."""
+    module = sys.modules[path.stem] = ModuleType(path.stem)
+    module.__file__ = str(path)
+    exec(compile(source, path, "exec"), vars(module))
+    vars(module).update({key: _as_kernels(value) for key, value in (formulas or {}).items()})
+    return module
+
+
+@cache
+def _as_kernels(module: ModuleType) -> ModuleType:
+    copy = ModuleType(module.__name__)
+    vars(copy).update(vars(module) | STAND_INS)
+    for name, function in vars(module).items():
+        if isinstance(function, FunctionType):
+            setattr(copy, name, kernel(FunctionType(function.__code__, vars(copy))))
+    return copy
+
+
+def c_function(function: Callable[..., Any], signature: str, **options: Any) -> Part:
+    """Its role is its name. The signature has a key of `TYPES` for the result and each argument."""
+    with _compiling():
+        compiled = cfunc(_signature(signature), **options, **OPTIONS)(function)
+    entries = {function.__name__: compiled.native_name}
+    return Part.of(compiled.inspect_llvm(), entries, _code(lambda: compiled._library))
+
+
+def raising_function(function: Callable[..., Any], signature: str) -> Part:
+    """One that may raise. Call it through `raising.Caller`."""
+    with _compiling():
+        compiler = njit(
+            _signature(signature), no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS
+        )
+        (compiled,) = compiler(function).overloads.values()
+    entries = {function.__name__: compiled.fndesc.llvm_func_name}
+    return Part.of(compiled.library.get_llvm_str(), entries, _code(lambda: compiled.library))
+
+
+def _signature(letters: str) -> Any:
+    result, *arguments = (TYPES[letter] for letter in letters)
+    return result(*arguments)
+
+
+def _code(library: Callable[[], Any]) -> bytes | None:
+    """What Numba has already made, if it still gives that away. Else it is made a second time."""
+    with suppress(Exception):
+        _, _, (code, _) = library().serialize_using_object_code()
+        return bytes(code)
+    return None
+
+
+@contextmanager
+def _compiling() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is for the user's own code: ours cannot run as Python."""
+    config.reload_config()  # else a change of the environment would undo this while compiling
+    disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
+    try:
+        yield
+    finally:
+        config.DISABLE_JIT = disabled

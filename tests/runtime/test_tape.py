@@ -1,0 +1,65 @@
+"""Machine code from a tape gives what NumPy gives for the same generated function."""
+
+import ctypes
+
+import numpy as np
+import pytest
+
+from cradle_sym.runtime import llvm, trigonometry
+from cradle_sym.runtime.tape import Pointer, Tape
+from cradle_sym.runtime.tape_code import compile_tapes
+
+VALUES = [-np.inf, -7.5, -1.0, -0.3, 0.0, 0.3, 1.0, 2.0, 40.5, np.inf, np.nan]
+UNARY = (
+    "sqrt floor ceil sign exp log tan sinh cosh tanh arcsin arccos arctan arcsinh arccosh arctanh"
+)
+FORMULAS = [
+    *(f"np.{name}(x)" for name in UNARY.split()),
+    *(f"np.{name}(x, y)" for name in ("maximum", "minimum", "arctan2")),
+    *(f"x {sign} y" for sign in ("+", "-", "*", "/", "**", "<", "<=", ">", ">=", "==", "!=")),
+    *("x**5", "x**-3", "x**0", "2**x", "x**0.3", "-abs(x)", "x % 2", "3 % abs(x)", "x % -0.25"),
+    *("np.float64(2) / x", "np.float64(1) < x", "1.0*(x > 0) + 0.5*(x == 0)"),
+    "where(((x > 0) & (y > 0)) | ((x < y) ^ True), x, np.nan)[()]",
+]
+
+
+def compiled(tapes):
+    address = llvm.link([compile_tapes({"f": ("aia", tapes)})])["f"]
+    function = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)(address)
+
+    def call(k, *arguments):
+        given, result = np.array(arguments, float), np.empty(1)
+        function(given.ctypes.data, k, result.ctypes.data)
+        return result[0]
+
+    return call
+
+
+def traced(formula, **names):
+    tape = Tape()
+    x, y = Pointer(tape, 0).read(2)
+    names |= {"np": np, "x": x, "y": y, "where": lambda *parts: tape.record("where", *parts)}
+    Pointer(tape, 2).write([eval(formula, names)])
+    return tape
+
+
+def test_every_operation_is_numpys():
+    call = compiled([traced(formula) for formula in FORMULAS])
+    x, y = np.meshgrid(VALUES, VALUES)
+    for k, formula in enumerate(FORMULAS):
+        with np.errstate(all="ignore"):
+            wanted = eval(formula, {"np": np, "x": x, "y": y, "where": np.where}) + 0.0
+            ours = np.vectorize(call)(k, x, y)
+        np.testing.assert_allclose(ours, wanted, rtol=1e-14, err_msg=formula)
+
+
+def test_a_sine_and_a_cosine_of_one_angle_share_their_work():
+    sizes = [len(traced(f, **vars(trigonometry)).steps) for f in ("sin(x)", "sin(x) * cos(x)")]
+    assert sizes[1] < 1.7 * sizes[0]
+    call = compiled([traced("sin(x) * cos(x)", **vars(trigonometry))])
+    assert call(0, 1000.0, 0) == pytest.approx(np.sin(2000) / 2, abs=1e-15)
+
+
+def test_a_branch_on_a_traced_number_is_refused():
+    with pytest.raises(TypeError, match="no value to branch on"):
+        traced("x if x > 0 else y")
