@@ -84,7 +84,7 @@ def times_at(run: Run, place: Place) -> Times:
 
 def _last_mode(run: Run, place: Place) -> Words:
     if np.isnan(run.sticking["slipped"][run.sticking["friction"] == place.friction]).any():
-        return "sticking", "粘着"
+        return "sticking", "黏着"
     opened = run.contacts["opened"][run.contacts["contact"] == place.contact]
     closed = place.contact is None or np.isnan(opened).any()
     return ("sliding", "滑动") if closed else ("apart", "分离")

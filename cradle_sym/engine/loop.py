@@ -26,7 +26,7 @@ from cradle_sym.engine.reactions import react
 from cradle_sym.engine.stepping.dop853 import carry_over
 from cradle_sym.engine.stepping.stairs import weigh_velocities
 from cradle_sym.engine.stepping.window import step_island
-from cradle_sym.engine.thresholds import rest_speed, touch_distance, widen
+from cradle_sym.engine.thresholds import EPSILON, rest_speed, touch_distance, widen
 from cradle_sym.engine.workspace import (
     CASCADE,
     CLOSED,
@@ -175,6 +175,9 @@ def commit(w: Workspace) -> None:
 def finish(w: Workspace) -> None:
     """Write the last row at the present time, however the run has ended, and close the record."""
     write_sample(w, w.window.now)
+    for c in range(w.model.nv):
+        speed = EPSILON * w.scales.a[c] * (w.window.origin + w.window.now)
+        w.record.least_energy += w.scales.inertia[c] * speed * speed
     w.island.first, w.island.count = 0, w.model.bodies
     confirm(w)
     probe(w, 0, w.model.bodies, w.window.now, SINGLE)

@@ -3,7 +3,7 @@
 `results` reads the columns in the order in which they are named here.
 """
 
-from math import nan
+from math import nan, sqrt
 
 from cradle_sym.engine.dynamics import compliant_force
 from cradle_sym.engine.events.guards import gap_at
@@ -17,6 +17,7 @@ from cradle_sym.engine.interpolant import (
     unpack_motion,
 )
 from cradle_sym.engine.packing import copy, slips_of
+from cradle_sym.engine.thresholds import TINY
 from cradle_sym.engine.workspace import (
     APART,
     CLOSED,
@@ -100,10 +101,13 @@ def sample_contacts(w: Workspace, row: int, s: float) -> None:
     for f in range(model.frictions):
         if w.grips.mode[f] != APART:
             start, stop = slips_of(w, f)
-            w.record.limits[row][f] = max(0.0, slope_at(w, start, LIMIT, s)[0])
+            limit = w.record.limits[row][f] = max(0.0, slope_at(w, start, LIMIT, s)[0])
             for k in range(start, stop):
                 forces[k] = force_at(w, k, s)[0]
                 energy[LOST_TO_FRICTION] += integral_at(w, k, LOSS, s)
+            if stop > start + 1 and w.grips.mode[f] != STICKING:  # only its direction is in doubt
+                share = limit / (sqrt(forces[start] ** 2 + forces[start + 1] ** 2) + TINY)
+                forces[start], forces[start + 1] = share * forces[start], share * forces[start + 1]
 
 
 @kernel

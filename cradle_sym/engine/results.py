@@ -45,7 +45,8 @@ def collect_run(model: M, problem: Problem, w: Workspace) -> Run[M]:
         forces=record.forces[:rows, :contacts],
         constraint_forces=multipliers[:, problem.constraint_order],
         min_gap=record.min_gap if contacts else None,
-        warnings=run_warnings(problem, record) + ledger_warning(record.energy[:rows]),
+        warnings=run_warnings(problem, record)
+        + ledger_warning(record.energy[:rows], record.least_energy),
         tolerance=w.model.tolerance,
         around_first_impact=_first_collision(record, len(problem.q0)),
         **_friction(problem, record, rows),
@@ -168,9 +169,9 @@ def run_warnings(problem: Problem, record: Record) -> list[Message]:
     return warnings
 
 
-def ledger_warning(ledger: Table) -> list[Message]:
+def ledger_warning(ledger: Table, least: float = 0.0) -> list[Message]:
     residual, size = abs(Energy(*ledger.T).residual).max(), abs(ledger).max()
-    if not residual > LEDGER_TOLERANCE * size:
+    if not residual > max(LEDGER_TOLERANCE * size, least):
         return []
     return [
         Message(

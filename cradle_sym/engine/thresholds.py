@@ -152,7 +152,8 @@ def is_past_corner(w: Workspace, k: int, rate: float) -> bool:
     if k < w.model.holonomic and (not w.model.cornered or k >= w.model.unilateral):
         return False
     speed = speed_scale(w, k) + w.window.end * acceleration_scale(w, k)
-    return abs(rate) > DRIFT_MARGIN * (w.model.tolerance + ROUNDOFF) * speed
+    noise = rest_speed(w, k) if k >= w.model.contacts else 0.0
+    return abs(rate) > DRIFT_MARGIN * (w.model.tolerance + ROUNDOFF) * speed + noise
 
 
 @kernel

@@ -436,6 +436,7 @@ class Grips(Struct):
     at_rest: Ints = scratch("frictions")
     broken: Ints = scratch("frictions")  # the static coefficient no longer applies
     margin: float  # by which the last preload was inside the cones, over the widest of them
+    jitter: float  # the share of the forces that round-off in the directions may reach
     starting: int  # the next forces are those at the start of a step
     struck: int  # an impulse has ended a slip, so the event must begin again
 
@@ -466,6 +467,7 @@ class Record(Struct):
     lost_to_friction: float  # in impacts, and at contacts that have opened since
     work: float  # of moving obstacles in impacts
     min_gap: float
+    least_energy: float  # what round-off could give a body that is held still
     log_limit: int  # rows that each log has room for now
     log_margin: int  # with fewer rows left than this, the loop returns for more
     impact_count: int

@@ -21,7 +21,7 @@ MODES = {
     "apart": (("Apart", "分离"), "0.92"),
     "closed": (("In contact", "接触"), "0.6"),
     "sliding": (("Sliding", "滑动"), style.ORANGE),
-    "sticking": (("Sticking", "粘着"), style.BLUE),
+    "sticking": (("Sticking", "黏着"), style.BLUE),
 }
 
 

@@ -18,7 +18,7 @@ def modes_pages(run: Run) -> list[Derivation]:
         return []
     rough, eventful = bool(run.friction_contacts), bool(len(run.events))
     titles = {
-        (True, False): ("Sticking and sliding", "粘着与滑动"),
+        (True, False): ("Sticking and sliding", "黏着与滑动"),
         (False, True): ("Events", "事件"),
     }
     page = Derivation(*titles.get((rough, eventful), ("Friction and events", "摩擦与事件")))
@@ -33,10 +33,10 @@ def modes_pages(run: Run) -> list[Derivation]:
 def _add_friction(page: Derivation, run: Run) -> None:
     page.say(
         "Friction takes {loss} in all. It takes none while it sticks.",
-        "摩擦共耗散 {loss}，粘着期间不耗散能量。",
+        "摩擦共耗散 {loss}，黏着期间不耗散能量。",
         loss=with_unit(float(run.energy.lost_to_friction[-1]), "J"),
     )
-    header = [("Place", "位置"), ("Times stuck", "粘着次数"), ("Sticking (s)", "粘着 (s)")]
+    header = [("Place", "位置"), ("Times stuck", "黏着次数"), ("Sticking (s)", "黏着 (s)")]
     header += [("Sliding (s)", "滑动 (s)"), ("At the end", "末态")]
     rows: list[list[Any]] = []
     for place in modes.friction_places(run):
@@ -46,7 +46,7 @@ def _add_friction(page: Derivation, run: Run) -> None:
     page.figure(
         drawing(run, "friction"),
         "The force of friction. It is within its limit while it sticks, and on it while it slides.",
-        "摩擦力。粘着时它在允许范围之内，滑动时位于其边界上。",
+        "摩擦力。黏着时它在允许范围之内，滑动时位于其边界上。",
     )
 
 

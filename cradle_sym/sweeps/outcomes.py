@@ -69,7 +69,7 @@ OF_ALL = {
         lambda run: float(run.energy.lost_to_friction[-1]),
         "J",
     ),
-    "time_stuck": Outcome(("Time spent sticking", "粘着的总时间"), time_stuck, "s"),
+    "time_stuck": Outcome(("Time spent sticking", "黏着的总时间"), time_stuck, "s"),
     "events": Outcome(("Events", "事件次数"), lambda run: len(run.events), counts=True),
     "first_event": Outcome(
         ("Time of the first event", "首次事件的时刻"),

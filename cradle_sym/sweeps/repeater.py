@@ -49,7 +49,8 @@ class Repeater:
         if self.w.status != FINISHED:
             return None
         if self.ends_only and self.first:  # whose states are views of the workspace
-            warnings = run_warnings(self.problem, self.record) + ledger_warning(self.record.energy)
+            warnings = run_warnings(self.problem, self.record)
+            warnings += ledger_warning(self.record.energy, self.record.least_energy)
             return replace(self.first, impact_count=self.record.impact_count, warnings=warnings)
         model = self.outcomes.with_restitution(self.model, restitution) or self.model
         self.first = collect_run(model, self.problem, self.w)

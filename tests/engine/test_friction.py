@@ -191,6 +191,23 @@ def test_a_table_stops_sliding_and_spinning_at_once():
     assert lasting["stuck"] == pytest.approx([exact.t[-1]] * 4, abs=1e-5)
 
 
+def test_a_table_that_holds_has_one_spell_of_sticking_and_no_warning():
+    model = table().compile({"a": 0, "b": 0, "c": 1, "mu": 1, "static": 1})
+    run = cs.simulate(model, [0, 0, 0.3], duration=1)
+    assert len(run.sticking) == 4
+    assert not run.warnings
+
+
+def test_a_bead_between_two_contacts_slides_without_impacts():
+    radius = sp.sqrt(x**2 + y**2)
+    rubbing = {"friction": 0.2, "slip": (x * v - y * u) / radius}
+    sides = [cs.Contact(side * (radius - 1), 0, **rubbing) for side in (1, -1)]
+    system = cs.System([x, y], kinetic=(u**2 + v**2) / 2, contacts=sides)
+    run = run_of(system, [1, 0], [0, 2], 20)
+    assert run.impact_count == 0
+    assert np.hypot(*run.v.T) == pytest.approx(2 / (1 + 0.4 * run.t), rel=1e-8)
+
+
 def test_a_belt_that_jumps_leaves_its_block_behind():
     belt = sp.Piecewise((0, t < 1), (2, True))
     system = cs.System([x], kinetic=u**2 / 2, frictions=[cs.Friction(u - belt, 1)])

@@ -33,7 +33,7 @@ def test_a_frame_tells_the_mode_and_counts_the_events(run):
 def test_at_the_instant_of_a_change_the_new_mode_holds(run):
     assert changes(run) == pytest.approx([RETURN, REST])
     rows, lit = status(run, changes(run))
-    assert [rows[i][0].label[1] for i in lit] == ["摩擦 1：滑动", "摩擦 1：粘着"]
+    assert [rows[i][0].label[1] for i in lit] == ["摩擦 1：滑动", "摩擦 1：黏着"]
 
 
 def test_a_reset_is_a_leap_that_leaves_no_trail(run):

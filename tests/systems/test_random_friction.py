@@ -87,6 +87,13 @@ def check(case):
 
 
 @pytest.mark.slow
+def test_a_box_that_is_wedged_in_a_corner_gains_no_energy():
+    subject = subject_of(36)
+    for case in (Case(subject, number) for number in (7, 10, 15)):
+        check_ledger(case, case.run())
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SYSTEMS))
 def test_any_system_with_friction(seed):
     subject, verdicts, faults = subject_of(seed), Counter(), {}

@@ -16,6 +16,7 @@ from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Ints
 
 TIE = 1e-9  # rates this nearly equal collide together, so that round-off cannot break a symmetry
+SHARED_DRIFT = 2.0  # times the drift of the persistent contacts
 IMPULSE_EFFORT = 5
 
 
@@ -46,6 +47,10 @@ def begin_cascade(w: Workspace) -> None:
         if w.contacts.state[k] != OPEN and not is_past_corner(w, k, rate):  # its rate is only drift
             cascade.rate_offset[k] = -project(w, k, velocities(w, island.y))
             cascade.drift += abs(rate) / (speed_scale(w, k) + TINY)
+    for i in range(island.touching_count * (w.model.frictions > 0)):
+        k = island.touching[i]  # one without load may be open, and drift with those that hold
+        if abs(rate_in_cascade(w, k)) < SHARED_DRIFT * cascade.drift * speed_scale(w, k):
+            cascade.rate_offset[k] = -project(w, k, velocities(w, island.y))
     queue.clear(cascade.closing, high - low)
     requeue(w, low, high)
 

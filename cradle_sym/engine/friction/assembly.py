@@ -99,10 +99,11 @@ def update_slacks(w: Workspace, v: Floats, offsets: Floats) -> None:
 
 
 @kernel
-def hold(w: Workspace, v: Floats, offsets: Floats, preloaded: bool, passes: int) -> None:
+def hold(w: Workspace, v: Floats, offsets: Floats, preloaded: bool) -> None:
     """With the modes fixed, write the x that brings J v + offsets to zero, and apply it to v.
 
-    A second pass takes out the round-off of the first, which would let a stuck body creep.
+    A second pass takes out the round-off of the first, which would let a stuck body creep, and
+    keep the steps short.
     """
     c = w.cones
     assemble(w)
@@ -113,7 +114,7 @@ def hold(w: Workspace, v: Floats, offsets: Floats, preloaded: bool, passes: int)
         c.x[i] = w.grips.preload[c.rows[i]] if preloaded and c.redundant else 0.0
     follow_loads(c, c.x, 1.0)
     apply_forces(w, c.x, v)
-    for _ in range(passes * (c.rank > 0)):
+    for _ in range(2 * (c.rank > 0)):
         update_slacks(w, v, offsets)
         cancel_slacks(c)
         apply_forces(w, c.trial, v)

@@ -16,7 +16,7 @@ from cradle_sym.engine.friction.assembly import (
 from cradle_sym.engine.friction.equalities import is_jamming
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.packing import integrals_start, slips_of, velocities
-from cradle_sym.engine.thresholds import TINY, creep_speed
+from cradle_sym.engine.thresholds import ROUNDOFF, TINY, creep_speed, speed_scale
 from cradle_sym.engine.workspace import (
     APART,
     DRAGGING,
@@ -57,7 +57,7 @@ def steer(w: Workspace, f: int, v: Floats) -> tuple[float, float]:
 def add_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
     """Add them to the rates of a packed state whose closed rows are evaluated."""
     model, island, grips, c = w.model, w.island, w.grips, w.cones
-    v, passes = velocities(w, y), 1
+    v = velocities(w, y)
     clear(w)
     for n in range(island.closed_count * (model.law != COMPLIANT)):
         if island.closed[n] < model.contacts:
@@ -68,15 +68,13 @@ def add_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
         read_grip(w, f, t, y)
         if grips.mode[f] == STICKING:
             add_slips(w, f, GRIPPING, grips.static[f])
-            passes = 2
             continue
         i = c.count
         add_slips(w, f, DRAGGING, grips.sliding[f])
         if c.count == i + 2:
             c.direction[i], c.direction[i + 1] = steer(w, f, v)
-    hold(w, velocities(w, rates), w.contacts.bias, True, passes)
-    if passes > 1:
-        flush(w, velocities(w, rates), w.scales.a)
+    hold(w, velocities(w, rates), w.contacts.bias, True)
+    flush(w, velocities(w, rates), w.scales.a)
     if grips.starting:
         w.window.drifted |= is_jamming(c)  # which calls for an event at the end of the step
         grips.starting = False
@@ -102,7 +100,9 @@ def turn(w: Workspace, f: int) -> None:
     grips, contacts, k = w.grips, w.contacts, w.model.first_slip[f]
     v, nv = velocities(w, w.island.y), w.model.nv
     grips.direction[k], grips.direction[k + 1] = steer(w, f, v)
-    grips.lead[f] = max(0.0, creep_speed(w, f) - slip_speed(w, f, v))
+    speed, terms = slip_speed(w, f, v), speed_scale(w, k) + speed_scale(w, k + 1)
+    grips.lead[f] = max(0.0, creep_speed(w, f) - speed)
+    grips.jitter = max(grips.jitter, ROUNDOFF * terms / (speed + grips.lead[f] + TINY))
     give = contacts.inverse_effective_mass[k] + contacts.inverse_effective_mass[k + 1] + TINY
     for c in range(w.model.reach * nv):
         response = abs(contacts.response[k][c]) + abs(contacts.response[k + 1][c])
@@ -113,7 +113,7 @@ def turn(w: Workspace, f: int) -> None:
 def begin_step(w: Workspace) -> None:
     """Check the frictions at the start of a step, and turn those that slide over a plane."""
     grips, t, y, factorised = w.grips, model_time(w, w.window.now), w.island.y, False
-    grips.starting = True
+    grips.starting, grips.jitter = True, 0.0
     for c in range(w.model.nv):
         w.scales.reach[c] = 0.0
     for f in range(w.model.frictions):

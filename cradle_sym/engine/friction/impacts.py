@@ -22,7 +22,7 @@ from cradle_sym.engine.friction.cones import solve_cones
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.output import log_state, set_contact
 from cradle_sym.engine.packing import slips_of, velocities
-from cradle_sym.engine.thresholds import FINE, TINY, rest_speed, still_speed
+from cradle_sym.engine.thresholds import FINE, TINY, rest_speed, speed_scale, still_speed
 from cradle_sym.engine.workspace import (
     BILATERAL,
     GRIPPING,
@@ -35,6 +35,7 @@ from cradle_sym.engine.workspace import (
 from cradle_sym.runtime.linking import kernel
 
 MOST_MISS = 1.0 / (FINE * FINE * ROW_TOLERANCE)  # tolerances: a conflict that drift can explain
+MOST_DOUBT = 1e-9  # of the energy of the motion
 HALVINGS = 44  # of the restitution, down to the least gain that counts
 
 
@@ -79,13 +80,20 @@ def row_loss(w: Workspace, i: int) -> float:
 
 @kernel
 def is_admissible(w: Workspace, ceiling: float) -> bool:
-    """Solve for the impulses. True if there are some, and they gain no energy."""
+    """Solve for the impulses. True if there are some, and they are sure to gain no energy.
+
+    A wedged body can bounce only on impulses so great that their round-off hides any gain.
+    """
     c, solved = w.cones, solve_impulses(w, ceiling)
-    gain = 0.0
+    gain = doubt = energy = 0.0
     for i in range(c.count):
-        doubt = LEAST_GAIN * abs(c.b[i]) + c.tolerance[i] + c.noise / sqrt(c.mass[i])
-        gain -= row_loss(w, i) + doubt * abs(c.x[i])
-    return solved and gain <= 0.0
+        gain -= row_loss(w, i)
+        error = LEAST_GAIN * abs(c.b[i]) + c.tolerance[i] + c.noise / sqrt(c.mass[i])
+        doubt += error * abs(c.x[i])
+        energy += c.mass[i] * max(abs(c.b[i]), speed_scale(w, c.rows[i])) ** 2
+    for j in range(w.model.nv):
+        energy += w.scales.inertia[j] * w.scales.v[j] * w.scales.v[j]
+    return solved and gain <= doubt <= MOST_DOUBT * energy
 
 
 @kernel

@@ -99,7 +99,7 @@ def solve_fixed(w: Workspace, preloaded: bool) -> None:
         else:
             add_slips(w, f, DRAGGING, grips.sliding[f])
     copy(velocities(w, w.settling.free_rates), a, w.model.bodies * w.model.nv)
-    hold(w, a, w.contacts.bias, preloaded, 2)
+    hold(w, a, w.contacts.bias, preloaded)
     update_slacks(w, a, w.contacts.bias)
 
 

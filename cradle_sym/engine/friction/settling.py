@@ -105,6 +105,18 @@ def check_grip(w: Workspace, f: int) -> None:
 
 
 @kernel
+def lend_scale(w: Workspace, f: int) -> None:
+    """A body that sticks under no force at all has no scale but the limit of its friction."""
+    start, stop = slips_of(w, f)
+    nv, scales, force = w.model.nv, w.scales, sqrt(ROUNDOFF) * w.grips.static[f]
+    for k in range(start, stop):
+        for c in range(w.model.reach * nv):
+            size = force * abs(w.contacts.response[k][c])
+            scales.a[c % nv] = max(scales.a[c % nv], size)
+            scales.roundoff[c % nv] = max(scales.roundoff[c % nv], ROUNDOFF * size)
+
+
+@kernel
 def stop_drift(w: Workspace, coupled: bool) -> bool:
     """Write to `settling.accelerations` the velocities without what is left of the rates at rest.
 
@@ -123,7 +135,7 @@ def stop_drift(w: Workspace, coupled: bool) -> bool:
             add_slips(w, f, GRIPPING, 0.0)
         elif coupled and w.model.loaded_by[f] != NONE and is_loaded(w, f):
             add_slips(w, f, DRAGGING, grips.sliding[f])
-    hold(w, v, w.contacts.wall_rate, False, 2)
+    hold(w, v, w.contacts.wall_rate, False)
     flush(w, v, w.scales.v)
     total = 0.0
     for i in range(c.count):
@@ -144,6 +156,8 @@ def enforce_modes(w: Workspace) -> None:
         set_grip(w, f, grips.choice[f])
         if grips.mode[f] != APART:
             check_grip(w, f)
+        if grips.mode[f] == STICKING and w.model.loaded_by[f] == NONE:
+            lend_scale(w, f)
     if not stop_drift(w, True):
         stop_drift(w, False)
     for i in range(c.count):

@@ -74,11 +74,13 @@ def contact_error(w: Workspace, h: float, tolerance: float, worst: Worst) -> Wor
     for n in range(w.island.closed_count):
         k, start = w.island.closed[n], integrals_start(w, n)
         speed = along_contact(w, k, scales.v) + h * acceleration_scale(w, k)
-        if w.model.frictions:
-            speed += along_contact(w, k, scales.reach)
         if w.model.law == COMPLIANT:
             speed += sqrt(along_contact(w, k, scales.a) * along_contact(w, k, scales.q))
         change = tolerance * speed + h * along_contact(w, k, scales.roundoff)
+        if w.model.frictions:
+            change += tolerance * along_contact(w, k, scales.reach)
+            speed += along_contact(w, k, scales.reach)
+            change += h * w.grips.jitter * acceleration_scale(w, k)
         impulse = change / (w.contacts.inverse_effective_mass[k] + TINY)
         i, j = start + IMPULSE, start + LOSS
         worst = worse(w, worst, i, max(tolerance * abs(new[i]), impulse))

@@ -235,7 +235,11 @@ class SystemCode:
 
     @cached_property
     def rough(self) -> bool:
-        return any(force.has(*CORNERS) for force in (self.equations.forcing, *self._grips))
+        e = self.equations
+        # A slip's own corner is at its stop, where the step ends anyway.
+        slips = {abs(row.rate): row.rate for row in e.slip_rows}
+        grips = (grip.xreplace(slips) for grip in self._grips)
+        return any(force.has(*CORNERS) for force in (e.forcing, *grips))
 
     @cached_property
     def cornered(self) -> bool:
