@@ -270,8 +270,6 @@ class Solver(Struct):
     tolerance: float
     patience: int  # after so many sweeps the rough tolerance will do
     rough: float
-    overtime: int  # it may go on to so many sweeps
-    tolerable: float  # while the residual is greater
     warm: int  # the impulses have yet to be applied
     displaces: int  # it works on `shift`, without friction
     residual: float

@@ -1,4 +1,7 @@
-"""A thousand spheres and cubes fall into a bin."""
+"""A thousand spheres and cubes fall into a bin.
+
+In so large a pile impacts are not located and solves stop short, as its two warnings say.
+"""
 
 import numpy as np
 

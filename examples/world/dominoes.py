@@ -8,7 +8,7 @@ tiles = [
     for i in range(COUNT)
 ]
 finger = cs.Sphere(0.006, density=7800, position=[-0.02, 0, 0.042], velocity=[0.5, 0, 0.1])
-world = cs.World([cs.Plane(), *tiles, finger], step=1e-3)
+world = cs.World([cs.Plane(), *tiles, finger], step=1e-3, iterations=20)
 run = cs.simulate(world, *world.state(), duration=1.2)
 
 if __name__ == "__main__":

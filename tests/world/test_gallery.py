@@ -32,3 +32,9 @@ def test_the_break_moves_every_ball_and_keeps_it_on_the_table():
 def test_the_chain_keeps_its_energy():
     energy = example("chain")["run"].energy
     assert np.ptp(energy.total) < 0.02 * energy.kinetic.max()
+
+
+def test_the_ball_goes_through_the_pyramid_without_a_warning():
+    names = example("pyramid")
+    assert names["world"].path(names["run"], "ball")[-1, 1] > 0.3
+    assert names["run"].warnings == []

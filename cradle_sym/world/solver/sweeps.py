@@ -56,12 +56,11 @@ def solve_rows(w: Workspace) -> None:
     arrange(w, velocity)
     _begin(solver)
     effort, leap_at = 0, FIRST_LEAP
-    for sweep in range(1, solver.overtime + 1):
+    for sweep in range(1, solver.sweeps + 1):
         change = _sweep(solver, beta)
         w.clock.effort += solver.count
         enough = solver.tolerance if sweep < solver.patience else solver.rough
-        enough = enough if sweep < solver.sweeps else solver.tolerable
-        if solver.residual <= enough or sweep == solver.overtime:
+        if solver.residual <= enough or sweep == solver.sweeps:
             break
         beta, last = change / last if change < last else 0.0, change
         if sweep == leap_at:

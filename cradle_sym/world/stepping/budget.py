@@ -10,6 +10,7 @@ from cradle_sym.world.workspace import ALL, BOUNCES, FAST, MOST_CUTS, NONE, Work
 BODY_EFFORT, ROW_EFFORT, PASS_EFFORT = 8, 12, 50
 INCOME, SAVINGS = 60_000, 6_000_000  # of the world: in each step, and at most
 OWN_INCOME, OWN_SAVINGS = 1_000, 200_000  # of an island
+ITERATIONS = 6  # those are for so many, and grow with more
 # Of bodies and rows. An impact without restitution is located in such a world, or such an island.
 SMALL_WORLD, SMALL_ISLAND = 1_000, 12
 
@@ -49,10 +50,10 @@ def choose_impacts(w: Workspace, island: int) -> int:
 @kernel
 def charge(w: Workspace, island: int, effort: int) -> None:
     """Each body carries its island's debt, so that parting does not clear it."""
-    debt = w.bodies.debt
-    w.clock.debt = min(w.clock.debt + effort, 2.0 * SAVINGS)
+    debt, cost = w.bodies.debt, effort / max(1.0, w.settings.iterations / ITERATIONS)
+    w.clock.debt = min(w.clock.debt + cost, 2.0 * SAVINGS)
     for k in range(w.islands.first_body[island], w.islands.first_body[island + 1]):
-        debt[w.islands.bodies[k]] = min(debt[w.islands.bodies[k]] + effort, 2.0 * OWN_SAVINGS)
+        debt[w.islands.bodies[k]] = min(debt[w.islands.bodies[k]] + cost, 2.0 * OWN_SAVINGS)
 
 
 @kernel

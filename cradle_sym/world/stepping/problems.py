@@ -4,7 +4,6 @@ from math import sqrt
 
 from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.world.vectors import get, norm
 from cradle_sym.world.workspace import Workspace
 
 EFFORT = 2_400  # rows times sweeps for each of `iterations`, which the islands share
@@ -12,9 +11,6 @@ FEW = 16  # rows: such a problem gets its sweeps whatever else is in the world
 MOST_SWEEPS = 300  # for each of `iterations`
 PATIENCE, ROUGH = 6, 1e-6  # after so many times `iterations`, this tolerance will do
 COLD_STEPS, COLD = 3, 12  # the first steps have no forces to start from, and get more sweeps
-# A tall stack that is left far from solved starts to sway. While its speeds are less than a fall
-# of so many steps gives, it may have so many times `iterations`.
-QUIET, OVERTIME = 2.0, 8
 SHORT = 1e-3  # of the speeds: a solve that leaves a greater residual has stopped short
 
 
@@ -35,12 +31,6 @@ def run_solver(w: Workspace, speed: float, tolerance: float, share: float, warm:
     solver.tolerance, solver.warm = tolerance * speed, warm
     solver.patience = solver.sweeps if share > 1.0 else PATIENCE * w.settings.iterations
     solver.rough = max(solver.tolerance, ROUGH * speed)
-    quiet = speed < QUIET * w.settings.step * norm(get(w.settings.gravity, 0))
-    extra = int(OVERTIME * share * w.settings.iterations) * (quiet and not solver.displaces)
-    solver.overtime, solver.tolerable = (
-        max(solver.sweeps, extra),
-        max(solver.rough, SHORT * speed),
-    )
     call(w.units.solver, (w.units.workspace,))
 
 
