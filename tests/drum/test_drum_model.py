@@ -123,3 +123,10 @@ def test_a_changed_copy_follows_lists_and_gains_a_ball():
 def test_a_drum_has_its_derivation_in_both_languages():
     assert "holding_tension" in cs.Drum().derivation().formulas
     assert "鼓" in cs.Drum().derivation("zh").markdown()
+
+
+def test_it_says_why_it_has_no_friction(tmp_path):
+    (path := tmp_path / "drum.toml").write_text("[drum]\n[ball]\nfriction = 0.3\n")
+    for make in (lambda: cs.Drum(friction=0.3), lambda: cs.load(path)):
+        with pytest.raises(cs.InputError, match="its ball is a point with no spin"):
+            make()

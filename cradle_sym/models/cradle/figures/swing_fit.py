@@ -32,10 +32,11 @@ def pendulum_figure(fit: PendulumFit, lang: str) -> Figure:
     for sample in legend.get_lines():  # those of a long recording are too fine to tell apart
         sample.set(linewidth=1.4, markersize=7)
     if crowded:
-        span = CLOSE_UP * fit.period.value
+        span, stops = CLOSE_UP * fit.period.value, fit.t[fit.curves[0].moving(fit.t) - 1]
+        end = np.clip(stops + span / 4, first + span, last)
         for name, start, title in (
             ("first", first, say("The first swings", "最初几次摆动")),
-            ("last", last - span, say("The last swings", "最后几次摆动")),
+            ("last", end - span, say("The last swings", "最后几次摆动")),
         ):
             _draw_swings(panels[name], fit, start, start + span, lang)
             style.finish(panels[name], quantity * (name == "first"), legend=False)

@@ -113,7 +113,7 @@ def _best_match(swing: Swing, trim: tuple[bool, bool], friction: float | None) -
         return smooth
     profile = smooth.friction_profile()
     # A swing that sticks leaves a smooth curve, and the rows that show why may have been cut.
-    if profile.is_called_for or smooth.rows.stop < len(swing.t) or smooth.is_poor():
+    if profile.is_called_for or smooth.rows.stop < len(swing.t) or smooth.fades_poorly():
         dry = found(None)
         if dry.friction_profile().is_called_for:
             return dry
@@ -156,7 +156,11 @@ class _Measured:
         shift = influence(jacobian) @ self.stretch
         self.covariance = covariance(*columns, t, rows_per_swing) + np.outer(shift, shift)
 
-    def is_poor(self) -> bool:
+    def fades_poorly(self) -> bool:
+        """Friction that spoils a fit must have taken much of the swing."""
+        first, last = self.curve.energies(self.t[[0, -1]])
+        if last > first / 4:
+            return False
         rows_per_swing = rows_in(self.curve.period, self.t)
         return bool(poor_share(self.y[:, None], self.fitted[:, None], rows_per_swing))
 
