@@ -36,7 +36,7 @@ def time_a_file(rows: int) -> float:
         table = np.column_stack([t, angles + noise(np.random.default_rng(0), rows, 0.002)])
         np.savetxt(path, table, "%.5f", ",", header="t,theta", comments="")
         swings = t[-1] / cs.fit(path).period.value  # and compile
-        (taken,) = in_turn([partial(cs.fit, path)], 5)
+        (taken,) = in_turn([partial(cs.fit, path, pivot_friction=0)], 5)
     print(f"{rows:>7,} rows, {swings:>3.0f} swings: {taken:.2f} s", flush=True)
     return taken
 
