@@ -1,9 +1,11 @@
 """Importing this does once what every worker would else do again: see `lanes.process_context`."""
 
 import os
+import warnings
 from contextlib import suppress
 
 os.environ["MPLBACKEND"] = "agg"
+warnings.simplefilter("ignore")  # the command has given those about the project
 try:
     with suppress(Exception):  # a worker meets the same fault, and tells the page
         from cradle_sym import kinds
