@@ -13,7 +13,7 @@ try:
         from cradle_sym.lab.request import Request
         from cradle_sym.scenario.form import form_of
 
-        Desk(None).answer("run", Request('[run]\nduration = "500 ms"'))  # the engine, and Pint
+        Desk(None).answer("run", Request("[run]\nduration = 0.5"))  # which loads the engine
         for kind in kinds.KINDS:
             form_of(kind)
 except KeyboardInterrupt:

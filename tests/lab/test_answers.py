@@ -76,6 +76,8 @@ def test_a_cradles_equations_have_the_present_numbers(ask):
     motion, collision = latex(ask("equations", text, blow=Blow(1, 0, np.zeros(0))), "numeric")
     assert motion == r"\ddot{\theta} = -20 \sin \theta"
     assert r"-0.125 & 1.125 \\ 0.375 & 0.625" in collision
+    rough = latex(ask("equations", "[cradle]\npivot_friction = 0.5"), "numeric")
+    assert rough[1].startswith(r"\alpha_{f} = -0.5 \operatorname{sgn}")
 
 
 @pytest.mark.slow

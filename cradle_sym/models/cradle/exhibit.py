@@ -63,7 +63,7 @@ class CradleExhibit(Exhibit[Cradle]):
         remark = (f"Ball {ball + 1}, between impacts.", f"球 {ball + 1}，两次碰撞之间。")
         worked = Worked(topic, cradle, **values)
         yield from card(worked, MOTION, "angular_acceleration", remark=remark)
-        if f := np.broadcast_to(cradle.parameters.get("pivot_friction", 0), cradle.balls)[ball]:
+        if f := cradle.each("pivot_friction")[ball]:
             remark = (
                 "It adds to that acceleration while the ball moves.",
                 "球运动时，加速度还须加上此项。",
