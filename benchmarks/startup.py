@@ -1,20 +1,29 @@
-"""Time `cradle-sym run` as a whole process: with an empty cache, and then with a full one."""
+"""Time commands as whole processes: the first with an empty cache, and the rest with a full one."""
 
 import os
 import subprocess
 import sys
 import tempfile
 from functools import partial
+from pathlib import Path
 
 from timing import in_turn, seconds
 
-with tempfile.TemporaryDirectory() as cache:
-    command = partial(
-        subprocess.run,
-        [sys.executable, "-m", "cradle_sym", "run"],
-        env=os.environ | {"CRADLE_SYM_CACHE": cache},
-        capture_output=True,
-        check=True,
-    )
-    print(f"first ever {seconds(command):6.2f} s")
-    print(f"warm       {in_turn([command], 9)[0]:6.2f} s")
+DESK = Path(__file__).parents[1] / "examples" / "desk.toml"
+
+with tempfile.TemporaryDirectory() as folder:
+
+    def command(*words: object) -> None:
+        subprocess.run(
+            [sys.executable, "-m", "cradle_sym", *map(str, words)],
+            env=os.environ | {"CRADLE_SYM_CACHE": folder},
+            capture_output=True,
+            check=True,
+        )
+
+    print(f"run, first ever {seconds(partial(command, 'run')):6.2f} s")
+    plain, desk = in_turn([partial(command, "run"), partial(command, "run", DESK)], 9)
+    print(f"run             {plain:6.2f} s\nrun desk.toml   {desk:6.2f} s")
+    report = partial(command, "report", "--out", Path(folder, "report.html"))
+    report()  # which compiles the linear model
+    print(f"report, HTML    {in_turn([report], 3)[0]:6.2f} s")

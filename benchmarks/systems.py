@@ -12,6 +12,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
+from itertools import combinations, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,7 @@ from timing import in_turn, seconds
 import cradle_sym as cs
 
 DURATION, TOLERANCE, START = 10.0, 1e-10, [1.0, 0.5]
-MOST_SECONDS = {2: 5, 8: 30}  # by the number of links
+MOST_SECONDS = {"2 links": 5, "8 links": 30, "10 discs": 5, "50 rods": 20}
 LEAST_RATIO = 50
 
 
@@ -41,33 +42,61 @@ def chain(links: int) -> tuple[cs.System, dict[sp.Symbol, float]]:
     return cs.System(angles, kinetic=kinetic, potential=potential), values
 
 
-def first_result(links: int) -> None:
-    system, values = chain(links)
-    cs.simulate(system.compile(values), np.linspace(1.0, 0.5, links), duration=DURATION)
+def points(count: int, **joints: Any) -> cs.System:
+    """Unit masses under gravity. Each of the `joints` is a function of their x and y."""
+    x, y = dynamicsymbols(f"x:{count}"), dynamicsymbols(f"y:{count}")
+    kinetic = sum(q.diff() ** 2 for q in x + y) / 2
+    parts = {name: formulas(x, y) for name, formulas in joints.items()}
+    return cs.System(x + y, kinetic=kinetic, potential=9.81 * sum(y), **parts)
+
+
+def box_and_discs(x: list[Any], y: list[Any], radius: float = 0.04) -> list[cs.Contact]:
+    gaps = [side - radius for a, b in zip(x, y, strict=True) for side in (a, 1 - a, b, 2 - b)]
+    for i, j in combinations(range(len(x)), 2):
+        gaps.append(sp.sqrt((x[i] - x[j]) ** 2 + (y[i] - y[j]) ** 2) - 2 * radius)
+    return [cs.Contact(gap, 0.9) for gap in gaps]
+
+
+def rods(x: list[Any], y: list[Any]) -> list[Any]:
+    ends = pairwise([(0, 0), *zip(x, y, strict=True)])
+    return [(c - a) ** 2 + (d - b) ** 2 - 1 for (a, b), (c, d) in ends]
+
+
+def first_result(name: str) -> None:
+    count, kind = int(name.split()[0]), name.split()[1]
+    if kind == "links":
+        system, values = chain(count)
+        cs.simulate(system.compile(values), np.linspace(1.0, 0.5, count), duration=DURATION)
+    elif kind == "discs":
+        start = np.linspace([0.1, 0.3], [0.9, 1], count).T.ravel()
+        cs.simulate(points(count, contacts=box_and_discs).compile(), start, duration=1)
+    else:
+        start = np.outer([0.6, -0.8], np.arange(1, count + 1)).ravel()
+        cs.simulate(points(count, constraints=rods).compile(), start, duration=1)
 
 
 def time_first_results(rounds: int) -> bool:
     """Each in a new process, imports included, with only the engine in the cache."""
-    print(f"Lagrangian to first result (s)\n  {'links':<7}{'new':>7}{'cached':>8}{'target':>8}")
+    print(f"Lagrangian to first result (s)\n  {'system':<10}{'new':>7}{'cached':>8}{'target':>8}")
     met = True
     with tempfile.TemporaryDirectory() as cache:
 
-        def process(links: int) -> float:
-            command = [sys.executable, __file__, "--first-result", str(links)]
+        def process(name: str) -> float:
+            command = [sys.executable, __file__, "--first-result", name]
             settings = os.environ | {"CRADLE_SYM_CACHE": cache}
             return seconds(
                 partial(subprocess.run, command, env=settings, capture_output=True, check=True)
             )
 
-        def afresh(links: int) -> float:
+        def afresh(name: str) -> float:
             for folder in Path(cache).glob("system_*"):
                 shutil.rmtree(folder)
-            return process(links)
+            return process(name)
 
-        process(1)  # compiles the engine
-        for links, target in MOST_SECONDS.items():
-            new = statistics.median(afresh(links) for _ in range(rounds))
-            print(f"  {links:<7}{new:>7.2f}{process(links):>8.2f}{target:>8}", flush=True)
+        process("1 links")  # compiles the engine
+        for name, target in MOST_SECONDS.items():
+            new = statistics.median(afresh(name) for _ in range(rounds))
+            print(f"  {name:<10}{new:>7.2f}{process(name):>8.2f}{target:>8}", flush=True)
             met &= new < target
     return met
 
@@ -103,7 +132,7 @@ def race(title: str, sample: float, rounds: int) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-process", action="store_true", help="skip the first results")
-    parser.add_argument("--first-result", type=int, help=argparse.SUPPRESS)
+    parser.add_argument("--first-result", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.first_result:
         first_result(options.first_result)

@@ -1,6 +1,7 @@
 """Runs any model on the compiled engine."""
 
 from itertools import pairwise
+from operator import attrgetter
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from cradle_sym.engine.results import collect_run
 from cradle_sym.engine.workspace import ABANDONED, FINISHED, NONE, RUNNING, Model, Sizes, Workspace
 from cradle_sym.errors import EndlessRunError, SimulationError
 from cradle_sym.model import M
-from cradle_sym.problem import Problem
+from cradle_sym.problem import Kernels, Problem
 from cradle_sym.progress import Progress
 from cradle_sym.run import Run
 from cradle_sym.runtime.structs import Ints
@@ -20,6 +21,8 @@ from cradle_sym.schedule import Schedule
 FIRST_LOG, LOG_LIMIT = 1_500, 1_000_000  # rows of each log
 EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds
 SIZES = [name for name in dir(Sizes) if name in Model.fields]
+NUMBERS = [Model.fields[x].offset for x in (*Kernels._fields, *SIZES, "law", "rough", "cornered")]
+_sizes_of = attrgetter(*SIZES)
 LOGS = ("impacts", "states", "contacts", "sticking", "events")
 
 
@@ -30,8 +33,10 @@ def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool 
     w.model.until_parted = until_parted
     pace = Pace(problem)
     with Progress("Simulating", schedule.times[-1]) as progress:
-        while w.status == RUNNING and not pace.verdict:
+        while not pace.verdict:
             advance(w.address, EFFORT_PER_CALL)
+            if w.status != RUNNING:
+                break
             _grow_logs(w)
             pace.check(w)
             progress.show(w.window.origin + w.window.now)
@@ -67,13 +72,12 @@ def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
         triggers=len(problem.events),
     )
     w = Workspace.allocate(sizes)
-    model, kernels = w.model, problem.kernels()._asdict()
-    for name, value in kernels.items():
-        setattr(model, name, value)
-    for name in SIZES:
-        setattr(model, name, getattr(sizes, name))
-    for name in ("parameters", "law", "rough", "cornered", "first_body", "restitution", "gap_size"):
-        setattr(model, name, getattr(problem, name))
+    model = w.model
+    numbers = *problem.kernels(), *_sizes_of(sizes), problem.law, problem.rough, problem.cornered
+    for offset, number in zip(NUMBERS, numbers, strict=True):  # quicker than field by field
+        model.words[model.base + offset] = int(number)
+    model.parameters, model.first_body = problem.parameters, problem.first_body
+    model.restitution, model.gap_size = problem.restitution, problem.gap_size
     model.contacts_before = contacts_before
     model.unilateral = problem.contacts - problem.constraints
     model.holonomic = problem.contacts - problem.rolling

@@ -55,10 +55,7 @@ def touch_distance(w: Workspace, k: int) -> float:
     rounded = w.model.gap_size[k] + along_contact(w, k, w.scales.q_ahead)
     rounded += w.scales.wall[k] * abs(w.model.start_time + w.window.origin)
     distance = contact_tolerance(w) * along_contact(w, k, w.scales.q) + ROUNDOFF * rounded
-    if w.model.frictions:  # a foot without load may be open, and stay touching but for round-off
-        span = max(w.window.end, min(w.window.origin, w.model.longest_step))
-        distance += span * span * along_contact(w, k, w.scales.roundoff)
-    return distance
+    return distance + w.grips.sag[k] if w.model.frictions else distance
 
 
 @kernel

@@ -430,6 +430,7 @@ class Grips(Struct):
     direction: Floats = scratch("cone_rows")  # of a sliding slip, at the start of the step
     preload: Floats = scratch("cone_rows")  # forces from which redundant rows share any change
     stiffness: Floats = scratch("cone_rows")  # with which they do
+    sag: Floats = scratch("cone_rows")  # how far round-off can move an open contact that touches
     index: Ints = scratch("cone_rows")  # where it is in `Cones`, or NONE
     # While the modes are being chosen.
     choice: Ints = scratch("frictions")

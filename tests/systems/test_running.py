@@ -199,8 +199,13 @@ def test_forces_that_cancel_at_the_start_do_not_shrink_the_steps(monkeypatch, to
     springs = sum(20 * (b - a) ** 2 for a, b in zip([0, *q], q, strict=False))
     kinetic = sum(x.diff() ** 2 for x in q) / 2
     chain = cs.System(q, kinetic=kinetic, potential=springs, forces={q[-1]: sp.sin(2 * t)})
-    steps = []
-    monkeypatch.setattr(simulation.Pace, "check", lambda _, w: steps.append(w.stepper.accepted))
+    steps, collect = [], simulation.collect_run
+
+    def counting(model, problem, w):
+        steps.append(w.stepper.accepted)
+        return collect(model, problem, w)
+
+    monkeypatch.setattr(simulation, "collect_run", counting)
     cs.simulate(chain.compile(), [0.1] * 7, duration=6, tolerance=tolerance)
     assert steps[-1] < 1000
 

@@ -66,12 +66,18 @@ def guard_from(w: Workspace, k: int, gap: Point) -> Point:
 
 
 @kernel
-def guard_at(w: Workspace, k: int, s: float) -> Point:
-    """A row's guard at a local time. It asks the model for the gap only if that is needed."""
+def further_guard_at(w: Workspace, k: int, s: float) -> Point:
+    """That of a slip or a trigger."""
     if k >= w.model.carriers:
         return trigger_guard_at(w, k - w.model.carriers, s)
+    return slip_guard_at(w, w.model.friction_of[k], s)
+
+
+@kernel
+def guard_at(w: Workspace, k: int, s: float) -> Point:
+    """A row's guard at a local time. It asks the model for the gap only if that is needed."""
     if k >= w.model.contacts:
-        return slip_guard_at(w, w.model.friction_of[k], s)
+        return further_guard_at(w, k, s)
     return guard_from(w, k, (s, 0.0, 0.0) if is_persistent(w, k) else gap_at(w, k, s))
 
 

@@ -16,7 +16,7 @@ from cradle_sym.engine.friction.assembly import (
 from cradle_sym.engine.friction.equalities import is_jamming
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.packing import integrals_start, slips_of, velocities
-from cradle_sym.engine.thresholds import ROUNDOFF, TINY, creep_speed, speed_scale
+from cradle_sym.engine.thresholds import ROUNDOFF, TINY, along_contact, creep_speed, speed_scale
 from cradle_sym.engine.workspace import (
     APART,
     DRAGGING,
@@ -116,6 +116,9 @@ def begin_step(w: Workspace) -> None:
     grips.starting, grips.jitter = True, 0.0
     for c in range(w.model.nv):
         w.scales.reach[c] = 0.0
+    span = max(w.window.end, min(w.window.origin, w.model.longest_step))
+    for k in range(w.model.contacts):
+        grips.sag[k] = span * span * along_contact(w, k, w.scales.roundoff)
     for f in range(w.model.frictions):
         if grips.mode[f] == APART:
             continue

@@ -6,7 +6,7 @@ from cradle_sym.engine.dynamics import measure_accelerations
 from cradle_sym.engine.interpolant import body_row, contact_row, model_time
 from cradle_sym.engine.packing import integrals_start, state_size
 from cradle_sym.engine.stepping.error_control import error_ratio
-from cradle_sym.engine.stepping.rates import can_reuse_rates, evaluate_rates
+from cradle_sym.engine.stepping.rates import can_reuse_rates, evaluate_rates, evaluate_start
 from cradle_sym.engine.stepping.roundoff import measure_clock_roundoff, measure_roundoff
 from cradle_sym.engine.stepping.stage_sums import advance_state, combine
 from cradle_sym.engine.stepping.stairs import measure_stairs
@@ -44,7 +44,10 @@ def run_stages(w: Workspace, h: float, start: int, stop: int) -> None:
         state = w.stepper.y_new if stage == END_STAGE else w.stepper.stage_state
         advance_state(y, h, A, stage, stages, n, state)
         t = model_time(w, w.window.now + C[stage] * h)
-        evaluate_rates(w, t, state, stages[stage], stage == 0)
+        if stage:
+            evaluate_rates(w, t, state, stages[stage])
+        else:
+            evaluate_start(w, t, state, stages[stage])
     w.effort.spent += (stop - start) * (STAGE_EFFORT + n)
 
 

@@ -11,21 +11,25 @@ from cradle_sym.runtime.structs import Floats
 
 
 @kernel
-def evaluate_rates(w: Workspace, t: float, y: Floats, rates: Floats, at_start: bool) -> None:
-    """Write the rates of y, with the forces of the closed contacts.
-
-    Only the start of a step is sure to lie on the motion, so only there are `w.scales` updated.
-    """
+def evaluate_rates(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
+    """Write the rates of y, with the forces of the closed contacts."""
     free_rates(w, t, y, rates)
-    if at_start:
-        measure_accelerations(w, rates)
-        if w.model.frictions:
-            request(w, BEGIN_STEP)
     if w.island.closed_count:
         add_contact_forces(w, t, y, rates)
-    if at_start and w.model.law == COMPLIANT:
+
+
+@kernel
+def evaluate_start(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
+    """The same at a step's start, which alone is sure to lie on the motion. Updates the scales."""
+    free_rates(w, t, y, rates)
+    measure_accelerations(w, rates)
+    if w.model.frictions:
+        request(w, BEGIN_STEP)
+    if w.island.closed_count:
+        add_contact_forces(w, t, y, rates)
+    if w.model.law == COMPLIANT:
         measure_compliant_roundoff(w)
-    if at_start and w.island.closed_count:
+    if w.island.closed_count:
         measure_rigid_roundoff(w)
 
 
