@@ -19,7 +19,7 @@ MOST_BARS = 12  # balls
 MOST_CELLS = 400  # of the map, along the row
 VISIBLE = 1e-3  # of the greatest force: the time axis ends when all forces stay below it
 CHINESE_LAWS = {
-    "sequential": "依次碰撞",
+    "sequential": "逐对碰撞",
     "simultaneous": "同时碰撞",
     "hertz": "赫兹接触",
     "spring": "弹簧接触",

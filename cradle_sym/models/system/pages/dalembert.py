@@ -79,8 +79,8 @@ def _write_motion(sheet: Worksheet, motion: Motion, spin: sp.Symbol) -> None:
     inertia = motion.inertia[0, 0]
     if motion.rotation:
         inertia = indexed(sp.Symbol(r"\mathbf{I}"), n)
-        page.symbol(inertia, f"central inertia of body {n}", f"物体 {n} 的中心惯量张量")
-        page.say("The entries of its inertia that play a part are", "其惯量张量中起作用的分量为")
+        page.symbol(inertia, f"central inertia of body {n}", f"物体 {n} 的中心惯性张量")
+        page.say("The entries of its inertia that play a part are", "其惯性张量中起作用的分量为")
         show_matrix(sheet, f"body_{n}_inertia", inertia, motion.inertia, stem="I")
     page.say(f"Its {quantity[0]}, and the rate of that, are", f"其{quantity[1]}及其变化率为")
     product = Product(inertia, velocity) if inertia != 1 else velocity
