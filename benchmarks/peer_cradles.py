@@ -48,6 +48,18 @@ def strike(state: Array, balls: int, pitch: float, e: float, first: int) -> int:
         count += 1
 
 
+def strike_pair(state: Any, balls: int, pitch: float, e: float, k: int) -> int:
+    """All that balls with gaps between them need: just two meet at a time."""
+    a, b = state[k], state[k + 1]
+    sin_a, cos_a, sin_b, cos_b = sin(a), cos(a), sin(b), cos(b)
+    x, y = pitch + LENGTH * (sin_b - sin_a), LENGTH * (cos_a - cos_b)
+    left, right = -(x * cos_a + y * sin_a), x * cos_b + y * sin_b
+    u, v = state[balls + k], state[balls + k + 1]
+    impulse = -(1 + e) * (left * u + right * v) / (left * left + right * right)
+    state[balls + k], state[balls + k + 1] = u + impulse * left, v + impulse * right
+    return 1
+
+
 class Heyoka:
     """Building it compiles the integrator; `solve` reuses that for any restitution."""
 
@@ -55,7 +67,8 @@ class Heyoka:
         import heyoka as hy
 
         self.balls, self.pitch = balls, 2 * RADIUS + gap
-        self.strike = njit(strike) if numba_map else strike
+        law = strike_pair if gap > 0 else strike
+        self.strike = njit(law) if numba_map else law
         angles = [hy.make_vars(f"theta{i}") for i in range(balls)]
         rates = [hy.make_vars(f"omega{i}") for i in range(balls)]
         pulls = [-GRAVITY / LENGTH * hy.sin(theta) for theta in angles]
@@ -75,10 +88,11 @@ class Heyoka:
             compact_mode=balls > 20,
         )
         self.state = self.integrator.state
+        self.view = self.state if numba_map else memoryview(self.state)  # which gives plain floats
 
     def _callback(self, k: int) -> Callable[[Any, int], bool]:
         def callback(integrator: Any, direction: int) -> bool:
-            self.impacts += self.strike(self.state, self.balls, self.pitch, self.e, k)
+            self.impacts += self.strike(self.view, self.balls, self.pitch, self.e, k)
             return True
 
         return callback
