@@ -8,10 +8,10 @@ leaves the lanes empty, so a short one, which has sweeps to spare, is taken in t
 
 from math import inf
 
+from cradle_sym.runtime.lane_operators import Lanes, greater, joined, transposed
 from cradle_sym.runtime.lanes import load, store, zeros
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import LANES, Floats, Ints, Table
-from cradle_sym.world.solver.lanes import Lanes, greater, joined, transposed
 from cradle_sym.world.vectors import STILL, get_six, put_six
 from cradle_sym.world.workspace import BATCH_INTEGERS, BILATERAL, Solver, Workspace
 

@@ -7,6 +7,15 @@ The last sweep is a plain one, so the impulses end within their cones.
 
 from math import sqrt
 
+from cradle_sym.runtime.lane_operators import (
+    Lanes,
+    any_above,
+    greater,
+    lane,
+    lesser,
+    over_root,
+    transposed,
+)
 from cradle_sym.runtime.lanes import load, store, zeros
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import LANES, Floats, Table
@@ -32,15 +41,6 @@ from cradle_sym.world.solver.batches import (
     three,
 )
 from cradle_sym.world.solver.direct import leap, plan
-from cradle_sym.world.solver.lanes import (
-    Lanes,
-    any_above,
-    greater,
-    lane,
-    lesser,
-    over_root,
-    transposed,
-)
 from cradle_sym.world.vectors import add, along_six, dot, dot_six, get_six, put_six, scaled
 from cradle_sym.world.workspace import Solver, Workspace
 

@@ -1,4 +1,4 @@
-"""Arithmetic on four numbers at a time, so that a formula for one row serves for four."""
+"""Python's operators on lanes, so that a formula for one row serves for four."""
 
 import operator
 from collections.abc import Callable
