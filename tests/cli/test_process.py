@@ -22,7 +22,7 @@ def imported(done):
 def test_a_plain_run_imports_nothing_heavy():
     done = command("run", "--lift", "2", "--duration", "0.5")
     assert done.returncode == 0
-    assert "numba" in imported(done)
+    assert "llvmlite" in imported(done)
     assert not imported(done) & HEAVY
 
 
