@@ -88,7 +88,8 @@ class Heyoka:
             compact_mode=balls > 20,
         )
         self.state = self.integrator.state
-        self.view = self.state if numba_map else memoryview(self.state)  # which gives plain floats
+        # A memoryview gives plain floats, on which Python is quicker.
+        self.view: Any = self.state if numba_map else memoryview(self.state)
 
     def _callback(self, k: int) -> Callable[[Any, int], bool]:
         def callback(integrator: Any, direction: int) -> bool:

@@ -71,7 +71,7 @@ def first_result(name: str) -> None:
         start = np.linspace([0.1, 0.3], [0.9, 1], count).T.ravel()
         cs.simulate(points(count, contacts=box_and_discs).compile(), start, duration=1)
     else:
-        start = np.outer([0.6, -0.8], np.arange(1, count + 1)).ravel()
+        start = np.linspace([0.6, -0.8], [0.6 * count, -0.8 * count], count).T.ravel()
         cs.simulate(points(count, constraints=rods).compile(), start, duration=1)
 
 
