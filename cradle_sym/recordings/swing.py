@@ -61,7 +61,7 @@ def read_swing(
     sheet: Sheet = None,
     length: float | None = None,
 ) -> Swing:
-    """The swing in a file, or in columns such as `(t, theta)`. See docs/recordings.md."""
+    """The swing in a file, or in columns such as `(t, theta)`. See docs/fitting.md."""
     unit, pivot = angles.given_unit(angle_unit, counts), _pivot(pivot)
     measured, paced = measures.checked_measure(measured, unit), fps is not None
     length = None if length is None else number("--length", length, above=0, unit="m")

@@ -1,4 +1,4 @@
-"""Every link in the manual, and every mention of a page in the code, leads somewhere."""
+"""The links of the manual lead somewhere, and its index, pictures and glossary are whole."""
 
 import re
 from functools import cache
@@ -67,3 +67,25 @@ def test_the_pages_that_the_code_names_exist():
     named = set(re.findall(r"\bdocs/[\w-]+\.md(?:#[\w-]+)?", "\n".join(texts)))
     assert named
     assert [link for link in named if not leads_somewhere(ROOT / "README.md", link)] == []
+
+
+@pytest.mark.parametrize("index", ["README.md", "docs/README.md"])
+def test_an_index_leads_to_every_page(index):
+    listed = {target(ROOT / index, link) for link in links(ROOT / index)}
+    assert [page.name for page in PAGES if page not in listed | {ROOT / index}] == []
+
+
+def test_every_picture_is_shown():
+    shown = {target(page, link) for page in PAGES for link in links(page)}
+    pictures = [file for file in (DOCS / "images").iterdir() if file.suffix in (".png", ".gif")]
+    assert [picture.name for picture in pictures if picture not in shown] == []
+
+
+def test_the_glossarys_chinese_is_the_products():
+    files = [
+        file for folder in ("cradle_sym", "derivations") for file in (ROOT / folder).rglob("*.py")
+    ]
+    source = "".join(file.read_text("utf-8") for file in files)
+    rows = re.findall(r"^\| [^|]+ \| ([^|]+) \|", (DOCS / "glossary.md").read_text("utf-8"), re.M)
+    terms = {term for row in rows for term in row.split(", ")} - {"中文"}
+    assert terms and [term for term in terms if term not in source] == []
