@@ -32,6 +32,8 @@ from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
+LONGEST_SAG = 1.0  # s: a long run must not blur its contacts
+
 
 @kernel
 def steer(w: Workspace, f: int, v: Floats) -> tuple[float, float]:
@@ -116,8 +118,8 @@ def begin_step(w: Workspace) -> None:
     grips.starting, grips.jitter = True, 0.0
     for c in range(w.model.nv):
         w.scales.reach[c] = 0.0
-    span = max(w.window.end, min(w.window.origin, w.model.longest_step))
-    for k in range(w.model.contacts):
+    span = min(max(w.window.end, min(w.window.origin, w.model.longest_step)), LONGEST_SAG)
+    for k in range(w.model.contacts * (w.model.law != COMPLIANT)):
         grips.sag[k] = span * span * along_contact(w, k, w.scales.roundoff)
     for f in range(w.model.frictions):
         if grips.mode[f] == APART:
