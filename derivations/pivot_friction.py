@@ -34,7 +34,7 @@ page.assume(
 )
 page.assume("It can hold a resting bob with up to that torque.", "摆静止时，摩擦力矩也以此为限。")
 
-page.section("Sliding and sticking", "滑动与黏滞")
+page.section("Sliding and sticking", "滑动与黏着")
 page.say(
     "Like damping and drag, the friction is stated for each unit of inertia:",
     "与阻尼和阻力一样，干摩擦也按单位转动惯量给出：",
@@ -70,7 +70,9 @@ page.say(
 )
 leftward = -(omega_0**2) * theta + braking.subs(omega, -1)
 with page.case():
-    page.given("leftward", alpha, leftward)
+    page.suppose(sp.Lt(omega, 0))
+    page.suppose(alpha, -(omega_0**2) * theta + alpha_f)
+    page.show("leftward", alpha, leftward)
 page.say("The friction only shifts the centre of the oscillation, to", "摩擦只是把振动的中心移到")
 page.show(
     "dead_angle", theta_s, solve_for(leftward, theta), solves=[(leftward.subs(theta, theta_s), 0)]
