@@ -52,6 +52,10 @@ def _draw_overlay(axes: Axes, both: Comparison, names: Names, group: list[int]) 
         draw_column(axes, both.nonlinear, names, i, colour, label)
         label = name + names.say(", linear", "，线性")
         draw_column(axes, both.linear, names, i, LIGHTER[colour], label, "--")
+    shown = _shown(names, group)
+    curves = (run.q[:, shown] * names.scale(group[0]) for run in (both.nonlinear, both.linear))
+    if limits := style.limits_for(*curves):
+        axes.set_ylim(limits)
     style.finish(axes, names.own_quantity(group[0]))
 
 

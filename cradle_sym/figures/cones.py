@@ -73,9 +73,9 @@ def _draw_in_time(
         style.note(axes, names.say("No lasting force", "没有持续的摩擦力"))
         axes.set_yticks([])
     words = ("Friction force", "摩擦力") if line else ("Size of the force", "摩擦力的大小")
-    style.finish(
-        axes, names.contact_axis(*words, "" if place.contact is None else "N"), legend=False
-    )
+    known = place.contact is None
+    label = names.known_friction_axis(*words) if known else names.contact_axis(*words, "N")
+    style.finish(axes, label, legend=False)
     axes.set_title(names.say(*place.name), loc="left")
 
 

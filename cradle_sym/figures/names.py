@@ -94,6 +94,10 @@ class Names(Generic[M_co]):
     def contact_axis(self, english: str, chinese: str, unit: str) -> str:
         return str(Label(self.say(english, chinese), unit))
 
+    def known_friction_axis(self, english: str, chinese: str) -> str:
+        """For friction under a known load, whose unit only the kind can tell."""
+        return self.say(english, chinese)
+
     def panel_height(self, usual: float) -> float:
         """Lower where there are many."""
         return usual * max(0.55, len(self.groups()) ** -0.5)

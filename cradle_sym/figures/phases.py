@@ -32,7 +32,7 @@ def phase_figure(runs: Mapping[str, Run], names: Names) -> Figure:
 
 
 def _draw_portrait(axes: Axes, runs: Mapping[str, Run], names: Names, i: int) -> None:
-    starts, rate = [], names.run.model.coordinates[i].rate
+    starts, curves, rate = [], [], names.run.model.coordinates[i].rate
     column = velocity_column(names.run.model, i) if rate else None
     for (label, run), (colour, dashes) in zip(runs.items(), LINES, strict=False):
         motion = motion_of(run, i)
@@ -49,9 +49,13 @@ def _draw_portrait(axes: Axes, runs: Mapping[str, Run], names: Names, i: int) ->
             )
             axes.plot(*leaps, ":", color=style.GREY, linewidth=0.8, zorder=1)
         starts.append((q[0], v[0]))
+        curves.append((q, v))
     label = names.say("Start", "起点")
     axes.plot(*zip(*starts, strict=True), "o", color=style.BLACK, markersize=5, label=label)
     unnamed = names.say("Rate (1/s)", "变化率 (1/s)")  # of a quaternion
     style.finish(axes, unnamed if column is None else names.own_quantity(column), legend=False)
     axes.margins(0.05)
+    for side, main, other in zip(("xlim", "ylim"), curves[0], curves[-1], strict=True):
+        if limits := style.limits_for(main, other):
+            axes.set(**{side: limits})
     axes.set_xlabel(names.own_quantity(i))

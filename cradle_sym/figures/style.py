@@ -19,6 +19,8 @@ AXIS_COLOURS = (VERMILION, GREEN, BLUE)  # x, y and z
 SIGNED_COLOURS = "RdBu_r"
 WIDTH = 9  # inches
 MOST_VECTOR_DOTS = 5000
+RUNAWAY = 50  # times the range of a curve: beside another as wide, it would look flat
+STILL = 1e-9  # a smaller range is rounding
 # Where a legend hides nothing.
 BESIDE: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1), "borderaxespad": 0}
 BESIDE["frameon"] = False
@@ -87,6 +89,14 @@ def note(axes: Axes, text: str) -> None:
     """Say why a panel has nothing to show."""
     box = {"facecolor": "white", "edgecolor": "none"}
     axes.text(0.5, 0.6, text, transform=axes.transAxes, ha="center", color="0.3", bbox=box)
+
+
+def limits_for(main: ArrayLike, other: ArrayLike) -> tuple[float, float] | None:
+    """Limits that keep a curve readable beside one that runs away. None if it is so anyway."""
+    low, high = float(np.min(main)), float(np.max(main))
+    span = high - low
+    moves = span > STILL * max(abs(low), abs(high), 1.0)
+    return (low - span, high + span) if moves and np.ptp(other) > RUNAWAY * span else None
 
 
 def finish(axes: Axes, ylabel: str, *, legend: bool = True) -> None:

@@ -140,3 +140,17 @@ def test_awkward_equilibria(inertia, potential, expected):
         cs.System([x, y], kinetic=kinetic, potential=potential), "sequential", {}
     )
     assert model.stable_rest(0.0, np.array([1, 0.3])) == pytest.approx(expected)
+
+
+@pytest.mark.slow
+def test_a_linear_model_that_friction_feeds_says_so_and_leaves_the_plot_readable():
+    slip = x.diff() - 0.2
+    rubbing = cs.Friction(slip, 1 / (1 + 3 * abs(slip)))
+    belt = cs.System([x], kinetic=x.diff() ** 2 / 2, potential=x**2 / 2, frictions=[rubbing])
+    both = cs.compare(belt.compile({}), [0.5], [0.2], duration=30)
+    rate = 3 / (1 + 3 * 0.2) ** 2 / 2  # half the slope of the friction
+    (note,) = both.linear.warnings
+    assert f"doubles every {math.log(2) / rate:.3g} s" in str(note)
+    assert np.ptp(both.linear.q) > 1e7
+    assert np.ptp(cs.plot(both).axes[0].get_ylim()) < 10
+    assert np.ptp(cs.plot(both, "phase").axes[0].get_xlim()) < 10

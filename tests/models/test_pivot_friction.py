@@ -149,3 +149,7 @@ def test_a_sweep_finds_the_peak_that_each_friction_leaves():
     cradle, frictions = cs.Cradle(1, equations="linear"), np.array([0, 0.5, 4.0])
     table = cs.sweep(cradle, {"pivot_friction": frictions}, q0=[-0.3], duration=2)
     assert table["first_peak"] == pytest.approx(0.3 - 2 * frictions / OMEGA**2, rel=1e-4)
+
+
+def test_its_plot_calls_the_friction_a_torque(linear):
+    assert cs.plot(linear, "friction").axes[0].get_ylabel() == "Pivot's torque (N m)"

@@ -188,3 +188,16 @@ def test_an_impact_within_a_constraint_and_on_a_moving_wall_holds_in_numbers():
     verdicts = [one for one in verify(bob.page()) if one.name.startswith("contact")]
     assert [str(one) for one in verdicts if not one.sound] == []
     assert sum(one.status == "checked" for one in verdicts) >= 8
+
+
+def test_stability_is_not_promised_for_a_negative_mass_or_length():
+    mass, length, gravity = sp.symbols("m l g", real=True)  # as a file makes them
+    swing = cs.System(
+        [theta],
+        kinetic=mass * length**2 * dtheta**2 / 2,
+        potential=-mass * gravity * length * cos(theta),
+    )
+    assert prose(swing).count("So it is stable if") == 1
+    assert prose(swing).count("positive it is unstable") == 1
+    hill = cs.System([x], kinetic=mass * dx**2 / 2, potential=-mass * x**2)
+    assert hill.equilibria()[0].stable is sp.false

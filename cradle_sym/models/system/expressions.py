@@ -1,5 +1,6 @@
 """Takes what a user gave for a formula as one real SymPy expression."""
 
+import re
 import sys
 from typing import Any
 
@@ -12,6 +13,11 @@ from cradle_sym.models.system.limits import deep_recursion, within_limits
 from cradle_sym.models.system.parameters import check_elements
 
 Vector = tuple[sp.Expr, ...]
+
+
+def with_primes(text: str) -> str:
+    """A rate as x', which is shorter than SymPy's name for it and is how a file writes it."""
+    return re.sub(r"Derivative\((\w+)\(t\), t\)", r"\1'", text)
 
 
 def without_units(name: str, value: Any) -> Any:

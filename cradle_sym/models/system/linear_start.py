@@ -9,6 +9,7 @@ from cradle_sym.checks import listed
 from cradle_sym.errors import InputError
 from cradle_sym.language import Message
 from cradle_sym.models.system import values
+from cradle_sym.models.system.modes import grows
 from cradle_sym.models.system.numbers import Numbers
 from cradle_sym.models.system.steady_search import steady_motion
 from cradle_sym.quantities import Array
@@ -74,6 +75,22 @@ def place_of_rest(own: Given, at: Any) -> tuple[Mapping[Any, Any], list[Message]
         f"{zh}该位置在接触面之后，系统无法到达。",
     )
     return found, [unstable] * rest.unstable + [behind] * rest.behind_contact
+
+
+def growth_notes(roots: list[complex], notes: list[Message]) -> list[Message]:
+    """A place that the stiffness holds is unstable all the same where friction feeds the motion."""
+    if not grows(np.array(roots)) or any(note.code == "rest-unstable" for note in notes):
+        return []
+    doubling = f"{np.log(2) / np.real(roots).max():.3g} s"
+    return [
+        Message(
+            "linear-grows",
+            f"The linear model is unstable: a small motion doubles every {doubling}. It shows how "
+            "the motion sets in, and not what limits it, such as sticking.",
+            f"线性模型不稳定：微小运动每 {doubling} 增大一倍。"
+            "它只能描述运动如何开始，不能描述黏着等限制运动增长的因素。",
+        )
+    ]
 
 
 def _is_pole(own: Given, q: Any) -> bool:

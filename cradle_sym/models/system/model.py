@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
@@ -18,7 +19,13 @@ from cradle_sym.models.system import geometry, values
 from cradle_sym.models.system.base import SymbolicSystem
 from cradle_sym.models.system.knots import TabledProblem
 from cradle_sym.models.system.limits import deep_recursion
-from cradle_sym.models.system.linear_start import Given, carried_start, place_of_rest, written
+from cradle_sym.models.system.linear_start import (
+    Given,
+    carried_start,
+    growth_notes,
+    place_of_rest,
+    written,
+)
 from cradle_sym.models.system.numbers import Numbers
 from cradle_sym.models.system.parameters import arrays_of, name_of
 from cradle_sym.models.system.pulses import PulsedProblem
@@ -146,6 +153,11 @@ class CompiledSystem(Model):
         except InputError as error:
             where = "" if at is not None else f" about {written(place)}"
             raise InputError(f"with the linear equations{where}: {error}") from error
+        # A reset may undo any growth.
+        if system.small_motions and not any(event.reset for event in self.system.events):
+            with suppress(InputError):  # coefficients that vary in time have no eigenvalues
+                roots = system.small_motions.roots(self._values)
+                notes += growth_notes([complex(root) for root in roots], notes)
         q, v, changes = carried_start(given, linear.numbers, "linear")
         return ModelPair(Started(linear, q, v, notes + changes), own, _equilibrium(linear))
 

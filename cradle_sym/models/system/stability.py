@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import sympy as sp
 
-from cradle_sym.models.system.algebra.conditions import positive
+from cradle_sym.models.system.algebra.conditions import positive, with_positive
 from cradle_sym.models.system.algebra.determinants import TooLarge, determinant
 from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.algebra.tidier import Tidier
@@ -92,6 +92,8 @@ def stability(tidy: Tidier, linear: Linearisation, fixed: list[int], exists: Any
         positive(tidy, minor, given=exists) is sp.false for minor in minors if not is_zero(minor)
     ):
         signs.append(sp.false)
+    if with_positive(sp.And(*signs), _masses(tidy, linear.mass)) is sp.false:
+        signs.append(sp.false)
     minimum, passive = sp.And(*signs), is_passive(tidy, linear.damping)
     if passive is not sp.true and (passive is None or linear.mass.rows > 1):
         return None
@@ -100,6 +102,12 @@ def stability(tidy: Tidier, linear: Linearisation, fixed: list[int], exists: Any
     if any(map(is_zero, minors)):
         return sp.false if minimum is sp.false else None
     return sp.And(minimum, passive)
+
+
+def _masses(tidy: Tidier, mass: sp.Matrix) -> list[sp.Symbol]:
+    """The symbols that must be positive for each inertia to be, as the m of m l²."""
+    signs = (positive(tidy, x) for x in mass.diagonal() if x.is_Mul or x.is_Symbol)
+    return [x.gts for x in signs if isinstance(x, sp.Rel) and x.gts.is_Symbol and x.lts == 0]
 
 
 def meeting_resets(e: Equations, state: dict[Any, Any]) -> list[int]:

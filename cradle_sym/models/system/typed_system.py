@@ -9,6 +9,7 @@ import sympy as sp
 
 from cradle_sym.checks import Faults, listed, near, number, shown
 from cradle_sym.errors import InputError
+from cradle_sym.models.system.expressions import with_primes
 from cradle_sym.models.system.system import Contact, Event, Friction, System
 from cradle_sym.models.system.typed_tables import typed_tables
 from cradle_sym.scenario.form import standard
@@ -259,6 +260,6 @@ def _unknown(name: str, coords: Collection[str], valued: Collection[str]) -> str
 
 def _reworded(message: str) -> str:
     """As a file writes them: x' for SymPy's x.diff()."""
-    message = re.sub(r"Derivative\((\w+)\(t\), t\)", r"\1'", message)
+    message = with_primes(message)
     message = re.sub(r"slip=(\S+)\.diff\(\)", 'slip = "\\1\'"', message)
     return message.replace(".diff()**2", "'^2").replace(".diff()", "'")

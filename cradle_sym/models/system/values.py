@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from cradle_sym.checks import Faults, listed, near, number, numbers, shown
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.code import SystemCode
-from cradle_sym.models.system.expressions import without_units
+from cradle_sym.models.system.expressions import with_primes, without_units
 from cradle_sym.models.system.parameters import ARRAYS, arrays_of, element_value, name_of
 from cradle_sym.quantities import Array
 from cradle_sym.symbolic.calculus import TIME
@@ -157,7 +157,10 @@ def _check_grip(code: SystemCode, k: int, values: Array, where: str, ordered: bo
         return f"{name}{'' if formula.is_Number else f', {e.thaw(formula)},'} is {values[i]:g}"
 
     for i in (i for i, value in enumerate(values) if not 0 <= value < np.inf):
-        raise InputError(f"{told(i)}{where}, but must be finite, and 0 or more.")
+        raise InputError(
+            f"{told(i)}{where}, but must be finite, and 0 or more. Friction opposes the slip by "
+            "itself: give only its size."
+        )
     if ordered and values[1] < values[0] * (1 - MISFIT):
         raise InputError(
             f"{told(1)}{where}, but {told(0)}. Make the static value at least the sliding one, or "
@@ -256,7 +259,7 @@ def _check_row(code: SystemCode, k: int, row: Array, v: Array, size: float) -> N
                 f"{value:.3g}. Start where it is 0 or more; a gap is positive while apart."
             )
         return
-    formula = definition.constraints[k - len(definition.contacts)]
+    formula = with_primes(str(definition.constraints[k - len(definition.contacts)]))
     if abs(value) > MISFIT * size:
         raise InputError(
             f"the start breaks {name}: {formula} is {value:.3g}, not 0. Give q0 that satisfies it "
@@ -271,6 +274,6 @@ def _check_row(code: SystemCode, k: int, row: Array, v: Array, size: float) -> N
     if abs(speed) > MISFIT * (np.abs(gradient).max() * np.abs(v).max() + abs(wall_rate)):
         verb = "is" if code.is_rolling[k] else "changes at the rate"
         raise InputError(
-            f"the starting velocities break {name}: {formula} {verb} {speed:.3g}, not 0. Give v0 "
-            "along the constraint."
+            f"the starting velocities break {name}: {formula} {verb} {speed:.3g}, not 0. Give "
+            "velocities along the constraint: v0, or in a file v under [start]."
         )

@@ -31,6 +31,9 @@ class BallNames(Names[Cradle]):
         rate = self.say("'s rate", " 角速度")
         return self.name(i) + rate * (i >= self.count)
 
+    def known_friction_axis(self, english: str, chinese: str) -> str:
+        return self.contact_axis("Pivot's torque", "悬点摩擦力矩", "N m")
+
     def member(self) -> str:
         return self.say("Ball", "球的编号")
 

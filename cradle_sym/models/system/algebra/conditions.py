@@ -1,5 +1,6 @@
 """Inequalities among parameters, as a textbook states them: R Ω² > g."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import sympy as sp
@@ -33,6 +34,12 @@ def positive(tidy: Tidier, expr: sp.Expr, *, or_zero: bool = False, given: Any =
     if whole.could_extract_minus_sign():
         sign, whole = -sign, -whole
     return sp.Rel(whole, 0, (">" if sign > 0 else "<") + "=" * or_zero)
+
+
+def with_positive(condition: Any, symbols: Iterable[sp.Symbol]) -> Any:
+    """What is left of a condition where these are positive: sp.false if it then cannot hold."""
+    signed = {x: sp.Dummy(positive=True) for x in symbols}
+    return condition.xreplace(signed).xreplace({new: x for x, new in signed.items()})
 
 
 def _is_known(tidy: Tidier, factor: sp.Expr, given: Any) -> bool:

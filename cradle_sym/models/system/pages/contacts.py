@@ -57,6 +57,8 @@ def _write_contact(sheet: Worksheet, k: int, gap: sp.Symbol) -> None:
     response, mass = _write_response(sheet, name, gradient, mu)
 
     e = sheet.e.freeze(sheet.definition.contacts[k].restitution)
+    if e.is_Float and float(e).is_integer():  # or 1.0 and 0.5 would stand in every formula
+        e = sp.Integer(e)
     page.say(
         "By Newton's law, with the restitution {e}, the gap opens after the impact at the rate "
         "{after}. The impulse is therefore",

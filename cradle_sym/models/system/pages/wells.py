@@ -6,6 +6,7 @@ import sympy as sp
 
 from cradle_sym.documents.notation import Applied, Dotted, OrderedSum, Product
 from cradle_sym.language import Words
+from cradle_sym.models.system.algebra.conditions import with_positive
 from cradle_sym.models.system.algebra.forms import shortest
 from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.algebra.trigonometry import put
@@ -90,6 +91,7 @@ def write_existence(sheet: Worksheet, exists: Any) -> None:
 
 
 def write_stability(sheet: Worksheet, stable: Any, exists: Any = sp.true) -> None:
+    signless = [x for x in sheet.e.p if stable is not None and stable.has(x) and not x.is_positive]
     if stable is None:
         sheet.page.say(
             "The stiffness alone does not decide whether it is stable.",
@@ -101,6 +103,16 @@ def write_stability(sheet: Worksheet, stable: Any, exists: Any = sp.true) -> Non
         sheet.page.say("So it is stable wherever it exists.", "因此只要它存在，就是稳定的。")
     elif stable is sp.true:
         sheet.page.say("So it is stable.", "因此它是稳定的。")
+    elif len(signless) > 1 and with_positive(stable, signless) is sp.false:
+        # A file declares no signs, and "stable if g l < 0" would read as if that could be.
+        (en, zh), maths = listing("p", signless)
+        (needs, needs_zh), conditions = in_words(stable)
+        sheet.say(
+            f"So with {en} positive it is unstable: stability would need {needs}.",
+            f"因此当 {zh} 均为正时它是不稳定的：稳定要求 {needs_zh}。",
+            **maths,
+            **conditions,
+        )
     else:
         (en, zh), maths = in_words(stable)
         sheet.say(f"So it is stable if {en}.", f"因此它稳定的条件是 {zh}。", **maths)
