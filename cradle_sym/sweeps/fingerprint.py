@@ -29,6 +29,9 @@ def fingerprint(function: Any) -> str:
     return _Digester().digest(function)
 
 
+_PYTHONS_OWN = sysconfig.get_path("stdlib")
+
+
 def is_users(module: ModuleType | None) -> bool:
     """Whether it is neither Python's, nor installed, nor ours."""
     if module is None or module.__name__ == "__main__":
@@ -37,7 +40,7 @@ def is_users(module: ModuleType | None) -> bool:
     return (
         module.__name__.partition(".")[0] != "cradle_sym"
         and file.endswith(".py")
-        and not file.startswith(sysconfig.get_path("stdlib"))
+        and not file.startswith(_PYTHONS_OWN)
         and "site-packages" not in file
         and "dist-packages" not in file
     )
