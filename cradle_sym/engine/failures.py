@@ -35,8 +35,8 @@ FAULTS = {
     "every state, as with Max(0, ...)",
     STATIC_BELOW_SLIDING: "the static value of {friction} is below the sliding one. Write it so "
     "that it is at least as great in every state",
-    RESET_INSIDE_WALL: "the reset of event {event} lands inside the wall of contact {contact}. "
-    "Write the reset so that the gap is at least zero after it",
+    RESET_INSIDE_WALL: "the reset of event {event} lands inside the wall of contact {contact}, at "
+    "q = ({q}). Write the reset so that the gap is at least zero after it",
     RESET_BREAKS_CONSTRAINT: "the reset of event {event} breaks a constraint. Reset every "
     "coordinate and rate that the constraints tie to those that it changes",
     ACCUMULATED: "event {event} comes back ever sooner after a reset, so infinitely many would "
@@ -49,9 +49,10 @@ def failure(w: Workspace, run: Run[M]) -> SimulationError:
     if w.status in FAILURES:
         return SimulationError(f"{start}: {FAILURES[w.status]}.", run)
     culprit = w.event.culprit
+    q = ", ".join(f"{x:.6g}" for x in run.events["q_after"][-1:].ravel())
     friction = _friction_name(w, culprit) if "{friction}" in FAULTS[w.status] else ""
     cause = FAULTS[w.status].format(
-        friction=friction, event=culprit + 1, contact=w.event.victim + 1
+        friction=friction, q=q, event=culprit + 1, contact=w.event.victim + 1
     )
     return UnfitInputError(f"{start}: {cause}.", run)
 
