@@ -94,6 +94,13 @@ def test_a_box_that_is_wedged_in_a_corner_gains_no_energy():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("seed", "number"), [(16, 8), (6, 15)])
+def test_an_impact_beside_a_contact_that_never_moved_is_not_taken_for_drift(seed, number):
+    case = Case(subject_of(seed), number)
+    assert case.run().impact_count > 0 and case.run(twin=True).impact_count > 0
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(SYSTEMS))
 def test_any_system_with_friction(seed):
     subject, verdicts, faults = subject_of(seed), Counter(), {}

@@ -9,7 +9,15 @@ from cradle_sym.engine.contact.jacobians import gap_rate, project
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.output import must_pause
 from cradle_sym.engine.packing import contacts_within, velocities
-from cradle_sym.engine.thresholds import ROUNDOFF, TINY, is_past_corner, speed_scale, still_speed
+from cradle_sym.engine.thresholds import (
+    DRIFT_MARGIN,
+    ROUNDOFF,
+    TINY,
+    is_past_corner,
+    rest_speed,
+    speed_scale,
+    still_speed,
+)
 from cradle_sym.engine.workspace import OPEN, RUNNING, Workspace
 from cradle_sym.laws import SEQUENTIAL
 from cradle_sym.runtime.linking import kernel
@@ -49,7 +57,9 @@ def begin_cascade(w: Workspace) -> None:
             cascade.drift += abs(rate) / (speed_scale(w, k) + TINY)
     for i in range(island.touching_count * (w.model.frictions > 0)):
         k = island.touching[i]  # one without load may be open, and drift with those that hold
-        if abs(rate_in_cascade(w, k)) < SHARED_DRIFT * cascade.drift * speed_scale(w, k):
+        shared = SHARED_DRIFT * cascade.drift * speed_scale(w, k)
+        # A contact that has never moved has only round-off for a scale, so `drift` can be near 1.
+        if abs(rate_in_cascade(w, k)) < min(shared, DRIFT_MARGIN * rest_speed(w, k)):
             cascade.rate_offset[k] = -project(w, k, velocities(w, island.y))
     queue.clear(cascade.closing, high - low)
     requeue(w, low, high)
