@@ -35,6 +35,20 @@ def slip_speed(w: Workspace, f: int, v: Floats) -> float:
 
 
 @kernel
+def length(w: Workspace, values: Floats, i: int) -> float:
+    """Of the entries that belong to the slips from row i on."""
+    last = w.cones.last[i]
+    return sqrt(values[i] ** 2 + (last > i) * values[last] ** 2)
+
+
+@kernel
+def limit_of(w: Workspace, i: int) -> float:
+    """The radius of a slip's cone."""
+    c = w.cones
+    return c.coefficient[i] * (1.0 if c.normal[i] == NONE else c.x[c.normal[i]])
+
+
+@kernel
 def clear(w: Workspace) -> None:
     w.cones.count = 0
     for k in range(w.model.carriers):

@@ -10,6 +10,7 @@ from cradle_sym.engine.friction.assembly import (
     clear,
     flush,
     hold,
+    limit_of,
     read_grip,
     slip_speed,
 )
@@ -88,8 +89,7 @@ def add_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
         loss = -c.x[i] * gap_rate(w, k, v) if c.role[i] == DRAGGING else 0.0
         write_integrands(w, n, c.x[i], loss, rates)
         if c.role[i] >= GRIPPING:
-            load = 1.0 if c.normal[i] == NONE else c.x[c.normal[i]]
-            rates[integrals_start(w, n) + LIMIT] = c.coefficient[i] * load
+            rates[integrals_start(w, n) + LIMIT] = limit_of(w, i)
 
 
 @kernel

@@ -16,6 +16,8 @@ from cradle_sym.engine.friction.assembly import (
     assemble,
     clear,
     is_loaded,
+    length,
+    limit_of,
     read_grip,
 )
 from cradle_sym.engine.friction.cones import solve_cones
@@ -166,8 +168,7 @@ def solve_jam(w: Workspace, f: int) -> float:
     if not solve_impulses(w, 0.0):
         return inf
     i = w.grips.index[w.model.first_slip[f]]
-    size = sqrt(c.x[i] ** 2 + (c.last[i] > i) * c.x[c.last[i]] ** 2)
-    return 1.0 - c.coefficient[i] * c.x[c.normal[i]] / (size + TINY)
+    return 1.0 - limit_of(w, i) / (length(w, c.x, i) + TINY)
 
 
 @kernel

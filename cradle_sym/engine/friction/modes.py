@@ -18,6 +18,8 @@ from cradle_sym.engine.friction.assembly import (
     clear,
     hold,
     is_loaded,
+    length,
+    limit_of,
     update_slacks,
 )
 from cradle_sym.engine.friction.cones import solve_cones
@@ -47,7 +49,6 @@ from cradle_sym.engine.workspace import (
 )
 from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.runtime.structs import Floats
 
 STILL = 10.0  # of the solver's tolerances: a row with less slack does not move
 WIDEST_MARGIN, MARGIN_GROWTH = 0.5, 4.0  # of the widest cone; and over the margin found last
@@ -59,20 +60,6 @@ def resting_contact(w: Workspace, i: int) -> int:
     """The ith touching contact if it is rigid and at rest, and else NONE."""
     rigid = w.model.law != COMPLIANT
     return w.island.touching[i] if rigid and w.settling.modes[i] == RESTING else NONE
-
-
-@kernel
-def length(w: Workspace, values: Floats, i: int) -> float:
-    """Of the entries that belong to the slips from row i on."""
-    last = w.cones.last[i]
-    return sqrt(values[i] ** 2 + (last > i) * values[last] ** 2)
-
-
-@kernel
-def limit_of(w: Workspace, i: int) -> float:
-    """The radius of a slip's cone."""
-    c = w.cones
-    return c.coefficient[i] * (1.0 if c.normal[i] == NONE else c.x[c.normal[i]])
 
 
 @kernel
