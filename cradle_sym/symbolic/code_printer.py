@@ -1,5 +1,6 @@
 """Prints expressions as Python that runs on NumPy arrays and that Numba compiles for scalars."""
 
+from collections.abc import Iterable
 from functools import reduce
 from typing import Any
 
@@ -25,6 +26,10 @@ RESERVED = frozenset({*_NUMPY.values(), *_SCIPY.values(), *_OTHERS})
 
 class Ones(sp.Function):
     """1.0 in the shape of its arguments, whatever their values. It costs nothing once compiled."""
+
+
+def ones_of(names: Iterable[str]) -> str:
+    return "*".join(["1.0", *(f"{name}**0" for name in names)])
 
 
 class Broadcast(sp.Function):
@@ -70,6 +75,7 @@ class CodePrinter(StrPrinter):
         self.routine = routine
         self.compiled = compiled
         self.numpy_names: set[str] = set()
+        self.table_names: set[str] = set()
         self.scipy_names: set[str] = set()
 
     def _print(self, expr: Any, **settings: Any) -> str:
@@ -85,7 +91,8 @@ class CodePrinter(StrPrinter):
         if isinstance(expr, Value | Slope):
             self.points += [expr.table] * (expr.table not in self.points)
             data = name_in_code(self.points.index(expr.table))
-            return f"_{expr.kind.__name__.lower()}({self._print(expr.args[0])}, {data})"
+            self.table_names |= {reader := f"_{expr.kind.__name__.lower()}", data}
+            return f"{reader}({self._print(expr.args[0])}, {data})"
         if name in _NUMPY:
             return self._call(_NUMPY[name], *expr.args)
         if name in _RECIPROCALS:
@@ -194,7 +201,7 @@ class CodePrinter(StrPrinter):
         return f"({self._print(condition)} ^ True)"
 
     def _code_Ones(self, *args: sp.Symbol) -> str:
-        return "*".join(["1.0", *(f"{arg}**0" for arg in args)])
+        return ones_of(arg.name for arg in args)
 
     def _code_Broadcast(self, value: sp.Expr, ones: sp.Symbol) -> str:
-        return f"{self.parenthesize(value, PRECEDENCE['Add'] if value.is_Add else 0)}*{ones}"
+        return f"{self.parenthesize(value, PRECEDENCE['Add'] if value.is_Add else 0)}*{ones.name}"

@@ -5,8 +5,8 @@ import keyword
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -15,10 +15,11 @@ from sympy.core.function import AppliedUndef
 
 from cradle_sym.documents.steps import plain_name
 from cradle_sym.errors import InputError
-from cradle_sym.symbolic.code_printer import RESERVED, Broadcast, CodePrinter, Ones
+from cradle_sym.symbolic.code_printer import RESERVED, Broadcast, CodePrinter, Ones, ones_of
 from cradle_sym.symbolic.interpolation import Table
 from cradle_sym.symbolic.loops import Fold, Splitter, Tables
 from cradle_sym.symbolic.overflow import without_overflow
+from cradle_sym.symbolic.sharing import Call, calls_of
 from cradle_sym.symbolic.source import docstring, statement, table
 from cradle_sym.symbolic.table_source import table_sections
 
@@ -37,12 +38,19 @@ class Routine:
     names: Mapping[Any, str] = field(default_factory=dict)  # in code; by default a symbol's own
     meanings: Mapping[Any, str] = field(default_factory=dict)  # for the docstring
     compiled: bool = True  # if true, whatever Numba cannot compile is refused
+    # The places in a Tuple of each formula that may recur under other names. See `sharing`.
+    parts: Sequence[Sequence[int]] = ()
 
 
 class _Body(NamedTuple):
     arguments: list[sp.Symbol]
     assignments: list[Assignment]
     results: list[sp.Expr]
+
+
+class _Callee(NamedTuple):
+    name: str
+    borrowed: list[str]
 
 
 class _Names:
@@ -64,11 +72,27 @@ class _Names:
 def emit_module(routines: Iterable[Routine], description: str, points: Iterable[Table] = ()) -> str:
     """The source of a module that needs NumPy alone. No routine in it calls another.
 
-    `points` fixes the order of the tables that they read.
+    Their `parts` of one shape become one private function. `points` fixes the order of the tables
+    that they read.
     """
     imports: set[str] = set()
     tables, points = Tables(), list(points)
-    functions = [_emit_function(routine, imports, tables, points) for routine in routines]
+    routines, functions = list(routines), []
+    callees: dict[Hashable, _Callee] = {}
+    planned = calls_of((x.arguments, x.value, x.parts) for x in routines)
+    for routine, calls in zip(routines, planned, strict=True):
+        _check(routine)
+        for call in (call for call in calls if call.shape not in callees):
+            name = f"_formula_{len(callees) + 1}"
+            summary = f"A part of {routine.name}, and of whatever has its shape."
+            part = replace(routine, arguments=call.arguments, value=call.value, summary=summary)
+            source, borrowed = _emit_function(part, imports, tables, points, name)
+            functions.append(source)
+            callees[call.shape] = _Callee(name, borrowed)
+        if calls:
+            functions.append(_emit_caller(routine, calls, callees))
+        else:
+            functions.append(_emit_function(routine, imports, tables, points)[0])
     functions += table_sections(points)
     functions[:0] = [table(name, column) for column, name in tables.names.items()]
     numbers = {repr(abs(x)) for column in tables.names for x in column}
@@ -81,9 +105,14 @@ def emit_module(routines: Iterable[Routine], description: str, points: Iterable[
     return "\n\n\n".join(["\n".join(head), *functions]) + "\n"
 
 
-def _emit_function(routine: Routine, imports: set[str], tables: Tables, points: list[Table]) -> str:
-    if not routine.name.isidentifier() or routine.name in RESERVED | set(keyword.kwlist):
-        raise InputError(f"{routine.name!r} cannot name a Python function. Choose another name.")
+def _emit_function(
+    routine: Routine, imports: set[str], tables: Tables, points: list[Table], name: str = ""
+) -> tuple[str, list[str]]:
+    """The source, and what it takes after the routine's arguments.
+
+    With a `name` it is a private function, which its caller hands all that it calls or reads in a
+    table. So a tracer that gives the caller other globals reaches it too.
+    """
     body = _prepare(routine, tables)
     printer = CodePrinter(routine.name, compiled=routine.compiled, points=points)
     function = sp.lambdify(
@@ -105,11 +134,29 @@ def _emit_function(routine: Routine, imports: set[str], tables: Tables, points: 
             statements += statement(code, "    " + indent)
         statements += statement(line)
     imports |= printer.numpy_names
-    source = statement(f"def {routine.name}({', '.join(map(str, body.arguments))}):", indent="")
+    borrowed = sorted(printer.numpy_names | printer.table_names) if name else []
+    taken = ", ".join([*(x.name for x in body.arguments), *borrowed])
+    source = statement(f"def {name or routine.name}({taken}):", indent="")
     source += docstring(_describe(routine, body.arguments), indent="    ")
     if printer.scipy_names:
         source += [f"    from scipy.special import {', '.join(sorted(printer.scipy_names))}", ""]
-    return "\n".join(source + statements + statement(last))
+    return "\n".join(source + statements + statement(last)), borrowed
+
+
+def _emit_caller(routine: Routine, calls: list[Call], callees: dict[Hashable, _Callee]) -> str:
+    names = _Names()
+    safe = {x: names.new(routine.names.get(x, plain_name(x))) for x in routine.arguments}
+    ones, results = names.new("ones").name, ["0"] * len(routine.value)
+    source = statement(f"def {routine.name}({', '.join(x.name for x in safe.values())}):", "")
+    source += docstring(_describe(routine, list(safe.values())), indent="    ")
+    for n, call in enumerate(calls):
+        callee, returned = callees[call.shape], names.new(f"part{n}").name
+        given = ", ".join([*(safe[x].name for x in call.arguments), *callee.borrowed])
+        source += statement(f"{returned} = {callee.name}({given})")
+        for item, place in enumerate(call.places):
+            results[place] = f"{returned}[{item}]"
+    source += statement(f"{ones} = {ones_of(x.name for x in safe.values())}")
+    return "\n".join(source + statement(f"return ({', '.join(f'{x}*{ones}' for x in results)},)"))
 
 
 def _describe(routine: Routine, arguments: list[sp.Symbol]) -> list[str]:
@@ -126,7 +173,6 @@ def _arrange(results: list[sp.Expr], like: Any) -> Any:
 
 def _prepare(routine: Routine, tables: Tables) -> _Body:
     """Give everything a safe name, and work out shared subexpressions once."""
-    _check_arguments(routine)
     names, split = _Names(), Splitter(tables)
     short = {x: value for x, value in routine.abbreviations.items() if x not in routine.arguments}
     several = isinstance(routine.value, sp.MatrixBase | sp.Tuple | tuple)
@@ -146,15 +192,19 @@ def _prepare(routine: Routine, tables: Tables) -> _Body:
     return _schedule(arguments, definitions, exprs[len(used) :], names.new("ones"))
 
 
-def _check_arguments(routine: Routine) -> None:
-    for position, x in enumerate(routine.arguments):
+def _check(routine: Routine) -> None:
+    if not routine.name.isidentifier() or routine.name in RESERVED | set(keyword.kwlist):
+        raise InputError(f"{routine.name!r} cannot name a Python function. Choose another name.")
+    earlier = set()
+    for x in routine.arguments:
         if not isinstance(x, sp.Symbol | AppliedUndef | sp.Derivative):
             raise InputError(
                 f"{routine.name} has the argument {x!r}, which is no symbol. "
                 "Make it with sympy.Symbol (sympy.E and sympy.I are numbers)."
             )
-        if x in routine.arguments[:position]:
+        if x in earlier:
             raise InputError(f"{routine.name} has the argument {x} twice. List it once.")
+        earlier.add(x)
 
 
 def _abbreviations_used(routine: Routine, values: list[Any], short: dict[Any, Any]) -> list[Any]:
@@ -194,7 +244,8 @@ def _schedule(
                 assignments.append((x, definitions[x]))
         return set().union(*(sources[x] for x in expr.free_symbols))
 
-    lacking = [set(arguments) - resolve(result) for result in results]
+    every = set(arguments)
+    lacking = [every - resolve(result) for result in results]
     if missing := [x for x in arguments if any(x in absent for absent in lacking)]:
         assignments.append((ones, Ones(*missing)))
     pairs = zip(results, lacking, strict=True)

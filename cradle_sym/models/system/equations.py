@@ -3,7 +3,7 @@
 Nothing here is simplified, so that a chain of many links stays quick.
 """
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from cradle_sym.models.system.nonsmooth import Contact, Event, Friction, slips_o
 from cradle_sym.models.system.variables import Variables
 from cradle_sym.symbolic.branches import Selection
 from cradle_sym.symbolic.calculus import derivative
+from cradle_sym.symbolic.renamings import Shapes, renamed, symbols_in
 
 MOST_TO_SIMPLIFY = 400  # operations
 MOST_BRANCHES = 12
@@ -174,9 +175,29 @@ class Equations(Variables):
             *(contact.gap for contact in self.definition.contacts),
             *self.definition.constraints,
         ]
-        return [
-            self._rate_row(x) if x.has(*self.v) else self._row(x) for x in map(self.freeze, values)
-        ]
+        return self._rows((x, x.has(*self.v)) for x in map(self.freeze, values))
+
+    def _rows(self, formulas: Iterable[tuple[sp.Expr, bool]]) -> list[Row]:
+        """Each comes with whether it is a rate. Of one shape, only the first is differentiated."""
+        shapes, rows = Shapes(), []
+        firsts: dict[Hashable, tuple[list[sp.Expr], list[sp.Symbol]]] = {}
+        for formula, is_rate in formulas:
+            held = symbols_in([formula])
+            own = [i for i, q in enumerate(self.q) if q in held or self.v[i] in held]
+            symbols = [self.t, *(self.q[i] for i in own), *(self.v[i] for i in own)]
+            symbols += [p for p in self.p if p in held]
+            key = is_rate, len(own), shapes.key([formula], symbols)
+            if key in firsts:
+                value, wall_rate, rate, bias, *slopes = renamed(*firsts[key], symbols)
+                row = Row(value, sp.zeros(1, len(self.q)), wall_rate, rate, bias)
+                for i, slope in zip(own, slopes, strict=True):
+                    row.gradient[i] = slope
+            else:
+                row = self._rate_row(formula) if is_rate else self._row(formula)
+                terms = [row.value, row.wall_rate, row.rate, row.bias]
+                firsts[key] = [*terms, *(row.gradient[i] for i in own)], symbols
+            rows.append(row)
+        return rows
 
     def _row(self, value: sp.Expr) -> Row:
         speed = self.drift(value)
@@ -196,13 +217,15 @@ class Equations(Variables):
     @cached_property
     def dry_frictions(self) -> list[DryFriction]:
         """At the contacts that have a slip, then under the known loads."""
+        contacts = [(k, c) for k, c in enumerate(self.definition.contacts) if c.slip is not None]
+        parts: list[Contact | Friction] = [*(c for _, c in contacts), *self.definition.frictions]
+        rows = iter(self._rows((self.freeze(x), True) for part in parts for x in slips_of(part)))
 
         def place(name: str, k: int | None, part: Contact | Friction, *grips: Any) -> DryFriction:
-            slips = tuple(self._rate_row(self.freeze(slip)) for slip in slips_of(part))
+            slips = tuple(next(rows) for _ in slips_of(part))
             sliding, static = (self.freeze(grips[0] if x is None else x) for x in grips)
             return DryFriction(name, k, slips, sliding, static)
 
-        contacts = ((k, c) for k, c in enumerate(self.definition.contacts) if c.slip is not None)
         loads = enumerate(self.definition.frictions, 1)
         return [
             *(place(f"contact {k + 1}", k, c, c.friction, c.static_friction) for k, c in contacts),

@@ -12,6 +12,7 @@ from cradle_sym.models.system.algebra.unspecified import as_unspecified, as_writ
 from cradle_sym.models.system.parameters import place_of, subscripted
 from cradle_sym.symbolic.branches import lightened, restored
 from cradle_sym.symbolic.calculus import absorb_signs, derivative
+from cradle_sym.symbolic.renamings import symbols_in
 
 
 class Variables:
@@ -45,7 +46,8 @@ class Variables:
         return as_written(expr, self.functions) if self.functions else expr
 
     def gradient(self, expr: sp.Expr, variables: tuple[sp.Symbol, ...]) -> sp.Matrix:
-        return sp.Matrix([absorb_signs(derivative(expr, x)) for x in variables])
+        slopes = _slopes(expr, variables)
+        return sp.Matrix([slopes.get(x, sp.S.Zero) for x in variables])
 
     @staticmethod
     def jacobian(column: sp.Matrix, variables: Sequence[sp.Symbol]) -> sp.Matrix:
@@ -55,7 +57,15 @@ class Variables:
 
     def drift(self, expr: sp.Expr) -> sp.Expr:
         """The derivative by time while the rates stay constant."""
-        return self.gradient(expr, self.q).dot(self.v) + derivative(expr, self.t)
+        slopes = _slopes(expr, self.q)
+        terms = (slopes[q] * v for q, v in zip(self.q, self.v, strict=True) if q in slopes)
+        return sp.Add(*terms) + derivative(expr, self.t)
+
+
+def _slopes(expr: sp.Expr, variables: Sequence[sp.Symbol]) -> dict[sp.Symbol, sp.Expr]:
+    """By just those that it holds: a contact reads few of the coordinates."""
+    held = symbols_in([expr])
+    return {x: absorb_signs(derivative(expr, x)) for x in variables if x in held}
 
 
 def _real_symbol(parameter: sp.Expr) -> sp.Symbol:
