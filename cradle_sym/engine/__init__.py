@@ -10,7 +10,7 @@ Each line imports only from those below it:
     interpolant, dynamics, requests
     thresholds
     packing
-    workspace
+    workspace, units
 
 Those are compiled. `machine_code` compiles them, `driver` runs them and `results` reads the run.
 """

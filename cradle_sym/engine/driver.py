@@ -6,7 +6,7 @@ from operator import attrgetter
 import numpy as np
 
 from cradle_sym.engine.failures import failure
-from cradle_sym.engine.machine_code import compiled_engine, compiled_friction
+from cradle_sym.engine.machine_code import compiled_engine
 from cradle_sym.engine.pace import Pace
 from cradle_sym.engine.results import collect_run
 from cradle_sym.engine.workspace import ABANDONED, FINISHED, NONE, RUNNING, Model, Sizes, Workspace
@@ -108,8 +108,6 @@ def _describe_further_rows(w: Workspace, problem: Problem) -> None:
     model.loaded_by = np.array([NONE if one.contact is None else one.contact for one in frictions])
     model.gripping = any(friction.contact is not None for friction in frictions)
     model.direction, model.resets, model.halts = np.reshape(problem.events, (-1, 3)).T
-    if frictions:
-        model.friction, model.workspace = compiled_friction(), w.address
 
 
 def _contact_layout(problem: Problem) -> tuple[Ints, int]:

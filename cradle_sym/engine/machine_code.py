@@ -5,18 +5,11 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from cradle_sym.generated import dop853
+from cradle_sym.engine.units import ENGINE, PACKAGE, RUNTIME, source_files
 from cradle_sym.problem import Kernels
-from cradle_sym.runtime import raising
 from cradle_sym.runtime.cache import build_cached, fingerprint
 from cradle_sym.runtime.llvm import Part, export, link
 from cradle_sym.runtime.tape import Tape
-
-PACKAGE = Path(__file__).parents[1]
-# Only Python runs these. Any other file counts as compiled, so a new one cannot be forgotten.
-NEVER_COMPILED = ("engine/driver.py", "engine/failures.py", "engine/pace.py", "engine/results.py")
-RUNTIME = "runtime/**/*.py"
-OF_THE_ENGINE = ("engine/**/*.py", RUNTIME, "laws.py")
 
 # A letter for each argument: r is a real number, i an integer and a an array.
 ARGUMENTS = {
@@ -30,12 +23,6 @@ ARGUMENTS = {
     "react": "raaaiaa",
 }
 LOOPS = {"table_value": "rra", "table_slope": "rra", "solve_symmetric": "-aia"}  # the result first
-
-
-def source_files(*parts: str) -> list[Path]:
-    """The files that match some patterns and can shape machine code."""
-    found = (file for part in parts for file in sorted(PACKAGE.glob(part)))
-    return [file for file in found if file.relative_to(PACKAGE).as_posix() not in NEVER_COMPILED]
 
 
 def _source(*path: str) -> str:
@@ -63,26 +50,7 @@ def _c_functions(
 @cache
 def compiled_engine() -> Callable[[int, int], None]:
     """`loop.advance`. It releases the GIL."""
-    source = _source("engine", "loop.py")
-
-    def build(path: Path) -> list[Part]:
-        from cradle_sym.runtime.numba_parts import imported, raising_function
-
-        return [raising_function(imported(path, source).advance, "-ii"), raising.wrapper()]
-
-    friction = PACKAGE / "engine" / "friction"
-    called = (file.read_bytes() for file in source_files(*OF_THE_ENGINE) if file.parent != friction)
-    parts = build_cached("engine", source, [*called, fingerprint(dop853)], build)
-    return raising.Caller(link(parts), "advance")
-
-
-@cache
-def compiled_friction() -> int:
-    """The address of `friction.service.serve`."""
-    source = _source("engine", "friction", "service.py")
-    called = map(Path.read_bytes, source_files(*OF_THE_ENGINE))
-    build = _c_functions(source, {"serve": "-iiiraa"}, {})
-    return link(build_cached("friction", source, called, build))["serve"]
+    return ENGINE.caller("cradle_sym.engine.loop:advance")
 
 
 def compile_kernels(

@@ -13,6 +13,7 @@ from cradle_sym.engine.thresholds import (
     touch_distance,
     widen,
 )
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import (
     FINISHED,
     RESET_BREAKS_CONSTRAINT,
@@ -94,7 +95,7 @@ def reset(w: Workspace, n: int, t: float) -> None:
         release_moved(w, k, n)
 
 
-@kernel
+@unit
 def react(w: Workspace) -> None:
     """Fire the events that cross at this instant, in their order. Sets `triggers.was_reset`."""
     model, triggers, y, holds = w.model, w.triggers, w.island.y, stack(1)

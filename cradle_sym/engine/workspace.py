@@ -127,8 +127,6 @@ class Model(Struct):
     push: int
     grip: int
     react: int
-    friction: int  # `friction.service`, if there is any
-    workspace: int  # the address to give it
     parameters: Floats
     bodies: int
     nq: int

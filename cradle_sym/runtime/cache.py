@@ -43,14 +43,16 @@ def _code_bytes(code: CodeType) -> bytes:
     return code.co_code + repr((constants, code.co_names)).encode()
 
 
+def digest(parts: Iterable[bytes]) -> bytes:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).digest()
+
+
 def build_cached(
     name: str, source: str, depends_on: Iterable[bytes], build: Build, *, slow: bool = True
 ) -> list[Part]:
     """A unit's machine code. The user is told before a `slow` one is built."""
-    digest = hashlib.sha256(source.encode())
-    for part in (_toolchain(), *depends_on):
-        digest.update(hashlib.sha256(part).digest())
-    root, stem = _root(), f"{name}_{digest.hexdigest()[:24]}"
+    key = digest([source.encode(), _toolchain(), *depends_on])
+    root, stem = _root(), f"{name}_{key.hex()[:24]}"
     with _one_at_a_time:
         for entry in filter(Entry.is_sealed, entries(root, stem)):
             if (code := entry.read()) is not None:
@@ -108,7 +110,7 @@ def _numbas_version() -> bytes:
 
 @cache
 def _announce() -> None:
-    _say("compiling, which can take half a minute. Later runs reuse the result.")
+    _say("compiling, which takes some seconds. Later runs reuse the result.")
 
 
 @cache
@@ -116,8 +118,8 @@ def _say_unstored(root: Path, code: int | None) -> None:
     reason = f" ({os.strerror(code)})" if code else ""
     remedy = "Free some space, or set" if code in (errno.ENOSPC, errno.EDQUOT) else "Set"
     _say(
-        f"cannot write to {root}{reason}, so every start compiles again, which can take half a "
-        f"minute. {remedy} CRADLE_SYM_CACHE to a folder that you can write to."
+        f"cannot write to {root}{reason}, so every start compiles again, which takes some "
+        f"seconds. {remedy} CRADLE_SYM_CACHE to a folder that you can write to."
     )
 
 

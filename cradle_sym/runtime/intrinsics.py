@@ -1,6 +1,6 @@
 """Teaches Numba about structs, parts of arrays and calls through C function pointers."""
 
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from llvmlite import ir
 from numba import types
@@ -23,7 +23,9 @@ from cradle_sym.runtime.pointers import (
     emit_array,
     emit_data,
 )
-from cradle_sym.runtime.structs import Ints, Struct, Table, is_struct
+from cradle_sym.runtime.structs import Floats, Ints, Struct, Table, is_struct
+
+SCALARS = {int: types.int64, float: types.float64, bool: types.boolean, None: types.void}
 
 
 class StructType(types.Type):
@@ -39,13 +41,15 @@ class _StructModel(models.PrimitiveModel):
         super().__init__(manager, front, WORD.as_pointer())
 
 
-def _numba_type(kind: Any) -> Any:
+def numba_type(kind: Any) -> Any:
+    """That of an annotation."""
     if is_struct(kind):
         return StructType(kind)
-    item = types.int64 if kind is int or kind is Ints else types.float64
-    if kind in (int, float):
-        return item
-    return RowsType() if kind is Table else array_type(item)
+    if get_origin(kind) is tuple:
+        return types.Tuple([numba_type(item) for item in get_args(kind)])
+    if kind is Floats or kind is Ints:
+        return array_type(types.int64 if kind is Ints else types.float64)
+    return RowsType() if kind is Table else SCALARS[kind]
 
 
 @infer_getattr
@@ -54,7 +58,7 @@ class _StructAttributes(AttributeTemplate):
 
     def generic_resolve(self, owner: StructType, name: str) -> Any:
         field = owner.struct.fields.get(name)
-        return field and _numba_type(field.kind)
+        return field and numba_type(field.kind)
 
 
 def _load(builder: Any, word: Any, kind: Any, constant: bool = True) -> Any:
@@ -67,7 +71,7 @@ def _load(builder: Any, word: Any, kind: Any, constant: bool = True) -> Any:
 @lower_getattr_generic(StructType)
 def _get_field(context: Any, builder: Any, owner: StructType, base: Any, name: str) -> Any:
     field = owner.struct.fields[name]
-    wanted = _numba_type(field.kind)
+    wanted = numba_type(field.kind)
     word = builder.gep(base, [WORD(field.offset)])
     if is_struct(field.kind):
         return word
@@ -83,7 +87,7 @@ def _get_field(context: Any, builder: Any, owner: StructType, base: Any, name: s
 @lower_setattr_generic(StructType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
     field = signature.args[0].struct.fields[name]
-    value = context.cast(builder, arguments[1], signature.args[1], _numba_type(field.kind))
+    value = context.cast(builder, arguments[1], signature.args[1], numba_type(field.kind))
     word = builder.gep(arguments[0], [WORD(field.offset)])
     builder.store(value, builder.bitcast(word, value.type.as_pointer()))
 

@@ -24,6 +24,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 try:
     from cradle_sym.runtime.late_linking import register as _link_late
+    from cradle_sym.runtime.lean_passes import LeanCompiler
 except Exception as error:  # a name that Numba has moved, or a class that it has changed
     _IMPORT_FAULT: Exception | None = error
 else:
@@ -40,6 +41,11 @@ def kernel(function: Function) -> Function:
         return None if links_late() else function
 
     return function
+
+
+def outermost_options() -> dict[str, Any]:
+    """For `njit` or `cfunc`, to compile a function that calls kernels."""
+    return OPTIONS | ({"pipeline_class": LeanCompiler} if links_late() else {})
 
 
 @cache
@@ -68,7 +74,8 @@ def _fault_in_trial() -> Exception | None:
     try:
         for function in (inner, outer):
             _link_late(function, OPTIONS, lambda: True)
-        if (result := numba.njit(**OPTIONS)(lambda x: outer(x))(3.0)) != 6.0:
+        outermost = numba.njit(pipeline_class=LeanCompiler, **OPTIONS)
+        if (result := outermost(lambda x: outer(x))(3.0)) != 6.0:
             return ArithmeticError(f"3 times 2 gave {result}")
     except Exception as error:
         return error

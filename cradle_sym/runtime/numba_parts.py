@@ -1,18 +1,21 @@
 """Compiles Python functions with Numba, and takes out their machine code."""
 
+import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
 
 from numba import cfunc, config, njit, types
 
-from cradle_sym.runtime.linking import OPTIONS, kernel
+from cradle_sym.runtime.linking import kernel, outermost_options
 from cradle_sym.runtime.llvm import Part
 from cradle_sym.runtime.scalars import STAND_INS
+from cradle_sym.runtime.slots import signature_of
 
 TYPES = {"i": types.int64, "r": types.float64, "a": types.CPointer(types.float64), "-": types.void}
 
@@ -39,18 +42,27 @@ def _as_kernels(module: ModuleType) -> ModuleType:
 def c_function(function: Callable[..., Any], signature: str, **options: Any) -> Part:
     """Its role is its name. The signature has a key of `TYPES` for the result and each argument."""
     with _compiling():
-        compiled = cfunc(_signature(signature), **options, **OPTIONS)(function)
+        compiled = cfunc(_signature(signature), **options, **outermost_options())(function)
     entries = {function.__name__: compiled.native_name}
     return Part.of(compiled.inspect_llvm(), entries, _code(lambda: compiled._library))
 
 
 def raising_function(function: Callable[..., Any], signature: str) -> Part:
     """One that may raise. Call it through `raising.Caller`."""
+    return _in_numbas_convention(function, _signature(signature))
+
+
+def annotated_function(module: str, name: str) -> Part:
+    """The same for a function whose annotations give its types."""
     with _compiling():
-        compiler = njit(
-            _signature(signature), no_cpython_wrapper=True, no_cfunc_wrapper=True, **OPTIONS
-        )
-        (compiled,) = compiler(function).overloads.values()
+        function = getattr(import_module(module), name)
+        return _in_numbas_convention(function, signature_of(function))
+
+
+def _in_numbas_convention(function: Callable[..., Any], signature: Any) -> Part:
+    with _compiling():
+        options = outermost_options() | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+        (compiled,) = njit(signature, **options)(function).overloads.values()
     entries = {function.__name__: compiled.fndesc.llvm_func_name}
     return Part.of(compiled.library.get_llvm_str(), entries, _code(lambda: compiled.library))
 
@@ -73,7 +85,11 @@ def _compiling() -> Iterator[None]:
     """NUMBA_DISABLE_JIT is for the user's own code: ours cannot run as Python."""
     config.reload_config()  # else a change of the environment would undo this while compiling
     disabled, config.DISABLE_JIT = config.DISABLE_JIT, 0
+    collecting = gc.isenabled()
+    gc.disable()  # it would go through Numba's many objects again and again
     try:
         yield
     finally:
+        if collecting:
+            gc.enable()
         config.DISABLE_JIT = disabled

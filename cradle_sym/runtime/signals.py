@@ -1,11 +1,18 @@
 """Lets Python act on Ctrl-C while compiled code is running."""
 
+from functools import partial
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+
+def call_python(builder: Any, name: str, result: Any, *values: Any) -> Any:
+    """Emit a call of a function in Python's C interface."""
+    kind = ir.FunctionType(result, [value.type for value in values])
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
 @intrinsic
@@ -16,10 +23,7 @@ def handle_signals(typer: Any) -> Any:
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def call(name: str, result: Any, *values: Any) -> Any:
-            kind = ir.FunctionType(result, [value.type for value in values])
-            return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
-
+        call = partial(call_python, builder)
         state = call("PyGILState_Ensure", ir.IntType(32))
         raised = cgutils.is_not_null(builder, call("PyErr_CheckSignals", ir.IntType(32)))
         call("PyGILState_Release", ir.VoidType(), state)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from cradle_sym.engine import machine_code
+from cradle_sym.engine import machine_code, units
 from cradle_sym.runtime import cache, llvm
 
 
@@ -20,8 +20,8 @@ class Named(Exception):
 def package(tmp_path, monkeypatch):
     """A copy of the sources, from which the keys are then made."""
     for part in ("engine", "runtime"):
-        shutil.copytree(machine_code.PACKAGE / part, tmp_path / part)
-    monkeypatch.setattr(machine_code, "PACKAGE", tmp_path)
+        shutil.copytree(units.PACKAGE / part, tmp_path / part)
+    monkeypatch.setattr(units, "PACKAGE", tmp_path)
     monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path / "cache"))
 
     def folder_only(name, source, depends_on, build):
@@ -41,7 +41,7 @@ def key_of(compiler, *arguments):
 
 
 def keys():
-    engine = key_of(machine_code.compiled_engine.__wrapped__)
+    engine = cache.digest(units.ENGINE.depends_on())
     return engine, key_of(machine_code.compile_kernels, "any", "", {})
 
 
@@ -51,7 +51,7 @@ def keys():
         ("engine/new/deeper/part.py", True, False),
         ("engine/new/driver.py", True, False),
         ("engine/contact/banded.py", True, False),
-        ("engine/friction/modes.py", False, False),
+        ("engine/friction/modes.py", True, False),
         ("runtime/new/part.py", True, True),
         ("runtime/ldl.py", True, True),
         ("engine/driver.py", False, False),
@@ -80,10 +80,11 @@ print(json.dumps({{name: getattr(sys.modules[name], "__file__", None) for name i
 
 
 def test_the_key_covers_all_that_the_loop_imports():
-    keyed = {file.resolve() for file in machine_code.source_files(*machine_code.OF_THE_ENGINE)}
+    keyed = {file.resolve() for file in units.source_files(*units.OF_THE_ENGINE)}
+    loaded = loaded_by("cradle_sym.engine.loop", "cradle_sym.engine.friction.service")
     left_out = {
         name
-        for name, file in loaded_by("cradle_sym.engine.loop").items()
+        for name, file in loaded.items()
         if name.startswith("cradle_sym.") and Path(file).resolve() not in keyed
     }
     finders = {"cradle_sym.generated", "cradle_sym.project", "cradle_sym.files"}  # of the tableau

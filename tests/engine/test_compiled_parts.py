@@ -1,5 +1,7 @@
 """The engine's own arithmetic."""
 
+from importlib import import_module
+
 import numba
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ from pytest import approx
 
 import cradle_sym as cs
 from cradle_sym.engine import driver as simulation
+from cradle_sym.engine.units import ENGINE
 from cradle_sym.generated import collision
 from cradle_sym.runtime.scalars import cos, sin
 
@@ -36,3 +39,9 @@ def test_logs_that_grow_lose_nothing(monkeypatch):
     assert len(whole.impacts) == whole.impact_count > 500
     for log in ("impacts", "impact_states", "contacts"):
         assert getattr(grown, log).tobytes() == getattr(whole, log).tobytes()
+
+
+@pytest.mark.slow
+def test_every_unit_compiles_even_if_no_other_test_needs_it():
+    import_module("cradle_sym.engine.loop")
+    assert len({ENGINE.address(path) for path in ENGINE.declared}) == len(ENGINE.declared) > 5

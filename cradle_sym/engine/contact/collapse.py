@@ -18,6 +18,7 @@ from cradle_sym.engine.contact.impulses import collide_together, is_jammed, rate
 from cradle_sym.engine.contact.jacobians import project
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.thresholds import TINY
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import ENDLESS, Workspace
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Ints
@@ -176,7 +177,7 @@ def skip_creep(w: Workspace, count: int, steady: bool, faded: float) -> float:
     return share
 
 
-@kernel
+@unit
 def review(w: Workspace) -> bool:
     """Skip what can be skipped, and set the next review. True if that ends the cascade."""
     cascade, touching = w.cascade, w.island.touching_count

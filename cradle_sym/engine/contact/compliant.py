@@ -8,6 +8,7 @@ from cradle_sym.engine.output import IMPACT_IMPULSE, IMPACT_LOSS, log_impact, lo
 from cradle_sym.engine.packing import velocities
 from cradle_sym.engine.requests import request
 from cradle_sym.engine.thresholds import still_speed, touch_distance
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import ENFORCE_MODES, IMPULSE, LOSS, OPEN, SUPPORT, Workspace
 from cradle_sym.runtime.linking import kernel
 
@@ -39,7 +40,7 @@ def release(w: Workspace, k: int) -> None:
     w.record.impact_row[k] = 0
 
 
-@kernel
+@unit
 def switch_compressions(w: Workspace) -> None:
     """Close the touching contacts that press, open those that have parted, and log both."""
     island, contacts = w.island, w.contacts
@@ -59,7 +60,7 @@ def switch_compressions(w: Workspace) -> None:
             log_state(w, w.model.first_body[k] + body)
 
 
-@kernel
+@unit
 def settle_frictions(w: Workspace) -> None:
     """Choose their modes, under the forces of the compressed contacts."""
     rates = w.settling.free_rates

@@ -10,6 +10,7 @@ from cradle_sym.engine.contact.complementarity import solve
 from cradle_sym.engine.contact.direct import solve_directly
 from cradle_sym.engine.contact.jacobians import add_response
 from cradle_sym.engine.packing import copy
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import JAMMED, Complementarity, Workspace
 from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.ldl import substitute_back, substitute_forward
@@ -27,7 +28,7 @@ def add_row(lcp: Complementarity, k: int, b: float, tolerance: float, bilateral:
     lcp.count = i + 1
 
 
-@kernel
+@unit
 def solve_carefully(w: Workspace) -> None:
     """`solve_rows` by way of U, which also leaves all that `complementarity.solve` writes."""
     lcp, first_body, nv, factors = w.lcp, w.model.first_body, w.model.nv, w.island.mass_factors

@@ -11,6 +11,7 @@ from cradle_sym.engine.contact.jacobians import (
 from cradle_sym.engine.dynamics import compliant_force
 from cradle_sym.engine.packing import integrals_start, velocities
 from cradle_sym.engine.requests import request_forces
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import IMPULSE, LIMIT, LOSS, SUPPLIED, Workspace
 from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import tail
@@ -41,7 +42,7 @@ def push_apart(w: Workspace, k: int, y: Floats, rates: Floats) -> tuple[float, f
     return force, (elastic - force) * rate
 
 
-@kernel
+@unit
 def add_contact_forces(w: Workspace, t: float, y: Floats, rates: Floats) -> None:
     """Add the closed rows to the free rates of a packed state, and write their integrals' own.
 

@@ -19,6 +19,7 @@ from cradle_sym.engine.output import log_impact
 from cradle_sym.engine.packing import velocities
 from cradle_sym.engine.requests import request_strike
 from cradle_sym.engine.thresholds import FINE, ROUNDOFF, contact_tolerance
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import JAMMED, NONE, Workspace
 from cradle_sym.runtime.linking import kernel
 
@@ -149,7 +150,7 @@ def add_component(w: Workspace, seed: int, count: int) -> None:
             add_row(w.lcp, k, 0.0, ROW_TOLERANCE * cascade.still_speed[k], k >= w.model.unilateral)
 
 
-@kernel
+@unit
 def collide_together(w: Workspace, count: int, ceiling: float) -> None:
     """Strike the first `count` members of the cascade in one instant, component by component."""
     if w.model.gripping:

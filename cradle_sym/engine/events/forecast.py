@@ -23,6 +23,7 @@ from cradle_sym.engine.events.watches import (
 )
 from cradle_sym.engine.packing import contacts_within, copy, slips_of
 from cradle_sym.engine.thresholds import is_past_corner, rest_speed, touch_distance
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import APART, END, MIDDLE, NODES, START, STICKING, Workspace
 from cradle_sym.runtime.linking import kernel
 
@@ -90,7 +91,7 @@ def next_crossing(w: Workspace, k: int, since: float) -> float:
     return first_crossing(w, k, start, middle, end, dead_band(w, k))
 
 
-@kernel
+@unit
 def forecast_friction(w: Workspace, f: int) -> None:
     """Put a friction's next event in `w.events`, under its first row. Also notes its drift."""
     start, stop = slips_of(w, f)
@@ -102,7 +103,7 @@ def forecast_friction(w: Workspace, f: int) -> None:
     queue.put(w.events, start, when)
 
 
-@kernel
+@unit
 def forecast_trigger(w: Workspace, n: int) -> None:
     measure_trigger(w, n)
     k, since = w.model.carriers + n, w.window.now if w.triggers.side[n] else find_side(w, n)

@@ -6,6 +6,7 @@ from cradle_sym.engine.events.triggers import trigger_guard_at
 from cradle_sym.engine.interpolant import force_at, model_time, unpack_motion
 from cradle_sym.engine.packing import contacts_within
 from cradle_sym.engine.thresholds import release_acceleration, touch_distance
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import OPEN, SINGLE, STICKING, Workspace
 from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import call, part
@@ -65,7 +66,7 @@ def guard_from(w: Workspace, k: int, gap: Point) -> Point:
     return s, force, force_rate
 
 
-@kernel
+@unit
 def further_guard_at(w: Workspace, k: int, s: float) -> Point:
     """That of a slip or a trigger."""
     if k >= w.model.carriers:

@@ -13,6 +13,7 @@ from cradle_sym.engine.thresholds import (
     reserve,
     still_speed,
 )
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import LIMIT, STICKING, Workspace
 from cradle_sym.runtime.linking import kernel
 
@@ -43,7 +44,7 @@ def slip_guard_at(w: Workspace, f: int, s: float) -> Point:
     return s, value, rate
 
 
-@kernel
+@unit
 def slip_band(w: Workspace, f: int) -> float:
     start, stop = slips_of(w, f)
     if w.grips.mode[f] == STICKING:

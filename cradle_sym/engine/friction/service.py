@@ -1,18 +1,14 @@
-"""The one entry to this unit: a C function, whose address the main loop holds."""
+"""The one entry to this unit."""
 
 from cradle_sym.engine.friction.forces import add_forces, begin_step
 from cradle_sym.engine.friction.impacts import strike
 from cradle_sym.engine.friction.settling import enforce_modes, support
 from cradle_sym.engine.workspace import ADD_FORCES, BEGIN_STEP, STRIKE, SUPPORT, Workspace
-from cradle_sym.runtime.intrinsics import caster
 from cradle_sym.runtime.structs import Floats
 
-workspace_at = caster(Workspace)
 
-
-def serve(address: int, request: int, count: int, value: float, y: Floats, rates: Floats) -> None:
+def serve(w: Workspace, request: int, count: int, value: float, y: Floats, rates: Floats) -> None:
     """See `engine.requests` for what each request does with the arguments."""
-    w = workspace_at(address)
     if request == ADD_FORCES:
         add_forces(w, value, y, rates)
     elif request == BEGIN_STEP:

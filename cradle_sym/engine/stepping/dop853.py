@@ -11,6 +11,7 @@ from cradle_sym.engine.stepping.roundoff import measure_clock_roundoff, measure_
 from cradle_sym.engine.stepping.stage_sums import advance_state, combine
 from cradle_sym.engine.stepping.stairs import measure_stairs
 from cradle_sym.engine.thresholds import EPSILON, TINY
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import (
     DENSE_SUMS,
     DIVERGED,
@@ -122,7 +123,7 @@ def shortest_step(w: Workspace) -> float:
     return SHORTEST_STEP * max(w.window.origin + w.window.now, EARLIEST_TIME * w.model.duration)
 
 
-@kernel
+@unit
 def take_step(w: Workspace, h: float, whole: bool) -> float:
     """Step from `island.y` by h, or by less where the error demands it. Returns the step taken.
 

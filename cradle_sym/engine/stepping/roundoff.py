@@ -9,6 +9,7 @@ from cradle_sym.engine.contact.forces import add_contact_forces
 from cradle_sym.engine.dynamics import compliant_force, free_rates
 from cradle_sym.engine.interpolant import model_time
 from cradle_sym.engine.thresholds import ROUNDOFF, along_contact
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import Workspace
 from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import tail
@@ -21,7 +22,7 @@ GOLDEN, PATTERNS, FIRST_CUBED = 0.618034, 97, 2
 LEAST_NUDGE = 0.25  # added to that part, so that every entry moves
 
 
-@kernel
+@unit
 def measure_compliant_roundoff(w: Workspace) -> None:
     """Set `scales.roundoff` to what round-off in the gaps does through the compliant forces."""
     model, contacts, roundoff = w.model, w.contacts, w.scales.roundoff
@@ -39,7 +40,7 @@ def measure_compliant_roundoff(w: Workspace) -> None:
             roundoff[c % model.nv] = max(roundoff[c % model.nv], change)
 
 
-@kernel
+@unit
 def measure_rigid_roundoff(w: Workspace) -> None:
     """Widen `scales.a` and `scales.roundoff` to the rigid forces, which may cancel unseen.
 
