@@ -145,6 +145,28 @@ def test_a_dragged_point_keeps_to_its_constraint(ask, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_dragged_disc_rolls_on_along_its_new_heading(ask, tmp_path):
+    disc = (EXAMPLES / "systems/rolling_disc.toml").read_text("utf-8")
+    scenario = dragged(ask, tmp_path, disc, 0, 0, (0.1, 0.15), "centre")
+    heading = scenario.q0[2]
+    assert abs(heading) > 0.1
+    assert scenario.v0 == pytest.approx([1.5 * np.cos(heading), 1.5 * np.sin(heading), -2, 0, 5])
+    assert not scenario.run().warnings
+
+
+@pytest.mark.slow
+def test_a_dragged_point_gets_the_speed_of_its_moving_constraint(ask, tmp_path):
+    text = """[system]
+        coords = ["x", "y"]
+        points = {bead = ["x", "y"]}
+        masses = {bead = 1}
+        constraints = ["y = x*t"]"""
+    scenario = dragged(ask, tmp_path, text, 0, 0, (2, 1), "bead")
+    assert scenario.q0 == pytest.approx([2, 0], abs=3e-3)
+    assert scenario.v0 == pytest.approx([0, scenario.q0[0]])
+
+
+@pytest.mark.slow
 def test_a_body_stays_above_its_floor_or_turns_about_its_pivot(ask, tmp_path):
     box = "[rigid_body]\nmass = 1\nsize = [0.3, 0.2, 0.1]\n[start]\nposition = [0, 0, 1]"
     assert dragged(ask, tmp_path, box, 0, 0, (1, 2, -3)).q0[:3] == pytest.approx([1, 2, 0.05])

@@ -22,6 +22,7 @@ from cradle_sym.models.system.model import CompiledSystem
 from cradle_sym.models.system.pages.dalembert import write_dalembert
 from cradle_sym.models.system.pages.motion import write_equations
 from cradle_sym.models.system.pages.worksheet import Worksheet
+from cradle_sym.models.system.rolling import constraint_rows, tied_rates
 from cradle_sym.quantities import Array
 from cradle_sym.scenario.settings import Setting, Settings, Trail
 from cradle_sym.schema import Parameter
@@ -34,6 +35,8 @@ BEFORE, AFTER = sp.Symbol(r"\dot{\mathbf{q}}"), sp.Symbol(r"\dot{\mathbf{q}}^{+}
 WIDEST_MATRIX, WIDEST_IN_SYMBOLS = 12, 2
 LONGEST_IN_SYMBOLS = 80  # operations
 CLEARANCE = 1e-12  # that a drag leaves at a gap, for the error of its solver
+STUBBORN = 1e-7  # how little a free rate gives way, beside a tied one
+EXACT_DIGITS = 13
 WITH_FRICTION = (
     "With the forces of contact and friction. The derivation has their laws.",
     "其中含接触力与摩擦力，其规律见推导。",
@@ -78,7 +81,25 @@ class SystemExhibit(Exhibit[CompiledSystem]):
         )
         fits = len(rows(q)) == contacts and np.all(rows(short(q)) >= 0)
         q = short(q) if fits else q
-        return (q, rest) if self.accepts(q, rest) else super().dragged(grip, near)
+        v = self._rates(q)
+        return (q, v) if self.accepts(q, v) else super().dragged(grip, near)
+
+    def _rates(self, q: Array) -> Array:
+        """At rest, but for what moving constraints force. What rolls keeps its rates, or it falls.
+
+        Those that the constraints tie to the others give way, as a wheel's follow its heading.
+        """
+        e = self.model.numbers.code.equations
+        v = self.v0 if e.definition.rolling else np.zeros(len(q))
+        if not e.definition.constraints:
+            return v
+        table = self.model.numbers.rows(self.t0, q, v)[len(e.definition.contacts) :]
+        gradients, miss = table[:, :-3], table[:, :-3] @ v + table[:, -2]
+        if not np.isfinite(table).all():
+            return v
+        tied = tied_rates(constraint_rows(e), e.v) if e.definition.rolling else e.v
+        ease = np.array([1 if rate in tied else STUBBORN for rate in e.v])
+        return short(v - ease * np.linalg.lstsq(gradients * ease, miss)[0], EXACT_DIGITS)
 
     def entries(self, q: Array, v: Array, settings: Settings) -> dict[Trail, Any]:
         """Each coordinate keeps the unit that it is written in."""
@@ -91,7 +112,8 @@ class SystemExhibit(Exhibit[CompiledSystem]):
                 named[name] = (
                     f"{value / quantity(name, f'1 {unit}', None):.{15 if exact else 5}g} {unit}"
                 )
-        return {("start", "q"): named, ("start", "v"): None}
+        rates = {name: x for name, x in zip(named, v.tolist(), strict=True) if x}
+        return {("start", "q"): named, ("start", "v"): rates or None}
 
     def equations(self, blow: Blow | None) -> Iterator[Card]:
         sheet, motion = _worksheet(self.model.system)

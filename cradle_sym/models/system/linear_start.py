@@ -149,7 +149,7 @@ def _changes(own: Given, q: Array, v: Array, word: str) -> list[Message]:
         (f"{en}{name} = {new:.6g} instead of {old:.6g}", f"{name} {zh}由 {old:.6g} 改为 {new:.6g}")
         for (en, zh), before, after in kinds
         for name, old, new in zip(names, before, after, strict=True)
-        if abs(new - old) > values.MISFIT * np.abs(before).max()
+        if abs(new - old) > values.MISFIT * np.abs(before).max() and f"{new:.6g}" != f"{old:.6g}"
     ]
     if not changes:
         return []
