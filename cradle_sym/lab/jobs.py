@@ -18,6 +18,7 @@ from cradle_sym.lab.exhibit import exhibit_of
 from cradle_sym.lab.limits import MOST_ROWS, MOST_SHOWN
 from cradle_sym.lab.request import Attachment, Grip, Request
 from cradle_sym.lab.script import Script
+from cradle_sym.lab.translation import bilingual, fault
 from cradle_sym.language import Message
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -105,7 +106,7 @@ class Desk:
             both = compare(exact.model, exact.q0, exact.v0, **options)
             parting = both.parting_time
         except CradleError as error:
-            return {"absent": str(error)}
+            return {"absent": bilingual(str(error))}
         linear = both.nonlinear.model.identity() == draft.scenario.model.identity()
         own, ghost = (both.nonlinear, both.linear) if linear else (both.linear, both.nonlinear)
         names = names_of(own, "en")
@@ -130,8 +131,8 @@ class Desk:
 
 def _fault(message: str) -> Answer:
     if placed := PLACED.fullmatch(message):
-        return {"line": placed[1] and int(placed[1]), "message": placed[2]}
-    return {"line": None, "message": message}
+        return fault(placed[2], int(placed[1]) if placed[1] else None)
+    return fault(message)
 
 
 def _sample(scenario: Scenario) -> float | None:
@@ -155,7 +156,7 @@ def _filmed(run: Run, ghost: Run | None = None) -> Answer:
     try:
         return {"film": film_of(run, ghost)}
     except InputError as error:
-        return {"film": None, "unseen": str(error)}
+        return {"film": None, "unseen": bilingual(str(error))}
 
 
 def _first_blow(run: Run) -> Answer | None:

@@ -16,6 +16,7 @@ from typing import Any, Literal, NamedTuple
 
 from cradle_sym.errors import CradleError
 from cradle_sym.lab.request import Attachment
+from cradle_sym.lab.translation import fault
 from cradle_sym.progress import WATCHER
 
 SECONDS_BETWEEN_REPORTS = 0.1
@@ -29,7 +30,7 @@ class Report(NamedTuple):
 
     @staticmethod
     def fault(message: str) -> "Report":
-        return Report("answer", json.dumps({"faults": [{"line": None, "message": message}]}))
+        return Report("answer", json.dumps({"faults": [fault(message)]}))
 
 
 class Cancelled(BaseException):

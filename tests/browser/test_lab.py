@@ -107,6 +107,7 @@ def test_a_typed_system_runs_and_a_mistake_and_a_reload_lose_nothing(visit, lab,
     page.fill("#text", wrong)
     for _ in ("before a reload", "after it"):
         expect(page.locator("#mistakes")).to_contain_text("y is no coordinate")
+        expect(page.locator("#mistakes mark")).to_have_text("y")
         expect(page.locator("#lines .wrong")).to_have_text('potential = "k*y^2/2"')
         expect(page.locator("#text")).to_have_value(wrong)
         assert [one["name"] for one in player(page, "player.handles()")] == ["<img src=x>"]
@@ -125,12 +126,30 @@ def test_a_wrong_value_is_blamed_at_its_field_and_a_long_run_stops(visit, lab):
     page = settled(visit(lab.address))
     enter("cradle.balls", "0")
     expect(page.locator(".control .fault")).to_contain_text("balls is 0")
+    page.click("#language")
+    expect(page.locator(".control .fault")).to_contain_text("balls 为 0，但必须是 1 到")
+    page.click("#language")
     enter("cradle.balls", "1")
     expect(page.locator(".fault")).to_have_count(0)
     enter("run.duration", "3e7")
     expect(page.locator("#progress")).to_have_attribute("value", re.compile("."))
     page.click("#stop")
     expect(page.locator("#task")).to_have_text("Stopped")
+    assert player(settled(page), "(player.seek(Infinity), player.time)") == 5
+
+
+def test_a_drag_to_a_start_that_cannot_run_brings_back_the_last_good_run(visit, lab):
+    page = settled(visit(lab.address))
+    tab(page, "scenario")
+    page.fill("#text", SYSTEM.replace("k*x^2/2", "k*(x^2/2 - 20*x^4)"))  # a well up to 0.112
+    expect(field(page, "parameters.k")).to_have_value("50")
+    (handle,) = player(settled(page), "(player.pause(), player.seek(0), player.handles())")
+    x, y = handle["client"]
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x + 80, y, steps=3)
+    page.mouse.up()
+    expect(page.locator("#notices")).to_contain_text("blows up")
     assert player(settled(page), "(player.seek(Infinity), player.time)") == 5
 
 

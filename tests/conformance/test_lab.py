@@ -40,7 +40,7 @@ def test_a_field_changes_the_run_and_the_scenario_reproduces_it(kind, cli):
 def test_it_has_equations_and_a_ghost_or_the_reason_for_none(kind):
     assert ask("equations", text_of(kind))["equations"][0]["symbolic"]
     ghost, reason = ask("ghost", text_of(kind)), CASES[kind].no_comparison
-    assert reason in ghost["absent"] if reason else ghost["film"]["ghost"]
+    assert reason in ghost["absent"][0] if reason else ghost["film"]["ghost"]
 
 
 def test_a_drag_brings_the_start_to_a_place_that_it_can_have(kind, cli):

@@ -6,7 +6,7 @@
 import { ROOT } from "./channel.js";
 import { byId, make } from "./dom.js";
 import { fitEquations, showCards } from "./equations.js";
-import { language, say } from "./words.js";
+import { language, pick, say, wordsOf } from "./words.js";
 
 const SETTLING = { equations: 60, derivation: 400 }; // ms without a newer run
 
@@ -72,7 +72,9 @@ export class Algebra {
     };
     const refused = (/** @type {Refusal} */ { faults }) => {
       place.classList.remove("stale");
-      place.replaceChildren(make("p", { className: "hint" }, say("cannot", faults[0].message)));
+      place.replaceChildren(
+        make("p", { className: "hint" }, say("cannot", pick(wordsOf(faults[0])))),
+      );
     };
     channel.ask(() => ({ job, body, done, refused }), SETTLING[job]);
   }

@@ -3,7 +3,7 @@
 /** @import { Film } from "../../figures/animation/browser/film.js" */
 
 /** @typedef {[string, string]} Words in English and Chinese */
-/** @typedef {{line: number | null, message: string}} Fault */
+/** @typedef {{line: number | null, message: string, zh?: string}} Fault */
 /** @typedef {Record<string, string | boolean>} Changes what was typed, by "table.key" */
 
 /**
@@ -53,7 +53,7 @@
  * @property {Packed & {title: Words, count: number, contacts: string}} impacts
  */
 
-/** @typedef {{text: string, film: Film | null, unseen?: string}} Pose */
+/** @typedef {{text: string, film: Film | null, unseen?: Words}} Pose */
 
 /**
  * @typedef {Pose & {

@@ -22,6 +22,7 @@ export class Bench {
   /** @type {Draft | null} what `revert` took away, until the next change */ reverted = null;
   /** @type {string | null} the one that was changed last */ #field = null;
   #fresh = true;
+  #posed = false; // whether a drag has taken the place of the last good run
   #memory;
   #channel;
   #listener;
@@ -101,6 +102,7 @@ export class Bench {
       job: "pose",
       body: { ...this.#request(this.draft.text), changes: this.draft.changes, grip },
       done: (/** @type {Pose} */ pose) => {
+        this.#posed = true;
         this.#listener.posed(pose);
         if (phase !== "end") return;
         Object.assign(this.draft, { text: pose.text, changes: {} });
@@ -108,7 +110,7 @@ export class Bench {
         this.#edit(null);
       },
       refused: ({ faults }) => {
-        if (phase === "end" && this.good) this.#listener.ran(this.good, true);
+        if (phase === "end") this.#showGood(true);
         this.#listener.refused(faults, null);
       },
     }));
@@ -147,6 +149,7 @@ export class Bench {
       },
       refused: ({ faults, text }) => {
         if (text !== undefined) enter(text);
+        if (this.#posed) this.#showGood(true);
         this.#listener.refused(faults, this.#field);
       },
     };
@@ -158,7 +161,13 @@ export class Bench {
     [this.draft.good, this.#fresh] = [run.text, false];
     this.good = { entry: this.entry, run, request: this.#request(run.text) };
     enter();
-    this.#listener.ran(this.good, fresh);
+    this.#showGood(fresh);
+  }
+
+  /** @param {boolean} fresh */
+  #showGood(fresh) {
+    this.#posed = false;
+    if (this.good) this.#listener.ran(this.good, fresh);
   }
 
   /** @param {string} text */

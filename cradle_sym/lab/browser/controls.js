@@ -56,6 +56,7 @@ export class Controls {
     this.#fault.replaceChildren(...messages);
     if (!row?.isConnected || !messages.length) return false;
     row.append(this.#fault);
+    if (row.contains(document.activeElement)) this.#fault.scrollIntoView({ block: "nearest" });
     return true;
   }
 

@@ -5,7 +5,7 @@
 /** @import { Channel } from "./channel.js" */
 import { ROOT } from "./channel.js";
 import { button, byId, make } from "./dom.js";
-import { knows, language, say } from "./words.js";
+import { knows, language, pick, say, wordsOf } from "./words.js";
 
 const DOCUMENTS = { html: "HTML", pdf: "PDF", docx: "Word", tex: "LaTeX", md: "Markdown" };
 const PICTURES = { png: "PNG", svg: "SVG", pdf: "PDF" };
@@ -23,7 +23,7 @@ export function offerDownloads({ entry, run, request }, compared, channel) {
         make("a", { href: new URL(file, ROOT).href, download: entry.name + name }).click();
         state.textContent = say("saved", entry.name + name);
       },
-      refused: ({ faults }) => state.replaceChildren(say("cannot", faults[0].message)),
+      refused: ({ faults }) => state.replaceChildren(say("cannot", pick(wordsOf(faults[0])))),
     }));
   };
   const stop = () => {

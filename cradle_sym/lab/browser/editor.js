@@ -2,7 +2,9 @@
 
 /** @import { Fault } from "./answers.js" */
 import { button, byId, make } from "./dom.js";
-import { say } from "./words.js";
+import { pick, say, wordsOf } from "./words.js";
+
+const WIDE = /[\p{Script=Han}\u3000-\u30ff\uff01-\uff60]/u; // two columns of a terminal
 
 export class Editor {
   #area = byId("text", HTMLTextAreaElement);
@@ -51,10 +53,21 @@ export class Editor {
 
 /** @param {Fault[]} faults @param {((line: number) => void) | null} goTo */
 export function faultList(faults, goTo) {
-  return faults.slice(0, 10).map(({ line, message }) => {
+  return faults.slice(0, 10).map((fault) => {
+    const { line } = fault;
     const link = line && goTo ? [button(say("line", line), () => goTo(line), "link"), " "] : [];
-    const [sentence, ...quoted] = message.split("\n"); // a formula, and a mark under its place
-    const excerpt = quoted.length ? [make("samp", {}, quoted.join("\n"))] : [];
-    return make("p", {}, ...link, make("span", { lang: "en" }, sentence), ...excerpt);
+    const [sentence, ...quoted] = pick(wordsOf(fault)).split("\n");
+    const excerpt = quoted.length ? [make("samp", {}, ...marked(quoted))] : [];
+    return make("p", {}, ...link, sentence, ...excerpt);
   });
+}
+
+/** A formula with a ^ under its fault, as a text that can wrap. @param {string[]} lines */
+function marked(lines) {
+  if (lines.length !== 2 || lines[1].trim() !== "^") return [lines.join("\n")];
+  const letters = [...lines[0]];
+  let at = 0;
+  for (let left = lines[1].length - 1; left > 0; at++) left -= WIDE.test(letters[at] ?? "") ? 2 : 1;
+  const [before, after] = [letters.slice(0, at), letters.slice(at + 1)].map((x) => x.join(""));
+  return [before.trimStart(), make("mark", {}, letters[at] ?? " "), after];
 }

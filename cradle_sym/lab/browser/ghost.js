@@ -1,12 +1,12 @@
 // The other model beside the run: asking for it, and the line that says when they part.
 
-/** @import { Ghost } from "./answers.js" */
+/** @import { Ghost, Words } from "./answers.js" */
 /** @import { Good } from "./bench.js" */
 /** @import { Channel } from "./channel.js" */
 /** @import { Memory } from "./memory.js" */
 import { byId } from "./dom.js";
 import { written } from "./scales.js";
-import { say } from "./words.js";
+import { pick, say, wordsOf } from "./words.js";
 
 /**
  * @typedef {object} Listener
@@ -20,7 +20,7 @@ const SETTLING = 80; // ms without a newer run
 export class GhostBar {
   /** @type {Ghost | null} always that of the last good run */ ghost = null;
   /** @type {Good | null} */ #good = null;
-  #absent = "";
+  /** @type {Words | null} why there is none */ #absent = null;
   #box = byId("ghost-shown", HTMLInputElement);
   #channel;
   #listener;
@@ -36,18 +36,18 @@ export class GhostBar {
       listener.changed();
     };
     byId("parting").onclick = () => {
-      if (this.#absent) listener.explain(say("noGhostBecause", this.#absent));
+      if (this.#absent) listener.explain(say("noGhostBecause", pick(this.#absent)));
       else listener.seek(this.ghost?.parting ?? 0);
     };
   }
 
   /** @param {Good | null} good null while there is none to go beside */
   follow(good) {
-    [this.#good, this.ghost, this.#absent] = [good, null, ""];
+    [this.#good, this.ghost, this.#absent] = [good, null, null];
     this.#channel.drop();
     this.label();
     if (!good || !this.#box.checked) return;
-    const done = (/** @type {Ghost | {absent: string}} */ answer) => {
+    const done = (/** @type {Ghost | {absent: Words}} */ answer) => {
       if ("absent" in answer) this.#absent = answer.absent;
       else {
         this.ghost = answer;
@@ -57,7 +57,7 @@ export class GhostBar {
     };
     const body = good.request;
     this.#channel.ask(
-      () => ({ job: "ghost", body, done, refused: (x) => done({ absent: x.faults[0].message }) }),
+      () => ({ job: "ghost", body, done, refused: (x) => done({ absent: wordsOf(x.faults[0]) }) }),
       SETTLING,
     );
   }

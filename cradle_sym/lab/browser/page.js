@@ -125,7 +125,7 @@ export class Page {
     if (film) this.player.setFilm(film, { refit });
     byId("player").hidden = !film;
     byId("unseen").hidden = !!film;
-    byId("unseen").textContent = say("unseen", unseen ?? "");
+    byId("unseen").textContent = unseen ? say("unseen", pick(unseen)) : "";
   }
 
   #haunt() {

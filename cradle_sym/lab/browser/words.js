@@ -1,6 +1,6 @@
 // The page's own words, in English and Chinese.
 
-/** @import { Words } from "./answers.js" */
+/** @import { Fault, Words } from "./answers.js" */
 import { all } from "./dom.js";
 
 /** @type {Record<string, Words>} */
@@ -42,14 +42,14 @@ const WORDS = {
   stopped: ["Stopped", "已停止"],
   resume: ["Run again", "重新计算"],
 
-  mistake: ["This does not run.", "无法运行（说明为英文）。"],
+  mistake: ["This does not run.", "无法运行。"],
   lastGood: ["The last good run is shown.", "现显示上一次成功的结果。"],
   line: ["Line {}", "第 {} 行"],
   gone: [
     "The lab does not answer. If it has ended, copy your scenario's text and start it again.",
     "实验室没有响应。若它已退出，请先复制算例文本，再重新启动。",
   ],
-  unseen: ["There is nothing to draw: {}", "没有可绘制的内容（说明为英文）：{}"],
+  unseen: ["There is nothing to draw: {}", "没有可绘制的内容：{}"],
 
   linear: ["Linear model as a ghost", "线性模型（虚影）"],
   nonlinear: ["Nonlinear model as a ghost", "非线性模型（虚影）"],
@@ -57,7 +57,7 @@ const WORDS = {
   partsBy: ["They part by {} at {} s", "两者相差 {} 的时刻：{} s"],
   together: ["They do not part in this run", "本次模拟中两者未分离"],
   noGhost: ["None here. Why?", "此处没有，为什么？"],
-  noGhostBecause: ["No ghost: {}", "没有虚影（说明为英文）：{}"],
+  noGhostBecause: ["No ghost: {}", "没有虚影：{}"],
 
   time: ["Time (s)", "时间 (s)"],
   curves: ["What to plot", "绘制的量"],
@@ -75,7 +75,7 @@ const WORDS = {
   withNumbers: ["With the present numbers, in SI units", "代入当前数值（国际单位制）"],
   copy: ["Copy as LaTeX", "复制为 LaTeX"],
   copied: ["Copied", "已复制"],
-  cannot: ["This cannot be done: {}", "无法完成（说明为英文）：{}"],
+  cannot: ["This cannot be done: {}", "无法完成：{}"],
 
   download: ["Download", "下载"],
   close: ["Close", "关闭"],
@@ -115,6 +115,11 @@ export function setLanguage(code) {
 /** @param {Words} words */
 export function pick(words) {
   return words[Number(chinese)];
+}
+
+/** @param {Fault} fault @returns {Words} */
+export function wordsOf({ message, zh }) {
+  return [message, zh ?? message];
 }
 
 /** @param {string} key */

@@ -288,8 +288,9 @@ def _masses(given: Any, points: dict[str, Vector], gravity: Any) -> tuple[tuple[
         raise InputError(f"masses is {shown(given)}, but must be a dict such as {{'bob': m}}.")
     if gravity and not given:
         raise InputError(
-            f"gravity is {gravity}, but it acts only on masses, and there are none. Give them, as "
-            "in masses={'bob': m}, or write the weight into potential."
+            f"gravity is {sp.sstr(gravity, full_prec=False)}, but it acts only on masses, and "
+            "there are none. Give them, as in masses={'bob': m}, or write the weight into "
+            "potential."
         )
     masses = {}
     for name, value in (given or {}).items():

@@ -28,6 +28,7 @@ NEEDED: dict[type, dict[str, str]] = {
     Friction: {"slip": "x'", "force": "mu*m*g"},
     Event: {"when": "x - 1"},
 }
+SUBJECTS = {"the point ": "points", "the force on ": "forces", "the mass matrix ": "kinetic"}
 Read = Callable[[str, Setting], Any]
 
 
@@ -70,7 +71,8 @@ def _source(message: str, table: Mapping[str, Setting]) -> Setting:
         r"(?:the (\w+) of (?:\S+ in )?)?(contact|friction|event|constraint) (\d+)", message
     )
     if not item:
-        return table.get(message.partition(" ")[0], table[""])
+        key = next((key for words, key in SUBJECTS.items() if message.startswith(words)), None)
+        return table.get(key or re.split(r"\W", message)[0], table[""])
     setting = table[f"{item[2]}s"]
     setting = setting.part(int(item[3]) - 1) if isinstance(setting.value, list) else setting
     has_key = isinstance(setting.value, dict) and item[1] in setting.value
