@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
     from cradle_sym.documents.export import Document
     from cradle_sym.formulas.linkage import Linkage
-    from cradle_sym.language import Message
+    from cradle_sym.language import Message, Words
     from cradle_sym.problem import Task
     from cradle_sym.shapes import Shape
 
@@ -55,6 +55,7 @@ class Model(ABC):
     kind: ClassVar[str]
     noun: ClassVar[str] = "model"
     rests_at_zero: ClassVar[bool] = False  # its coordinates count from where it rests
+    known_load: ClassVar[Words] = ("Friction", "摩擦")  # a place of dry friction with no contact
     schema: Mapping[str, Parameter]
 
     @property

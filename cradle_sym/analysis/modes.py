@@ -20,10 +20,10 @@ class Place(NamedTuple):
 
 def friction_places(run: Run) -> list[Place]:
     """In the order of `run.friction_forces`. Known loads are numbered among themselves."""
-    places, loads = [], 0
+    places, loads, (en, zh) = [], 0, run.model.known_load
     for k, contact in enumerate(run.friction_contacts):
         loads += contact is None
-        name = (f"Friction {loads}", f"摩擦 {loads}") if contact is None else _name(contact)
+        name = (f"{en} {loads}", f"{zh} {loads}") if contact is None else _name(contact)
         places.append(Place(name, contact, k))
     return places
 

@@ -112,7 +112,16 @@ def added_sentence(model: Model) -> str:
 
 def span_sentence(run: Run) -> str:
     span = f"From {run.t[0]:g} s to {run.t[-1]:g} s{', when an event stopped it' * run.stopped}."
-    return span if run.min_gap is None else f"{span} {impact_sentence(run)}"
+    only_resets = not len(run.impacts) and _has_resets(run)
+    return span if run.min_gap is None or only_resets else f"{span} {impact_sentence(run)}"
+
+
+def _has_resets(run: Run) -> bool:
+    """The ledger counts the kinetic energy that a reset takes with that of the impacts."""
+    log = run.events
+    return bool(
+        len(log) and (np.any(log["v"] != log["v_after"]) or np.any(log["q"] != log["q_after"]))
+    )
 
 
 def impact_sentence(run: Run) -> str:
@@ -127,6 +136,8 @@ def ledger(run: Run, names: Mapping[str, str] | None = None, *, shares: bool = F
     ends = ("initial", "final")
     names = names or {key: name for key, name in LEDGER.items() if energy[key] or key in ends}
     names = {key: name for key, name in names.items() if energy[key] or key not in ONLY_IF_ANY}
+    if "lost_in_impacts" in names and _has_resets(run):
+        names["lost_in_impacts"] = f"lost in {'impacts, ' * bool(len(run.impacts))}resets"
     lines, width = ["Energy"], max(16, *(len(name) + 1 for name in names.values()))
     for key, name in names.items():
         share = (

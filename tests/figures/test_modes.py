@@ -184,6 +184,14 @@ def test_the_command_prints_and_writes_sticking_and_events(cli):
     assert answer["sticking"][0]["first_stuck"] == pytest.approx(5 * np.pi)
 
 
+def test_the_summary_names_a_resets_loss_and_a_cradles_pivots(cli):
+    brake = "cs.Event(x, reset={x.diff(): x.diff() / 2})], 'contacts': [cs.Contact(x + 9)"
+    Path("swing.py").write_text(SWING.replace("cs.Event(x)", brake))
+    text = cli("run swing.py").out
+    assert "lost in resets" in text and "impacts" not in text
+    assert "Pivot 2" in cli("run --balls 2 --pivot-friction 0.5 --duration 1").out
+
+
 def test_the_command_goes_on_without_a_plot_that_the_run_lacks(cli):
     answer = cli("run --duration 1 -o a --plots friction,modes")
     assert "There is no friction plot: the run has no dry friction." in answer.err

@@ -233,3 +233,10 @@ def test_the_page_leaves_the_users_letters_to_the_user():
 def test_a_large_number_prints_with_a_power_of_ten():
     assert latex(rounded(2e11)) == r"2.0 \times 10^{11}"
     assert latex(rounded(123456.0)) == r"1.2346 \times 10^{5}"
+
+
+def test_a_point_that_only_draws_links_is_not_printed():
+    points = {"bob": (x, 0), "_edge": (x + d, 0)}
+    page = cs.System([x], points=points, masses={"bob": m}).derivation()
+    assert r"\mathrm{bob}" in page.latex() and "edge" not in page.latex()
+    assert page.formula("_edge_position") not in page.latex()

@@ -38,6 +38,7 @@ class Pendulums(DeclaredModel):
     """A cradle as its parameters describe it, for the modules that `Cradle` is made of."""
 
     linkage = LINKAGE
+    known_load = ("Pivot", "悬点")
 
     # fmt: off
     balls: int = declare(

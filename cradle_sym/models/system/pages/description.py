@@ -113,26 +113,29 @@ def write_points(sheet: Worksheet) -> None:
     if not points:
         return
     page.section("Geometry", "几何关系")
-    labels = _labels(sheet)
+    printed = _printed_points(sheet)
+    labels = {name: label for name, label in _labels(sheet).items() if name in printed}
     if not all(name in label for name, label in labels.items()):
         key = ", ".join(f"{label} ({name})" for name, label in labels.items())
         page.steps.append(Text(f"The points are numbered {key}.", f"各点的编号为 {key}。"))
     places = {name: e.freeze(sp.Tuple(*point)) for name, point in points.items()}
-    if sum(map(any, places.values())) == 1:
+    away = [name for name in printed if any(places[name])]
+    if len(away) == 1:
         page.say("In Cartesian components the position is", "用直角坐标表示，位置为")
     else:
         page.say("In Cartesian components the positions are", "各点的直角坐标为")
     for name, place in places.items():
-        with sheet.unprinted(not any(place) and any(map(any, places.values()))):
+        with sheet.unprinted(name not in (away or printed)):
             sheet.given(f"{name}_position", _of_point(sheet, r"\mathbf{r}", name), place)
     moving = {name: at for name, at in places.items() if at.has(e.t, *e.q)}
-    if moving:
+    if moving.keys() & printed:
         page.say("Differentiating with respect to time gives", "对时间求导，得到速度")
     velocities = {name: sp.Tuple(*map(sheet.rate, place)) for name, place in moving.items()}
     for name, velocity in velocities.items():
         symbol = _of_point(sheet, r"\mathbf{v}", name)
         sheet.suppose(symbol, Rate(_of_point(sheet, r"\mathbf{r}", name)))
-        sheet.show(f"{name}_velocity", symbol, velocity)
+        with sheet.unprinted(name not in printed):
+            sheet.show(f"{name}_velocity", symbol, velocity)
     if massive := _moving_masses(sheet):
         page.say(
             f"so the square of {'each' if len(massive) > 1 else 'the'} speed is", "速率的平方为"
@@ -143,10 +146,17 @@ def write_points(sheet: Worksheet) -> None:
         sheet.show(f"{name}_speed", speed**2, sheet.tidy(sum(x**2 for x in velocities[name])))
 
 
+def _printed_points(sheet: Worksheet) -> list[str]:
+    """Without those that only serve to draw links."""
+    points, masses = sheet.definition.points, dict(sheet.definition.masses)
+    return [name for name in points if name in masses or not name.startswith("_")] or list(points)
+
+
 def _labels(sheet: Worksheet) -> dict[str, str]:
-    points = sheet.definition.points
-    plain = all(re.fullmatch("[A-Za-z0-9]{1,12}", name) for name in points)
-    return {name: rf"\mathrm{{{name}}}" if plain else str(n) for n, name in enumerate(points, 1)}
+    printed = _printed_points(sheet)
+    names = dict.fromkeys([*printed, *sheet.definition.points])
+    plain = printed if all(re.fullmatch("[A-Za-z0-9]{1,12}", x) for x in printed) else []
+    return {x: rf"\mathrm{{{x}}}" if x in plain else str(n) for n, x in enumerate(names, 1)}
 
 
 def _of_point(sheet: Worksheet, stem: str, name: str) -> sp.Symbol:
