@@ -1,7 +1,6 @@
 """The `derive` command."""
 
 import sys
-import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +8,13 @@ import typer
 
 from cradle_sym.cli.document_flags import Author, Contents, Date, Sections, Without
 from cradle_sym.cli.options import Json, Set, given
-from cradle_sym.cli.output import expanded, print_json, print_warnings, print_written
+from cradle_sym.cli.output import (
+    expanded,
+    print_json,
+    print_warnings,
+    print_written,
+    printing_warnings,
+)
 from cradle_sym.errors import InputError
 from cradle_sym.language import checked_language, choose
 
@@ -87,9 +92,8 @@ def derive(
     elif out is None:
         text = answer["latex"] = document.latex(fragment=fragment, **front)
     else:
-        with warnings.catch_warnings(record=True) as caught:
+        with printing_warnings():
             written = document.save(out, fragment=fragment, **front)
-        print_warnings(str(warning.message) for warning in caught)
         print_written(written)
         text, answer["written"] = "", list(map(str, written))
         if as_json and out.suffix.lower() == ".tex" and out.is_file():

@@ -3,7 +3,9 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +23,24 @@ def print_json(answer: dict[str, Any]) -> None:
     print(json.dumps(answer, allow_nan=False))
 
 
-def print_warnings(warnings: Iterable[str]) -> None:
-    for warning in warnings:
+def print_warnings(texts: Iterable[str]) -> None:
+    for warning in texts:
         print(f"Warning: {warning}", file=sys.stderr)
+
+
+@contextmanager
+def printing_warnings() -> Iterator[list[str]]:
+    """Prints Python's warnings from the block after it, with any that it adds to the list."""
+    texts: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        yield texts
+    texts += (str(warning.message) for warning in caught)
+    print_warnings(texts)
+
+
+def print_document(paths: Sequence[Path]) -> None:
+    """Its figures are named by their folder."""
+    print_written([paths[0], *{path.parent for path in paths[1:]}])
 
 
 def print_written(paths: Sequence[Path]) -> None:

@@ -1,6 +1,5 @@
 """`cradle-sym report`."""
 
-import warnings
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +7,7 @@ import typer
 
 from cradle_sym.cli.document_flags import Author, Contents, Date, Sections, Without
 from cradle_sym.cli.options import File, Json, Set, given, scenario_flags
-from cradle_sym.cli.output import output_file, print_json, print_warnings, print_written
+from cradle_sym.cli.output import output_file, print_document, print_json, printing_warnings
 from cradle_sym.scenario.loader import load_with_flags
 
 Out = Annotated[
@@ -60,10 +59,9 @@ def report(
     pages = [page for _, page in named_pages(add, {})] if add else []
     request = Request(out, lang, front, sections or (), without or (), pages)
 
-    with warnings.catch_warnings(record=True) as caught:
+    with printing_warnings() as notes:
         paths, run = request.of_scenario(scenario)
-    notes = [*run.warnings, *(str(warning.message) for warning in caught)]
-    print_warnings(notes)
-    print_written([paths[0], *{path.parent for path in paths[1:]}])
+        notes += run.warnings
+    print_document(paths)
     if json:
         print_json({"written": list(map(str, paths)), "warnings": notes})

@@ -48,12 +48,7 @@ class Summary(Generic[M]):
         return f"A {self.model.noun}{self.values()}."
 
     def values(self) -> str:
-        schema, values = self.model.schema, self.model.parameters
-        named = [
-            f"{name} = {value:g} {schema[name].unit}".strip()
-            for name, value in values.items()
-            if isinstance(value, float | int)
-        ]
+        named = _named(self.model, self.model.parameters)
         more = [f"and {len(named) - MOST_NAMED} more"] * (len(named) > MOST_NAMED)
         return ": " * bool(named) + ", ".join(named[:MOST_NAMED] + more)
 
@@ -105,9 +100,14 @@ def summary_of(model: M) -> Summary[M]:
 
 def added_sentence(model: Model) -> str:
     """For a heading that does not list every parameter."""
-    values = model.added_parameters.items()
-    named = [f"{name} = {value:g} {model.schema[name].unit}".strip() for name, value in values]
+    named = _named(model, model.added_parameters)
     return f" With {', '.join(named)}." * bool(named)
+
+
+def _named(model: Model, values: Mapping[str, Any]) -> list[str]:
+    """Those that are single numbers."""
+    single = {name: x for name, x in values.items() if isinstance(x, float | int)}
+    return [f"{name} = {x:g} {model.schema[name].unit}".strip() for name, x in single.items()]
 
 
 def span_sentence(run: Run) -> str:

@@ -8,6 +8,7 @@ from typing import ClassVar, Generic, Self
 
 from cradle_sym.analysis.columns import coordinate_column, velocity_column
 from cradle_sym.analysis.motion import leading_coordinate
+from cradle_sym.checks import counted
 from cradle_sym.figures.letters import as_text
 from cradle_sym.language import choose
 from cradle_sym.model import M_co
@@ -148,5 +149,5 @@ class Names(Generic[M_co]):
         if self.run.min_gap is None:
             return self.subject()
         count = self.run.impact_count
-        impacts = f", {count:,} impact{'s' * (count != 1)}", f"，{count:,} 次碰撞"
+        impacts = f", {counted(count, 'impact')}", f"，{count:,} 次碰撞"
         return self.subject() + self.say(*impacts)

@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from cradle_sym.analysis.columns import coordinate_of, values_of, velocity_column
 from cradle_sym.analysis.modes import event_times
 from cradle_sym.analysis.sections import at_events
+from cradle_sym.checks import counted
 from cradle_sym.errors import InputError
 from cradle_sym.figures import style
 from cradle_sym.figures.names import Names
@@ -54,7 +55,7 @@ def section_figure(runs: Sequence[Run], names: Names) -> Figure:
         figure.legend(*keys, loc="outside lower center", ncols=4, frameon=False, markerscale=scale)
     count, maps = sum(len(run.events) for run in runs), all(x == y for x, y in pairs)
     en, zh = ("Return map", "回归映射") if maps else ("Poincaré section", "庞加莱截面")
-    en, zh = f"{en}, {count:,} event{'s' * (count != 1)}", f"{zh}，{count:,} 次事件"
+    en, zh = f"{en}, {counted(count, 'event')}", f"{zh}，{count:,} 次事件"
     if len(runs) > 1:
         en, zh = f"{en} of {len(runs):,} runs", f"{zh}，{len(runs):,} 条轨道"
     figure.suptitle(names.say(en, zh), x=0.01, ha="left")

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, ScalarFormatter
 
-from cradle_sym.checks import listed, near, shown
+from cradle_sym.checks import counted, listed, near, shown
 from cradle_sym.errors import InputError
 from cradle_sym.figures import style
 from cradle_sym.figures.letters import as_symbols, as_text, font_language
@@ -103,7 +103,7 @@ def _chosen(sweep: Sweep, kind: str) -> list[Label]:
 
 def _title(sweep: Sweep, lang: str) -> str:
     count, failed = len(sweep), len(sweep.record.errors)
-    english = f"{count:,} run{'s' * (count != 1)}" + f", of which {failed:,} failed" * bool(failed)
+    english = counted(count, "run") + f", of which {failed:,} failed" * bool(failed)
     return choose(lang, english, f"{count:,} 次运行" + f"，其中 {failed:,} 次失败" * bool(failed))
 
 

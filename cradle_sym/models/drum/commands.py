@@ -1,7 +1,6 @@
 """`cradle-sym drum steady` and `cradle-sym drum correct`."""
 
 import math
-import warnings
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
@@ -10,7 +9,13 @@ import typer
 from cradle_sym.checks import Faults
 from cradle_sym.cli.figure_flags import Drawing, Format, Lang, checked_drawing
 from cradle_sym.cli.options import Json, Out, given, number_flag, scenario_flags
-from cradle_sym.cli.output import output_file, print_json, print_warnings, print_written
+from cradle_sym.cli.output import (
+    output_file,
+    print_document,
+    print_json,
+    print_warnings,
+    printing_warnings,
+)
 from cradle_sym.cli.run import write_run
 from cradle_sym.errors import InputError
 from cradle_sym.models.drum.answers import correction_summary, steady_summary
@@ -195,9 +200,8 @@ def _finish(answer: Any, text: str | None, files: _Files) -> None:
     if document:
         from cradle_sym.reporting.document import report
 
-        with warnings.catch_warnings(record=True) as caught:
+        with printing_warnings():
             paths = report(answer, document, lang=lang)
-        print_warnings(str(warning.message) for warning in caught)
-        print_written([paths[0], *{path.parent for path in paths[1:]}])
+        print_document(paths)
     if not text:
         print_json(answer.summary())

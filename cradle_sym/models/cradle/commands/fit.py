@@ -1,7 +1,6 @@
 """`cradle-sym fit`."""
 
 import textwrap
-import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -104,9 +103,8 @@ def fit(
     if not json:
         print(_summary(result), flush=True)
     output.print_warnings(result.warnings)
-    with warnings.catch_warnings(record=True) as caught:
+    with output.printing_warnings():
         written = [each for path in paths for each in _write(result, path, lang, title)]
-    output.print_warnings(str(warning.message) for warning in caught)
     if written:
         output.print_written(written)
     if json:
