@@ -75,7 +75,8 @@ def sweep(
     For example: cradle-sym sweep --vary restitution=0.8:1:21 --vary balls=2:7 --out results
     """
     from cradle_sym.cli.sweep_summary import JsonRuns, describe_run, sweep_summary, troubles
-    from cradle_sym.sweeps.sweep import carried_out, planned
+    from cradle_sym.sweeps.execution import carried_out
+    from cradle_sym.sweeps.plan import planned
     from cradle_sym.sweeps.table import Sweep
 
     values = _varied(vary or [])

@@ -11,7 +11,7 @@ from pytest import approx
 import cradle_sym as cs
 from cradle_sym import simulation
 from cradle_sym.sweeps import recheck, sensitivity
-from cradle_sym.sweeps.sweep import planned
+from cradle_sym.sweeps.plan import planned
 
 FROM_A_FILE = "float(__import__('numpy').loadtxt('force.txt'))"
 LOADS = """

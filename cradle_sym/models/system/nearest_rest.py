@@ -8,8 +8,8 @@ import numpy as np
 
 from cradle_sym.models.system import values
 from cradle_sym.models.system.code import SystemCode
-from cradle_sym.models.system.equilibrium import Statics
 from cradle_sym.models.system.modes import GROWTH, numeric_modes
+from cradle_sym.models.system.statics import Statics
 from cradle_sym.quantities import Array
 
 MOST_STEPS = 80

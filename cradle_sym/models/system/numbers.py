@@ -9,8 +9,8 @@ from cradle_sym.errors import InputError
 from cradle_sym.models.system import values
 from cradle_sym.models.system.code import SystemCode
 from cradle_sym.models.system.definition import Definition
-from cradle_sym.models.system.equilibrium import Statics
 from cradle_sym.models.system.nearest_rest import Rest, RestSearch
+from cradle_sym.models.system.statics import Statics
 from cradle_sym.quantities import Array
 
 

@@ -9,8 +9,9 @@ from cradle_sym.errors import InputError
 from cradle_sym.models.system.algebra.roots import is_zero
 from cradle_sym.models.system.corners import agree, sides
 from cradle_sym.models.system.equations import Equations
-from cradle_sym.models.system.equilibrium import Equilibrium, Statics
+from cradle_sym.models.system.equilibrium import Equilibrium
 from cradle_sym.models.system.nonsmooth import slips_of
+from cradle_sym.models.system.statics import Statics
 from cradle_sym.symbolic.calculus import truncate
 
 

@@ -11,14 +11,10 @@ import numpy as np
 import sympy as sp
 
 from cradle_sym.errors import InputError
-from cradle_sym.models.system.definition import by_coordinate, check_specified, checked_definition
+from cradle_sym.models.system.arguments import by_coordinate, checked_definition
+from cradle_sym.models.system.definition import check_specified
 from cradle_sym.models.system.equations import Equations
-from cradle_sym.models.system.equilibrium import (
-    Equilibrium,
-    Statics,
-    exact_equilibrium,
-    numeric_equilibrium,
-)
+from cradle_sym.models.system.equilibrium import Equilibrium, exact_equilibrium, numeric_equilibrium
 from cradle_sym.models.system.modes import (
     exact_roots,
     exact_shapes,
@@ -38,6 +34,7 @@ from cradle_sym.models.system.stability import (
     is_symmetric,
     meeting_resets,
 )
+from cradle_sym.models.system.statics import Statics
 from cradle_sym.models.system.steady_motion import (
     check_steady,
     checked_state,

@@ -8,11 +8,12 @@ import sympy as sp
 from cradle_sym.errors import InputError
 from cradle_sym.models.system.algebra.roots import Unsolved, is_zero, solutions
 from cradle_sym.models.system.algebra.trials import Trial
-from cradle_sym.models.system.definition import Definition, by_coordinate
+from cradle_sym.models.system.arguments import by_coordinate
+from cradle_sym.models.system.definition import Definition
 from cradle_sym.models.system.equations import Equations
-from cradle_sym.models.system.equilibrium import Statics
 from cradle_sym.models.system.parameters import symbols_in
 from cradle_sym.models.system.rolling import constraint_rows, tied_rates
+from cradle_sym.models.system.statics import Statics
 
 
 class State(NamedTuple):

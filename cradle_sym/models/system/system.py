@@ -8,8 +8,9 @@ from typing import Any, Self
 
 import sympy as sp
 
+from cradle_sym.models.system.arguments import checked_definition
 from cradle_sym.models.system.base import SymbolicSystem
-from cradle_sym.models.system.definition import Definition, checked_definition
+from cradle_sym.models.system.definition import Definition
 from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.model import CompiledSystem, compile_system
 from cradle_sym.models.system.nonsmooth import Contact, Event, Friction

@@ -6,10 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cradle_sym.errors import InputError
 from cradle_sym.fits.estimate import Estimate
-from cradle_sym.fits.misfit import poor_share
-from cradle_sym.fits.uncertainty import covariance, influence
 from cradle_sym.formulas.calls import MissingFormula
 from cradle_sym.models.cradle.formulas import measured_swing, pivot_friction
 from cradle_sym.models.cradle.swing_fit import verdicts
@@ -23,18 +20,16 @@ from cradle_sym.models.cradle.swing_fit.curve import (
     RATE,
     SwingCurve,
 )
-from cradle_sym.models.cradle.swing_fit.dry_friction import FrictionProfile
+from cradle_sym.models.cradle.swing_fit.measurement import UNKNOWNS, Measured
 from cradle_sym.models.cradle.swing_fit.results import Linear, PendulumFit
 from cradle_sym.models.cradle.swing_fit.search import Followed, follow
-from cradle_sym.models.cradle.swing_fit.waves import periodogram, rows_in
+from cradle_sym.models.cradle.swing_fit.waves import periodogram
 from cradle_sym.quantities import Array
 from cradle_sym.recordings.sentence import Notes
 from cradle_sym.recordings.swing import Swing
 
-UNKNOWNS = ("period", "damping", "drag", "angle", "rate", "offset", "pivot_friction")
 LOSSES = [DAMPING, DRAG, FRICTION]
 FADED = 1e-4  # of the first energy: the mean decay is taken no further
-TRIAL_FRICTION = 1e-5  # of its scale
 SIGNIFICANT = 2.0  # errors
 MOST_GRAVITY = 25.0  # m/s²: a length that gives more is in a smaller unit than the metre
 
@@ -59,7 +54,7 @@ def fit_swing(
     shares = nonlinear.gradient(decay.rate)
     mean_rate = Estimate(decay.rate(curve), nonlinear.error_along(shares))
     straight = _linear_curve(curve, t, y, mean_rate.value)
-    linear = _Measured(swing, Followed(straight, nonlinear.rows, nonlinear.kept))
+    linear = Measured(swing, Followed(straight, nonlinear.rows, nonlinear.kept))
     values: dict[str, Any] = nonlinear.unknowns()
     for i in LOSSES:
         share = _share(i, shares, curve, mean_rate)
@@ -102,11 +97,11 @@ def _friction_to_use(given: float | None, notes: Notes) -> float | None:
     return given
 
 
-def _best_match(swing: Swing, trim: tuple[bool, bool], friction: float | None) -> "_Measured":
+def _best_match(swing: Swing, trim: tuple[bool, bool], friction: float | None) -> Measured:
     """With dry friction only where the data call for it. Else the errors allow for some."""
 
-    def found(friction: float | None) -> _Measured:
-        return _Measured(swing, follow(swing.t, swing.values, swing.rate, trim, friction))
+    def found(friction: float | None) -> Measured:
+        return Measured(swing, follow(swing.t, swing.values, swing.rate, trim, friction))
 
     smooth = found(friction or 0.0)
     if friction is not None:
@@ -132,63 +127,6 @@ def _in_metres(length: Estimate, unit: str, period: float, notes: Notes) -> Esti
         "--length 与位置的单位相同，并非以米计，故不能据此求 g。",
     )
     return None
-
-
-class _Measured:
-    """A fitted curve, with the covariance of its unknowns.
-
-    `hidden` is one more error of them all, from dry friction that was too small to be fitted.
-    """
-
-    def __init__(self, swing: Swing, followed: Followed) -> None:
-        curve, self.rows, self.kept = followed
-        self.t, self.y = t, y = swing.t[self.rows][self.kept], swing.values[self.rows][self.kept]
-        if not np.ptp(y):
-            raise InputError("the values change only in a few stray rows. Check --columns.")
-        self.curve = curve = curve.starting_at(t[0])
-        self.fitted = fitted = curve(t)
-        self.jacobian = jacobian = curve.slopes(lambda curve: curve(t), t[-1])
-        self.hidden = np.zeros(len(curve.x))
-        rows_per_swing = rows_in(curve.period, t)
-        columns = jacobian[:, None], (y - fitted)[:, None], fitted[:, None]
-        # An error in the circle's radius stretches every angle alike, and leaves no residual.
-        self.stretch = swing.scale_error * (fitted - curve.x[OFFSET])
-        shift = influence(jacobian) @ self.stretch
-        self.covariance = covariance(*columns, t, rows_per_swing) + np.outer(shift, shift)
-
-    def fades_poorly(self) -> bool:
-        """Friction that spoils a fit must have taken much of the swing."""
-        first, last = self.curve.energies(self.t[[0, -1]])
-        if last > first / 4:
-            return False
-        rows_per_swing = rows_in(self.curve.period, self.t)
-        return bool(poor_share(self.y[:, None], self.fitted[:, None], rows_per_swing))
-
-    def friction_profile(self) -> FrictionProfile:
-        jacobian = self.jacobian.copy()
-        if not self.curve.dry:
-            x = self.curve.x.copy()
-            x[FRICTION] = step = TRIAL_FRICTION * self.curve.space(self.t[-1]).scale[FRICTION]
-            jacobian[:, FRICTION] = (self.curve.with_unknowns(x)(self.t) - self.fitted) / step
-        return FrictionProfile(self.curve, self.t, self.y, jacobian, self.stretch)
-
-    def unknowns(self, hidden: bool = True) -> dict[str, Estimate]:
-        errors = np.sqrt(np.abs(self.covariance.diagonal()) + hidden * self.hidden**2)
-        return dict(
-            zip(UNKNOWNS, map(Estimate, self.curve.x.tolist(), errors.tolist()), strict=True)
-        )
-
-    def gradient(self, quantity: Callable[[SwingCurve], float]) -> Array:
-        curve = replace(self.curve, dry=self.curve.dry or bool(self.hidden.any()))
-        return curve.slopes(lambda curve: np.array([quantity(curve)]), self.t[-1])[0]
-
-    def error_along(self, gradient: Array) -> float:
-        return float(
-            np.sqrt(abs(gradient @ self.covariance @ gradient) + (gradient @ self.hidden) ** 2)
-        )
-
-    def estimate(self, quantity: Callable[[SwingCurve], float]) -> Estimate:
-        return Estimate(float(quantity(self.curve)), self.error_along(self.gradient(quantity)))
 
 
 class _Decay:
@@ -226,7 +164,7 @@ def _small_decay_time(curve: SwingCurve) -> float:
 
 
 def _decay(
-    measured: _Measured, prefix: str, loss: Estimate, time: Callable[[SwingCurve], float]
+    measured: Measured, prefix: str, loss: Estimate, time: Callable[[SwingCurve], float]
 ) -> dict[str, Estimate | None]:
     """A loss that may be zero sets no upper limit to the decay time or to Q."""
 
@@ -241,7 +179,7 @@ def _decay(
 
 
 def _length_or_gravity(
-    measured: _Measured, length: Estimate | None, gravity: float
+    measured: Measured, length: Estimate | None, gravity: float
 ) -> dict[str, Estimate | None]:
     if length is None:
         found = measured.estimate(lambda c: measured_swing.effective_length(T0=c.period, g=gravity))

@@ -17,7 +17,7 @@ from cradle_sym.models.system.algebra.trials import Trial
 from cradle_sym.models.system.algebra.trigonometry import put
 from cradle_sym.models.system.answers.terms import Terms
 from cradle_sym.models.system.corners import sides
-from cradle_sym.models.system.equilibrium import Statics, numeric_equilibrium
+from cradle_sym.models.system.equilibrium import numeric_equilibrium
 from cradle_sym.models.system.rolling import steering
 from cradle_sym.models.system.stability import (
     Linearisation,
@@ -25,6 +25,7 @@ from cradle_sym.models.system.stability import (
     meeting_resets,
     stability,
 )
+from cradle_sym.models.system.statics import Statics
 
 MOST = 256
 GUESSES = 150

@@ -9,11 +9,8 @@ from sympy.physics import mechanics as me
 
 from cradle_sym.checks import is_list, near, shown
 from cradle_sym.errors import InputError
-from cradle_sym.models.system.definition import (
-    ARGUMENTS,
-    by_coordinate,
-    checked_constraints,
-)
+from cradle_sym.models.system.arguments import by_coordinate, checked_constraints
+from cradle_sym.models.system.definition import ARGUMENTS
 from cradle_sym.models.system.expressions import expression, several
 from cradle_sym.models.system.mechanics.bodies import energies_of
 from cradle_sym.models.system.mechanics.friction import friction_apart

@@ -12,7 +12,7 @@ from sympy.physics import mechanics as me
 
 from cradle_sym.checks import shown
 from cradle_sym.errors import InputError
-from cradle_sym.models.system.definition import checked_constraints, checked_coordinates
+from cradle_sym.models.system.arguments import checked_constraints, checked_coordinates
 from cradle_sym.models.system.expressions import Vector, expression, several
 
 

@@ -7,7 +7,6 @@ import sympy as sp
 from cradle_sym.documents.notation import OrderedSum
 from cradle_sym.models.system.algebra.forms import length, terms
 from cradle_sym.models.system.algebra.roots import is_zero
-from cradle_sym.models.system.equilibrium import Statics
 from cradle_sym.models.system.pages.modes import write_modes
 from cradle_sym.models.system.pages.motion import (
     reactions_on,
@@ -20,6 +19,7 @@ from cradle_sym.models.system.pages.worksheet import Worksheet, indexed, listing
 from cradle_sym.models.system.rolling import steering
 from cradle_sym.models.system.small_motions import SmallMotions
 from cradle_sym.models.system.stability import Linearisation
+from cradle_sym.models.system.statics import Statics
 from cradle_sym.symbolic.calculus import TIME
 from cradle_sym.symbolic.lagrange import DISSIPATION, LAGRANGIAN
 

@@ -21,13 +21,10 @@ from cradle_sym.models.system.pages.effective_potential import write_effective_p
 from cradle_sym.models.system.pages.equilibria import write_equilibria
 from cradle_sym.models.system.pages.events import write_events
 from cradle_sym.models.system.pages.expansion import write_small_motions
-from cradle_sym.models.system.pages.friction import (
-    write_friction,
-    write_kept_friction,
-    write_sticking_and_sliding,
-)
+from cradle_sym.models.system.pages.friction import write_friction, write_kept_friction
 from cradle_sym.models.system.pages.integrals import write_energy, write_hamiltonian, write_momenta
 from cradle_sym.models.system.pages.motion import write_equations
+from cradle_sym.models.system.pages.sticking_and_sliding import write_sticking_and_sliding
 from cradle_sym.models.system.pages.worksheet import Worksheet
 from cradle_sym.models.system.parameters import name_of
 from cradle_sym.models.system.small_motions import SmallMotions
