@@ -1,16 +1,18 @@
-"""Time worlds beside Rapier and MuJoCo, each with its error; then broad phases, growth and sleep.
+"""Time worlds beside Rapier and MuJoCo, with errors; then threads, broad phases, growth and sleep.
 
-Name some of peers, broad, growth and sleep to run only those. Times are of the processor, in ms
-for each simulated second: the least of a few rounds, in which the rivals take turns. The tables
-are those of docs/world.md. A peer that is not installed is left out.
+Name some of peers, threads, broad, growth and sleep to run only those. Times are in ms for each
+simulated second: the least of a few rounds, in which the rivals take turns. They are of the
+processor on one thread, but by the clock where threads are compared, which needs a quiet machine.
+The tables are those of docs/world.md. A peer that is not installed is left out.
 """
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
-from time import process_time
+from time import perf_counter, process_time
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,8 +23,9 @@ from timing import print_machine
 import cradle_sym as cs
 from cradle_sym.quantities import Array
 
-ROUNDS, LONG = 3, 10  # a run of so many seconds is not repeated
+ROUNDS, LONG = 3, 5  # a run of so many seconds is not repeated
 Result = tuple[float, Array]  # seconds, and the last pose of each moving body
+Clock = Callable[[], float]
 
 
 class Scene(NamedTuple):
@@ -71,17 +74,19 @@ def pyramid() -> cs.World:
     return cubes([(1.05 * (i + k / 2), 0, k + 0.5) for k in range(20) for i in range(20 - k)])
 
 
-def ours(world: cs.World, duration: float) -> Result:
-    start = process_time()
+def ours(world: cs.World, duration: float, threads: int = 1, clock: Clock = process_time) -> Result:
+    os.environ["NUMBA_NUM_THREADS"], start = str(threads), clock()
     run = cs.simulate(world, *world.state(), duration=duration, sample=duration)
-    return process_time() - start, run.q[-1].reshape(-1, 7)
+    return clock() - start, run.q[-1].reshape(-1, 7)
 
 
-def rapier(world: cs.World, duration: float) -> Result:
+def rapier(
+    world: cs.World, duration: float, threads: int = 1, clock: Clock = process_time
+) -> Result:
     import rapier3d as rp
 
     engine, handles = rp.PhysicsWorld(gravity=(0, 0, -9.81)), []
-    engine.set_num_threads(1)
+    engine.set_num_threads(threads)
     engine.integration_parameters.dt, engine.auto_update_query = world.step, False
     for body in world.bodies:
         if isinstance(body, cs.Plane):
@@ -92,10 +97,10 @@ def rapier(world: cs.World, duration: float) -> Result:
         shape = rp.Collider.ball(skin) if skin else rp.Collider.cuboid(*half)
         moving = rp.RigidBody.dynamic().translation(body.position).can_sleep(False)
         handles.append(engine.add_body(moving, [shape.friction(world.friction).mass(body.mass)]))
-    start = process_time()
+    start = clock()
     for _ in range(round(duration / world.step)):
         engine.step()
-    seconds, bodies = process_time() - start, [engine.rigid_bodies[one] for one in handles]
+    seconds, bodies = clock() - start, [engine.rigid_bodies[one] for one in handles]
     places = [(one.translation.x, one.translation.y, one.translation.z) for one in bodies]
     turns = [one.rotation.quaternion for one in bodies]
     return seconds, np.hstack((places, np.roll(turns, 1, axis=1)))
@@ -160,7 +165,7 @@ def our_paces(worlds: Iterable[cs.World], duration: float) -> list[str]:
 
 
 def peers() -> None:
-    engines = {"cradle-sym": ours}
+    engines: dict[str, Callable[..., Result]] = {"cradle-sym": ours}
     for name, package, run in (("Rapier", "rapier3d", rapier), ("MuJoCo", "mujoco", mujoco)):
         if find_spec(package):
             engines[f"{name} {version(package).rpartition('.')[0]}"] = run
@@ -179,6 +184,23 @@ def peers() -> None:
         errors = [float(f"{1e3 * error(world, poses):.2g}") for _, poses in results]
         cells = (f"{t} ({x:g})" for t, x in zip(paces(results, duration), errors, strict=True))
         print_row(f"{name}, {duration:g} s", *cells)
+
+
+def towers() -> cs.World:
+    return cubes([(2 * i, 2 * j, k + 0.5) for i, j, k in np.ndindex(16, 16, 4)])
+
+
+def threads() -> None:
+    engines = {"cradle-sym": ours} | ({"Rapier": rapier} if find_spec("rapier3d") else {})
+    print_head("By the clock", *(x for name in engines for x in (f"{name}, 1 thread", "2 threads")))
+    for name, world, duration in (
+        ("Pyramid of 210", pyramid(), 5),
+        ("256 towers of four cubes", towers(), 1),
+        ("Bin of 1,000", bin_of(10, 10), 3),
+    ):
+        runs = [(run, count) for run in engines.values() for count in (1, 2)]
+        jobs = [partial(run, world, duration, count, perf_counter) for run, count in runs]
+        print_row(f"{name}, {duration} s", *paces(quickest(jobs), duration))
 
 
 def broad() -> None:
@@ -202,10 +224,11 @@ def broad() -> None:
 
 
 def growth() -> None:
-    print_head("The first second of a bin four layers deep", "`grid`")
+    print_head("The first second of a bin four layers deep, by the clock", "1 thread", "2 threads")
     for side in (5, 16, 50):
         world = bin_of(side, 4).with_parameters(broad_phase="grid")
-        print_row(f"{len(world.moving):,} bodies", *our_paces([world], 1))
+        jobs = [partial(ours, world, 1, count, perf_counter) for count in (1, 2)]
+        print_row(f"{len(world.moving):,} bodies", *paces(quickest(jobs), 1))
 
 
 def sleep() -> None:
@@ -221,7 +244,7 @@ def sleep() -> None:
 def main() -> None:
     print_machine(*(name for name in ("rapier3d", "mujoco") if find_spec(name)))
     ours(cubes([(0, 0, 1)]), 0.01)  # compiles
-    for part in (peers, broad, growth, sleep):
+    for part in (peers, threads, broad, growth, sleep):
         if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             part()
 

@@ -42,7 +42,9 @@ def to_world(q: Quaternion, a: Vector) -> Vector:
     return rigid.to_world(q=q, c=a)
 
 
-def contact_row(direction: Vector, own_direction: Vector, arm: Vector, scale: Floats) -> Six:
+def contact_row(
+    direction: Vector, own_direction: Vector, arm: Vector, scale: Floats | tuple[float, ...]
+) -> Six:
     return contact.contact_row(n=direction, k=own_direction, r=arm, scale=scale)
 
 

@@ -12,16 +12,18 @@ from cradle_sym.runtime.structs import Floats, Ints, Struct, is_struct
 from cradle_sym.schedule import Schedule
 from cradle_sym.world.results import SteppedRun, collect_run
 from cradle_sym.world.task import Assembly
+from cradle_sym.world.threads import helped, thread_count
 from cradle_sym.world.workspace import (
     BATCH_INTEGERS,
-    BATCH_NUMBERS,
     CROWDED,
     DEEP,
     FINISHED,
     FORCE_ROOM,
+    KEY_BITS,
     OVERLAPPING,
     POINTS,
     RUNNING,
+    STOP,
     Sizes,
     Workspace,
 )
@@ -29,23 +31,30 @@ from cradle_sym.world.workspace import (
 LOG_LIMIT = 100_000
 MOST_PAIRS = 2_000_000  # some gigabytes
 ROUND_CORNERS = 12
+NEARBY = 8  # slots
+FEW_STRAYS, STRAYS = 100, 0.08  # so many, and such a share of all, may lie farther from the last
 
 
 def solve(model: M, task: Assembly, schedule: Schedule) -> SteppedRun[M]:
     from cradle_sym.world.machine_code import compiled_loop, compiled_unit  # imports Numba
 
     w, sizes = workspace_for(task, schedule)
+    helpers = thread_count(w.bodies.moving) - 1
     for unit in ("broad", "narrow", "solver"):
         setattr(w.units, unit, compiled_unit(unit))
     advance, record, forces = compiled_loop(), w.record, []
     with Progress("Simulating", schedule.times[-1]) as progress:
         while w.status == RUNNING:
-            advance(w.address)
-            forces.append(record.forces[: record.force_count].copy())
-            record.force_count = 0
+            with helped(w, [_view(w, sizes) for _ in range(helpers)], advance):
+                while w.status == RUNNING and not w.team.board[STOP]:
+                    advance(w.address)
+                    forces.append(record.forces[: record.force_count].copy())
+                    record.force_count = 0
+                    if w.status == RUNNING and not w.clock.begun:
+                        _sort_slots(w)
+                    progress.show(min(w.clock.steps * w.settings.step, schedule.times[-1]))
             if w.status == CROWDED and w.broad.found <= MOST_PAIRS:
                 sizes, w.status = grown(w, sizes), RUNNING
-            progress.show(min(w.clock.steps * w.settings.step, schedule.times[-1]))
     if w.status == OVERLAPPING:
         row = w.record.culprit
         raise _overlap(
@@ -93,11 +102,11 @@ def workspace_for(task: Assembly, schedule: Schedule) -> tuple[Workspace, Sizes]
             setattr(getattr(w, part), name, np.array(value) if np.ndim(value) else value)
     w.settings.tolerance, w.settings.duration = schedule.tolerance, schedule.times[-1]
     count, broad, joints = w.bodies.count, w.broad, w.joints
-    broad.method, broad.order, broad.stale = task.broad_phase, np.arange(count), 1
+    broad.method, broad.order, broad.stale = task.broad_phase, np.arange(count), np.ones(count, int)
     broad.body = -1
     broad.buckets = 1 << (4 * count).bit_length()
     low, high = np.sort([joints.first, joints.second], axis=0)
-    broad.jointed = np.append(np.sort(low * count + high), count * count)
+    broad.jointed = np.append(np.sort(low << KEY_BITS | high), count << KEY_BITS)
     record, rows = w.record, len(schedule.times)
     record.times, record.wanted = schedule.times, rows
     record.q, record.v = np.empty((rows, len(task.q0))), np.empty((rows, len(task.v0)))
@@ -117,14 +126,42 @@ def grown(w: Workspace, sizes: Sizes) -> Sizes:
         for have, needed in ((sizes.pairs, w.broad.found), (sizes.rows, w.rows.needed))
     )
     sizes = sizes._replace(
-        pairs=pairs, points=POINTS * pairs, rows=rows, entries=pairs + FORCE_ROOM
+        pairs=pairs,
+        points=POINTS * pairs,
+        rows=rows,
+        ends=2 * rows,
+        integers=BATCH_INTEGERS * rows,
+        entries=pairs + FORCE_ROOM,
     )
     w.broad.capacity, w.rows.capacity = pairs, rows
     _provide(w, sizes)
-    # In a chain each row has a batch to itself. What a pile leaves unused is never touched.
-    w.solver.batches = _aligned(np.empty, rows, BATCH_NUMBERS)
-    w.solver.layout = np.empty(rows * BATCH_INTEGERS, np.int64)
     return sizes
+
+
+def _view(w: Workspace, sizes: Sizes) -> Workspace:
+    """For a helping thread: the same arrays, but a patch, a solver and counters of its own."""
+    view = Workspace.allocate(Sizes())
+    view.words[: Workspace.size] = w.words[: Workspace.size]
+    view.units.workspace, view.team.helpers, view.team.shares = view.address, 0, 0
+    view.record.solves = view.record.short_solves = view.solver.packed_count = 0
+    _provide(view.patch, sizes)
+    _provide(view.solver, sizes)
+    return view
+
+
+def _sort_slots(w: Workspace) -> None:
+    """Put the manifolds that have points together, in the order in which the stages read them."""
+    pairs = w.pairs
+    slots = pairs.slot[: pairs.count]
+    empty = w.manifolds.count[slots] == 0
+    steps = np.diff(slots[~empty])
+    if np.count_nonzero((steps < 0) | (steps > NEARBY)) < FEW_STRAYS + STRAYS * len(steps):
+        return
+    order = np.argsort(empty, kind="stable")
+    for name in w.manifolds.fields:
+        field = getattr(w.manifolds, name).reshape(w.broad.capacity, -1)
+        field[: len(slots)] = field.take(slots[order], axis=0)
+    slots[order], pairs.slots, pairs.spares = np.arange(len(slots)), len(slots), 0
 
 
 def _aligned(make: Callable[[int], Floats], *shape: int) -> Floats:

@@ -10,13 +10,21 @@ from cradle_sym.runtime.llvm import Part, link
 from cradle_sym.world import formulas
 
 HOME = Path(__file__).parent
-SHARED = ("machine_code.py", "workspace.py", "vectors.py", "calls.py", "formulas.py", "../laws.py")
+SHARED = (
+    "machine_code.py",
+    "workspace.py",
+    "vectors.py",
+    "calls.py",
+    "formulas.py",
+    "shares.py",
+    "../laws.py",
+)
 RUNTIME = "../runtime/**/*.py"
-UNITS = {  # its function, and its own files
-    "broad": ("broad.pairs", "update_pairs", "broad/**/*.py"),
-    "narrow": ("narrow.manifolds", "update_manifolds", "narrow/**/*.py"),
-    "solver": ("solver.sweeps", "solve_rows", "solver/**/*.py"),
-    "stepping": ("stepping.loop", "advance", "stepping/**/*.py"),
+UNITS = {  # its function, the integers that follow the workspace, and its own files
+    "broad": ("broad.pairs", "update_pairs", "", "broad/**/*.py"),
+    "narrow": ("narrow.manifolds", "update_manifolds", ", first, end", "narrow/**/*.py"),
+    "solver": ("solver.sweeps", "serve", ", job, first, end", "solver/**/*.py"),
+    "stepping": ("stepping.loop", "advance", "", "stepping/**/*.py"),
 }
 ENTRY = """\
 from cradle_sym.runtime.intrinsics import caster
@@ -26,14 +34,14 @@ from cradle_sym.world.workspace import Workspace
 view = caster(Workspace)
 
 
-def entry(address):
-    {1}(view(address))
+def entry(address{2}):
+    {1}(view(address){2})
 """
 
 
 def _unit(name: str, raises: bool) -> dict[str, int]:
-    module, function, own = UNITS[name]
-    source = ENTRY.format(module, function)
+    module, function, integers, own = UNITS[name]
+    source = ENTRY.format(module, function, integers)
 
     def build(path: Path) -> list[Part]:
         from cradle_sym.runtime.numba_parts import c_function, imported, raising_function
@@ -41,7 +49,7 @@ def _unit(name: str, raises: bool) -> dict[str, int]:
         entry = imported(path, source).entry
         if raises:
             return [raising_function(entry, "-i"), raising.wrapper()]
-        return [c_function(entry, "-i")]
+        return [c_function(entry, "-i" + "i" * integers.count(","))]
 
     files = [file for part in (*SHARED, RUNTIME, own) for file in sorted(HOME.glob(part))]
     depends_on = [*map(Path.read_bytes, files), *map(fingerprint, formulas.MODULES.values())]

@@ -10,7 +10,7 @@ contact's speed and to apply its impulse.
 
 from typing import NamedTuple
 
-from cradle_sym.runtime.structs import Floats, Ints, Struct, Table, scratch
+from cradle_sym.runtime.structs import LANES, Floats, Ints, Struct, Table, scratch
 
 SPHERE, CAPSULE, CYLINDER, BOX, HULL, PLANE = range(6)
 SWEEP, TREE, GRID = range(3)
@@ -25,11 +25,19 @@ STAYED, FLEW, PUSHED = range(3)  # what a body did in a step
 POINTS = 4  # of a manifold
 BILATERAL = -1.0  # as the friction of a row
 FORCE_ROOM = 4096  # entries in the log of forces, after which Python empties it
-BATCH_NUMBERS, BATCH_INTEGERS = 208, 22  # of four rows in the solver
+BATCH_INTEGERS = 28  # of four lanes in the solver
+AHEAD = 12  # a loop asks so many turns early for data that lies scattered
+KEY_BITS = 20  # for each body of a pair
+MOST_PARTS = 8  # of a problem
 SKYLINE = 40_000  # numbers in the matrix of a direct step
 DEEP = 0.25  # of the inner radius: a start that overlaps more is refused
 MOST_CUTS = 4096  # of an island's step
 MOST_VERTICES = 128  # of an expanding polytope
+# The jobs that threads can share, after one that they cannot.
+SOLVE, ARRANGE, START_AGAIN, RELAX, UNPACK = range(5)
+BOUND, NARROW, BUILD, GUESS, DRIFT, KICK, CARRY = range(5, 12)
+# Words of the threads' board. Those that are polled lie in different lines of the cache.
+CLAIMS, JOB, FIRST, END, GRAIN, POSTS, DONE, STOP = 0, 1, 2, 3, 4, 5, 16, 32
 
 
 class Sizes(NamedTuple):
@@ -38,6 +46,8 @@ class Sizes(NamedTuple):
     pairs: int = 0
     points: int = 0
     rows: int = 0
+    ends: int = 0  # two for each row
+    integers: int = 0  # of batches
     ring: int = 0  # corners of a clipped face
     nodes: int = 0
     cells: int = 0
@@ -97,6 +107,7 @@ class Bodies(Struct):
     ledger: Table = scratch("bodies", 12)  # a contact or a joint is booked to one of its bodies
     debt: Floats = scratch("bodies")  # of its islands, for locating impacts
     locates: Ints = scratch("bodies")
+    travel: Floats = scratch("bodies")  # a bound on the length of any point's path so far
     mended: Ints = scratch("bodies")  # it has just been displaced
     written: Ints = scratch("bodies")  # rows of output
 
@@ -120,13 +131,13 @@ class Departure(Struct):
 
 class Broad(Struct):
     method: int
-    stale: int
+    stale: Ints = scratch("bodies")  # its box has changed since the pairs were found
     body: int  # if not -1, only this one's box has changed
     former: Floats = scratch(6)  # from this
     found: int
     capacity: int
     boxes: Table = scratch("bodies", 6)  # with room to move in
-    keys: Ints = scratch("pairs")  # first * bodies + second
+    keys: Ints = scratch("pairs")  # the first body, and in the low bits the second
     sorted_keys: Ints = scratch("pairs")
     tally: Ints = scratch("nodes")
     order: Ints
@@ -171,6 +182,8 @@ class Manifolds(Struct):
     """By slot; a point's index is POINTS * slot + k."""
 
     count: Ints = scratch("pairs")
+    near: Ints = scratch("pairs")  # how many of its points are within the margin
+    clear: Floats = scratch("pairs")  # a gap that it has had, plus its bodies' travel until then
     normal: Table = scratch("pairs", 3)
     owner: Ints = scratch("pairs")  # the body with which the normal turns
     own_normal: Table = scratch("pairs", 3)
@@ -190,6 +203,7 @@ class Patch(Struct):
     """What the narrow phase finds for one pair, and its work arrays."""
 
     count: int
+    gap: float  # no more than the true one
     owner: int
     normal: Floats = scratch(3)
     points: Table = scratch("ring", 4)  # on the first body, and the gap
@@ -241,12 +255,14 @@ class Islands(Struct):
     bodies: Ints = scratch("nodes")  # the second half is for output
     joints: Ints = scratch("joints")
     pairs: Ints = scratch("pairs")
+    row: Ints = scratch("pairs")  # the first of each of those
 
 
 class Rows(Struct):
     """A contact has a normal and two tangent rows in one; a joint has one for each condition."""
 
     count: int
+    version: int  # it grows whenever rows are built
     needed: int
     capacity: int
     first: Ints = scratch("rows")
@@ -273,21 +289,40 @@ class Solver(Struct):
     warm: int  # the impulses have yet to be applied
     displaces: int  # it works on `shift`, without friction
     residual: float
+    swept: int  # times so far
+    beta: float
+    packed: Ints = scratch("rows")  # the rows that the batches hold, with their friction
+    packed_count: int
+    packed_version: int
     stamp: int
     seen: Ints = scratch("bodies")
-    place: Ints = scratch("bodies")  # in `search`
+    place: Ints = scratch("bodies")  # in the tables below
     enrolled: int
     bodies: Ints = scratch("nodes")
+    search: Table = scratch("nodes", 8)  # velocity
+    before: Table = scratch("nodes", 8)  # the sweep
+    way: Table = scratch("nodes", 8)  # the direction of the momentum
+    previous: Table = scratch("nodes", 8)
     ready: Ints = scratch("nodes")  # the first batch that may have its next row
-    search: Table = scratch("nodes", 32)  # velocity, that before the sweep, direction, `previous`
+    seam_ready: Ints = scratch("nodes")
     turn: Ints = scratch("nodes")  # the last in which a row of it was placed
-    waiting: Ints = scratch("rows")
     lowest: Ints = scratch("nodes")  # the first with which it shares a row
     start: Ints = scratch("nodes")  # of its rows of the matrix
     skyline: Floats = scratch(SKYLINE)
-    batch_count: int
-    batches: Table
-    layout: Ints
+    ends: Ints = scratch("ends")  # the places of each chosen row's bodies
+    queue: Ints = scratch("rows")  # indices of `chosen`, by part
+    seat: Ints = scratch("rows")
+    parts: int  # the seam counts as one more
+    first_entry: Ints = scratch(MOST_PARTS + 2)
+    first_place: Ints = scratch(MOST_PARTS + 2)
+    end_batch: Ints = scratch(MOST_PARTS + 1)
+    sums: Table = scratch(MOST_PARTS + 1, 8)
+    depth: int  # the most layers of a batch
+    # In a chain each row has a batch to itself. What a pile leaves unused is never touched.
+    layout: Ints = scratch("integers")
+    heads: Table = scratch("rows", 21 * LANES)
+    layers: Table = scratch("rows", 22 * LANES)
+    impulses: Table = scratch("rows", 9 * LANES)
 
 
 class Settings(Struct):
@@ -350,8 +385,18 @@ class Units(Struct):
     solver: int
 
 
+class Team(Struct):
+    helpers: int
+    leader: int  # the address of its workspace, in a helper's view
+    give_way: int  # the address of a function
+    job: int  # that is being shared, or 0
+    shares: int  # of that job; a helper counts all that it has done
+    board: Ints = scratch(STOP + 8)
+
+
 class Workspace(Struct):
     status: int
+    team: Team
     units: Units
     settings: Settings
     clock: Clock

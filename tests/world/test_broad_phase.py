@@ -26,8 +26,12 @@ def test_it_finds_just_the_boxes_that_overlap(method, spread):
         np.exp(spread * random.normal(size=(COUNT, 3))),
     )
     centres[:4] = centres[4]
-    for move in (0, 0.1, 2):
-        centres += move * random.normal(size=centres.shape) * (np.arange(COUNT) > 4)[:, None]
+    for move, first in ((0, 0), (0.1, 5), (2, 5), (2, MOVING - 3), (0.5, MOVING - 3)):
+        changed = (np.arange(COUNT) >= first) & (
+            np.arange(COUNT) < (MOVING if first > 5 else COUNT)
+        )
+        centres += move * random.normal(size=centres.shape) * changed[:, None]
+        w.broad.stale[:COUNT] = changed  # a few are patched in, whatever the method
         low, high = (np.round(centres + side * half / 2, 1) for side in (-1, 1))  # some just touch
         w.broad.boxes[:COUNT] = np.hstack((low, high + 0.1))
         update_pairs(w)

@@ -2,7 +2,7 @@
 
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
-from cradle_sym.world.workspace import Workspace
+from cradle_sym.world.workspace import KEY_BITS, Workspace
 
 
 @kernel
@@ -17,5 +17,5 @@ def report(w: Workspace, i: int, j: int) -> None:
     first, second = min(i, j), max(i, j)
     if first < w.bodies.moving:
         if w.broad.found < w.broad.capacity:
-            w.broad.keys[w.broad.found] = first * w.bodies.count + second
+            w.broad.keys[w.broad.found] = first << KEY_BITS | second
         w.broad.found += 1

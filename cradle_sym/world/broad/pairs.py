@@ -7,7 +7,10 @@ from cradle_sym.world.broad.grid import grid_pairs
 from cradle_sym.world.broad.sweep import sweep_pairs
 from cradle_sym.world.broad.tree import tree_pairs
 from cradle_sym.world.vectors import copy, dot, get
-from cradle_sym.world.workspace import CROWDED, SWEEP, TREE, Workspace
+from cradle_sym.world.workspace import CROWDED, KEY_BITS, SWEEP, TREE, Workspace
+
+SECOND = (1 << KEY_BITS) - 1
+FEW, RARE = 64, 8  # so many changed boxes, and one in so many, are tried against all the others
 
 
 @kernel
@@ -16,8 +19,14 @@ def update_pairs(w: Workspace) -> None:
     if broad.body >= 0:
         _add_pairs(w, broad.body)
         return
-    broad.found = 0
-    if broad.method == SWEEP:
+    broad.found, changed = 0, 0
+    for i in range(w.bodies.solids):
+        changed += broad.stale[i]
+    if not changed:
+        return
+    if changed <= min(FEW, w.bodies.solids // RARE):
+        _patch_pairs(w)
+    elif broad.method == SWEEP:
         sweep_pairs(w)
     elif broad.method == TREE:
         tree_pairs(w)
@@ -27,11 +36,27 @@ def update_pairs(w: Workspace) -> None:
     if broad.found > broad.capacity:
         w.status = CROWDED
         return
-    _sort_by_digit(w, broad.keys, broad.sorted_keys, 1)
-    _sort_by_digit(w, broad.sorted_keys, broad.keys, w.bodies.count)
+    _sort_by_digit(w, broad.keys, broad.sorted_keys, 0)
+    _sort_by_digit(w, broad.sorted_keys, broad.keys, KEY_BITS)
     _drop_jointed(w)
     _merge(w)
-    broad.stale, w.pairs.linked = 0, -1
+    w.pairs.linked = -1
+    for i in range(w.bodies.solids):
+        broad.stale[i] = 0
+
+
+@kernel
+def _patch_pairs(w: Workspace) -> None:
+    """Two solids whose boxes are both unchanged stay a pair, or none."""
+    broad, pairs, solids = w.broad, w.pairs, w.bodies.solids
+    for pair in range(pairs.count):
+        a, b = pairs.first[pair], pairs.second[pair]
+        if b < solids and not broad.stale[a] | broad.stale[b]:
+            report(w, a, b)
+    for i in range(solids):
+        for j in range(solids if broad.stale[i] else 0):
+            if overlap(broad.boxes[i], broad.boxes[j]) and (j > i or not broad.stale[j]):
+                report(w, i, j)
 
 
 @kernel
@@ -85,17 +110,17 @@ def _plane_pairs(w: Workspace) -> None:
 
 
 @kernel
-def _sort_by_digit(w: Workspace, keys: Ints, result: Ints, place: int) -> None:
+def _sort_by_digit(w: Workspace, keys: Ints, result: Ints, shift: int) -> None:
     """One pass of a radix sort, whose base is the number of bodies."""
     tally, base = w.broad.tally, w.bodies.count
     for digit in range(base + 1):
         tally[digit] = 0
     for k in range(w.broad.found):
-        tally[keys[k] // place % base + 1] += 1
+        tally[(keys[k] >> shift & SECOND) + 1] += 1
     for digit in range(base):
         tally[digit + 1] += tally[digit]
     for k in range(w.broad.found):
-        digit = keys[k] // place % base
+        digit = keys[k] >> shift & SECOND
         result[tally[digit]] = keys[k]
         tally[digit] += 1
 
@@ -115,12 +140,12 @@ def _drop_jointed(w: Workspace) -> None:
 @kernel
 def _merge(w: Workspace) -> None:
     """A pair that lasts keeps its manifold."""
-    broad, pairs, base = w.broad, w.pairs, w.bodies.count
+    broad, pairs = w.broad, w.pairs
     for k in range(broad.found):
         pairs.new_slot[k] = -1
     k = 0
     for old in range(pairs.count):
-        key = pairs.first[old] * base + pairs.second[old]
+        key = pairs.first[old] << KEY_BITS | pairs.second[old]
         if k and broad.keys[k - 1] >= key:  # it was added within a step
             k = _place_of(broad.keys, broad.found, key)
         while k < broad.found and broad.keys[k] < key:
@@ -147,5 +172,6 @@ def _set_pair(w: Workspace, pair: int, key: int, slot: int) -> None:
             slot = pairs.slots
             pairs.slots += 1
         manifolds.count[slot], manifolds.spell[slot], manifolds.landing[slot][1] = 0, 0, 0.0
-    pairs.first[pair], pairs.second[pair] = key // w.bodies.count, key % w.bodies.count
+        manifolds.near[slot], manifolds.clear[slot] = 0, 0.0
+    pairs.first[pair], pairs.second[pair] = key >> KEY_BITS, key & SECOND
     pairs.slot[pair] = slot

@@ -3,6 +3,7 @@
 from math import sqrt
 
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.prefetching import prefetch
 from cradle_sym.world.narrow.patches import find_patch
 from cradle_sym.world.vectors import (
     ZERO,
@@ -18,7 +19,7 @@ from cradle_sym.world.vectors import (
     put,
     sub,
 )
-from cradle_sym.world.workspace import BOX, CLOSED, OPEN, PLANE, POINTS, SPHERE, Workspace
+from cradle_sym.world.workspace import AHEAD, BOX, CLOSED, OPEN, PLANE, POINTS, SPHERE, Workspace
 
 LOOKAHEAD = 1.25  # steps
 FAST = 0.5  # of the two inner radii: a pair that travels more in a step could pass through
@@ -27,9 +28,11 @@ SAME_POINT = 0.1  # of the size
 
 
 @kernel
-def update_manifolds(w: Workspace) -> None:
+def update_manifolds(w: Workspace, first: int, end: int) -> None:
+    """Of some of the chosen pairs."""
     bodies, shapes, manifolds, step = w.bodies, w.shapes, w.manifolds, w.settings.step
-    for k in range(w.pairs.looked_at):
+    for k in range(first, end):
+        _fetch(w, w.pairs.chosen[min(k + AHEAD, end - 1)])
         pair = w.pairs.chosen[k]
         a, b, slot = w.pairs.first[pair], w.pairs.second[pair], w.pairs.slot[pair]
         if bodies.asleep[a] and bodies.asleep[b]:
@@ -41,14 +44,38 @@ def update_manifolds(w: Workspace) -> None:
         margin = LOOKAHEAD * step * speed + bodies.pad[a] + bodies.pad[b]
         manifolds.margin[slot] = margin
         manifolds.fast[slot] = step * (closing + swing) > FAST * (shapes.inner[a] + shapes.inner[b])
+        travel, near = bodies.travel[a] + bodies.travel[b], 0
+        if manifolds.clear[slot] - travel > margin:
+            manifolds.count[slot] = manifolds.near[slot] = 0
+            continue
         offset = sub(get(bodies.position[b], 0), get(bodies.position[a], 0))
-        if dot(offset, offset) > (shapes.outer[a] + shapes.outer[b] + margin) ** 2:
-            manifolds.count[slot] = 0
+        reach = shapes.outer[a] + shapes.outer[b]
+        if dot(offset, offset) > (reach + margin) ** 2:
+            manifolds.count[slot], manifolds.clear[slot] = 0, norm(offset) - reach + travel
         elif _is_unmoved(w, a, b, slot):
             _follow(w, a, b, slot)
         else:
             find_patch(w, a, b, margin)
             _replace(w, a, b, slot)
+            manifolds.clear[slot] = w.patch.gap + travel if w.patch.gap > margin else 0.0
+        for point in range(POINTS * slot, POINTS * slot + manifolds.count[slot]):
+            near += not manifolds.gap[point] > margin
+        manifolds.near[slot] = near
+
+
+@kernel
+def _fetch(w: Workspace, pair: int) -> None:
+    manifolds, slot = w.manifolds, w.pairs.slot[pair]
+    if manifolds.count[slot]:
+        prefetch(manifolds.place[POINTS * slot], 0)
+        if min(w.shapes.kind[w.pairs.first[pair]], w.shapes.kind[w.pairs.second[pair]]) != SPHERE:
+            prefetch(manifolds.pose[slot], 0)
+            prefetch(manifolds.pose[slot], 8)
+            prefetch(manifolds.state, POINTS * slot)
+            prefetch(manifolds.own_normal[slot], 0)
+            prefetch(manifolds.force[POINTS * slot], 0)
+            for column in range(0, 6 * POINTS, 8):
+                prefetch(manifolds.anchors[POINTS * slot], column)
 
 
 @kernel

@@ -53,6 +53,7 @@ def _ordered(w: Workspace, a: int, b: int, margin: float) -> Vector:
         gap, normal, point = convex_gap(w, a, b, margin)
         if gap <= margin and kind_a >= CYLINDER and glides_past(w, a, b, normal):
             return normal
+    patch.gap = gap
     if gap > margin:
         return normal
     if kind_a != SPHERE:
@@ -72,6 +73,7 @@ def _by_axes(w: Workspace, a: int, b: int, margin: float, size: float) -> tuple[
         gap, normal = between_boxes(w, a, b, margin)
     else:
         gap, normal, point, crossed = between_polytopes(w, a, b, margin)
+    patch.gap = gap
     if gap > margin or glides_past(w, a, b, normal):
         return normal, True
     clip(w, a, b, normal, size)

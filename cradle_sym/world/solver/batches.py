@@ -1,28 +1,31 @@
 """Rows side by side in the lanes of a vector.
 
-The rows of a batch share no body that moves, and each body meets its rows in their given order.
+The lanes of a batch share no body that moves, and each body meets its rows in their given order.
 So a sweep of the batches is the very sweep that would take the rows one by one. That order
 matters: by colours instead, a large pyramid moves sixty times as far. But in a tower or a chain it
 leaves the lanes empty, so a short one, which has sweeps to spare, is taken in turns.
+
+Where most pairs have several points, a lane holds all the rows of a pair, in the batch's layers.
+They share their bodies and their directions, so those are loaded once, from the batch's head.
+A part's batches and layers are numbered from its first entry in the queue.
 """
 
-from math import inf
-
-from cradle_sym.runtime.lane_operators import Lanes, greater, joined, transposed
+from cradle_sym.runtime.intrinsics import tail
+from cradle_sym.runtime.lane_operators import Lanes, transposed
 from cradle_sym.runtime.lanes import load, store, zeros
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import LANES, Floats, Ints, Table
-from cradle_sym.world.vectors import STILL, get_six, put_six
+from cradle_sym.world.solver.parts import FIXED, NOWHERE
 from cradle_sym.world.workspace import BATCH_INTEGERS, BILATERAL, Solver, Workspace
 
-# Where a batch has its numbers, after the 36 entries of the Jacobian.
-MASS, TANGENT_MASS, FRICTION, TARGET, LEAST, INVERSE = range(36, 42)
-IMPULSE, CHANGE, DIRECTION = 42, 45, 48
-# And its integers: for each lane the row and its two bodies, to read and to write.
-ROW, READ, WRITE, FILLED, ONWARD = 0, 4, 12, 20, 21
-INTEGERS = BATCH_INTEGERS
+# A head and a layer begin with 18 entries of the Jacobian: for each direction, three for each body.
+FRICTION, LEAST, MOBILITY = range(18, 21)  # of a head, whose entries are for translation
+MASS, TANGENT_MASS, TARGET, INVERSE = range(18, 22)  # of a layer, whose entries are for spin
+IMPULSE, CHANGE, DIRECTION = 0, 3, 6  # of a layer's row of `impulses`
+# A batch's integers: for each lane its two bodies, to read and to write, and its rows in the queue.
+READ, WRITE, ENTRY, ROWS = 0, 8, 16, 20
+FILLED, ONWARD, LAYER, DEPTH = range(24, BATCH_INTEGERS)
 FEW = 256  # rows
-FIXED, NOWHERE = 0, 1  # rows of `search`: one that stays zero, and one that is never read
 
 
 @kernel
@@ -41,142 +44,144 @@ def three(batch: Floats, at: int) -> Lanes:
 
 
 @kernel
-def set_three(batch: Floats, at: int, x: Lanes, y: Lanes, z: Lanes) -> None:
-    set_entry(batch, at, x)
-    set_entry(batch, at + 1, y)
-    set_entry(batch, at + 2, z)
+def set_three(batch: Floats, at: int, lanes: Lanes) -> None:
+    set_entry(batch, at, lanes[0])
+    set_entry(batch, at + 1, lanes[1])
+    set_entry(batch, at + 2, lanes[2])
 
 
 @kernel
-def six(batch: Floats, at: int) -> Lanes:
-    return three(batch, at) + three(batch, at + 3)
+def layout_of(solver: Solver, batch: int) -> Ints:
+    return tail(solver.layout, BATCH_INTEGERS * batch)
 
 
 @kernel
-def _columns(table: Table, rows: Ints, at: int, column: int) -> Lanes:
-    a, b, c, d = table[rows[at]], table[rows[at + 1]], table[rows[at + 2]], table[rows[at + 3]]
+def four(values: Ints, at: int) -> tuple[int, int, int, int]:
+    return values[at], values[at + 1], values[at + 2], values[at + 3]
+
+
+@kernel
+def columns(table: Table, rows: tuple[int, int, int, int], column: int) -> Lanes:
+    a, b, c, d = table[rows[0]], table[rows[1]], table[rows[2]], table[rows[3]]
     return transposed(load(a, column), load(b, column), load(c, column), load(d, column))
 
 
 @kernel
-def gather(solver: Solver, index: int, side: int, column: int) -> Lanes:
-    """Six columns of `search`, for one body of each of a batch's rows."""
-    at = INTEGERS * index + READ + LANES * side
-    rest = _columns(solver.search, solver.layout, at, column + 4)
-    return _columns(solver.search, solver.layout, at, column) + rest[:2]
+def gather(table: Table, layout: Ints, side: int) -> Lanes:
+    """The velocity and the spin of one body of each lane."""
+    places = four(layout, READ + LANES * side)
+    x, y, z, _ = columns(table, places, 0)
+    return (x, y, z), columns(table, places, LANES)[:3]
 
 
 @kernel
-def scatter(solver: Solver, index: int, side: int, z: Lanes) -> None:
-    at = INTEGERS * index + WRITE + LANES * side
-    front, back = transposed(z[0], z[1], z[2], z[3]), transposed(z[4], z[5], zeros(), zeros())
+def scatter(table: Table, layout: Ints, side: int, linear: Lanes, spin: Lanes) -> None:
+    front = transposed(linear[0], linear[1], linear[2], zeros())
+    back = transposed(spin[0], spin[1], spin[2], zeros())
     for k in range(LANES):
-        body = solver.search[solver.layout[at + k]]
+        body = table[layout[WRITE + LANES * side + k]]
         store(body, 0, front[k])
-        store(body, 4, back[k])
+        store(body, LANES, back[k])
 
 
 @kernel
-def _enrol(w: Workspace, i: int, velocity: Table) -> int:
-    """A body's row of `search`."""
-    solver = w.solver
-    if i >= w.bodies.moving:
-        return FIXED
-    if solver.seen[i] != solver.stamp:
-        place = solver.enrolled
-        solver.seen[i], solver.place[i], solver.enrolled = solver.stamp, place, place + 1
-        solver.bodies[place], solver.ready[place], solver.turn[place] = i, 0, 0
-        put_six(solver.search[place], 0, get_six(velocity[i], 0))
-        put_six(solver.search[place], 16, STILL)
-        put_six(solver.search[place], 24, get_six(w.bodies.previous[i], 0))
-    return solver.place[i]
+def arrange(w: Workspace, part: int) -> None:
+    solver, first = w.solver, w.solver.first_entry[part]
+    layer = first
+    _place_rows(w, part, False)
+    if 2 * LANES < solver.count <= FEW and part == 0:
+        lanes = 0
+        for batch in range(solver.end_batch[0]):
+            lanes += layout_of(solver, batch)[FILLED]
+        if 2 * solver.end_batch[0] > lanes:
+            for place in range(solver.enrolled):
+                solver.ready[place] = solver.turn[place] = 0
+            _place_rows(w, part, True)
+    for batch in range(first, solver.end_batch[part]):
+        layout = layout_of(solver, batch)
+        layout[LAYER], layer = layer, layer + layout[DEPTH]
 
 
 @kernel
-def arrange(w: Workspace, velocity: Table) -> None:
-    solver = w.solver
-    _place_rows(w, velocity, False)
-    if 2 * LANES < solver.count <= FEW and 2 * solver.batch_count > solver.count:
-        _place_rows(w, velocity, True)
-    for index in range(solver.batch_count):
-        _pack(w, index)
-
-
-@kernel
-def _place_rows(w: Workspace, velocity: Table, in_turns: bool) -> None:
+def _place_rows(w: Workspace, part: int, in_turns: bool) -> None:
     """In a turn, each body has the rows of one pair at most."""
-    solver, left, turn = w.solver, w.solver.count, 0
-    solver.stamp, solver.enrolled, solver.batch_count = solver.stamp + 1, 2, 0
-    while left:
-        count, left, turn, last, placed = left, 0, turn + 1, (FIXED, FIXED), False
-        for k in range(count):
-            row = solver.chosen[k] if turn == 1 else solver.waiting[k]
-            a, b = _enrol(w, w.rows.first[row], velocity), _enrol(w, w.rows.second[row], velocity)
-            if (a, b) != last:
-                placed = not in_turns or max(solver.turn[a], solver.turn[b]) < turn
+    solver, queue, ends, turn = w.solver, w.solver.queue, w.solver.ends, 0
+    first, end = solver.first_entry[part], solver.first_entry[part + 1]
+    ready, batches = solver.ready if part < solver.parts else solver.seam_ready, first
+    while first < end:
+        at, left, turn, last, placed = first, first, turn + 1, (FIXED, FIXED), True
+        while at < end:
+            k, rows = queue[at], 1
+            a, b = ends[2 * k], ends[2 * k + 1]
+            while rows < solver.depth and at + rows < end and _continues(w, k, queue[at + rows]):
+                rows += 1
+            if in_turns and (a, b) != last:
+                placed, last = max(solver.turn[a], solver.turn[b]) < turn, (a, b)
+                if placed:
+                    solver.turn[a], solver.turn[b], solver.turn[FIXED] = turn, turn, 0
             if placed:
-                solver.turn[a], solver.turn[b], solver.turn[FIXED] = turn, turn, 0
-                _place(solver, row, a, b)
+                batch = _with_room(
+                    solver, max(ready[a], ready[b], solver.first_entry[part]), batches
+                )
+                if batch == batches:
+                    _open(layout_of(solver, batch), batch, k)
+                    batches += 1
+                ready[a or b] = ready[b or a] = batch + 1  # a fixed body is always ready
+                _seat(layout_of(solver, batch), k, rows, a, b)
             else:
-                solver.waiting[left], left = row, left + 1
-            last = a, b
+                for other in range(at, at + rows):
+                    queue[left], left = queue[other], left + 1
+            at += rows
+        end = left
+    solver.end_batch[part] = batches
 
 
 @kernel
-def _place(solver: Solver, row: int, a: int, b: int) -> None:
-    """In the first batch that has room, after those of its bodies' earlier rows."""
-    layout, index = solver.layout, _with_room(solver, max(solver.ready[a], solver.ready[b]), row)
-    solver.ready[a], solver.ready[b], solver.ready[FIXED] = index + 1, index + 1, 0
-    at = INTEGERS * index + layout[INTEGERS * index + FILLED]
-    layout[at + ROW], layout[at + READ], layout[at + READ + LANES] = row, a, b
-    layout[at + WRITE], layout[at + WRITE + LANES] = max(a, NOWHERE), max(b, NOWHERE)
-    layout[INTEGERS * index + FILLED] += 1
+def _continues(w: Workspace, k: int, other: int) -> bool:
+    """Whether two of the chosen rows are points of one contact."""
+    rows, row, following = w.rows, w.solver.chosen[k], w.solver.chosen[other]
+    same = rows.first[row] == rows.first[following] and rows.second[row] == rows.second[following]
+    return same and rows.friction[row] != BILATERAL
 
 
 @kernel
-def _with_room(solver: Solver, start: int, row: int) -> int:
-    """A full batch points onward, past others that are full."""
-    layout, index = solver.layout, start
-    while index < solver.batch_count and layout[INTEGERS * index + FILLED] == LANES:
-        index = layout[INTEGERS * index + ONWARD]
-    while start < index:
-        at = INTEGERS * start + ONWARD
-        start, layout[at] = layout[at], index
-    if index == solver.batch_count:
-        solver.batch_count, at = index + 1, INTEGERS * index
-        layout[at + FILLED], layout[at + ONWARD] = 0, index + 1
-        for k in range(2 * LANES):
-            layout[at + READ + k], layout[at + WRITE + k] = FIXED, NOWHERE
-        for k in range(LANES):
-            layout[at + ROW + k] = row
-    return index
+def _with_room(solver: Solver, start: int, end: int) -> int:
+    """The first batch from `start` on that has room. A full one points past others that are."""
+    batch = start
+    while batch < end and layout_of(solver, batch)[FILLED] == LANES:
+        batch = layout_of(solver, batch)[ONWARD]
+    while start < batch:
+        layout = layout_of(solver, start)
+        start, layout[ONWARD] = layout[ONWARD], batch
+    return batch
 
 
 @kernel
-def _of_rows(values: Floats, rows: Ints, at: int) -> Lanes:
-    a, b, c, d = rows[at], rows[at + 1], rows[at + 2], rows[at + 3]
-    return joined(values[a], values[b], values[c], values[d])
+def _open(layout: Ints, batch: int, k: int) -> None:
+    layout[FILLED], layout[ONWARD], layout[DEPTH] = 0, batch + 1, 1
+    for lane in range(2 * LANES):
+        layout[READ + lane], layout[WRITE + lane] = FIXED, NOWHERE
+    for lane in range(LANES):
+        layout[ENTRY + lane], layout[ROWS + lane] = k, 0
 
 
 @kernel
-def _pack(w: Workspace, index: int) -> None:
-    """An empty lane has the first one's row, between fixed bodies and with no mass or impulse."""
-    solver, rows, layout = w.solver, w.rows, w.solver.layout
-    batch, at, filled = solver.batches[index], INTEGERS * index, layout[INTEGERS * index + FILLED]
-    for column in range(0, 12 if solver.displaces else 36, LANES):
-        columns = _columns(rows.jacobian, layout, at, column)
-        for k in range(LANES):
-            set_entry(batch, column + k, columns[k])
-    used = joined(1.0, 1.0 * (filled > 1), 1.0 * (filled > 2), 1.0 * (filled > 3))
-    mass, friction = _of_rows(rows.normal_mass, layout, at), _of_rows(rows.friction, layout, at)
-    set_entry(batch, MASS, mass * used)
-    set_entry(batch, INVERSE, 1.0 / mass)
-    set_entry(batch, TANGENT_MASS, _of_rows(rows.tangent_mass, layout, at))
-    set_entry(batch, FRICTION, greater(friction, 0.0))
-    set_entry(batch, TARGET, _of_rows(rows.target, layout, at))
-    for k in range(LANES):
-        batch[LANES * LEAST + k] = -inf if rows.friction[layout[at + k]] == BILATERAL else 0.0
-    push, x, y, _ = _columns(rows.impulse, layout, at, 0)
-    set_three(batch, IMPULSE, push * used, x * used, y * used)
-    set_three(batch, CHANGE, zeros(), zeros(), zeros())
-    set_three(batch, DIRECTION, zeros(), zeros(), zeros())
+def _seat(layout: Ints, k: int, rows: int, a: int, b: int) -> None:
+    lane = layout[FILLED]
+    layout[ENTRY + lane], layout[ROWS + lane] = k, rows
+    layout[READ + lane], layout[READ + LANES + lane] = a, b
+    layout[WRITE + lane], layout[WRITE + LANES + lane] = max(a, NOWHERE), max(b, NOWHERE)
+    layout[FILLED], layout[DEPTH] = lane + 1, max(layout[DEPTH], rows)
+
+
+@kernel
+def find_seats(solver: Solver) -> None:
+    """Where each chosen row's impulse lies: `LANES` times its layer, plus its lane."""
+    for part in range(solver.parts + (solver.parts > 1)):
+        for batch in range(solver.first_entry[part], solver.end_batch[part]):
+            layout = layout_of(solver, batch)
+            for lane in range(LANES):
+                for level in range(layout[ROWS + lane]):
+                    solver.seat[layout[ENTRY + lane] + level] = (
+                        LANES * (layout[LAYER] + level) + lane
+                    )

@@ -11,11 +11,11 @@ from math import sqrt
 from cradle_sym.runtime.intrinsics import tail
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import LANES, Floats
-from cradle_sym.world.solver.batches import FILLED, FIXED, IMPULSE, INTEGERS, READ
+from cradle_sym.world.solver.batches import IMPULSE, find_seats
+from cradle_sym.world.solver.parts import FIRST, FIXED, set_velocity, velocity_at
 from cradle_sym.world.vectors import STILL, Six, along_six, dot_six, get_six, put_six
 from cradle_sym.world.workspace import BILATERAL, SKYLINE, Solver, Workspace
 
-FIRST = 2  # the first body's row of `search`
 LOOSE = 1e-12  # added to the diagonal, for the motions that no row holds
 WITHIN = 1.0 - 1e-9  # of the cone's radius, squared: such a point sticks
 OUTSIDE = 0.01  # of the step, squared: one that leaves the cones by more had the wrong rows
@@ -25,13 +25,12 @@ ROW_EFFORT, BLOCK_EFFORT = 12, 8
 @kernel
 def plan(solver: Solver) -> int:
     """Lay out the skyline. Returns the step's effort in rows of a sweep, or 0 if it has no room."""
-    lowest, layout = solver.lowest, solver.layout
+    lowest, ends = solver.lowest, solver.ends
     for place in range(solver.enrolled):
         lowest[place] = place
-    for index in range(solver.batch_count):
-        for at in range(INTEGERS * index + READ, INTEGERS * index + READ + LANES):
-            low, high = min(layout[at], layout[at + LANES]), max(layout[at], layout[at + LANES])
-            lowest[high] = min(lowest[high], high if low == FIXED else low)
+    for k in range(0, 2 * solver.count, 2):
+        low, high = min(ends[k], ends[k + 1]), max(ends[k], ends[k + 1])
+        lowest[high] = min(lowest[high], high if low == FIXED else low)
     size, effort = 6 * solver.enrolled, ROW_EFFORT * solver.count  # the right side comes first
     for place in range(FIRST, solver.enrolled):
         blocks, solver.start[place] = place - lowest[place] + 1, size
@@ -61,11 +60,11 @@ def _add_block(solver: Solver, p: int, q: int, weight: float, left: Floats, righ
 
 
 @kernel
-def _lane(w: Workspace, index: int, k: int) -> tuple[int, int, int, Floats]:
-    """Its row, its bodies, and its impulses, which lie `LANES` apart."""
-    layout, at = w.solver.layout, INTEGERS * index + k
-    impulse = tail(w.solver.batches[index], LANES * IMPULSE + k)
-    return layout[at], layout[at + READ], layout[at + READ + LANES], impulse
+def _chosen(w: Workspace, k: int) -> tuple[int, int, int, Floats]:
+    """The row, its bodies, and its impulses, which lie `LANES` apart."""
+    solver, seat = w.solver, w.solver.seat[k]
+    impulse = tail(solver.impulses[seat // LANES], LANES * IMPULSE + seat % LANES)
+    return solver.chosen[k], solver.ends[2 * k], solver.ends[2 * k + 1], impulse
 
 
 @kernel
@@ -87,20 +86,19 @@ def _assemble(w: Workspace) -> None:
     solver, side = w.solver, w.solver.skyline
     for k in range(solver.start[solver.enrolled]):
         side[k] = 0.0
-    for index in range(solver.batch_count):
-        for k in range(solver.layout[INTEGERS * index + FILLED]):
-            row, a, b, impulse = _lane(w, index, k)
-            for axis in range(_held_axes(w, row, impulse)):
-                own, mass = tail(w.rows.jacobian[row], 12 * axis), _mass(w, row, axis)
-                other, error = tail(own, 6), 0.0 if axis else w.rows.target[row]
-                error -= dot_six(get_six(own, 0), get_six(solver.search[a], 0))
-                error -= dot_six(get_six(other, 0), get_six(solver.search[b], 0))
-                _add(side, 6 * a, mass * error, get_six(own, 0))
-                _add(side, 6 * b, mass * error, get_six(other, 0))
-                _add_block(solver, a, a, mass, own, own)
-                _add_block(solver, b, b, mass, other, other)
-                _add_block(solver, a, b, mass, own, other)
-                _add_block(solver, b, a, mass, other, own)
+    for k in range(solver.count):
+        row, a, b, impulse = _chosen(w, k)
+        for axis in range(_held_axes(w, row, impulse)):
+            own, mass = tail(w.rows.jacobian[row], 12 * axis), _mass(w, row, axis)
+            other, error = tail(own, 6), 0.0 if axis else w.rows.target[row]
+            error -= dot_six(get_six(own, 0), velocity_at(solver.search, a))
+            error -= dot_six(get_six(other, 0), velocity_at(solver.search, b))
+            _add(side, 6 * a, mass * error, get_six(own, 0))
+            _add(side, 6 * b, mass * error, get_six(other, 0))
+            _add_block(solver, a, a, mass, own, own)
+            _add_block(solver, b, b, mass, other, other)
+            _add_block(solver, a, b, mass, own, other)
+            _add_block(solver, b, a, mass, other, own)
     put_six(side, 6 * FIXED, STILL)
 
 
@@ -161,19 +159,18 @@ def _change(w: Workspace, row: int, a: int, b: int, axis: int) -> float:
 @kernel
 def _keeps_to_the_cones(w: Workspace) -> bool:
     size, outside = 0.0, 0.0
-    for index in range(w.solver.batch_count):
-        for k in range(w.solver.layout[INTEGERS * index + FILLED]):
-            row, a, b, impulse = _lane(w, index, k)
-            axes, friction = _held_axes(w, row, impulse), w.rows.friction[row]
-            push, x, y, beyond = _change(w, row, a, b, 0) if axes else 0.0, 0.0, 0.0, 0.0
-            if friction != BILATERAL:
-                beyond = max(-impulse[0] - push, 0.0)
-            if axes == 3:
-                x, y = _change(w, row, a, b, 1), _change(w, row, a, b, 2)
-                rubbing = sqrt((impulse[LANES] + x) ** 2 + (impulse[2 * LANES] + y) ** 2)
-                beyond = max(beyond, rubbing - friction * (impulse[0] + push))
-            size += (push * push + x * x + y * y) / w.rows.normal_mass[row]
-            outside += beyond * beyond / w.rows.normal_mass[row]
+    for k in range(w.solver.count):
+        row, a, b, impulse = _chosen(w, k)
+        axes, friction = _held_axes(w, row, impulse), w.rows.friction[row]
+        push, x, y, beyond = _change(w, row, a, b, 0) if axes else 0.0, 0.0, 0.0, 0.0
+        if friction != BILATERAL:
+            beyond = max(-impulse[0] - push, 0.0)
+        if axes == 3:
+            x, y = _change(w, row, a, b, 1), _change(w, row, a, b, 2)
+            rubbing = sqrt((impulse[LANES] + x) ** 2 + (impulse[2 * LANES] + y) ** 2)
+            beyond = max(beyond, rubbing - friction * (impulse[0] + push))
+        size += (push * push + x * x + y * y) / w.rows.normal_mass[row]
+        outside += beyond * beyond / w.rows.normal_mass[row]
     return outside < OUTSIDE * size
 
 
@@ -181,18 +178,22 @@ def _keeps_to_the_cones(w: Workspace) -> bool:
 def leap(w: Workspace) -> bool:
     """Returns whether the step was taken. A sweep must follow, to bring it within the cones."""
     solver = w.solver
+    find_seats(solver)
     _assemble(w)
     _factorise(solver)
     _divide(solver)
     _divide(solver)
     if not _keeps_to_the_cones(w):
         return False
-    for index in range(solver.batch_count):
-        for k in range(solver.layout[INTEGERS * index + FILLED]):
-            row, a, b, impulse = _lane(w, index, k)
-            for axis in range(_held_axes(w, row, impulse)):
-                change = _change(w, row, a, b, axis)
-                impulse[LANES * axis] += change
-                _add(solver.search[a], 0, change, get_six(w.rows.jacobian[row], 12 * axis))
-                _add(solver.search[b], 0, change, get_six(w.rows.jacobian[row], 12 * axis + 6))
+    for k in range(solver.count):
+        row, a, b, impulse = _chosen(w, k)
+        for axis in range(_held_axes(w, row, impulse)):
+            change = _change(w, row, a, b, axis)
+            impulse[LANES * axis] += change
+            for side, place in enumerate((a, b)):
+                j, z = (
+                    get_six(w.rows.jacobian[row], 12 * axis + 6 * side),
+                    velocity_at(solver.search, place),
+                )
+                set_velocity(solver.search, place, along_six(z, change, j))
     return True

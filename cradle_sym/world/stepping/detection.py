@@ -4,6 +4,8 @@ from math import inf
 
 from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.prefetching import prefetch
+from cradle_sym.world.shares import first_share, next_share
 from cradle_sym.world.stepping.drift import carry
 from cradle_sym.world.stepping.islands import (
     find_islands,
@@ -14,24 +16,35 @@ from cradle_sym.world.stepping.islands import (
     wake,
 )
 from cradle_sym.world.stepping.joints import add_joint_rows
-from cradle_sym.world.stepping.motion import bound
+from cradle_sym.world.stepping.motion import BODY_GRAIN, bound
 from cradle_sym.world.stepping.queue import reorder
 from cradle_sym.world.stepping.rows import add_contact_rows
 from cradle_sym.world.vectors import copy
-from cradle_sym.world.workspace import CROWDED, RUNNING, Workspace
+from cradle_sym.world.workspace import (
+    AHEAD,
+    BOUND,
+    BUILD,
+    CROWDED,
+    NARROW,
+    POINTS,
+    RUNNING,
+    Workspace,
+)
+
+PAIR_GRAIN = 96
 
 
 @kernel
 def look_at_all(w: Workspace) -> None:
     islands, rows = w.islands, w.rows
-    for i in range(w.bodies.moving):
-        if not w.bodies.asleep[i] and bound(w, i):
-            w.broad.stale = 1
-    if w.broad.stale:
-        w.broad.body = -1
-        call(w.units.broad, (w.units.workspace,))
-        if w.status != RUNNING:
-            return
+    first, end = first_share(w, BOUND, 0, w.bodies.moving, BODY_GRAIN)
+    while first < end:
+        bound_bodies(w, first, end)
+        first, end = next_share(w, BOUND)
+    w.broad.body = -1
+    call(w.units.broad, (w.units.workspace,))
+    if w.status != RUNNING:
+        return
     _look_at_pairs(w, w.clock.mends == 0)
     while mark_sleepers(w):
         wake(w, -1)
@@ -43,9 +56,17 @@ def look_at_all(w: Workspace) -> None:
     rows.count = 0
     for island in range(islands.count):
         islands.first_row[island] = rows.count
-        _add_rows(w, island, islands.first_pair[island], islands.first_pair[island + 1])
+        _seat_rows(w, island, islands.first_pair[island], islands.first_pair[island + 1])
         islands.room[island] = islands.end_row[island] - islands.first_row[island]
         rows.count = islands.end_row[island]
+    _add_rows(w, islands.first_pair[islands.count])
+
+
+@kernel
+def bound_bodies(w: Workspace, first: int, end: int) -> None:
+    for i in range(first, end):
+        if not w.bodies.asleep[i] and bound(w, i):
+            w.broad.stale[i] = 1
 
 
 @kernel
@@ -58,18 +79,46 @@ def _look_at_pairs(w: Workspace, all_of_them: bool) -> None:
     for i in range(w.bodies.moving):
         mended[i] = 0
     pairs.looked_at = count
-    call(w.units.narrow, (w.units.workspace,))
+    _update_manifolds(w)
 
 
 @kernel
-def _add_rows(w: Workspace, island: int, first_pair: int, end_pair: int) -> None:
+def _update_manifolds(w: Workspace) -> None:
+    first, end = first_share(w, NARROW, 0, w.pairs.looked_at, PAIR_GRAIN)
+    while first < end:
+        call(w.units.narrow, (w.units.workspace, first, end))
+        first, end = next_share(w, NARROW)
+
+
+@kernel
+def _seat_rows(w: Workspace, island: int, first_pair: int, end_pair: int) -> None:
+    """Build the joints' rows, and set those of the pairs aside."""
     islands, row = w.islands, w.islands.first_row[island]
     for k in range(islands.first_joint[island], islands.first_joint[island + 1]):
         row = add_joint_rows(w, islands.joints[k], row)
     islands.first_contact[island] = row
     for k in range(first_pair, end_pair):
-        row = add_contact_rows(w, islands.pairs[k], row)
+        islands.row[k], row = row, row + w.manifolds.near[w.pairs.slot[islands.pairs[k]]]
     islands.end_row[island] = row
+
+
+@kernel
+def _add_rows(w: Workspace, pairs: int) -> None:
+    w.rows.version += 1
+    first, end = first_share(w, BUILD, 0, pairs, PAIR_GRAIN)
+    while first < end:
+        build_rows(w, first, end)
+        first, end = next_share(w, BUILD)
+
+
+@kernel
+def build_rows(w: Workspace, first: int, end: int) -> None:
+    for k in range(first, end):
+        slot = w.pairs.slot[w.islands.pairs[min(k + AHEAD, end - 1)]]
+        prefetch(w.manifolds.place[POINTS * slot], 0)
+        prefetch(w.manifolds.normal[slot], 0)
+        prefetch(w.manifolds.gap, POINTS * slot)
+        add_contact_rows(w, w.islands.pairs[k], w.islands.row[k])
 
 
 @kernel
@@ -89,7 +138,7 @@ def look_at_island(w: Workspace, island: int) -> int:
                 if w.status != RUNNING:
                     return 0
         _choose_pairs(w, island)
-        call(w.units.narrow, (w.units.workspace,))
+        _update_manifolds(w)
         if not _take_neighbours(w, island):
             break
         searches += 4
@@ -97,7 +146,7 @@ def look_at_island(w: Workspace, island: int) -> int:
     for k in range(pairs.looked_at):
         if is_near(w, pairs.slot[pairs.chosen[k]]):
             islands.pairs[near] = pairs.chosen[k]
-            needed, near = needed + w.manifolds.count[pairs.slot[pairs.chosen[k]]], near + 1
+            needed, near = needed + w.manifolds.near[pairs.slot[pairs.chosen[k]]], near + 1
     if needed > islands.room[island]:
         rows.needed = rows.count + 2 * needed
         if rows.needed > rows.capacity:
@@ -105,7 +154,8 @@ def look_at_island(w: Workspace, island: int) -> int:
             return 0
         islands.first_row[island], islands.room[island] = rows.count, 2 * needed
         rows.count = rows.needed
-    _add_rows(w, island, 0, near)
+    _seat_rows(w, island, 0, near)
+    _add_rows(w, near)
     return searches * w.bodies.count // 8
 
 

@@ -2,17 +2,15 @@
 
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Ints
-from cradle_sym.world.workspace import POINTS, SOLVER, Workspace
+from cradle_sym.world.workspace import SOLVER, Workspace
 
 CALM = 0.5  # seconds at rest, after which an island sleeps
+LARGE = 512  # bodies and rows: threads share the work within such an island, not between them
 
 
 @kernel
 def is_near(w: Workspace, slot: int) -> bool:
-    for point in range(POINTS * slot, POINTS * slot + w.manifolds.count[slot]):
-        if w.manifolds.gap[point] <= w.manifolds.margin[slot]:
-            return True
-    return False
+    return w.manifolds.near[slot] > 0
 
 
 @kernel
@@ -63,6 +61,19 @@ def is_awake(w: Workspace, island: int) -> bool:
 
 
 @kernel
+def is_large(w: Workspace, island: int) -> bool:
+    islands = w.islands
+    bodies = islands.first_body[island + 1] - islands.first_body[island]
+    return bodies + islands.end_row[island] - islands.first_row[island] >= LARGE
+
+
+@kernel
+def island_grain(w: Workspace) -> int:
+    """So many small islands make a share for a thread."""
+    return 1 + min(32, w.islands.count // 8)
+
+
+@kernel
 def is_within(w: Workspace, i: int, island: int) -> bool:
     return not w.bodies.asleep[i] and w.islands.label[i] == island
 
@@ -103,12 +114,13 @@ def find_islands(w: Workspace) -> int:
         if not bodies.asleep[i]:
             islands.parent[i] = i
     rows, owner = 6 * joints.count, pairs.new_slot  # which the broad phase has done with
-    for pair in range(pairs.count):
-        owner[pair] = -1
-        if not bodies.asleep[pairs.first[pair]] and is_near(w, pairs.slot[pair]):
-            owner[pair] = pairs.first[pair]
-            _link(w, pairs.first[pair], pairs.second[pair])
-            rows += w.manifolds.count[pairs.slot[pair]]
+    near = 0
+    for pair in range(pairs.count):  # without a branch, which could not be foreseen
+        points = 0 if bodies.asleep[pairs.first[pair]] else w.manifolds.near[pairs.slot[pair]]
+        pairs.chosen[near], near, rows = pair, near + (points > 0), rows + points
+    for k in range(near):
+        owner[k] = pairs.first[pairs.chosen[k]]
+        _link(w, owner[k], pairs.second[pairs.chosen[k]])
     for joint in range(joints.count):
         if not bodies.asleep[joints.second[joint]]:
             _link(w, joints.first[joint], joints.second[joint])
@@ -119,7 +131,9 @@ def find_islands(w: Workspace) -> int:
             islands.label[i] = islands.count if root == i else islands.label[root]
             islands.count += root == i
     _gather_members(w)
-    _gather(w, owner, pairs.count, islands.first_pair, islands.pairs)
+    _gather(w, owner, near, islands.first_pair, islands.pairs)
+    for k in range(near):
+        islands.pairs[k] = pairs.chosen[islands.pairs[k]]
     return rows
 
 

@@ -3,8 +3,10 @@
 from math import sqrt
 
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.prefetching import prefetch
 from cradle_sym.world.formulas import least_speed
-from cradle_sym.world.stepping.islands import CALM
+from cradle_sym.world.shares import first_share, next_share
+from cradle_sym.world.stepping.islands import CALM, is_large, island_grain
 from cradle_sym.world.stepping.joints import aim_joints, choose, choose_joints, find_wrench
 from cradle_sym.world.stepping.logs import log_impact, note_unlocated, now
 from cradle_sym.world.stepping.motion import extent
@@ -26,10 +28,13 @@ from cradle_sym.world.vectors import (
     scaled,
 )
 from cradle_sym.world.workspace import (
+    AHEAD,
     BILATERAL,
     CLOSED,
     FRICTION,
+    GUESS,
     IMPACTS,
+    KICK,
     OPEN,
     POINTS,
     PUSHED,
@@ -40,6 +45,7 @@ from cradle_sym.world.workspace import (
 )
 
 SCRAPING = 0.05  # of the speed of turning: a lasting contact can come to close so fast in a drift
+ROW_GRAIN = 512
 AIMS = 4  # times that the joints' targets are corrected
 BRIEF = 1e-4  # of a step: in less, a joint's drift is mostly rounding
 AT_REST, RESTLESS = 1e-9, 0.01  # of its size, each second: bounds on the speed of a body at rest
@@ -78,6 +84,23 @@ def first_kick(w: Workspace, island: int, span: float) -> None:
 
 
 @kernel
+def kick_all(w: Workspace) -> None:
+    """The second kick of every island."""
+    first, end = first_share(w, KICK, 0, w.islands.count, island_grain(w))
+    while first < end:
+        kick_islands(w, first, end, False)
+        first, end = next_share(w, KICK)
+    kick_islands(w, 0, w.islands.count, True)
+
+
+@kernel
+def kick_islands(w: Workspace, first: int, end: int, large: bool) -> None:
+    for island in range(first, end):
+        if is_large(w, island) == large:
+            second_kick(w, island)
+
+
+@kernel
 def second_kick(w: Workspace, island: int) -> None:
     """Give the velocities at the end of the drift. A point that strikes is left to do so.
 
@@ -99,18 +122,23 @@ def second_kick(w: Workspace, island: int) -> None:
     speed = _push(w, island)
     run_solver(w, speed, w.settings.tolerance, 0.6, 1)
     landed = _settle(w, island, speed, False)
-    for row in range(first, end):
-        landing = manifolds.landing[w.rows.point[row] // POINTS]
-        if landing[1] > 0.0:
-            log_impact(w, row, landing[0], landing[1], landing[2], landing[3])
-            if not is_located(w, row):
-                note_unlocated(w, landing[0])
-            landing[1] = 0.0
     for k in range(islands.first_body[island], islands.first_body[island + 1]):
         if w.departure.span[islands.bodies[k]]:
             _observe(w, islands.bodies[k], landed)
     for k in range(islands.first_joint[island], islands.first_joint[island + 1]):
         find_wrench(w, islands.joints[k])
+
+
+@kernel
+def log_landings(w: Workspace, island: int) -> None:
+    """The impacts that its last two kicks have carried out."""
+    for row in range(w.islands.first_contact[island], w.islands.end_row[island]):
+        landing = w.manifolds.landing[w.rows.point[row] // POINTS]
+        if landing[1] > 0.0:
+            log_impact(w, row, landing[0], landing[1], landing[2], landing[3])
+            if not is_located(w, row):
+                note_unlocated(w, landing[0])
+            landing[1] = 0.0
 
 
 @kernel
@@ -134,7 +162,7 @@ def _review(w: Workspace, row: int) -> None:
 @kernel
 def _push(w: Workspace, island: int) -> float:
     """Apply gravity and the loads, and guess the impulses. Returns the size of the speeds."""
-    bodies, islands, rows, speed = w.bodies, w.islands, w.rows, 0.0
+    bodies, islands, speed = w.bodies, w.islands, 0.0
     for k in range(islands.first_body[island], islands.first_body[island + 1]):
         i = islands.bodies[k]
         z, free = get_six(bodies.velocity[i], 0), get_six(bodies.free[i], 0)
@@ -144,7 +172,19 @@ def _push(w: Workspace, island: int) -> float:
         squared = dot_six(z, z) + w.settings.step**2 * dot_six(free, free)
         speed = max(speed, squared * bodies.scale[i][0] ** 2)
         bodies.held[i] *= half == 0.0
-    for k in range(w.solver.count):
+    first, end = first_share(w, GUESS, 0, w.solver.count, ROW_GRAIN)
+    while first < end:
+        guess_impulses(w, first, end)
+        first, end = next_share(w, GUESS)
+    return sqrt(speed)
+
+
+@kernel
+def guess_impulses(w: Workspace, first: int, end: int) -> None:
+    """Of some of the chosen rows, from their last forces."""
+    rows = w.rows
+    for k in range(first, end):
+        _fetch(w, w.solver.chosen[min(k + AHEAD, end - 1)])
         row = w.solver.chosen[k]
         impulse, point = rows.impulse[row], rows.point[row]
         half = 0.5 * w.departure.span[mover_of(w, row)]
@@ -154,7 +194,15 @@ def _push(w: Workspace, island: int) -> float:
             force, tangents = w.manifolds.force[point], rows.tangents[row]
             x, y = dot(get(force, 1), get(tangents, 0)), dot(get(force, 1), get(tangents, 3))
             put(impulse, 0, scaled((force[0], x, y), half))
-    return sqrt(speed)
+
+
+@kernel
+def _fetch(w: Workspace, row: int) -> None:
+    point = w.rows.point[row] if w.rows.friction[row] != BILATERAL else 0
+    prefetch(w.manifolds.force[point], 0)
+    prefetch(w.manifolds.landing[point // POINTS], 0)
+    prefetch(w.rows.tangents[row], 0)
+    prefetch(w.rows.impulse[row], 0)
 
 
 @kernel
@@ -163,6 +211,7 @@ def _settle(w: Workspace, island: int, speed: float, first: bool) -> bool:
     bodies, islands, landed = w.bodies, w.islands, False
     note_residual(w, speed)
     for k in range(w.solver.count):
+        _fetch(w, w.solver.chosen[min(k + AHEAD, w.solver.count - 1)])
         landed |= _book_row(w, w.solver.chosen[k], first)
     for k in range(islands.first_body[island], islands.first_body[island + 1]):
         i = islands.bodies[k]
@@ -191,12 +240,14 @@ def _book_row(w: Workspace, row: int, first: bool) -> bool:
             manifolds.force[point][0] = 0.0
             put(manifolds.force[point], 1, ZERO)
         return False
-    w.bodies.held[rows.first[row]] += 1
-    w.bodies.held[rows.second[row]] += 1
+    for i in (rows.first[row], rows.second[row]):
+        if i < w.bodies.moving:
+            w.bodies.held[i] += 1
     pushing, rubbing, before = work_of(w, row)
     ledger[FRICTION] -= rubbing
     # The impulse of a short kick is mostly error, so it changes the force only by its share.
-    weight, kept = 2.0 / w.settings.step, 1.0 - 2.0 * half / w.settings.step
+    weight = 2.0 / w.settings.step
+    kept = 1.0 - weight * half if 2.0 * half != w.settings.step else 0.0
     if rows.friction[row] == BILATERAL:
         force = w.joints.force[point // 6]
         force[point % 6] = kept * force[point % 6] + weight * impulse[0]

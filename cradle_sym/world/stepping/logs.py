@@ -1,9 +1,10 @@
 """The logs of impacts, of lasting contacts and of their forces."""
 
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.prefetching import prefetch
 from cradle_sym.world.stepping.motion import linear_of, spin_of
 from cradle_sym.world.vectors import get, get_six, put, put_six
-from cradle_sym.world.workspace import CLOSED, POINTS, Workspace
+from cradle_sym.world.workspace import AHEAD, CLOSED, POINTS, Workspace
 
 UNBROKEN = 1e-6  # of a step: a contact that was open for less has lasted
 
@@ -57,6 +58,9 @@ def prolong_spells(w: Workspace, island: int, until: float) -> None:
     rows, manifolds, record, t = w.rows, w.manifolds, w.record, now(w)
     row, end = w.islands.first_contact[island], w.islands.end_row[island]
     while row < end:
+        coming = rows.point[min(row + AHEAD, end - 1)]
+        prefetch(manifolds.force[coming], 0)
+        prefetch(record.spells[max(manifolds.spell[coming // POINTS] - 1, 0)], 0)
         slot, closed, pushes = rows.point[row] // POINTS, False, False
         while row < end and rows.point[row] // POINTS == slot:
             if manifolds.state[rows.point[row]] == CLOSED:

@@ -10,11 +10,12 @@ from math import inf
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.world.stepping.budget import charge, choose_impacts, effort_of, repay
 from cradle_sym.world.stepping.detection import look_at_all, look_at_island
-from cradle_sym.world.stepping.drift import carry
+from cradle_sym.world.stepping.drift import carry, carry_all
+from cradle_sym.world.stepping.helpers import assist
 from cradle_sym.world.stepping.impacts import collide, strike
-from cradle_sym.world.stepping.islands import is_awake, sleep_if_calm
+from cradle_sym.world.stepping.islands import sleep_if_calm
 from cradle_sym.world.stepping.joints import choose_joints
-from cradle_sym.world.stepping.kicks import second_kick
+from cradle_sym.world.stepping.kicks import kick_all, log_landings, second_kick
 from cradle_sym.world.stepping.logs import log_forces, prolong_spells
 from cradle_sym.world.stepping.motion import bound, extent, load, orient
 from cradle_sym.world.stepping.output import sample
@@ -40,8 +41,14 @@ EFFORT_PER_CALL = 1_000_000  # some hundredths of a second; Ctrl-C acts between 
 
 @kernel
 def advance(w: Workspace) -> None:
-    """A stage that stops for want of room is done again at the next call."""
+    """A stage that stops for want of room is done again at the next call.
+
+    Given a helper's view of the workspace, it assists the leader instead.
+    """
     clock, record = w.clock, w.record
+    if w.team.leader:
+        assist(w)
+        return
     if not record.rows:
         _begin(w)
     clock.effort = 0
@@ -54,6 +61,8 @@ def advance(w: Workspace) -> None:
             _cut(w)
         else:
             _end_step(w)
+            if 2 * clock.effort > EFFORT_PER_CALL:  # only between steps can Python sort the slots
+                return
 
 
 @kernel
@@ -86,9 +95,10 @@ def _begin_step(w: Workspace) -> None:
     clock.mends = clock.mends + 1 if again else 0
     if again:
         return
+    kick_all(w)
     for island in range(islands.count):
         note_gaps(w, island)
-        second_kick(w, island)
+        log_landings(w, island)
     for i in range(w.bodies.moving):
         sample(w, i)
     record.rows = w.bodies.written[0]
@@ -127,6 +137,7 @@ def _cut(w: Workspace) -> None:
         return
     note_gaps(w, island)
     second_kick(w, island)
+    log_landings(w, island)
     for k in range(islands.first_body[island], islands.first_body[island + 1]):
         sample(w, islands.bodies[k])
     islands.cuts[island] += islands.span[island] > 0.0
@@ -139,10 +150,8 @@ def _cut(w: Workspace) -> None:
 
 @kernel
 def _end_step(w: Workspace) -> None:
-    clock, islands = w.clock, w.islands
-    for island in range(islands.count):
-        if is_awake(w, island):
-            carry(w, island, islands.span[island])
+    clock = w.clock
+    carry_all(w)
     clock.steps, clock.into, clock.begun = clock.steps + 1, 0.0, 0
     repay(w)
 

@@ -28,6 +28,7 @@ from cradle_sym.world.workspace import CYLINDER, SOLVER, SPHERE, Workspace
 
 WIDEST_TURN = 0.25  # radians in one use of the midpoint rule
 MOST_TURNING = 10_000.0  # radians in a step
+BODY_GRAIN = 96  # bodies in a thread's share
 PAD, SLACK = 0.02, 0.15  # of the inner radius: in which points are kept, and room in a box
 
 
@@ -122,6 +123,11 @@ def move(w: Workspace, i: int, way: Vector, q: Quaternion) -> None:
     bodies, turn = w.bodies, w.bodies.turn[i]
     put(bodies.position[i], 0, add(get(bodies.position[i], 0), way))
     bodies.ledger[i][SOLVER] += bodies.mass[i] * dot(get(w.settings.gravity, 0), way)
+    bodies.travel[i] += norm(way)
+    if w.shapes.kind[i] != SPHERE:
+        change = sub(q[1:], get(turn, 1))
+        chord = sqrt((q[0] - turn[0]) ** 2 + dot(change, change))
+        bodies.travel[i] += 2.0 * chord * w.shapes.outer[i]
     turn[0], turn[1], turn[2], turn[3] = q
     orient(w, i)
     if bodies.loaded[i]:

@@ -4,16 +4,21 @@ What the rows foresee is undone within the drift. They cannot foresee all: a blo
 or send it beyond its margin. So a look that finds a deep overlap mends that at once.
 """
 
+from math import inf
+
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.runtime.prefetching import prefetch
 from cradle_sym.world.stepping.balance import angular_momentum, floats, restore
+from cradle_sym.world.stepping.islands import is_large
 from cradle_sym.world.stepping.joints import choose, choose_joints, target_errors
 from cradle_sym.world.stepping.motion import get_turn, linear_of, move, nudged, spin_of
 from cradle_sym.world.stepping.problems import run_solver
 from cradle_sym.world.stepping.rows import rate, size_of
 from cradle_sym.world.vectors import STILL, ZERO, along_six, get_six, norm, put_six
-from cradle_sym.world.workspace import PUSHED, SOLVER, WATCHED, Workspace
+from cradle_sym.world.workspace import AHEAD, PUSHED, SOLVER, WATCHED, Workspace
 
 SLOP = 1e-5  # of the size: so much overlap may stay, which keeps a contact closed
+LARGE_SLOP = 1e-4  # in a large island, whose displacements are inexact and would make it sway
 LOOSE = 1e-7  # of the size: and so much play in a joint
 FARTHEST = 0.1  # of the inner radius: the greatest displacement
 TOLERANCE = 1e-4  # of a displacement
@@ -30,19 +35,22 @@ def forestall(w: Workspace, island: int, span: float) -> bool:
     if span < w.settings.step / 16:
         return False
     worst, first, end = 0.0, islands.first_contact[island], islands.end_row[island]
+    allowed = LARGE_SLOP if is_large(w, island) else SLOP
     for row in range(islands.first_row[island], first):
         if abs(rows.target[row]) > LOOSE * w.shapes.outer[rows.second[row]]:
             worst = max(worst, abs(rows.target[row]))
     for row in range(first, end):
+        prefetch(rows.jacobian[min(row + AHEAD, end - 1)], 0)
+        prefetch(rows.jacobian[min(row + AHEAD, end - 1)], 11)
         gap = w.manifolds.gap[rows.point[row]] + span * rate(w, row, 0, bodies.velocity)
-        slop = SLOP * size_of(w, row)
+        slop = allowed * size_of(w, row)
         if w.manifolds.state[rows.point[row]] == WATCHED:
             gap = max(gap, 0.0)
         rows.target[row] = -gap if gap > 0.0 else max(-gap - 0.5 * slop, 0.0)
         if -gap > slop:
             worst = max(worst, -gap)
     if worst > 0.0:
-        _solve(w, island, worst, TOLERANCE, 0.6)
+        _solve(w, island, worst, -inf, TOLERANCE, 0.6)  # the kick has packed all the rows
     return worst > 0.0
 
 
@@ -57,10 +65,13 @@ def _begin(w: Workspace, island: int) -> None:
 
 
 @kernel
-def _solve(w: Workspace, island: int, worst: float, tolerance: float, share: float) -> None:
+def _solve(
+    w: Workspace, island: int, worst: float, least: float, tolerance: float, share: float
+) -> None:
+    """A row whose target is below `least` is too far from closing to count."""
     islands, rows, shift, farthest = w.islands, w.rows, w.bodies.shift, 0.0
     for row in range(islands.first_contact[island], islands.end_row[island]):
-        if rows.target[row] > -2.0 * worst:
+        if rows.target[row] > least:
             choose(w, row, rows.target[row])
     w.solver.displaces = 1
     run_solver(w, worst, tolerance, share, 0)
@@ -87,7 +98,7 @@ def mend(w: Workspace, island: int) -> bool:
     _begin(w, island)
     for row in range(islands.first_contact[island], islands.end_row[island]):
         rows.target[row] = -gaps[rows.point[row]] - 0.25 * NOTABLE * size_of(w, row)
-    _solve(w, island, worst, 0.01, 2.0)
+    _solve(w, island, worst, -2.0 * worst, 0.01, 2.0)
     return _displace(w, island)
 
 

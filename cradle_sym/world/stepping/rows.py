@@ -7,13 +7,13 @@ from cradle_sym.world.vectors import (
     STILL,
     Six,
     Vector,
+    add,
     cross,
     dot_six,
     get,
     get_six,
     into,
     perpendicular,
-    put,
     put_six,
     scaled,
     sub,
@@ -44,31 +44,43 @@ def product(a: Floats, at: int, b: Floats, other: int) -> float:
 
 
 @kernel
-def add_contact_rows(w: Workspace, pair: int, row: int) -> int:
-    """Returns the next free row."""
-    rows, manifolds = w.rows, w.manifolds
+def add_contact_rows(w: Workspace, pair: int, row: int) -> None:
+    rows, manifolds, bodies = w.rows, w.manifolds, w.bodies
     a, b, slot = w.pairs.first[pair], w.pairs.second[pair], w.pairs.slot[pair]
-    normal, friction = (
-        get(manifolds.normal[slot], 0),
-        min(w.shapes.friction[a], w.shapes.friction[b]),
-    )
+    normal = get(manifolds.normal[slot], 0)
     across = perpendicular(normal)
-    directions = normal, across, cross(normal, across)
+    onward, friction = cross(normal, across), min(w.shapes.friction[a], w.shapes.friction[b])
+    own = _directions(w, a, scaled(normal, -1.0), scaled(across, -1.0), scaled(onward, -1.0))
+    other = _directions(w, b, normal, across, onward)
     for point in range(POINTS * slot, POINTS * slot + manifolds.count[slot]):
         if manifolds.gap[point] > manifolds.margin[slot]:
             continue
         rows.first[row], rows.second[row], rows.point[row] = a, b, point
-        rows.friction[row], place = friction, get(manifolds.place[point], 0)
-        j, arm_a, arm_b = rows.jacobian[row], arm_to(w, a, place), arm_to(w, b, place)
-        for axis in range(3):
-            put_six(j, 12 * axis, body_row(w, a, scaled(directions[axis], -1.0), arm_a))
-            put_six(j, 12 * axis + 6, body_row(w, b, directions[axis], arm_b))
-        put(rows.tangents[row], 0, directions[1])
-        put(rows.tangents[row], 3, directions[2])
-        rows.normal_mass[row] = 1.0 / product(j, 0, j, 0)
-        rows.tangent_mass[row] = 1.0 / max(product(j, 12, j, 12), product(j, 24, j, 24))
+        rows.friction[row], place, j = friction, get(manifolds.place[point], 0), rows.jacobian[row]
+        first = _put_side(j, 0, own, arm_to(w, a, place), bodies.scale[a])
+        n, x, y = add(first, _put_side(j, 6, other, arm_to(w, b, place), bodies.scale[b]))
+        put_six(rows.tangents[row], 0, across + onward)
+        rows.normal_mass[row], rows.tangent_mass[row] = 1.0 / n, 1.0 / max(x, y)
         row += 1
-    return row
+
+
+@kernel
+def _directions(w: Workspace, i: int, n: Vector, x: Vector, y: Vector) -> tuple[Vector, ...]:
+    """Each in the world's axes and in the body's."""
+    axes = w.bodies.axes[i]
+    return n, into(axes, n), x, into(axes, x), y, into(axes, y)
+
+
+@kernel
+def _put_side(j: Floats, at: int, d: tuple[Vector, ...], arm: Vector, scale: Floats) -> Vector:
+    """One body's half of a contact's three rows. Returns their squared lengths."""
+    s = scale[0], scale[1], scale[2], scale[3]
+    n, x = contact_row(d[0], d[1], arm, s), contact_row(d[2], d[3], arm, s)
+    y = contact_row(d[4], d[5], arm, s)
+    put_six(j, at, n)
+    put_six(j, at + 12, x)
+    put_six(j, at + 24, y)
+    return dot_six(n, n), dot_six(x, x), dot_six(y, y)
 
 
 @kernel
