@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 
@@ -72,6 +72,31 @@ class Kernels(NamedTuple):
     react: int = 0
 
 
+class Expansion(NamedTuple):
+    """A model's compiled Taylor series, for flight: it knows nothing of contact forces.
+
+    expand(t, span, p, first, count, series)
+        `series` has `rows` rows of TERMS coefficients for each body, and `spare_rows` more. They
+        are its q and v, whose first coefficients are given; its two ledgers; its watches; the gaps
+        of the contacts that start at it; the `when` of each event; and `guards` functions that must
+        stay above zero. The variable is the time since t, divided by `span`.
+    """
+
+    address: int
+    rows: int
+    guards: int
+    spare_rows: int
+    products: int  # of two series, for each body: the measure of its work
+
+
+class Code(Protocol):
+    """See `tapes.mechanism.Mechanism`."""
+
+    def kernels(self) -> Kernels: ...
+
+    def expansion(self, insist: bool) -> Expansion | str: ...
+
+
 class FastRate(NamedTuple):
     """An input that can keep the steps short, for the message if the run could never end."""
 
@@ -102,7 +127,7 @@ class Problem(Task):
     """For the event-driven engine: a row of `bodies` with the same number of coordinates each.
 
     Attributes:
-        kernels: Compiles on demand, so that bad input is refused first.
+        code: Compiles on demand, so that bad input is refused first.
         first_body: For each contact, ascending. It joins `reach` bodies from that one on.
         constraints: How many of the last contacts are held at zero from both sides. Their
             restitution is 1. Only a model of one body may have any.
@@ -127,7 +152,7 @@ class Problem(Task):
 
     engine = "cradle_sym.engine.driver:solve"
 
-    kernels: Callable[[], Kernels]
+    code: Code
     parameters: Floats
     q0: Floats
     v0: Floats

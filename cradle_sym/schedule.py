@@ -11,6 +11,7 @@ from cradle_sym.runtime.structs import Floats
 
 DEFAULT_TOLERANCE = 1e-10
 TOLERANCES = {"at_least": 1e-13, "at_most": 1e-3}
+METHODS = ("auto", "taylor", "dop853")
 DEFAULT_SAMPLE = 0.005
 FEWEST_DEFAULT_ROWS, MOST_DEFAULT_ROWS = 200, 200_000
 MOST_ROWS = 10_000_000
@@ -21,6 +22,7 @@ class Schedule(NamedTuple):
     start_time: float
     times: Floats  # since the start; the last is the duration
     tolerance: float
+    method: str = "auto"
 
 
 def checked_schedule(

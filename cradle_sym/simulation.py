@@ -7,12 +7,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cradle_sym import kinds
-from cradle_sym.checks import number
+from cradle_sym.checks import choice, number
 from cradle_sym.errors import InputError
 from cradle_sym.model import M, checked_model
 from cradle_sym.problem import Task
 from cradle_sym.run import Run
-from cradle_sym.schedule import DEFAULT_TOLERANCE, FEWEST_DEFAULT_ROWS, Schedule, checked_schedule
+from cradle_sym.schedule import (
+    DEFAULT_TOLERANCE,
+    FEWEST_DEFAULT_ROWS,
+    METHODS,
+    Schedule,
+    checked_schedule,
+)
 
 
 def simulate(
@@ -24,6 +30,7 @@ def simulate(
     start_time: float = 0.0,
     sample: float | None = None,
     tolerance: float = DEFAULT_TOLERANCE,
+    method: str = "auto",
 ) -> Run[M]:
     """Simulate a model from the coordinates q0 and the velocities v0, which default to zero.
 
@@ -32,6 +39,7 @@ def simulate(
         sample: The spacing of the output, which has no effect on the motion. By default 0.005 s,
             or what keeps the run between 200 and 200,000 rows.
         tolerance: The error allowed in a step, relative to the size of the motion.
+        method: "taylor" or "dop853", to overrule the engine's choice of its stepper.
 
     Raises:
         InputError: For a value or a start that cannot be used.
@@ -40,6 +48,8 @@ def simulate(
     problem = checked_model(model).problem(q0, v0, number("start_time", start_time))
     size = problem.columns, problem.most_default_values
     schedule = checked_schedule(duration, start_time, sample, tolerance, *size)
+    if method != schedule.method:
+        schedule = schedule._replace(method=choice("method", method, METHODS))
     if schedule.times[-1] > problem.longest_run:
         raise InputError(
             f"duration is {schedule.times[-1]:g} s, but the limit for this model is "

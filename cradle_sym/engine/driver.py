@@ -1,15 +1,26 @@
 """Runs any model on the compiled engine."""
 
 from itertools import pairwise
+from math import comb
 from operator import attrgetter
 
 import numpy as np
 
 from cradle_sym.engine.failures import failure
 from cradle_sym.engine.machine_code import compiled_engine
+from cradle_sym.engine.method import expansion_for
 from cradle_sym.engine.pace import Pace
 from cradle_sym.engine.results import collect_run
-from cradle_sym.engine.workspace import ABANDONED, FINISHED, NONE, RUNNING, Model, Sizes, Workspace
+from cradle_sym.engine.workspace import (
+    ABANDONED,
+    FINISHED,
+    NONE,
+    RUNNING,
+    TERMS,
+    Model,
+    Sizes,
+    Workspace,
+)
 from cradle_sym.errors import EndlessRunError, SimulationError
 from cradle_sym.model import M
 from cradle_sym.problem import Kernels, Problem
@@ -23,6 +34,7 @@ EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds
 SIZES = [name for name in dir(Sizes) if name in Model.fields]
 NUMBERS = [Model.fields[x].offset for x in (*Kernels._fields, *SIZES, "law", "rough", "cornered")]
 _sizes_of = attrgetter(*SIZES)
+POWERS = np.array([comb(i, k) / comb(TERMS - 1, k) for k in range(TERMS) for i in range(TERMS)])
 LOGS = ("impacts", "states", "contacts", "sticking", "events")
 
 
@@ -59,6 +71,7 @@ def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
     contacts_before, bandwidth = _contact_layout(problem)
     if problem.frictions:  # its slips can make even a single contact redundant
         bandwidth = max(bandwidth, problem.reach)
+    series = expansion_for(problem, schedule.method)
     sizes = Sizes(
         bodies=problem.bodies,
         nq=problem.nq,
@@ -70,12 +83,23 @@ def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
         frictions=len(problem.frictions),
         slips=sum(friction.slips for friction in problem.frictions),
         triggers=len(problem.events),
+        series_rows=series.rows,
+        spare_rows=series.spare_rows,
     )
     w = Workspace.allocate(sizes)
     model = w.model
-    numbers = *problem.kernels(), *_sizes_of(sizes), problem.law, problem.rough, problem.cornered
+    numbers = (
+        *problem.code.kernels(),
+        *_sizes_of(sizes),
+        problem.law,
+        problem.rough,
+        problem.cornered,
+    )
     for offset, number in zip(NUMBERS, numbers, strict=True):  # quicker than field by field
         model.words[model.base + offset] = int(number)
+    model.expand, model.series_guards = series.address, series.guards
+    model.series_effort = series.rows + series.products
+    w.taylor.powers = POWERS
     model.parameters, model.first_body = problem.parameters, problem.first_body
     model.restitution, model.gap_size = problem.restitution, problem.gap_size
     model.contacts_before = contacts_before

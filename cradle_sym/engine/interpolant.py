@@ -1,8 +1,10 @@
-"""The state between steps, from each body's own polynomial of degree seven.
+"""The state between steps, from each body's own polynomials: DOP853's, or Taylor series.
 
 Everything but the stepper learns of the motion from these, in `w.window`.
 """
 
+from cradle_sym.engine.packing import packed_place
+from cradle_sym.engine.polynomials import derivative_at, polynomial_at
 from cradle_sym.engine.workspace import COEFFICIENTS, IMPULSE, Workspace
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
@@ -61,22 +63,27 @@ def contact_row(w: Workspace, k: int) -> int:
 @kernel
 def unpack_motion(w: Workspace, first: int, count: int, s: float, y: Floats) -> None:
     """Pack q and v of consecutive bodies at the time s into y."""
-    nq, nv, polynomials = w.model.nq, w.model.nv, w.window.polynomials
+    nq, nv, polynomials, series = w.model.nq, w.model.nv, w.window.polynomials, w.window.series
     for i in range(count):
         x, row = fraction(w, first + i, s), body_row(w, first + i)
-        if nq == 1:  # setting up the loops would take longer than their work
+        if w.window.expanded[first + i]:
+            for c in range(nq + nv):
+                y[packed_place(w, count, i, c)] = polynomial_at(series[row + c], x)
+        elif nq == 1:  # setting up the loops would take longer than their work
             y[i], y[count + i] = value_at(polynomials[row], x), value_at(polynomials[row + 1], x)
-            continue
-        for c in range(nq):
-            y[i * nq + c] = value_at(polynomials[row + c], x)
-        for c in range(nv):
-            y[count * nq + i * nv + c] = value_at(polynomials[row + nq + c], x)
+        else:
+            for c in range(nq):
+                y[i * nq + c] = value_at(polynomials[row + c], x)
+            for c in range(nv):
+                y[count * nq + i * nv + c] = value_at(polynomials[row + nq + c], x)
 
 
 @kernel
 def ledger_at(w: Workspace, body: int, entry: int, s: float) -> float:
     """The energy that a body has DISSIPATED, or been SUPPLIED, since the start."""
     row = body_row(w, body) + w.model.nq + w.model.nv + entry
+    if w.window.expanded[body]:
+        return polynomial_at(w.window.series[row], fraction(w, body, s))
     return value_at(w.window.polynomials[row], fraction(w, body, s))
 
 
@@ -104,8 +111,10 @@ def force_at(w: Workspace, k: int, s: float) -> tuple[float, float]:
 
 @kernel
 def acceleration_at(w: Workspace, body: int, c: int, s: float) -> float:
-    velocity = w.window.polynomials[body_row(w, body) + w.model.nq + c]
-    return derivatives_at(velocity, fraction(w, body, s))[0] * w.window.inverse_span[body]
+    window, row, x = w.window, body_row(w, body) + w.model.nq + c, fraction(w, body, s)
+    if window.expanded[body]:
+        return derivative_at(window.series[row], x) * window.inverse_span[body]
+    return derivatives_at(window.polynomials[row], x)[0] * window.inverse_span[body]
 
 
 @kernel

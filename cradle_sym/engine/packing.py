@@ -17,6 +17,13 @@ def velocities(w: Workspace, y: Floats) -> Floats:
 
 
 @kernel
+def packed_place(w: Workspace, count: int, i: int, c: int) -> int:
+    """Of entry c of the q and v of the ith of `count` bodies."""
+    nq = w.model.nq
+    return i * nq + c if c < nq else count * nq + i * w.model.nv + c - nq
+
+
+@kernel
 def integrals_start(w: Workspace, n: int) -> int:
     """Where the integrals of the island's nth closed row start."""
     model = w.model
@@ -47,3 +54,11 @@ def copy(source: Floats, target: Floats, count: int) -> None:
     """target[:count] = source[:count]."""
     for i in range(count):
         target[i] = source[i]
+
+
+@kernel
+def neighbourhood(w: Workspace) -> tuple[int, int]:
+    """The island, with the bodies that its contacts reach, as the first and the count."""
+    margin = w.model.reach - 1
+    first = max(0, w.island.first - margin)
+    return first, min(w.model.bodies, w.island.first + w.island.count + margin) - first

@@ -16,6 +16,8 @@ ROUNDOFF = 16 * EPSILON  # relative, in the result of a formula of some dozen op
 TINY = 1e-300  # keeps a divisor from being zero
 FINE = 0.01  # contact is resolved this much more finely than the tolerance of a step
 COARSEST = 1e-8  # a looser tolerance takes longer steps, but does not blur contact further
+SHORTEST_STEP = 4.0 * EPSILON  # of the time since the start: a few units of its last digit
+EARLIEST_TIME = 1e-12  # of the duration: stands in for that time while it is still zero
 
 # The cascade distance, in touching distances. The first is beyond where an event can leave a gap.
 # The second is how far a gap at full speed moves in ten times the error of an event's time.
@@ -170,3 +172,9 @@ def widen(scale: Floats, size: int, values: Floats, bodies: int) -> None:
         for i in range(bodies):
             greatest = max(greatest, abs(values[i * size + c]))
         scale[c] = greatest
+
+
+@kernel
+def shortest_step(w: Workspace) -> float:
+    """Below this the clock would not move. A jump in a force is crossed at this length."""
+    return SHORTEST_STEP * max(w.window.origin + w.window.now, EARLIEST_TIME * w.model.duration)

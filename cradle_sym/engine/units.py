@@ -9,7 +9,7 @@ from cradle_sym.runtime.units import Units
 
 PACKAGE = Path(__file__).parents[1]
 # Only Python runs these. Any other file counts as compiled, so a new one cannot be forgotten.
-NEVER_COMPILED = ("engine/driver.py", "engine/failures.py", "engine/pace.py", "engine/results.py")
+NEVER_COMPILED = [f"engine/{x}.py" for x in ("driver", "failures", "method", "pace", "results")]
 RUNTIME = "runtime/**/*.py"
 OF_THE_ENGINE = ("engine/**/*.py", RUNTIME, "laws.py")
 

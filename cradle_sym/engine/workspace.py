@@ -32,6 +32,7 @@ END_STAGE = 12  # its state is the step's result
 COEFFICIENTS = 8  # of the interpolant, whose degree is seven
 DENSE_SUMS = 4  # the highest of those, which take the last three stages
 FIFTH_ORDER, THIRD_ORDER, ESTIMATES = range(3)  # the estimates of a step's error, and their count
+TERMS = 16  # of a Taylor series; a multiple of LANES
 NUDGES = 8  # rates of nudged states that are held at once
 SEARCH_DEPTH = 64  # halvings; a double cannot tell finer times apart
 START, MIDDLE, END, NODES = range(4)  # where in a window the search begins, and their count
@@ -51,6 +52,16 @@ class Sizes(NamedTuple):
     frictions: int = 0
     slips: int = 0
     triggers: int = 0
+    series_rows: int = 0
+    spare_rows: int = 0
+
+    @property
+    def expansion(self) -> int:
+        return self.bodies * self.series_rows + self.spare_rows
+
+    @property
+    def motion_series(self) -> int:
+        return self.bodies * (self.nq + self.nv + LEDGERS) * (self.series_rows > 0)
 
     @property
     def carriers(self) -> int:
@@ -127,6 +138,10 @@ class Model(Struct):
     push: int
     grip: int
     react: int
+    expand: int  # see `Expansion`; zero if only DOP853 is to step
+    series_rows: int
+    series_guards: int
+    series_effort: int
     parameters: Floats
     bodies: int
     nq: int
@@ -186,11 +201,13 @@ class Window(Struct):
     end: float
     next_stop: int
     last: int  # it ends with the run
-    uninterrupted: int  # all bodies took one step to its end, and no event came
+    uninterrupted: int  # all bodies took one step of DOP853 to its end, and no event came
     drifted: int  # a closed contact needs putting back in place at its end
     start: Floats = scratch("bodies")  # of each body's step
     inverse_span: Floats = scratch("bodies")
     polynomials: Table = scratch("state", COEFFICIENTS)  # body by body, then contact by contact
+    expanded: Ints = scratch("bodies")  # a body's polynomials are in `series` instead
+    series: Table = scratch("motion_series", TERMS)
     sampled: Floats = scratch("state")  # q and v as last read from them, for the model to be given
 
 
@@ -205,6 +222,18 @@ class Stepper(Struct):
     stages: Table = scratch(STAGES, "state")  # the rates at each
     errors: Table = scratch(ESTIMATES, "state")
     dense_sums: Table = scratch(DENSE_SUMS, "state")
+
+
+class Taylor(Struct):
+    """The series of the island and its neighbours, from the present on. See `Expansion`."""
+
+    intact: int  # every step of this window was Taylor's, the last one too
+    first: int  # the body whose rows come first
+    span: float
+    rows: Table = scratch("expansion", TERMS)
+    powers: Floats  # the Bernstein coefficients of 1, then those of x, and so on
+    pieces: Table = scratch(SEARCH_DEPTH, TERMS)  # see `events.bernstein`
+    piece_ends: Floats = scratch(SEARCH_DEPTH)
 
 
 class Nudges(Struct):
@@ -499,6 +528,7 @@ class Workspace(Struct):
     model: Model
     window: Window
     stepper: Stepper
+    taylor: Taylor
     nudges: Nudges
     scales: Scales
     island: Island

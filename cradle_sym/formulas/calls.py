@@ -47,13 +47,19 @@ class Formulas:
     def _call(self, name: str, /, **given: Any) -> Any:
         return function_of(self.topic, name)(*self._values(name, given))
 
-    def in_terms_of(self, variable: str, name: str, /, **given: Any) -> Callable[[Any], Any]:
-        """The function `name` of one variable alone, for a loop that calls it very often."""
-        function, values = function_of(self.topic, name), self._values(name, given | {variable: 0})
-        if variable not in (names := arguments_of(function)):
-            return lambda x: function(*values)
-        before, after = values[: names.index(variable)], values[names.index(variable) + 1 :]
-        return lambda x: function(*before, x, *after)
+    def in_terms_of(self, variables: str, name: str, /, **given: Any) -> Callable[..., Any]:
+        """The function `name` of these variables alone, for a loop that calls it very often."""
+        function, free = function_of(self.topic, name), _members(variables)
+        values, names = self._values(name, given | dict.fromkeys(free, 0)), arguments_of(function)
+        places = [(names.index(x), k) for k, x in enumerate(free) if x in names]
+
+        def bound(*x: Any) -> Any:
+            arguments = values.copy()
+            for place, k in places:
+                arguments[place] = x[k]
+            return function(*arguments)
+
+        return bound
 
     def arguments(self, name: str) -> tuple[str, ...]:
         return _arguments(self.topic, name)

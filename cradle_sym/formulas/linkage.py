@@ -55,7 +55,6 @@ class Linkage:
         variants: The formulas with which that file is compiled, under a name for each choice.
         topics: Those whose symbols with defaults all become its parameters. So does any other
             that a kernel's formula takes.
-        header: The entry of the parameter array p that says where in p those parameters begin.
         others: Formulas that only Python calls.
         optional: The aliases that some runs can do without. The model checks those that it needs.
     """
@@ -63,7 +62,6 @@ class Linkage:
     kernels: Path
     variants: Mapping[str, Aliases]
     topics: Sequence[str]
-    header: int
     others: Sequence[Formulas] = ()
     optional: Sequence[str] = ()
 
@@ -92,7 +90,7 @@ class Linkage:
 
     @cached_property
     def added(self) -> list[str]:
-        """Its added parameters, in their order in p."""
+        """Its added parameters, in their order in the kernels' `p.added`."""
         return self.parameters(manifest.in_use().parameters)
 
     def values(self, model: Any) -> list[float]:
@@ -112,7 +110,7 @@ class Linkage:
         ]
 
     def linked(self, variant: str = "") -> tuple[str, dict[str, ModuleType]]:
-        """The source and the modules that `compile_kernels` takes."""
+        """The source of the kernels, and the generated modules by its names for them."""
         tree, aliases = self._tree(), self.variants[variant]
         for site in _sites(tree, aliases):
             node = site.node
@@ -138,7 +136,7 @@ class Linkage:
         arguments: list[ast.expr] = []
         for symbol in formulas.arguments(call.function):
             if symbol in formulas.added(call.function) and call.tunable:
-                entry = f"p[int(p[{self.header}]) + {self.added.index(symbol)}]"
+                entry = f"p.added[{self.added.index(symbol)}]"
                 arguments.append(ast.parse(entry, mode="eval").body)
             elif symbol in places:
                 key, index = places[symbol]

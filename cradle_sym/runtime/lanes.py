@@ -73,3 +73,24 @@ def add_scaled(typer: Any, total: Any, factor: Any, lanes: Any) -> Any:
         return builder.call(fused, [factors, arguments[2], arguments[0]])
 
     return total(total, types.float64, lanes), emit
+
+
+@intrinsic
+def magnitudes(typer: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(VECTOR, [VECTOR])
+        function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fabs.v{LANES}f64")
+        return builder.call(function, arguments)
+
+    return lanes(lanes), emit
+
+
+@intrinsic
+def unpacked(typer: Any, lanes: Any) -> Any:
+    """As a tuple."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        items = [builder.extract_element(arguments[0], ir.IntType(32)(i)) for i in range(LANES)]
+        return context.make_tuple(builder, signature.return_type, items)
+
+    return types.UniTuple(types.float64, LANES)(lanes), emit

@@ -86,8 +86,10 @@ class Struct:
     def allocate(cls, sizes: tuple[int, ...]) -> Self:
         """A zeroed struct, with all its scratch arrays behind it in one block."""
         header, addresses, length = _layout(cls, sizes)  # type: ignore[arg-type]
-        memory = np.zeros(length, np.int64)
+        memory = np.zeros(length + LANES, np.int64)
         address = _address_of(memory)
+        skipped = -(address // WORD_BYTES) % LANES  # lanes that straddle two cache lines are slow
+        memory, address = memory[skipped:], address + WORD_BYTES * skipped
         memory[: cls.size] = header + address * addresses
         return cls(memory.data, memory.view(np.float64).data, 0, {"address": address})
 
@@ -123,6 +125,7 @@ def _layout(root: type[Struct], sizes: tuple[int, ...]) -> tuple[Ints, Ints, int
                 pending.append((field.kind, at))
             elif field.shape is not None:
                 shape = [getattr(sizes, n) if isinstance(n, str) else n for n in field.shape]
+                length += -length % LANES
                 header[at : at + ARRAY_WORDS] = WORD_BYTES * length, shape[0], shape[-1]
                 addresses[at] = 1
                 length += prod(shape)

@@ -1,6 +1,5 @@
 """Short runs that differ only in restitution share a workspace, which takes as long to set up."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from cradle_sym.engine.machine_code import compiled_engine
 from cradle_sym.engine.results import collect_run, ledger_warning, run_warnings
 from cradle_sym.engine.workspace import FINISHED
 from cradle_sym.problem import Problem
+from cradle_sym.records import changed
 from cradle_sym.run import Run
 from cradle_sym.scenario.scenario import Scenario
 from cradle_sym.schedule import checked_schedule
@@ -25,7 +25,7 @@ class Repeater:
         self.outcomes = outcomes
         problem = case.model.problem(case.q0, case.v0, case.start_time)
         assert isinstance(problem, Problem)  # only such a model has `with_restitution`
-        self.problem = problem
+        self.problem = changed(problem, restitution=problem.restitution.copy())
         schedule = checked_schedule(case.span, case.start_time, case.span, case.tolerance, 1)
         self.w = w = workspace_for(self.problem, schedule)
         logs = (w.record.impacts, w.record.states, w.record.contacts)  # written before being read
@@ -51,7 +51,7 @@ class Repeater:
         if self.ends_only and self.first:  # whose states are views of the workspace
             warnings = run_warnings(self.problem, self.record)
             warnings += ledger_warning(self.record.energy, self.record.least_energy)
-            return replace(self.first, impact_count=self.record.impact_count, warnings=warnings)
+            return changed(self.first, impact_count=self.record.impact_count, warnings=warnings)
         model = self.outcomes.with_restitution(self.model, restitution) or self.model
         self.first = collect_run(model, self.problem, self.w)
         return self.first

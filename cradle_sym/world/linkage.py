@@ -8,7 +8,7 @@ from cradle_sym.formulas.linkage import Linkage
 from cradle_sym.world import calls
 
 ALIASES = {"rigid": calls.rigid, "contact": calls.contact}
-LINKAGE = Linkage(Path(calls.__file__), {"": ALIASES}, (), 0)
+LINKAGE = Linkage(Path(calls.__file__), {"": ALIASES}, ())
 
 
 def refuse_unknown_symbols() -> None:

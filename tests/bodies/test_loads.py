@@ -10,7 +10,6 @@ from scipy.spatial.transform import Rotation
 import cradle_sym as cs
 from cradle_sym.engine.driver import solve
 from cradle_sym.models.body import loads as body_loads
-from cradle_sym.models.body.layout import COMPILED
 from cradle_sym.schedule import checked_schedule
 
 BODY = cs.RigidBody(2, [1, 2, 3], gravity=0)
@@ -66,8 +65,9 @@ def test_compiled_code_follows_a_changed_value(compiled_soon):
     body = BODY.with_parameters(world_force=lambda t, q, v: [push[0] * np.cos(t), 0, 0])
     for push[0] in (1.0, 3.0):
         problem = body.problem(*START)
+        in_python = problem.parameters.copy()
         run = solve(body, problem, checked_schedule(8, 0, None, 1e-10, 1))
-        assert problem.parameters[COMPILED]
+        assert (problem.parameters != in_python).sum() == 1  # the address of the load
         np.testing.assert_allclose(run.v[:, 0], push[0] * np.sin(run.t) / 2, atol=1e-9)
 
 

@@ -9,7 +9,6 @@ import numpy as np
 
 from cradle_sym import kinds
 from cradle_sym.checks import numbers
-from cradle_sym.engine.machine_code import compile_kernels
 from cradle_sym.errors import InputError
 from cradle_sym.generated import pendulum
 from cradle_sym.model import Coordinate, DeclaredModel
@@ -17,30 +16,30 @@ from cradle_sym.problem import Problem
 from cradle_sym.quantities import Label
 from cradle_sym.schema import declare
 from cradle_sym.shapes import Lines, Marker
+from cradle_sym.tapes.layout import pack
+from cradle_sym.tapes.mechanism import Mechanism
 
-# p holds the mass, gravity, length, inertia and the angle of the stop.
 KERNELS = """
-def motion(t, q, v, p, first, count, dq, dv, dissipated, supplied):
-    dq[0], dv[0] = v[0], pendulum.angular_acceleration(q[0], v[0], p[0], p[1], p[2], p[3], 0.0, 0.0)
+def motion(t, q, v, p):
+    return v, [pendulum.angular_acceleration(*q, *v, p.m, p.g, p.L, p.I, 0.0, 0.0)], 0.0, 0.0
 
-def probe(t, q, v, p, first, count, gaps, rates, watches):
-    gaps[0], rates[0] = q[0] - p[4], v[0]
+def energy(t, q, v, p):
+    return pendulum.kinetic_energy(*v, p.I), pendulum.potential_energy(*q, p.m, p.g, p.L)
 
-def row(t, q, v, p, contact, jacobian, terms):
-    jacobian[0], terms[0], terms[1], terms[2] = 1.0, q[0] - p[4], 0.0, 0.0
+def mass(t, q, p):
+    return [p.I]
 
-def mass(t, q, p, first, count, matrices):
-    matrices[0] = p[3]
+def gaps(t, q, v, p):
+    return [q[0] - p.stop], v
 
-def energy(t, q, v, p, terms):
-    terms[0] = pendulum.kinetic_energy(v[0], p[3])
-    terms[1] = pendulum.potential_energy(q[0], p[0], p[1], p[2])
+def rows(t, q, v, p):
+    return [([1.0], [q[0] - p.stop, 0.0, 0.0])]
 """
 
 
 @cache
-def kernels():
-    return compile_kernels("knocker", KERNELS, {"pendulum": pendulum})
+def mechanism(layout):
+    return Mechanism("knocker", lambda: (KERNELS, {"pendulum": pendulum}), layout, nq=1, nv=1)
 
 
 class Knocker(DeclaredModel):
@@ -59,9 +58,11 @@ class Knocker(DeclaredModel):
         if len(q) != 1 or len(v) != 1:
             raise InputError("a knocker starts from one angle and one rate.")
         inertia = pendulum.inertia_point(self.mass, self.length)
+        values = {"m": self.mass, "g": self.gravity, "L": self.length, "I": inertia}
+        parameters, layout = pack(values | {"stop": self.stop})
         return Problem(
-            kernels,
-            np.array([self.mass, self.gravity, self.length, inertia, self.stop]),
+            mechanism(layout),
+            parameters,
             q,
             v,
             first_body=np.zeros(1, np.int64),

@@ -5,19 +5,20 @@ import numpy as np
 import pytest
 
 import cradle_sym as cs
-from cradle_sym.engine.machine_code import compile_kernels
 from cradle_sym.model import Coordinate, Model
 from cradle_sym.problem import Problem
 from cradle_sym.quantities import Label
+from cradle_sym.tapes.layout import pack
+from cradle_sym.tapes.mechanism import Mechanism
 
 AXIS = ("force", "ramp", "shake", "pace", "drag")
 GAP = ("nx", "ny", "offset", "wave", "number", "lift", "beat", "round", "cx")
 
 
 @cache
-def kernels():
+def mechanism(layout):
     source = Path(__file__).with_name("toy_kernels.py").read_text(encoding="utf-8")
-    return compile_kernels("toy", source, {})
+    return Mechanism("toy", lambda: (source, {}), layout, 2, 2)
 
 
 class Toy(Model):
@@ -26,10 +27,18 @@ class Toy(Model):
     parameters = with_parameters = None
 
     def __init__(self, x, y, gaps, e, law):
-        terms = [axis.get(name, 0.0) for axis in (x, y) for name in AXIS]
-        terms += [gap.get(name, 0.0) for gap in gaps for name in GAP]
+        terms = {name: [gap.get(name, 0.0) for gap in gaps] for name in GAP}
+        rounded = tuple(map(bool, terms["round"]))
+        parameters, layout = pack(
+            {"x": [x.get(name, 0.0) for name in AXIS], "y": [y.get(name, 0.0) for name in AXIS]},
+            items=(len(gaps), terms | {"shape": rounded}),
+            rounded=rounded,
+            wavy=any(terms["wave"]),
+            lifted=any(terms["lift"]),
+        )
         self.fields = {
-            "parameters": np.array([len(gaps), *terms]),
+            "code": mechanism(layout),
+            "parameters": parameters,
             "first_body": np.zeros(len(gaps), int),
             "restitution": np.full(len(gaps), e, float),
             "gap_size": np.array([abs(g.get("offset", 0)) + g.get("lift", 0) for g in gaps]),
@@ -38,7 +47,7 @@ class Toy(Model):
 
     def problem(self, q0, v0, start_time):
         q0, v0 = np.array(q0, float), np.array(v0, float)
-        return Problem(kernels, q0=q0, v0=v0, driven=True, **self.fields)
+        return Problem(q0=q0, v0=v0, driven=True, **self.fields)
 
 
 @pytest.fixture

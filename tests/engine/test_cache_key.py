@@ -8,8 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from cradle_sym.engine import machine_code, units
+from cradle_sym.engine import units
 from cradle_sym.runtime import cache, llvm
+from cradle_sym.tapes import mechanism
+from cradle_sym.tapes.layout import Layout
 
 
 class Named(Exception):
@@ -19,18 +21,21 @@ class Named(Exception):
 @pytest.fixture
 def package(tmp_path, monkeypatch):
     """A copy of the sources, from which the keys are then made."""
-    for part in ("engine", "runtime"):
+    for part in ("engine", "runtime", "tapes"):
         shutil.copytree(units.PACKAGE / part, tmp_path / part)
     monkeypatch.setattr(units, "PACKAGE", tmp_path)
+    monkeypatch.setattr(mechanism, "FOLDER", tmp_path / "tapes")
+    monkeypatch.setattr(mechanism, "_own_sources", mechanism._own_sources.__wrapped__)
+    build_cached = cache.build_cached
     monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path / "cache"))
 
-    def folder_only(name, source, depends_on, build):
+    def folder_only(name, source, depends_on, build, slow):
         def named(path):
             return [llvm.Part(b"", {"name": path.stem}, ())]
 
-        raise Named(cache.build_cached(name, source, depends_on, named)[0].entries["name"])
+        raise Named(build_cached(name, source, depends_on, named)[0].entries["name"])
 
-    monkeypatch.setattr(machine_code, "build_cached", folder_only)
+    monkeypatch.setattr(cache, "build_cached", folder_only)
     return tmp_path
 
 
@@ -42,7 +47,7 @@ def key_of(compiler, *arguments):
 
 def keys():
     engine = cache.digest(units.ENGINE.depends_on())
-    return engine, key_of(machine_code.compile_kernels, "any", "", {})
+    return engine, key_of(mechanism.Mechanism("any", lambda: ("", {}), Layout(()), 1, 1).kernels)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +57,8 @@ def keys():
         ("engine/new/driver.py", True, False),
         ("engine/contact/banded.py", True, False),
         ("engine/friction/modes.py", True, False),
-        ("runtime/new/part.py", True, True),
+        ("runtime/new/part.py", True, False),
+        ("tapes/new.py", False, True),
         ("runtime/ldl.py", True, True),
         ("engine/driver.py", False, False),
         ("engine/results.py", False, False),

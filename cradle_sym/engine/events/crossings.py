@@ -8,7 +8,7 @@ a double crossing cannot hide between the ends of a step.
 from math import inf
 
 from cradle_sym.engine.effort import heed_signals
-from cradle_sym.engine.events.guards import guard_at, guards_force
+from cradle_sym.engine.events.guards import CLEARANCE, LOOK_BACK, guard_at, guards_force
 from cradle_sym.engine.events.rows import Point
 from cradle_sym.engine.thresholds import EPSILON, FINE, contact_tolerance
 from cradle_sym.engine.workspace import SEARCH_DEPTH, Workspace
@@ -17,8 +17,6 @@ from cradle_sym.runtime.linking import kernel
 RESOLVED = 0.02  # the error, as a share of the guard's variation, up to which a cubic is trusted
 NOISE_MARGIN = 10.0  # a guard need not be smooth to within this many errors of a step
 HALF_ERROR = 0.25  # halving divides a cubic's error by 16, so this is four times the estimate
-CLEARANCE = 0.25  # of the dead band: a guard this near to zero, or to the band's foot, is at it
-LOOK_BACK = 2.0  # dead bands: from the foot, that is as far above zero as the foot is below
 MOST_ITERATIONS = 200  # far more than bisection alone needs for all the digits of a double
 SMALL = 1e-6  # of the time: the error of a longer Newton step is not estimated well
 NARROWEST_BRACKET, SHORTEST_PIECE = 4.0 * EPSILON, 64.0 * EPSILON  # of the time: its last digits

@@ -5,6 +5,7 @@ from math import inf
 from cradle_sym.engine.events import queue
 from cradle_sym.engine.events.crossings import first_crossing, is_plainly_clear
 from cradle_sym.engine.events.guards import (
+    DRIFT,
     dead_band,
     gap_at,
     guard_at,
@@ -13,6 +14,7 @@ from cradle_sym.engine.events.guards import (
     probe,
 )
 from cradle_sym.engine.events.rows import Point
+from cradle_sym.engine.events.series import forecast_from_series
 from cradle_sym.engine.events.triggers import find_side, measure_trigger
 from cradle_sym.engine.events.watches import (
     ALARM_TIME,
@@ -21,13 +23,12 @@ from cradle_sym.engine.events.watches import (
     foresee_alarm,
     foresee_lowest,
 )
-from cradle_sym.engine.packing import contacts_within, copy, slips_of
+from cradle_sym.engine.packing import contacts_within, copy, neighbourhood, slips_of
 from cradle_sym.engine.thresholds import is_past_corner, rest_speed, touch_distance
 from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import APART, END, MIDDLE, NODES, START, STICKING, Workspace
 from cradle_sym.runtime.linking import kernel
 
-DRIFT = 0.5  # of a threshold: a persistent contact is put back before it could seem to have opened
 CORNER_HALVINGS = 50  # nearly all the digits of a double
 
 
@@ -111,14 +112,6 @@ def forecast_trigger(w: Workspace, n: int) -> None:
 
 
 @kernel
-def neighbourhood(w: Workspace) -> tuple[int, int]:
-    """The island, with the bodies that its contacts reach, as the first and the count."""
-    margin = w.model.reach - 1
-    first = max(0, w.island.first - margin)
-    return first, min(w.model.bodies, w.island.first + w.island.count + margin) - first
-
-
-@kernel
 def confirm(w: Workspace) -> None:
     """Record what was foreseen around the island and has come to pass, and forget the rest."""
     first, count = neighbourhood(w)
@@ -130,15 +123,9 @@ def confirm(w: Workspace) -> None:
             confirm_alarm(w, body, watch)
 
 
-@kernel
-def forecast(w: Workspace) -> None:
-    """Probe the island's new polynomials, and foresee the events and the alarms on them.
-
-    Ends the window early if a search gave up, and sets `window.uninterrupted`.
-    """
-    if not w.model.rows and not w.model.watches:
-        w.window.uninterrupted = True
-        return
+@unit
+def forecast_by_probing(w: Workspace) -> None:
+    """After a step of DOP853, whose polynomials hold only the state."""
     first, count = neighbourhood(w)
     search, known = w.search, w.window.uninterrupted
     if known:  # this window starts where the last one ended
@@ -148,18 +135,32 @@ def forecast(w: Workspace) -> None:
     for node in range(known, NODES):
         probe(w, first, count, node_time(w, node), node)
     low, high = contacts_within(w, first, count)
-    w.search.horizon = inf
     for k in range(low, high):
         forecast_contact(w, k)
     for f in range(w.model.frictions):
         forecast_friction(w, f)
     for n in range(w.model.triggers):
         forecast_trigger(w, n)
-    w.triggers.was_reset = False
     for watch in range(w.model.watches):
         if w.record.alarms[watch][ALARM_TIME] == inf:
             for body in range(first, w.island.first + w.island.count):
                 foresee_alarm(w, body * w.model.watches + watch)
-    w.window.uninterrupted = w.island.count == w.model.bodies and w.search.horizon == inf
-    if w.search.horizon < w.window.end:
-        w.window.end, w.window.last = w.search.horizon, False
+
+
+@kernel
+def forecast(w: Workspace) -> None:
+    """Foresee the events and the alarms on the island's new polynomials.
+
+    Ends the window early if a search gave up, and sets `window.uninterrupted`.
+    """
+    window, w.search.horizon = w.window, inf
+    if w.model.rows or w.model.watches:
+        if w.taylor.intact:
+            forecast_from_series(w)
+        else:
+            forecast_by_probing(w)
+    w.triggers.was_reset = False
+    whole = w.island.count == w.model.bodies and w.search.horizon == inf
+    window.uninterrupted = whole and not w.taylor.intact
+    if w.search.horizon < window.end:
+        window.end, window.last = w.search.horizon, False

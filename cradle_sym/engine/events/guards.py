@@ -12,6 +12,9 @@ from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import call, part
 from cradle_sym.runtime.linking import kernel
 
+CLEARANCE = 0.25  # of the dead band: a guard this near to zero, or to the band's foot, is at it
+LOOK_BACK = 2.0  # dead bands: from the foot, that is as far above zero as the foot is below
+DRIFT = 0.5  # of a threshold: a persistent contact is put back before it could seem to have opened
 MANY_CONTACTS = 12  # on a body: one of so many is found sooner from its row than by probing all
 
 

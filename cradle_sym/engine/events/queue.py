@@ -32,6 +32,11 @@ def put(queue: Queue, item: int, key: float) -> None:
 
 
 @kernel
+def key_of(queue: Queue, item: int) -> float:
+    return queue.keys[queue.leaves + item]
+
+
+@kernel
 def least_key(queue: Queue) -> float:
     """Infinite if the queue is empty."""
     return queue.keys[1]

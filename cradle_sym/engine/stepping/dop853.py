@@ -4,13 +4,13 @@ from math import inf, sqrt
 
 from cradle_sym.engine.dynamics import measure_accelerations
 from cradle_sym.engine.interpolant import body_row, contact_row, model_time
-from cradle_sym.engine.packing import integrals_start, state_size
+from cradle_sym.engine.packing import integrals_start, packed_place, state_size
 from cradle_sym.engine.stepping.error_control import error_ratio
 from cradle_sym.engine.stepping.rates import can_reuse_rates, evaluate_rates, evaluate_start
 from cradle_sym.engine.stepping.roundoff import measure_clock_roundoff, measure_roundoff
 from cradle_sym.engine.stepping.stage_sums import advance_state, combine
 from cradle_sym.engine.stepping.stairs import measure_stairs
-from cradle_sym.engine.thresholds import EPSILON, TINY
+from cradle_sym.engine.thresholds import TINY, shortest_step, widen
 from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import (
     DENSE_SUMS,
@@ -28,8 +28,6 @@ MOST_GROWTH, MOST_SHRINKAGE = 10.0, 0.02  # the error's estimate holds only near
 MOST_FORCED_STEPS = 200  # a jump in a force takes a few in a row; a singularity never ends them
 ROUNDOFF_EVERY = 128  # steps; measuring takes half of one
 JOLT = 100.0  # times the error allowed: smooth forces seldom make a first try miss by so much
-SHORTEST_STEP = 4.0 * EPSILON  # of the time since the start: a few units of its last digit
-EARLIEST_TIME = 1e-12  # of the duration: stands in for that time while it is still zero
 STAGE_EFFORT = 2  # besides one for each entry of the state
 
 
@@ -74,13 +72,9 @@ def store_step(w: Workspace, h: float) -> None:
     for i in range(count):
         body = island.first + i
         w.window.start[body], w.window.inverse_span[body] = now, per_time
+        w.window.expanded[body] = False
         for c in range(nq + nv + model.ledgers):
-            if c < nq:
-                packed = i * nq + c
-            elif c < nq + nv:
-                packed = count * nq + i * nv + c - nq
-            else:
-                packed = count * c + i
+            packed = packed_place(w, count, i, c) if c < nq + nv else count * c + i
             store_polynomial(w, packed, body_row(w, body) + c, h)
     for n in range(island.closed_count):
         for entry in range(model.integrands):
@@ -117,18 +111,12 @@ def carry_over(w: Workspace) -> None:
         measure_accelerations(w, stages[0])
 
 
-@kernel
-def shortest_step(w: Workspace) -> float:
-    """Below this the clock would not move. A jump in a force is crossed at this length."""
-    return SHORTEST_STEP * max(w.window.origin + w.window.now, EARLIEST_TIME * w.model.duration)
-
-
 @unit
 def take_step(w: Workspace, h: float, whole: bool) -> float:
     """Step from `island.y` by h, or by less where the error demands it. Returns the step taken.
 
-    Writes `y_new`, the island's polynomials and `proposal`, or else the status DIVERGED. Only a
-    step of the `whole` model may lengthen the next one.
+    Writes the island's polynomials, `scales.q_ahead` and `proposal`, or else the status DIVERGED.
+    Only a step of the `whole` model may lengthen the next one.
     """
     stepper = w.stepper
     shortest = shortest_step(w)
@@ -167,5 +155,8 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
         run_stages(w, h, END_STAGE + 1, STAGES)
         combine(h, D, DENSE_SUMS, STAGES, stepper.stages, state_size(w), stepper.dense_sums)
     store_step(w, h)
+    for c in range(w.model.nq):
+        w.scales.q_ahead[c] = 0.0
+    widen(w.scales.q_ahead, w.model.nq, stepper.y_new, w.island.count)
     stepper.accepted += 1
     return h

@@ -4,8 +4,9 @@ from math import sqrt
 
 from cradle_sym.engine.interpolant import integral_at, local_time
 from cradle_sym.engine.packing import contacts_within, integrals_start
-from cradle_sym.engine.stepping.dop853 import shortest_step, take_step
-from cradle_sym.engine.thresholds import ROUNDOFF, widen
+from cradle_sym.engine.stepping.dop853 import take_step
+from cradle_sym.engine.stepping.taylor import take_taylor_step
+from cradle_sym.engine.thresholds import ROUNDOFF, shortest_step
 from cradle_sym.engine.workspace import OPEN, Workspace
 from cradle_sym.runtime.linking import kernel
 
@@ -81,7 +82,7 @@ def list_closed(w: Workspace) -> None:
 def step_island(w: Workspace) -> None:
     """Step the island to the window's end. If it cannot get there, the window ends sooner.
 
-    An island of all bodies opens a new window first. Also sets `scales.q_ahead`.
+    An island of all bodies opens a new window first. This is the seam of the steppers.
     """
     window = w.window
     list_closed(w)
@@ -89,9 +90,9 @@ def step_island(w: Workspace) -> None:
     if whole:
         open_window(w)
     wanted = max(window.end - window.now, LEAST_REMAINDER * w.stepper.proposal)
-    taken = take_step(w, wanted, whole)
-    for c in range(w.model.nq):
-        w.scales.q_ahead[c] = 0.0
-    widen(w.scales.q_ahead, w.model.nq, w.stepper.y_new, w.island.count)
+    taken = take_taylor_step(w, wanted, whole)
+    w.taylor.intact = taken > 0.0
+    if not w.taylor.intact:
+        taken = take_step(w, wanted, whole)
     if taken < wanted:
         window.end, window.last = window.now + taken, False

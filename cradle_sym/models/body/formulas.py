@@ -4,7 +4,6 @@ from pathlib import Path
 
 from cradle_sym.formulas.calls import Formulas
 from cradle_sym.formulas.linkage import Linkage
-from cradle_sym.models.body import layout
 from cradle_sym.models.pose import rigid
 
 inertias = Formulas("inertia", {"edges": "l_x l_y l_z"})
@@ -13,6 +12,5 @@ LINKAGE = Linkage(
     Path(__file__).with_name("kernels.py"),
     {"": {"rigid": rigid, "sphere": sphere}},
     ("rigid_motion",),
-    layout.ADDED,
     optional=("sphere",),
 )

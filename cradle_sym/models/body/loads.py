@@ -7,34 +7,38 @@ for that run alone, so the compiled code never outlives the values that it took 
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from ctypes import CFUNCTYPE, c_void_p, cast
+from ctypes import CFUNCTYPE, c_void_p, cast, memmove
 from typing import Any
 
 import numpy as np
 
 from cradle_sym.checks import shown
 from cradle_sym.errors import InputError
-from cradle_sym.models.body.layout import ANSWERED, CALLBACKS, COMPILED, LOAD_NAMES, LOADS, STATE
 from cradle_sym.runtime.structs import Floats
 
+LOAD_NAMES = ("world_force", "body_force", "world_torque", "body_torque")
+MESSAGE = 3 + 1 + 7 + 6  # what a call carries: room for the answer, then t, q and v
 CALLS_BEFORE_COMPILING = 100_000  # about as long as compiling takes
 WITNESSES = 200  # calls on which compiled code must agree with Python
 AGREEMENT = 1e-12
-_Callback = CFUNCTYPE(None, c_void_p)
+_Callback = CFUNCTYPE(None, c_void_p, c_void_p)
 
 
 class Load:
-    """Answers the kernels through the parameter array `p`, where it enters its address."""
+    """Answers `Values.call`. `slot` is the entry of the parameters that holds its address."""
 
-    def __init__(self, index: int, function: Callable[..., Any], p: Floats) -> None:
-        self.index, self.name, self.function, self.p = index, LOAD_NAMES[index], function, p
-        self.state, self.answer = p[STATE : STATE + 14], p[LOADS + 3 * index :][:3]
+    def __init__(self, name: str, function: Callable[..., Any], slot: Floats) -> None:
+        self.name, self.function, self.slot = name, function, slot
+        self.message = np.zeros(MESSAGE)
+        self.answer, self.state = self.message[:3], self.message[3:]
+        self.copy = self.message.ctypes.data
+        self.compiled: Any = None
         self.calls = 0
         self.witnesses: list[Floats] = []
         self.error: BaseException | None = None
         self.failure = ""
         self.callback = _Callback(self._respond)
-        p[CALLBACKS + index] = cast(self.callback, c_void_p).value
+        self.address = slot[0] = cast(self.callback, c_void_p).value
 
     def check_start(self, t: float, q: Floats, v: Floats) -> None:
         self.state[:] = t, *q, *v
@@ -59,64 +63,70 @@ class Load:
             raise ValueError(f"it returned {shown(value)}, but must return three real numbers.")
         self.answer[:] = array
 
-    def _respond(self, _: Any) -> None:
+    def _respond(self, _: int, message: int) -> None:
         """No exception can pass through compiled code, so it is kept until the run has stopped."""
         try:
             self.calls += 1
             if self.calls == CALLS_BEFORE_COMPILING:
                 self._switch_to_compiled()
+            memmove(self.copy, message, self.message.nbytes)
             self._evaluate()
             if self.calls % (CALLS_BEFORE_COMPILING // WITNESSES) == 1:
                 self._keep_witness()
-            self.p[ANSWERED] = 1.0
+            memmove(message, self.copy, self.answer.nbytes)
+            self.slot[0] = self.address
         except BaseException as error:
             self.error, self.failure = error, self._complaint(error)
 
     def _keep_witness(self) -> None:
         if len(self.witnesses) < WITNESSES and np.isfinite(self.answer).all():
-            self.witnesses.append(self.p.copy())
+            self.witnesses.append(self.message.copy())
 
     def _switch_to_compiled(self) -> None:
-        at = LOADS + 3 * self.index
         with suppress(Exception), warnings.catch_warnings():  # Python does what Numba cannot
             warnings.simplefilter("ignore")
-            self.compiled = _compile(self.function, at)
+            evaluate, respond = _compile(self.function, self.callback)
             wanted = np.array(self.witnesses)
             found = wanted.copy()
-            for p in found:
-                _Callback(self.compiled.address)(p.ctypes.data)
-            wanted, found = wanted[:, at : at + 3], found[:, at : at + 3]
+            for message in found:
+                evaluate(message)
+            wanted, found = wanted[:, :3], found[:, :3]
             if (abs(found - wanted) <= AGREEMENT * abs(wanted).max(axis=0)).all():
-                self.p[COMPILED + self.index] = self.compiled.address
+                self.compiled, self.address = respond, respond.address
 
 
-def _compile(function: Callable[..., Any], at: int) -> Any:
-    """A C function of the parameter array. It answers NaN where Python would raise."""
+def _compile(function: Callable[..., Any], python: Any) -> tuple[Any, Any]:
+    """A function of a message, and a C function that asks `python` wherever that one fails."""
     from numba import carray, cfunc, njit, types
     from numba.extending import is_jitted
 
     from cradle_sym.runtime.powers import refuse_integer_powers
 
-    array = types.float64[::1]
+    array, pointer = types.float64[::1], types.CPointer(types.float64)
     jitted: Any = function
     if not is_jitted(function):
         jitted = njit((types.float64, array, array), boundscheck=True)(function)
         refuse_integer_powers(jitted)
 
     @njit
-    def evaluate(p: Floats) -> None:
-        state = p[STATE : STATE + 14].copy()
-        value = jitted(state[0], state[1:8], state[8:])
-        if len(value) == 3:
-            p[at], p[at + 1], p[at + 2] = value[0], value[1], value[2]
-
-    @cfunc(types.void(types.CPointer(types.float64)))
-    def respond(pointer: Any) -> None:
-        p = carray(pointer, STATE + 14)
-        p[at] = np.nan
+    def evaluate(message: Floats) -> None:
+        state = message[3:].copy()
+        message[:3] = np.nan
         try:
-            evaluate(p)
+            value = jitted(state[0], state[1:8], state[8:])
+            if len(value) == 3:
+                message[0], message[1], message[2] = value[0], value[1], value[2]
         except Exception:
-            p[at] = np.nan
+            message[0] = np.nan
 
-    return respond
+    @cfunc(types.void(pointer, pointer))
+    def respond(slot_at: Any, message_at: Any) -> None:
+        slot, message = carray(slot_at, 1), carray(message_at, MESSAGE)
+        evaluate(message)
+        if np.isfinite(message[0] + message[1] + message[2]):
+            slot[0] = abs(slot[0])
+        else:
+            message[:3] = np.nan
+            python(slot.ctypes, message.ctypes)
+
+    return evaluate, respond

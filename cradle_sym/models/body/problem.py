@@ -1,7 +1,6 @@
 """A rigid body as the engine sees it: its points are contacts, and a pivot is three constraints."""
 
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,13 +9,14 @@ from cradle_sym.errors import SimulationError
 from cradle_sym.language import Message
 from cradle_sym.laws import RIGID_LAWS
 from cradle_sym.models import pose
-from cradle_sym.models.body import layout
 from cradle_sym.models.body.formulas import LINKAGE, sphere
-from cradle_sym.models.body.loads import Load
+from cradle_sym.models.body.loads import LOAD_NAMES, Load
 from cradle_sym.models.body.parameters import Body
 from cradle_sym.models.body.start import checked_start
-from cradle_sym.problem import Coulomb, FastRate, Kernels, Problem
+from cradle_sym.problem import Coulomb, FastRate, Problem
 from cradle_sym.quantities import Array
+from cradle_sym.tapes.layout import Layout, offset, pack
+from cradle_sym.tapes.mechanism import Mechanism
 
 STEPS_WITH_FUNCTIONS = 2000  # a function may hide a pulse, of which no step warns
 NEARLY_ALONG = 0.99  # a cosine
@@ -25,26 +25,24 @@ NEARLY_ALONG = 0.99  # a cosine
 def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
     notes: list[Message] = []
     q, v = checked_start(body, q0, v0, notes)
-    rows, points = _rows(body, q), len(body.contact_points)
-    p, functions = _parameters(body, rows), []
-    loads = [getattr(body, name) for name in layout.LOAD_NAMES]
-    for index, load in enumerate(loads):
+    spheres, points = _spheres(body, q), len(body.contact_points)
+    rows, (p, layout), functions = len(spheres["radius"]), _values(body, spheres), []
+    loads = [getattr(body, name) for name in LOAD_NAMES]
+    for name, load in zip(LOAD_NAMES, loads, strict=True):
         if callable(load):
-            functions.append(Load(index, load, p))
+            functions.append(Load(name, load, p[offset(layout.shared, name) :][:1]))
             functions[-1].check_start(start_time, q, v)
-        elif load is not None:
-            p[layout.LOADS + 3 * index :][:3] = load
     own_work = not pose.rigid.of(body).vanishes("power", without="Fx Fy Fz tx ty tz")
     return Problem(
-        kernels=_kernels,
+        code=_mechanism(layout),
         parameters=p,
         q0=q,
         v0=v,
         law=RIGID_LAWS[body.contact],
-        first_body=np.zeros(len(rows), np.int64),
-        restitution=np.append(np.full(points, body.restitution), np.ones(len(rows) - points)),
-        gap_size=np.linalg.norm(rows[:, : layout.NORMAL], axis=1) + abs(rows[:, layout.OFFSET]),
-        constraints=len(rows) - points,
+        first_body=np.zeros(rows, np.int64),
+        restitution=np.append(np.full(points, body.restitution), np.ones(rows - points)),
+        gap_size=np.linalg.norm(spheres["centre"], axis=1) + abs(spheres["offset"]),
+        constraints=rows - points,
         frictions=_frictions(body),
         switches=body.switch_times,
         fewest_steps=STEPS_WITH_FUNCTIONS if functions else Problem.fewest_steps,
@@ -54,7 +52,7 @@ def body_problem(body: Body, q0: Any, v0: Any, start_time: float) -> Problem:
         driven=own_work or any(load is not None for load in loads),
         notes=notes + LINKAGE.notes("rigid_motion"),
         tidy=pose.normalise,  # no formula depends on the quaternion's norm
-        fault=partial(_fault, functions, p),
+        fault=partial(_fault, functions),
     )
 
 
@@ -71,7 +69,7 @@ def _tangents(normal: Array) -> Array:
     axis = np.eye(3)[int(abs(normal[0]) > NEARLY_ALONG)]
     first = axis - (axis @ normal) * normal
     first /= np.linalg.norm(first)
-    return np.append(first, np.cross(normal, first))
+    return np.array([first, np.cross(normal, first)])
 
 
 def _fast_rates(v: Array, lasting: bool) -> list[FastRate]:
@@ -79,7 +77,7 @@ def _fast_rates(v: Array, lasting: bool) -> list[FastRate]:
     return [FastRate(spin, f"angular_velocity is {spin:g} rad/s", "a slower spin", lasting)]
 
 
-def _fault(functions: list[Load], p: Array) -> BaseException | None:
+def _fault(functions: list[Load]) -> BaseException | None:
     for load in functions:
         if isinstance(load.error, Exception):
             error = SimulationError(load.failure)
@@ -88,32 +86,50 @@ def _fault(functions: list[Load], p: Array) -> BaseException | None:
         if load.error is not None:
             return load.error
     # Ctrl-C may have come before a load could catch anything.
-    return KeyboardInterrupt() if p[layout.FAILED] else None
+    return KeyboardInterrupt() if any(load.slot[0] < 0 for load in functions) else None
 
 
-def _rows(body: Body, q: Array) -> Array:
-    normal, offset = body.plane
+def _spheres(body: Body, q: Array) -> dict[str, Array]:
+    """The contact points, then the pivot against each of three planes."""
+    normal, level = body.plane
     spheres = zip(body.contact_points, body.radii, strict=True)
-    rows = [(*centre, *normal, offset + radius, radius) for centre, radius in spheres]
+    rows = [(*centre, *normal, level + radius, radius) for centre, radius in spheres]
     if body.pivot is not None:
         held = pose.rigid.of(body, r=q[:3], q=q[3:], c=body.pivot, d=0.0)
         rows += [(*body.pivot, *axis, held.gap(n=axis), 0.0) for axis in np.eye(3)]
-    return np.array(rows).reshape(-1, layout.ROW_SIZE)
+    table = np.array(rows).reshape(-1, 8)
+    return {
+        "centre": table[:, :3],
+        "normal": table[:, 3:6],
+        "offset": table[:, 6],
+        "radius": table[:, 7],
+    }
 
 
-def _parameters(body: Body, rows: Array) -> Array:
-    p = np.concatenate([np.zeros(layout.ROWS), rows.ravel(), LINKAGE.values(body)])
-    p[layout.ADDED] = layout.ROWS + rows.size
-    p[layout.MASS], p[layout.GRAVITY], p[layout.POINTS] = body.mass, body.gravity, len(rows)
-    p[layout.MOMENTS : layout.AXES], p[layout.AXES : layout.INERTIA] = body.principal
-    p[layout.INERTIA : layout.LOADS] = np.ravel(body.inertia)
-    if any(body.coefficients):
-        p[layout.GRIP : layout.ROWS] = *body.coefficients, *_tangents(body.plane[0])
-    return p
+def _values(body: Body, spheres: dict[str, Array]) -> tuple[Array, Layout]:
+    """The contacts are followed by two slips for each point, if there is friction."""
+    moments, axes = body.principal
+    shared = {"mass": body.mass, "gravity": body.gravity, "moments": moments, "axes": axes}
+    shared |= {"inertia": np.ravel(body.inertia), "coefficients": body.coefficients}
+    loads = {name: load for name in LOAD_NAMES if (load := getattr(body, name)) is not None}
+    shared |= {name: 0.0 if callable(load) else load for name, load in loads.items()}
+    contacts, points = len(spheres["radius"]), len(body.contact_points) * any(body.coefficients)
+    owners = np.append(np.arange(contacts), np.arange(points).repeat(2))
+    items = {name: values[owners] for name, values in spheres.items()}
+    if points:
+        tangents = np.tile(_tangents(body.plane[0]), (points, 1))
+        items["tangent"] = np.vstack([np.zeros((contacts, 3)), tangents])
+        items["shape"] = np.arange(len(owners)) >= contacts
+    return pack(
+        shared | {"added": LINKAGE.values(body)},
+        items=(len(owners), items),
+        contacts=contacts,
+        has_friction=bool(points),
+        functions=tuple(name for name in loads if callable(loads[name])),
+        constants=tuple(name for name in loads if not callable(loads[name])),
+    )
 
 
 @cache
-def _kernels() -> Kernels:
-    from cradle_sym.engine.machine_code import compile_kernels  # imports LLVM
-
-    return compile_kernels("body", *LINKAGE.linked(), [Path(layout.__file__).read_bytes()])
+def _mechanism(layout: Layout) -> Mechanism:
+    return Mechanism("body", LINKAGE.linked, layout, 7, 6)

@@ -2,7 +2,7 @@
 
 from cradle_sym.checks import counted, listed
 from cradle_sym.cli.summary import Summary, added_sentence
-from cradle_sym.models.body.layout import LOAD_NAMES
+from cradle_sym.models.body.loads import LOAD_NAMES
 from cradle_sym.models.body.model import RigidBody
 
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from cradle_sym.formulas.calls import Formulas
 from cradle_sym.formulas.linkage import Linkage
-from cradle_sym.models.cradle import layout
 
 _OF_A_BALL: dict[str, Callable[[Any], Any]] = {
     "m": lambda cradle: cradle.each("mass"),
@@ -37,7 +36,6 @@ LINKAGE = Linkage(
     Path(__file__).with_name("kernels.py"),
     {name: {"pendulum": SWING[name], "gap": GAP[name], **_EITHER} for name in SWING},
     ("pendulum", "linear_pendulum", "gap", "linear_gap", "spring", "hertz"),
-    layout.ADDED,
     others=[period, pivot_friction],
     optional=("hertz", "spring"),
 )

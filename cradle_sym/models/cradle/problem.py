@@ -1,8 +1,7 @@
 """A cradle as the engine sees it: each ball is a body, and each pair of neighbours a contact."""
 
 from contextlib import suppress
-from functools import cache, partial
-from pathlib import Path
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -10,33 +9,43 @@ from cradle_sym.errors import InputError
 from cradle_sym.formulas.calls import MissingFormula
 from cradle_sym.language import Message
 from cradle_sym.laws import COMPLIANT, RIGID_LAWS
-from cradle_sym.models.cradle import layout
 from cradle_sym.models.cradle.elastic import ElasticContacts
 from cradle_sym.models.cradle.formulas import GAP, LINKAGE, SWING, pendulum, period, pivot_friction
 from cradle_sym.models.cradle.parameters import ELASTIC_LAWS, Pendulums
-from cradle_sym.problem import Coulomb, FastRate, Kernels, Problem
+from cradle_sym.problem import Coulomb, FastRate, Problem
+from cradle_sym.records import changed
 from cradle_sym.runtime.structs import Floats
+from cradle_sym.tapes.layout import Layout, pack
+from cradle_sym.tapes.mechanism import Mechanism
 
 MOST_SWINGS = 1e8
 LAWS = RIGID_LAWS | dict.fromkeys(ELASTIC_LAWS, COMPLIANT)
 
 
 def cradle_problem(cradle: Pendulums, q: Floats, v: Floats) -> Problem:
+    at_rest = _at_rest(cradle)
+    fast_rates = partial(_fast_rates, cradle, v, at_rest.damped)
+    return changed(at_rest, q0=q, v0=v, fast_rates=fast_rates)
+
+
+@lru_cache(maxsize=4)  # this takes as long as a short run, and most runs reuse their cradle
+def _at_rest(cradle: Pendulums) -> Problem:
     added, swing = LINKAGE.values(cradle), SWING[cradle.equations].of(cradle)
     damped = _has_losses(cradle) or not swing.vanishes("dissipated_power", without="c k")
+    parameters, layout = _values(cradle, added)
+    reach = 1 if cradle.balls == 1 and cradle.has_friction else 2
     return Problem(
-        kernels=partial(_kernels, cradle.equations),
-        parameters=_parameters(cradle, damped, added),
-        q0=q,
-        v0=v,
+        code=_mechanism(cradle.equations, layout, reach),
+        parameters=parameters,
+        q0=np.zeros(cradle.balls),
+        v0=np.zeros(cradle.balls),
         bodies=cradle.balls,
-        reach=1 if cradle.balls == 1 and cradle.has_friction else 2,
+        reach=reach,
         law=LAWS[cradle.contact],
         first_body=np.arange(cradle.balls - 1),
         restitution=cradle.each("restitution"),
         gap_size=np.abs(cradle.each("gap")),
         frictions=_pivots(cradle),
-        fast_rates=partial(_fast_rates, cradle, v, damped),
         # Its own forces and gaps have no narrow features, but nothing is known of added ones.
         fewest_steps=Problem.fewest_steps if any(added) else 1,
         longest_run=_longest_run(cradle, added),
@@ -90,32 +99,36 @@ def _fast_rates(cradle: Pendulums, v: Floats, damped: bool) -> list[FastRate]:
     ]
 
 
-def _parameters(cradle: Pendulums, damped: bool, added: list[float]) -> Floats:
-    end = layout.HEADER + layout.COLUMNS * cradle.balls
-    p = np.zeros(end + len(added))
-    p[layout.DAMPED], p[layout.ADDED], p[end:] = damped, end, added
-    p[layout.BALLS], p[layout.GRAVITY] = cradle.balls, cradle.gravity
-    p[layout.DAMPING], p[layout.DRAG] = cradle.damping, cradle.drag
-    columns = p[layout.HEADER : end].reshape(layout.COLUMNS, cradle.balls)
-    columns[layout.MASS], columns[layout.LENGTH] = cradle.mass, cradle.length
-    columns[layout.INERTIA], columns[layout.RADIUS] = cradle.inertia(), cradle.radius
-    columns[layout.GAP, :-1] = cradle.gap
-    if cradle.has_friction:
-        columns[layout.PIVOT_TORQUE] = pivot_friction.of(cradle).friction_torque()
-    if LAWS[cradle.contact] == COMPLIANT:
-        contacts = ElasticContacts(cradle)
-        p[layout.HERTZ] = cradle.contact == "hertz"
-        columns[layout.STIFFNESS, :-1] = contacts.stiffness
-        columns[layout.CONTACT_DAMPING, :-1] = contacts.damping()
-    return p
+def _values(cradle: Pendulums, added: list[float]) -> tuple[Floats, Layout]:
+    pairs, elastic = cradle.balls - 1, LAWS[cradle.contact] == COMPLIANT
+    shared = {"gravity": cradle.gravity, "damping": cradle.damping, "drag": cradle.drag}
+    balls = {"mass": cradle.mass, "length": cradle.length, "radius": cradle.radius}
+    balls["inertia"] = cradle.inertia()
+    contacts = {"gap": cradle.gap}
+    if elastic:
+        law = ElasticContacts(cradle)
+        contacts |= {"stiffness": law.stiffness, "damping": law.damping()}
+    count = cradle.balls + pairs * cradle.has_friction
+    items = {name: np.zeros(count) for name in contacts}
+    for name, values in contacts.items():
+        items[name][:pairs] = values
+    if cradle.has_friction:  # the last ball is the second of its pair
+        balls["torque"] = pivot_friction.of(cradle).friction_torque()
+        items["shape"] = np.repeat([0, 1, 2], [pairs, pairs, 1]) * (pairs > 0)
+    return pack(
+        shared | {"added": added},
+        (cradle.balls, balls),
+        (count, items),
+        has_damping=bool(cradle.damping),
+        has_drag=bool(cradle.drag),
+        has_friction=cradle.has_friction,
+        elastic_law=cradle.contact if elastic else "",
+    )
 
 
 @cache
-def _kernels(equations: str) -> Kernels:
-    from cradle_sym.engine.machine_code import compile_kernels  # imports LLVM
-
-    source, formulas = LINKAGE.linked(equations)
-    return compile_kernels("cradle", source, formulas, [Path(layout.__file__).read_bytes()])
+def _mechanism(equations: str, layout: Layout, reach: int) -> Mechanism:
+    return Mechanism("cradle", partial(LINKAGE.linked, equations), layout, 1, 1, reach)
 
 
 def _slack_string(t: float, ball: int) -> Message:

@@ -1,6 +1,8 @@
 """A cradle's starting state: lifting balls, and refusing starts that cannot be."""
 
 import math
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -71,7 +73,10 @@ def checked_start(
 ) -> tuple[Array, Array]:
     """An angle and a rate for every ball. Balls beyond those given are at rest."""
     q = _one_per_ball(cradle, "angles", q0, MAX_ANGLE, "rad")
-    v = _one_per_ball(cradle, "rates", () if v0 is None else v0, MAX_RATE, "rad/s")
+    v = np.zeros(cradle.balls)
+    if v0 is not None:
+        given = _one_per_ball(cradle, "rates", v0, MAX_RATE, "rad/s")
+        v[: len(given)] = given
     if len(q) < cradle.balls:
         q = np.concatenate([q, resting_angles(cradle, slice(len(q), None))])
     try:
@@ -80,7 +85,7 @@ def checked_start(
         row = Row(cradle)
         q = settled(q, row.gaps, allowed_overlap(cradle, row), [] if notes is None else notes)
         _check_order(cradle, q)
-    return q, np.concatenate([v, np.zeros(cradle.balls - len(v))])
+    return q, v
 
 
 def _one_per_ball(cradle: Pendulums, name: str, given: ArrayLike, most: float, unit: str) -> Array:
@@ -93,12 +98,19 @@ def _one_per_ball(cradle: Pendulums, name: str, given: ArrayLike, most: float, u
     return values
 
 
-def _check_order(cradle: Pendulums, q: Array) -> None:
+@lru_cache(maxsize=4)  # most runs reuse their cradle
+def _spacing(cradle: Pendulums) -> tuple[Row, Callable[..., Array], Callable[..., Array]]:
     row = Row(cradle)
-    gaps = row.gaps(q)
-    crossed = row.horizontal_distances(q) < 0
-    if not (crossed | (gaps < 0)).any():
+    of_angles = partial(row.geometry.in_terms_of, "theta1 theta2")
+    return row, of_angles("gap"), of_angles("horizontal_distance")
+
+
+def _check_order(cradle: Pendulums, q: Array) -> None:
+    row, *measures = _spacing(cradle)
+    gaps, distances = (measure(q[:-1], q[1:]) for measure in measures)
+    if np.minimum(gaps, distances).min(initial=0.0) == 0.0:
         return
+    crossed = distances < 0
     faulty = np.flatnonzero(crossed | (gaps < -allowed_overlap(cradle, row)))
     if not faulty.size:
         return

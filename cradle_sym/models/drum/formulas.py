@@ -5,7 +5,6 @@ from pathlib import Path
 
 from cradle_sym.formulas.calls import Formulas
 from cradle_sym.formulas.linkage import Linkage
-from cradle_sym.models.drum import layout
 from cradle_sym.models.pose import rigid
 
 _PARAMETERS = {
@@ -24,6 +23,5 @@ LINKAGE = Linkage(
     Path(__file__).with_name("kernels.py"),
     {"": {"formulas": formulas, "rigid": rigid, "spring": spring}},
     ("drum",),
-    layout.ADDED,
     optional=("spring",),
 )

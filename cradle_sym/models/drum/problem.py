@@ -1,7 +1,6 @@
 """A drum as the engine sees it: one body, with one contact if it has a ball."""
 
 from functools import cache, partial
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,8 +15,10 @@ from cradle_sym.models.drum.formulas import LINKAGE, formulas, spring
 from cradle_sym.models.drum.parameters import Team
 from cradle_sym.models.pose import rigid
 from cradle_sym.models.typed_start import settled
-from cradle_sym.problem import Kernels, Problem
+from cradle_sym.problem import Problem
 from cradle_sym.runtime.structs import Floats
+from cradle_sym.tapes.layout import Layout, pack
+from cradle_sym.tapes.mechanism import Mechanism
 
 FEWEST_PLAYERS, LEAST_SPACING = 8, 0.6  # the contest's rules
 MOST_SWITCHES = 4_000  # of pulls that repeat; later ones are left to step control
@@ -30,13 +31,14 @@ def drum_problem(drum: Team, q0: ArrayLike, v0: ArrayLike | None, start_time: fl
     contacts = int(drum.ball)
     scale = np.full(len(q), drum.sag)
     scale[3 : at.BALL_Q] = 1.0
-    parameters, earliest = _parameters(drum), float(drum.each("start").min())
+    earliest = float(drum.each("start").min())
     resting = np.array_equal(q[: at.BALL_Q], drum.rest()[: at.BALL_Q]) and not v[: at.BALL_V].any()
-    parameters[at.TOO_LATE] = resting and drum.period is None and earliest < start_time
-    late = partial(_begins_late, earliest) if parameters[at.TOO_LATE] else None
+    too_late = resting and drum.period is None and earliest < start_time
+    parameters, layout = _values(drum, too_late)
+    late = partial(_begins_late, earliest) if too_late else None
     rules = partial(_too_few, drum.players), partial(_too_close, drum)
     return Problem(
-        kernels=_kernels,
+        code=_mechanism(layout, len(q)),
         parameters=parameters,
         q0=q,
         v0=v,
@@ -87,28 +89,36 @@ def _gaps(drum: Team, q: Floats) -> Floats:
     return np.array([formulas.of(drum).gap(d=apart)])
 
 
-def _parameters(drum: Team) -> Floats:
-    end, own = at.HEADER + at.COLUMNS * drum.players, formulas.of(drum)
-    p = np.append(np.zeros(end), LINKAGE.values(drum))
-    p[at.ADDED], p[at.ROPE] = end, drum.rope
-    p[at.PLAYERS], p[at.MASS], p[at.GRAVITY] = drum.players, drum.mass, drum.gravity
-    p[at.RADIUS], p[at.HEIGHT], p[at.SAG] = drum.radius, drum.height, drum.sag
-    p[at.ACROSS], p[at.ALONG] = own.inertia_across(), own.inertia_along()
-    p[at.HOLDING], p[at.PERIOD] = drum.holding_tension, drum.period or 0.0
-    p[at.BALL_MASS] = drum.ball_mass * drum.ball
+def _values(drum: Team, too_late: bool) -> tuple[Floats, Layout]:
+    own, bearings = formulas.of(drum), drum.bearings()
+    shared = {
+        name: getattr(drum, name) for name in ["mass", "radius", "height", "sag", "rope", "gravity"]
+    }
+    shared |= {
+        "across": own.inertia_across(),
+        "along": own.inertia_along(),
+        "holding": drum.holding_tension,
+        "period": drum.period or 0.0,
+        "ball_mass": drum.ball_mass * drum.ball,
+        "too_few": drum.players < FEWEST_PLAYERS,
+        "too_close": spacing(drum) < LEAST_SPACING * (1 - ROUNDING),
+        "too_late": too_late,
+        "added": LINKAGE.values(drum),
+    }
     if drum.soft:
         mu, zeta = drum.strike_constants()
-        p[at.STIFFNESS] = drum.stiffness
         require_law(spring)
-        p[at.DAMPING] = spring.of(drum).damping_constant(zeta=zeta, mu=mu, k=drum.stiffness)
-    p[at.TOO_FEW] = drum.players < FEWEST_PLAYERS
-    p[at.TOO_CLOSE] = spacing(drum) < LEAST_SPACING * (1 - ROUNDING)
-    columns = p[at.HEADER : end].reshape(drum.players, at.COLUMNS).T
-    columns[at.BEARING] = bearings = drum.bearings()
-    columns[at.HAND_X : at.HAND_Z + 1] = own.hand(phi=bearings)
-    columns[at.FORCE], columns[at.START] = drum.force, drum.start
-    columns[at.LASTING] = drum.each("stop") - drum.each("start")
-    return p
+        damping = spring.of(drum).damping_constant(zeta=zeta, mu=mu, k=drum.stiffness)
+        shared |= {"stiffness": drum.stiffness, "damping": damping}
+    players = {
+        "bearing": bearings,
+        "hand": np.column_stack(np.broadcast_arrays(*own.hand(phi=bearings))),
+        "force": drum.force,
+        "start": drum.start,
+        "lasting": drum.each("stop") - drum.each("start"),
+    }
+    fixed = {"has_ball": bool(drum.ball), "soft": bool(drum.soft), "repeats": bool(drum.period)}
+    return pack(shared, items=(drum.players, players), players=drum.players, **fixed)
 
 
 def _switches(drum: Team, start_time: float) -> list[float]:
@@ -121,10 +131,8 @@ def _switches(drum: Team, start_time: float) -> list[float]:
 
 
 @cache
-def _kernels() -> Kernels:
-    from cradle_sym.engine.machine_code import compile_kernels  # imports LLVM
-
-    return compile_kernels("drum", *LINKAGE.linked(), [Path(at.__file__).read_bytes()])
+def _mechanism(layout: Layout, nq: int) -> Mechanism:
+    return Mechanism("drum", LINKAGE.linked, layout, nq, nq - 1)
 
 
 def _too_few(players: int, t: float, body: int) -> Message:

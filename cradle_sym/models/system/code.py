@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.features import Features, rounding_scale
-from cradle_sym.models.system.kernels import Layout, system_kernels
+from cradle_sym.models.system.kernels import Layout, system_mechanism
 from cradle_sym.models.system.limits import deep_recursion
 from cradle_sym.models.system.smoothness import (
     check_continuous,
@@ -22,12 +22,13 @@ from cradle_sym.models.system.smoothness import (
     without_spikes,
 )
 from cradle_sym.models.system.tables import check_tables, tables_of
-from cradle_sym.problem import Coulomb, Kernels, Trigger
+from cradle_sym.problem import Coulomb, Trigger
 from cradle_sym.symbolic.branches import Selection
 from cradle_sym.symbolic.emitter import Routine, emit_module
 from cradle_sym.symbolic.interpolation import Tabulated
 from cradle_sym.symbolic.source import load_source
 from cradle_sym.symbolic.table_source import without_data
+from cradle_sym.tapes.mechanism import Mechanism
 
 CORNERS: tuple[type, ...]
 CORNERS = (sp.Abs, sp.sign, sp.Heaviside, sp.Max, sp.Min, sp.Piecewise, sp.floor, sp.Mod)
@@ -292,11 +293,8 @@ class SystemCode:
             constraints=", ".join(self.row_names[len(definition.contacts) :]),
         )
 
-    def kernels(self) -> Kernels:
-        return self._kernels
-
     @cached_property
-    def _kernels(self) -> Kernels:
+    def mechanism(self) -> Mechanism:
         rows = (*(self.row_names[k] for k in self.row_order), *self.slip_names, *self.event_names)
         layout = Layout(
             coordinates=self.n,
@@ -307,7 +305,7 @@ class SystemCode:
             grips=tuple(self.grip_names),
             resets=tuple(self.reset_names),
         )
-        return system_kernels(without_data(self.source), layout)
+        return system_mechanism(without_data(self.source), layout)
 
 
 def _size(expr: sp.Expr) -> sp.Expr:

@@ -109,7 +109,7 @@ class CompiledSystem(Model):
         sizes = values.check_start(code, start_time, q, v, p)
         kind = PulsedProblem if code.features.suspect else Problem
         return (TabledProblem if code.tables else kind)(
-            kernels=code.kernels,
+            code=code.mechanism,
             parameters=packed(p, code.tables),
             q0=q,
             v0=v,
@@ -197,7 +197,7 @@ class CompiledSystem(Model):
 def compile_system(system: SymbolicSystem, parameters: Any, contact: Any) -> CompiledSystem:
     law = choice("contact", contact, tuple(RIGID_LAWS))
     model = CompiledSystem(system, law, system.checked_values(parameters))
-    system.code.kernels()  # now, so that nothing is left to fail in the middle of a run
+    system.code.mechanism.kernels()  # now, so that nothing is left to fail in the middle of a run
     return model
 
 

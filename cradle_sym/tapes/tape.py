@@ -5,10 +5,13 @@ operation that is already on the tape is not recorded again.
 """
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+
+from cradle_sym.runtime import trigonometry
+from cradle_sym.runtime.ldl import factorise, substitute
 
 UFUNCS = {
     "add": operator.add,
@@ -26,6 +29,7 @@ UFUNCS = {
 }
 CONDITIONS = frozenset({"less", "less_equal", "equal", "not_equal", "and", "or", "xor"})
 MOST_MULTIPLIED = 1 << 16  # a greater whole power is left to the C library
+MOST_UNROLLED = 3000  # steps to solve a linear system: a loop compiles sooner than more
 
 
 class Step(NamedTuple):
@@ -39,14 +43,13 @@ class Step(NamedTuple):
 class Tape:
     def __init__(self) -> None:
         self.steps: list[Step] = []
-        self.stores: dict[tuple[int, int], int] = {}  # by argument and index: the step stored there
-        self._numbers: dict[Step, Number] = {}
+        self.numbers: dict[Step, Number] = {}
         self._constants: dict[float, Number] = {}
 
     def record(self, name: str, *operands: Any, detail: Any = None) -> "Number":
         step = Step(name, tuple(self.number(x).index for x in operands), detail)
-        if (number := self._numbers.get(step)) is None:
-            number = self._numbers[step] = Number(self, len(self.steps))
+        if (number := self.numbers.get(step)) is None:
+            number = self.numbers[step] = Number(self, len(self.steps))
             self.steps.append(step)
         return number
 
@@ -59,30 +62,56 @@ class Tape:
             number.value = value
         return number
 
-    def needed(self, results: Sequence[int]) -> list[int]:
+    def apply(self, name: str, *operands: Any) -> "Number":
+        """A function by NumPy's name for it."""
+        first = self.number(operands[0])
+        if name in ("sin", "cos"):
+            return self.number(getattr(trigonometry, name)(first))
+        if name == "where" and first.value is not None:
+            return self.number(operands[1] if first.value else operands[2])
+        return self.record(name, *operands)
+
+    def load(self, array: str, index: int) -> "Number":
+        """An entry of an array, as it was before the call."""
+        return self.record("load", detail=(array, index))
+
+    def read(self, array: str, count: int) -> list["Number"]:
+        return [self.load(array, index) for index in range(count)]
+
+    def argument(self, name: str) -> "Number":
+        return self.record("argument", detail=name)
+
+    def solve(self, lower: Sequence[Any], right: Sequence[Any]) -> list["Number"]:
+        """A symmetric system, from its lower triangle by rows."""
+        n, before = len(right), len(self.steps)
+        if sum(self.number(entry).value != 0 for entry in lower) <= MOST_UNROLLED:
+            x: Any = [self.number(entry) for entry in right]
+            substitute(self.factors(lower, n), n, x)
+            if len(self.steps) - before <= MOST_UNROLLED:
+                return list(x)
+        solved = self.record("solution", *lower, *right, detail=n)
+        return [self.record("item", solved, detail=i) for i in range(n)]
+
+    def factors(self, lower: Sequence[Any], n: int) -> Any:
+        """As `ldl.factorise` leaves them."""
+        entries = map(self.number, lower)
+        matrix: Any = [next(entries) if j <= i else None for i in range(n) for j in range(n)]
+        factorise(matrix, n)
+        return matrix
+
+    def needed(self, results: Iterable["Number"]) -> list[int]:
         """The steps on which these depend, in order."""
-        wanted = set(results)
-        for index in range(max(wanted, default=-1), -1, -1):
-            if index in wanted:
-                wanted.update(self.steps[index].operands)
-        return sorted(wanted)
-
-
-class Pointer:
-    """An argument that is an array. It reads as it was before the call."""
-
-    def __init__(self, tape: Tape, argument: int) -> None:
-        self.tape, self.argument = tape, argument
+        pending = [number.index for number in results]
+        found = set(pending)
+        while pending:
+            for index in self.steps[pending.pop()].operands:
+                if index not in found:
+                    found.add(index)
+                    pending.append(index)
+        return sorted(found)
 
     def __getitem__(self, index: int) -> "Number":
-        return self.tape.record("load", detail=(self.argument, index))
-
-    def read(self, count: int) -> list["Number"]:
-        return [self[index] for index in range(count)]
-
-    def write(self, values: Sequence[Any], indices: Sequence[int] | None = None) -> None:
-        for index, value in zip(indices or range(len(values)), values, strict=True):
-            self.tape.stores[self.argument, index] = self.tape.number(value).index
+        return self.numbers[self.steps[index]]
 
 
 def _operator(name: str, swapped: bool = False) -> Callable[["Number", Any], "Number"]:
@@ -120,7 +149,7 @@ class Number:
         return self.tape.record("negative", self) if value is None else self.tape.number(-value)
 
     def __abs__(self) -> "Number":
-        return self.tape.record("absolute", self)
+        return self.tape.apply("absolute", self)
 
     def __getitem__(self, _: tuple[()]) -> "Number":
         """Generated code takes the number out of NumPy's `where` with `[()]`."""
@@ -133,7 +162,10 @@ class Number:
         """So generated code calls NumPy's functions as they are."""
         if function.__name__ in UFUNCS:
             return UFUNCS[function.__name__](*map(self.tape.number, operands))
-        return self.tape.record(function.__name__, *operands)
+        return self.tape.apply(function.__name__, *operands)
+
+    def __array_function__(self, function: Any, _: Any, operands: Any, __: Any) -> "Number":
+        return self.tape.apply("where", *operands) if function is np.where else NotImplemented
 
 
 def _binary(name: str, a: Number, b: Number) -> Number:
@@ -143,6 +175,8 @@ def _binary(name: str, a: Number, b: Number) -> Number:
         return _whole_power(a, int(y))
     if (name in ("add", "subtract") and y == 0) or (name in ("multiply", "divide") and y == 1):
         return a
+    if name == "subtract" and x == 0:
+        return -b
     if (name == "add" and x == 0) or (name == "multiply" and x == 1):
         return b
     if name == "multiply" and 0 in (x, y):

@@ -5,9 +5,9 @@ import ctypes
 import numpy as np
 import pytest
 
-from cradle_sym.runtime import llvm, trigonometry
-from cradle_sym.runtime.tape import Pointer, Tape
-from cradle_sym.runtime.tape_code import compile_tapes
+from cradle_sym.runtime import llvm
+from cradle_sym.tapes.tape import Tape
+from cradle_sym.tapes.writer import Function, compile_functions
 
 VALUES = [-np.inf, -7.5, -1.0, -0.3, 0.0, 0.3, 1.0, 2.0, 40.5, np.inf, np.nan]
 UNARY = (
@@ -23,8 +23,11 @@ FORMULAS = [
 ]
 
 
-def compiled(tapes):
-    address = llvm.link([compile_tapes({"f": ("aia", tapes)})])["f"]
+def compiled(results):
+    code = Function("f", "given:a k:i result:a")
+    for k in code.cases("%k", len(results)):
+        code.write(results[k].tape, {("result", 0): results[k]}, code.inputs)
+    address = llvm.link([compile_functions([code])])["f"]
     function = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_int64, ctypes.c_void_p)(address)
 
     def call(k, *arguments):
@@ -35,12 +38,10 @@ def compiled(tapes):
     return call
 
 
-def traced(formula, **names):
+def traced(formula):
     tape = Tape()
-    x, y = Pointer(tape, 0).read(2)
-    names |= {"np": np, "x": x, "y": y, "where": lambda *parts: tape.record("where", *parts)}
-    Pointer(tape, 2).write([eval(formula, names)])
-    return tape
+    x, y = tape.read("given", 2)
+    return tape.number(eval(formula, {**vars(np), "np": np, "x": x, "y": y}))
 
 
 def test_every_operation_is_numpys():
@@ -54,9 +55,9 @@ def test_every_operation_is_numpys():
 
 
 def test_a_sine_and_a_cosine_of_one_angle_share_their_work():
-    sizes = [len(traced(f, **vars(trigonometry)).steps) for f in ("sin(x)", "sin(x) * cos(x)")]
+    sizes = [len(traced(f).tape.steps) for f in ("sin(x)", "sin(x) * cos(x)")]
     assert sizes[1] < 1.7 * sizes[0]
-    call = compiled([traced("sin(x) * cos(x)", **vars(trigonometry))])
+    call = compiled([traced("sin(x) * cos(x)")])
     assert call(0, 1000.0, 0) == pytest.approx(np.sin(2000) / 2, abs=1e-15)
 
 

@@ -1,0 +1,10 @@
+"""From a model's formulas to machine code, without Numba.
+
+Each line imports only from those below it:
+
+    mechanism
+    kernel_code, series_code
+    series, guards
+    analytic, layout, writer
+    tape, loops
+"""
