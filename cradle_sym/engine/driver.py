@@ -36,11 +36,17 @@ NUMBERS = [Model.fields[x].offset for x in (*Kernels._fields, *SIZES, "law", "ro
 _sizes_of = attrgetter(*SIZES)
 POWERS = np.array([comb(i, k) / comb(TERMS - 1, k) for k in range(TERMS) for i in range(TERMS)])
 LOGS = ("impacts", "states", "contacts", "sticking", "events")
+# What a run is likely to call, in that order. A wrong guess costs only time, and only once.
+UNITS_OF_CONTACT = (
+    "cradle_sym.engine.contact.cascade:continue_cascade",
+    "cradle_sym.engine.contact.persistent:settle",
+)
+UNIT_OF_STEPPER = "cradle_sym.engine.stepping.dop853:take_step"
 
 
 def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run[M]:
     """`until_parted` ends the run as soon as no contact overlaps or closes."""
-    advance = compiled_engine()
+    advance = compiled_engine(*(UNITS_OF_CONTACT if problem.contacts else ()), UNIT_OF_STEPPER)
     w = workspace_for(problem, schedule)
     w.model.until_parted = until_parted
     pace = Pace(problem)

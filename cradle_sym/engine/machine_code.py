@@ -7,6 +7,6 @@ from cradle_sym.engine.units import ENGINE
 
 
 @cache
-def compiled_engine() -> Callable[[int, int], None]:
-    """`loop.advance`. It releases the GIL."""
-    return ENGINE.caller("cradle_sym.engine.loop:advance")
+def compiled_engine(*likely: str) -> Callable[[int, int], None]:
+    """`loop.advance`. It releases the GIL. The `likely` units may be compiled side by side."""
+    return ENGINE.caller("cradle_sym.engine.loop:advance", likely)

@@ -25,5 +25,5 @@ def _depends_on() -> Iterator[bytes]:
     yield fingerprint(dop853)
 
 
-ENGINE = Units("engine", _depends_on)
+ENGINE = Units("engine", _depends_on, home=f"{__name__}:ENGINE")
 unit = ENGINE.unit

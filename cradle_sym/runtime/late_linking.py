@@ -8,6 +8,7 @@ Here that is done once, in the outermost function, and only the passes in `lean_
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba import types
 from numba.core import compiler
 from numba.core.codegen import JITCodeLibrary
@@ -31,6 +32,25 @@ class _LinkOnly(JITCodeLibrary):
     def with_callees(self) -> list[Any]:
         """Each after one of its callers: the linker drops a function that nothing calls yet."""
         return [self, *dict.fromkeys(self._linking_libraries)]
+
+
+class _Whole(JITCodeLibrary):
+    """Tells LLVM that only the outermost function is called from outside, so it may inline more."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        super()._optimize_final_module()
+
+
+class OutermostCompiler(LeanCompiler):
+    """For the function in which the kernels are linked."""
+
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Whole(self.state.targetctx.codegen(), function.__name__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
 
 
 def _compile(function: Callable[..., Any], arguments: Any, options: dict[str, Any]) -> Any:

@@ -23,8 +23,8 @@ OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 try:
+    from cradle_sym.runtime.late_linking import OutermostCompiler
     from cradle_sym.runtime.late_linking import register as _link_late
-    from cradle_sym.runtime.lean_passes import LeanCompiler
 except Exception as error:  # a name that Numba has moved, or a class that it has changed
     _IMPORT_FAULT: Exception | None = error
 else:
@@ -45,7 +45,7 @@ def kernel(function: Function) -> Function:
 
 def outermost_options() -> dict[str, Any]:
     """For `njit` or `cfunc`, to compile a function that calls kernels."""
-    return OPTIONS | ({"pipeline_class": LeanCompiler} if links_late() else {})
+    return OPTIONS | ({"pipeline_class": OutermostCompiler} if links_late() else {})
 
 
 @cache
@@ -74,7 +74,7 @@ def _fault_in_trial() -> Exception | None:
     try:
         for function in (inner, outer):
             _link_late(function, OPTIONS, lambda: True)
-        outermost = numba.njit(pipeline_class=LeanCompiler, **OPTIONS)
+        outermost = numba.njit(pipeline_class=OutermostCompiler, **OPTIONS)
         if (result := outermost(lambda x: outer(x))(3.0)) != 6.0:
             return ArithmeticError(f"3 times 2 gave {result}")
     except Exception as error:

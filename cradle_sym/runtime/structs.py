@@ -18,6 +18,7 @@ Table = Annotated[NDArray[np.float64], "table"]  # two-dimensional; index it as 
 
 ARRAY_WORDS = 3  # address, rows, columns
 WORD_BYTES = 8
+LINE_WORDS = 8  # in a line of the processor's cache
 LANES = 4  # numbers that one instruction adds; pad an array to a multiple to use `lanes` on it
 _NOTHING = c_double()  # where an empty array points
 
@@ -86,10 +87,10 @@ class Struct:
     def allocate(cls, sizes: tuple[int, ...]) -> Self:
         """A zeroed struct, with all its scratch arrays behind it in one block."""
         header, addresses, length = _layout(cls, sizes)  # type: ignore[arg-type]
-        memory = np.zeros(length + LANES, np.int64)
-        address = _address_of(memory)
-        skipped = -(address // WORD_BYTES) % LANES  # lanes that straddle two cache lines are slow
-        memory, address = memory[skipped:], address + WORD_BYTES * skipped
+        block = np.zeros(length + LINE_WORDS, np.int64)
+        address = _address_of(block)
+        skipped = -(address // WORD_BYTES) % LINE_WORDS
+        memory, address = block[skipped : skipped + length], address + WORD_BYTES * skipped
         memory[: cls.size] = header + address * addresses
         return cls(memory.data, memory.view(np.float64).data, 0, {"address": address})
 
@@ -125,7 +126,7 @@ def _layout(root: type[Struct], sizes: tuple[int, ...]) -> tuple[Ints, Ints, int
                 pending.append((field.kind, at))
             elif field.shape is not None:
                 shape = [getattr(sizes, n) if isinstance(n, str) else n for n in field.shape]
-                length += -length % LANES
+                length += -length % LANES  # so that no load of lanes straddles two cache lines
                 header[at : at + ARRAY_WORDS] = WORD_BYTES * length, shape[0], shape[-1]
                 addresses[at] = 1
                 length += prod(shape)

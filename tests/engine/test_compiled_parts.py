@@ -45,3 +45,8 @@ def test_logs_that_grow_lose_nothing(monkeypatch):
 def test_every_unit_compiles_even_if_no_other_test_needs_it():
     import_module("cradle_sym.engine.loop")
     assert len({ENGINE.address(path) for path in ENGINE.declared}) == len(ENGINE.declared) > 5
+
+
+def test_the_units_that_the_driver_expects_exist():
+    import_module("cradle_sym.engine.loop")
+    assert {*simulation.UNITS_OF_CONTACT, simulation.UNIT_OF_STEPPER} <= set(ENGINE.declared)

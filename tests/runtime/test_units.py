@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 from cradle_sym.errors import CradleError
-from cradle_sym.runtime import numba_parts
+from cradle_sym.runtime import helper, numba_parts
 from cradle_sym.runtime.units import Units
 
 SOURCE = """
@@ -21,7 +21,7 @@ class Sums(Struct):
     total: float
     odd: int
 
-UNITS, sums_at = Units(__name__, lambda: [b""]), caster(Sums)
+UNITS, sums_at = Units(__name__, lambda: [b""], f"{__name__}:UNITS"), caster(Sums)
 
 @UNITS.unit
 def halve(sums: Sums, x: float) -> tuple[float, bool]:
@@ -40,11 +40,12 @@ names = (f"trial_{chr(ord('a') + n)}" for n in count())
 
 
 class Trial:
-    def __init__(self, folder):
+    def __init__(self, folder, likely=()):
         self.folder, self.name = folder, next(names)
         (folder / f"{self.name}.py").write_text(SOURCE)
         self.module = import_module(self.name)
-        self.add_half = self.module.UNITS.caller(f"{self.name}:add_half")
+        likely = [f"{self.name}:{function}" for function in likely]
+        self.add_half = self.module.UNITS.caller(f"{self.name}:add_half", likely)
 
     def run(self, n):
         sums = self.module.Sums.allocate(())
@@ -56,10 +57,15 @@ class Trial:
 
 
 @pytest.fixture
-def trial(tmp_path, monkeypatch):
+def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path / "cache"))
     monkeypatch.syspath_prepend(tmp_path)
-    return Trial(tmp_path)
+    return tmp_path
+
+
+@pytest.fixture
+def trial(folder):
+    return Trial(folder)
 
 
 def test_it_is_compiled_once_at_the_first_call_whatever_the_threads(trial):
@@ -111,3 +117,33 @@ Units("{trial.name}", lambda: [b""]).caller("{trial.name}:add_half")(sums.ctypes
 print(sums[0], "numba" in sys.modules and sys.platform != "win32")
 """
     assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"102.0", b"False"]
+
+
+@pytest.fixture
+def compiled_here(monkeypatch):
+    """The functions that this process compiles, on a machine with a core to spare."""
+    compile_, functions = numba_parts.annotated_function, []
+    monkeypatch.setattr(helper, "_has_spare_core", lambda: True)
+    monkeypatch.setattr(
+        numba_parts,
+        "annotated_function",
+        lambda *path: functions.append(path[1]) or compile_(*path),
+    )
+    return functions
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("likely", "here"), [(["halve"], ["add_half"]), (["missing", "halve"], ["add_half", "halve"])]
+)
+def test_a_helper_compiles_the_likely_ones_unless_it_fails(folder, compiled_here, likely, here):
+    trial = Trial(folder, likely)
+    assert (trial.run(3), trial.compiled()) == ((101.5, 1), 1)
+    assert compiled_here == here
+
+
+def test_no_helper_starts_without_a_cache_to_share(folder, compiled_here, monkeypatch):
+    (folder / "cache").touch()
+    monkeypatch.setattr(subprocess, "Popen", None)
+    assert Trial(folder, ["halve"]).run(3) == (101.5, 1)
+    assert compiled_here == ["add_half", "halve"]

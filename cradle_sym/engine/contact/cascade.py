@@ -18,6 +18,7 @@ from cradle_sym.engine.thresholds import (
     speed_scale,
     still_speed,
 )
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import OPEN, RUNNING, Workspace
 from cradle_sym.laws import SEQUENTIAL
 from cradle_sym.runtime.linking import kernel
@@ -116,7 +117,7 @@ def allow_for_roundoff(w: Workspace, k: int) -> None:
     w.cascade.still_speed[k] = max(w.cascade.still_speed[k], ROUNDOFF * size)
 
 
-@kernel
+@unit
 def continue_cascade(w: Workspace) -> bool:
     """Apply impulses to `island.y`: fastest contact first, or all at once, as the law says.
 

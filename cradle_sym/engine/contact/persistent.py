@@ -20,6 +20,7 @@ from cradle_sym.engine.thresholds import (
     still_speed,
     touch_distance,
 )
+from cradle_sym.engine.units import unit
 from cradle_sym.engine.workspace import (
     ENFORCE_MODES,
     GRAZING,
@@ -159,7 +160,7 @@ def remove_overlap(w: Workspace) -> None:
         island.y[c] += correction[c]
 
 
-@kernel
+@unit
 def settle(w: Workspace) -> bool:
     """End an event: leave `island.y` and the contacts' states fit to start a step from.
 
