@@ -1,13 +1,15 @@
 """Time commands as whole processes: the first with an empty cache, and the rest with a full one."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 from functools import partial
+from itertools import count
 from pathlib import Path
 
-from timing import in_turn, seconds
+from timing import Job, in_turn, seconds
 
 DESK = Path(__file__).parents[1] / "examples" / "desk.toml"
 
@@ -21,9 +23,25 @@ with tempfile.TemporaryDirectory() as folder:
             check=True,
         )
 
+    def afresh(job: Job) -> None:
+        """With the machine code in the cache, but no part of a document."""
+        for kind in ("figure", "font", "page", "topic"):
+            for entry in Path(folder).glob(f"{kind}_*"):
+                shutil.rmtree(entry)
+        job()
+
     print(f"run, first ever {seconds(partial(command, 'run')):6.2f} s")
     plain, desk = in_turn([partial(command, "run"), partial(command, "run", DESK)], 9)
     print(f"run             {plain:6.2f} s\nrun desk.toml   {desk:6.2f} s")
     report = partial(command, "report", "--out", Path(folder, "report.html"))
     report()  # which compiles the linear model
-    print(f"report, HTML    {in_turn([report], 3)[0]:6.2f} s")
+    angles = count(31)
+    derive = partial(command, "derive")
+    for name, job in [
+        ("report, first", partial(afresh, report)),
+        ("  again", report),
+        ("  another start", lambda: report(f"--angles={-next(angles)}")),
+        ("derive, first", partial(afresh, derive)),
+        ("  again", derive),
+    ]:
+        print(f"{name:<16}{in_turn([job], 3)[0]:6.2f} s")

@@ -7,6 +7,7 @@ not wait for SymPy or Matplotlib.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from cradle_sym import freshness as _freshness  # noqa: F401 (first, since it notes the time)
 from cradle_sym.errors import CradleError, InputError, SimulationError
 
 if TYPE_CHECKING:

@@ -8,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from cradle_sym.cli import main
+from cradle_sym.documents import store
 
 REQUIRE_TOOLS = "CRADLE_SYM_REQUIRE_TOOLS"
 os.environ["MPLBACKEND"] = "agg"
@@ -15,6 +16,17 @@ os.environ["MPLBACKEND"] = "agg"
 # No deadline, since an example may be the one that waits for the compiler.
 settings.register_profile("repeatable", derandomize=True, database=None, deadline=None)
 settings.load_profile("repeatable")
+
+# Pages and figures are made afresh, so that no test sees, or stores, what another has patched.
+name_in_store, store.name_for = store.name_for, lambda *_: None
+
+
+@pytest.fixture
+def storing(tmp_path, monkeypatch):
+    """Store them after all, in an empty cache, which is returned."""
+    monkeypatch.setattr(store, "name_for", name_in_store)
+    monkeypatch.setenv("CRADLE_SYM_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
 @pytest.fixture(autouse=True)

@@ -21,7 +21,7 @@ from types import ModuleType
 import sympy as sp
 
 from cradle_sym.documents import notation
-from cradle_sym.symbolic.discovery import load_topic, load_topics
+from cradle_sym.symbolic.discovery import load_topic, load_topics, run_topic, topic_names
 from cradle_sym.symbolic.verification import verify
 from cradle_sym.symbolic.verification.meanings import sources
 
@@ -193,6 +193,8 @@ def some(items, most, seed):
 
 
 def campaign(kind, each, names):
+    for name in topic_names():  # so that no page comes from the cache, or goes into it
+        run_topic(name)
     pages, counts = load_topics(), Counter()
     for name in names or pages:
         page = pages[name]

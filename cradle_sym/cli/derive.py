@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
+from cradle_sym.cli.collector import long_imports
 from cradle_sym.cli.document_flags import Author, Contents, Date, Sections, Without
 from cradle_sym.cli.options import Json, Set, given
 from cradle_sym.cli.output import (
@@ -62,7 +63,8 @@ def derive(
     )
     front = {} if fragment else front
 
-    from cradle_sym.documents.export import Document, preflight
+    with long_imports():
+        from cradle_sym.documents.export import Document, preflight
 
     if out is not None:
         preflight(out := expanded(out), lang)

@@ -5,10 +5,11 @@ from typing import Annotated, Any
 
 import typer
 
+from cradle_sym.cli.collector import long_imports
 from cradle_sym.cli.document_flags import Author, Contents, Date, Sections, Without
 from cradle_sym.cli.options import File, Json, Set, given, scenario_flags
 from cradle_sym.cli.output import output_file, print_document, print_json, printing_warnings
-from cradle_sym.scenario.loader import load_with_flags
+from cradle_sym.scenario.loader import is_script, load_with_flags
 
 Out = Annotated[
     Path,
@@ -52,8 +53,9 @@ def report(
     scenario = load_with_flags(file, given(flags, changes))
     out = output_file(out)
 
-    from cradle_sym.cli.subjects import named_pages
-    from cradle_sym.reporting.document import Request
+    with long_imports(after_script=is_script(file)):
+        from cradle_sym.cli.subjects import named_pages
+        from cradle_sym.reporting.document import Request
 
     front = {"title": title, "author": author, "date": date, "contents": contents}
     pages = [page for _, page in named_pages(add, {})] if add else []

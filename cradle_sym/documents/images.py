@@ -4,8 +4,12 @@ import base64
 import io
 import re
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
+from cradle_sym.documents import store
 from cradle_sym.documents.printer import latex
 from cradle_sym.documents.sketch import Sketch
 from cradle_sym.documents.steps import Figure, as_text
@@ -19,14 +23,50 @@ def render(figure: Figure, lang: str, kind: str) -> bytes:
     """The figure as "png" or "pdf"."""
     import matplotlib
 
-    stream = io.BytesIO()
     with figure_language(lang), matplotlib.rc_context({"savefig.bbox": "standard"}):
         drawn = _draw(figure.draw, lang) if isinstance(figure.draw, Sketch) else figure.draw(lang)
         try:
-            drawn.savefig(stream, format=kind, dpi=DOTS_PER_INCH, facecolor="white")
+            return _stored_png(drawn) if kind == "png" else _saved(drawn, kind)
         finally:
             if pyplot := sys.modules.get("matplotlib.pyplot"):  # or a notebook would show it too
                 pyplot.close(drawn)
+
+
+def _stored_png(drawn: Any) -> bytes:
+    """To set a figure up is quick, and to lay it out and paint it is not."""
+    from cradle_sym.documents.figure_state import figure_state
+
+    name = store.name_for("figure", figure_state(drawn))
+    if (image := store.fetch(name)) is None:
+        with warnings.catch_warnings(record=True, action="always") as caught, _laid_out(drawn):
+            image = _saved(drawn, "png")
+        for one in dict.fromkeys((str(x.message), x.category) for x in caught):
+            warnings.warn(*one, stacklevel=2)
+        store.keep(None if caught else name, image)  # a missing glyph is to be told each time
+    return image
+
+
+@contextmanager
+def _laid_out(drawn: Any) -> Iterator[None]:
+    """Left to `savefig`, the layout takes a whole drawing of its own."""
+    engine, dpi = drawn.get_layout_engine(), drawn.dpi
+    if not (engine and drawn.axes):
+        yield
+        return
+    try:
+        drawn.set_dpi(DOTS_PER_INCH)
+        with suppress(ValueError):  # as `savefig` does
+            engine.execute(drawn)
+        drawn.set_layout_engine(None)
+        yield
+    finally:
+        drawn.set_dpi(dpi)
+        drawn.set_layout_engine(engine)
+
+
+def _saved(drawn: Any, kind: str) -> bytes:
+    stream = io.BytesIO()
+    drawn.savefig(stream, format=kind, dpi=DOTS_PER_INCH, facecolor="white")
     return stream.getvalue()
 
 

@@ -55,7 +55,7 @@ def _continued(lead: str, expr: sp.Basic, room: float) -> list[str]:
 
 def equation_latex(equation: Equation, *, box: bool = True) -> str:
     """The equation as one piece of maths."""
-    return _stacked(equation_rows(equation), box and equation.boxed)
+    return stacked(equation_rows(equation), box and equation.boxed)
 
 
 def equation_parts(equation: Equation) -> list[str]:
@@ -66,10 +66,10 @@ def equation_parts(equation: Equation) -> list[str]:
     parts: dict[int, list[str]] = {}
     for row, height, end in zip(rows, heights, accumulate(heights), strict=True):
         parts.setdefault(int((end - height / 2) / share), []).append(row)
-    return [_stacked(part, equation.boxed) for part in parts.values()]
+    return [stacked(part, equation.boxed) for part in parts.values()]
 
 
-def _stacked(rows: list[str], boxed: bool) -> str:
+def stacked(rows: list[str], boxed: bool) -> str:
     maths = rows[0]
     if len(rows) > 1 or split_row(maths)[1] != maths:
         maths = "\\begin{aligned}\n" + " \\\\\n".join(rows) + "\n\\end{aligned}"

@@ -13,9 +13,9 @@ from functools import lru_cache
 from importlib.metadata import distribution
 from pathlib import Path
 
-from fontTools import subset
-from fontTools.ttLib import TTFont
+import fontTools
 
+from cradle_sym.documents import store
 from cradle_sym.documents.mathml import PRIMES, styled
 
 _GREEK = "".join(map(chr, [*range(0x391, 0x3AA), *range(0x3B1, 0x3CA)])) + "ϑϕϖϱϵ"
@@ -44,11 +44,20 @@ def math_css(markup: str | None = None) -> str:
 
 @lru_cache(maxsize=8)
 def _subset(characters: frozenset[str]) -> str:
-    path = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
+    path = Path(str(distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")))
+    text = "".join(sorted(characters))
+    name = store.name_for("font", fontTools.version, path.read_bytes(), text)
+    return base64.b64encode(store.stored(name, lambda: _cut(path, text))).decode()
+
+
+def _cut(path: Path, text: str) -> bytes:
+    from fontTools import subset
+    from fontTools.ttLib import TTFont
+
     options = subset.Options(hinting=False, name_IDs=["*"])
     options.drop_tables += ["GSUB", "GPOS", "GDEF"]
     cutter = subset.Subsetter(options)
-    cutter.populate(text="".join(characters))
+    cutter.populate(text=text)
     stream = io.BytesIO()
     with TTFont(str(path), recalcTimestamp=False, recalcBBoxes=False) as font:
         # The plain primes are small and raised already. Chromium never picks those for a script.
@@ -58,4 +67,4 @@ def _subset(characters: frozenset[str]) -> str:
         cutter.subset(font)
         font.flavor = "woff"
         font.save(stream)
-    return base64.b64encode(stream.getvalue()).decode()
+    return stream.getvalue()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from cradle_sym.documents.layout import equation_latex, equation_rows, split_row
+from cradle_sym.documents.layout import equation_rows, split_row, stacked
 from cradle_sym.documents.math_font import math_css
 from cradle_sym.documents.mathml import breakable
 from cradle_sym.documents.outline import (
@@ -147,9 +147,10 @@ class HtmlWriter(Writer):
 
     def _equation(self, equation: Equation) -> str:
         """Rows and the box are left to CSS: not every browser has MathML's own."""
-        rows = "".join(map(_row, equation_rows(equation)))
+        lines = equation_rows(equation)
+        rows = "".join(map(_row, lines))
         kind = "rows boxed" if equation.boxed else "rows"
-        source = html.escape(equation_latex(equation, box=False))
+        source = html.escape(stacked(lines, boxed=False))
         return (
             f'<div class="equation" data-latex="{source}">'
             f'<div class="wide"><div class="{kind}">{rows}</div></div>'

@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 from cradle_sym.figures import style
 from cradle_sym.figures.catalogue import names_of
 from cradle_sym.figures.letters import font_language
-from cradle_sym.fits.least_squares import run_at
 from cradle_sym.fits.results import ModelFit
 from cradle_sym.language import choose, figure_language
 from cradle_sym.quantities import Array, Label
@@ -26,6 +25,8 @@ def fit_figure(fit: ModelFit, lang: str) -> Figure:
 
 def _model_figure(fit: ModelFit, lang: str) -> Figure:
     """Of many coordinates, those at both ends."""
+    from cradle_sym.fits.least_squares import run_at  # no other plot should wait for SciPy
+
     say, count = partial(choose, lang), len(fit.labels)
     shown = [i for i in range(count) if not MOST_PANELS // 2 <= i < count - MOST_PANELS // 2]
     t = np.union1d(fit.t, np.linspace(fit.t[0], fit.t[-1], MODEL_POINTS))  # to show each impact

@@ -10,14 +10,16 @@ from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any, Protocol
 
 from cradle_sym import manifest, project
 from cradle_sym.errors import InputError
+from cradle_sym.symbolic import stored_pages
 from cradle_sym.symbolic.audit import trimmed
 from cradle_sym.symbolic.topic import Topic
 
-_PACKAGE = "cradle_sym.derivations"
+_PACKAGE = stored_pages.PACKAGE
 _COURSE = (
     *("pendulum", "linear_pendulum", "pivot_friction", "period", "measured_swing"),
     *("gap", "linear_gap", "collision", "row", "spring", "hertz"),
@@ -26,6 +28,9 @@ _COURSE = (
     *("body_forces", "precession", "body_impact", "coulomb", "contact_problem"),
     *("drum", "drum_rocking", "drum_contact"),
 )
+
+_fetched: dict[str, Topic] = {}  # so that a topic stays one object, as a module's page does
+_untouched: set[str] = set()  # files that only `_run_and_keep` has imported, and none has altered
 
 
 class FailedTopic(InputError):
@@ -74,13 +79,56 @@ def find_topic_name(name: str) -> str:
 
 
 def load_topic(name: str) -> Topic:
-    """Run one derivation, and leave out what `regenerate` has found to be untrue."""
+    """One derivation, without what `regenerate` has found to be untrue."""
     name = find_topic_name(name)
     if not (untrue := manifest.in_use().untrue.get(name)):
-        return run_topic(name)
+        return _page(name)
     page = Topic(name.replace("_", " ").capitalize())
     page.name = name
-    return trimmed(run_topic(name) if untrue.equations else page, untrue)
+    return trimmed(_page(name) if untrue.equations else page, untrue)
+
+
+def _page(name: str) -> Topic:
+    """As `run_topic`, but from the cache unless this process may have altered what it gives."""
+    if f"{_PACKAGE}.{name}" in sys.modules:
+        return run_topic(name)
+    if name in _fetched:
+        return _fetched[name]
+    if _modules().keys() <= _untouched and (page := stored_pages.fetch(_stored_name(name), _page)):
+        return _fetched.setdefault(name, page)
+    # Each after its own foundations, and before any file that could alter it.
+    for other in sorted(foundations(name), key=lambda x: (len(foundations(x)), x)):
+        if other not in _modules() and not other.startswith("_"):
+            with suppress(InputError):  # the file that imports it fails too, and says so
+                _run_and_keep(other)
+    return _run_and_keep(name)
+
+
+def _run_and_keep(name: str) -> Topic:
+    before = {key: vars(module).get("page") for key, module in _modules().items()}
+    pages = {key: page for key, page in before.items() if isinstance(page, Topic)}
+    given = list(map(_contents, pages.values()))
+    page = run_topic(name)
+    if given != list(map(_contents, pages.values())):  # so it has to run each time
+        _untouched.clear()
+    elif name not in before and before.keys() <= _untouched:
+        _untouched.update(_modules().keys() - before.keys())
+        stored_pages.keep(_stored_name(name), page, {id(x): key for key, x in pages.items()})
+    return page
+
+
+def _contents(page: Topic) -> list[Any]:
+    return [x.copy() if isinstance(x, list | dict) else x for x in vars(page).values()]
+
+
+def _stored_name(name: str) -> str | None:
+    return stored_pages.name_of_topic(project.root() / "derivations" / f"{name}.py")
+
+
+def _modules() -> dict[str, ModuleType]:
+    """The files of derivations/ that have run."""
+    keys = [key for key in list(sys.modules) if key.startswith(f"{_PACKAGE}.")]
+    return {key.removeprefix(f"{_PACKAGE}."): sys.modules[key] for key in keys}
 
 
 def run_topic(name: str) -> Topic:
@@ -169,14 +217,15 @@ def _is_system(value: Any) -> bool:
 def load_topics() -> dict[str, Topic]:
     """Every topic, in the order of the course and then by name. Each follows those it builds on."""
     topics = {name: load_topic(name) for name in topic_names()}
+    # A file that had to run may have imported, and added to, one that had been fetched.
+    topics |= {name: load_topic(name) for name in _fetched.keys() & _modules().keys()}
     ordered: dict[str, Topic] = {}
 
     def place(name: str) -> int:
         return _COURSE.index(name) if name in _COURSE else len(_COURSE)
 
     while topics:
-        waiting = list(topics.values())
-        ready = [n for n, page in topics.items() if not any(p in waiting for p in page.sources)]
+        ready = [n for n, page in topics.items() if all(p.name not in topics for p in page.sources)]
         name = min(ready or topics, key=place)
         ordered[name] = topics.pop(name)
     return ordered

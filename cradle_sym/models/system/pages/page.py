@@ -1,5 +1,9 @@
 """The worked derivation of a system: from its description to the answers."""
 
+from collections.abc import Callable
+from dataclasses import fields
+from functools import partial
+
 from cradle_sym.documents.notation import with_unit
 from cradle_sym.models.system.equations import Equations
 from cradle_sym.models.system.limits import deep_recursion
@@ -28,6 +32,7 @@ from cradle_sym.models.system.pages.sticking_and_sliding import write_sticking_a
 from cradle_sym.models.system.pages.worksheet import Worksheet
 from cradle_sym.models.system.parameters import name_of
 from cradle_sym.models.system.small_motions import SmallMotions
+from cradle_sym.symbolic.stored_pages import stored_page
 from cradle_sym.symbolic.topic import Topic
 
 Values = dict[str, float] | None
@@ -37,6 +42,28 @@ VALUES = ("Values of the parameters", "参数的取值")
 @deep_recursion()
 def system_page(equations: Equations, linear: SmallMotions | None, values: Values) -> Topic:
     """A linear system's page begins with the system that it came from."""
+    return _stored(_system_page, equations, linear, values)
+
+
+@deep_recursion()
+def small_motions_page(linear: SmallMotions, values: Values) -> Topic:
+    """The linear system alone, to follow the page of its source."""
+    return _stored(_small_motions_page, linear.equations, linear, values)
+
+
+def _stored(
+    write: Callable[..., Topic], equations: Equations, linear: SmallMotions | None, values: Values
+) -> Topic:
+    """Equations count by what they were made from, since their plain symbols are always new."""
+    parts = [getattr(linear, field.name) for field in fields(linear)] if linear else []
+    algebras = [x for x in (equations, *parts) if isinstance(x, Equations)]
+    plain = [x for e in algebras for x in e.arguments if x not in e.parameters]
+    origins = [(e.definition, e.written, e.parameters) for e in algebras]
+    inputs = write.__name__, origins, parts, values and dict(values)
+    return stored_page(inputs, [*algebras, *plain], partial(write, equations, linear, values))
+
+
+def _system_page(equations: Equations, linear: SmallMotions | None, values: Values) -> Topic:
     values = values or (linear.values if linear else None)
     if values:
         values = {name: values[name] for name in map(name_of, equations.parameters)}
@@ -71,9 +98,7 @@ def system_page(equations: Equations, linear: SmallMotions | None, values: Value
     return page
 
 
-@deep_recursion()
-def small_motions_page(linear: SmallMotions, values: Values) -> Topic:
-    """The linear system alone, to follow the page of its source."""
+def _small_motions_page(_: Equations, linear: SmallMotions, values: Values) -> Topic:
     page = Topic(*_linear_title(linear))
     write_small_motions(Worksheet(page, linear.source), linear, values)
     page.quantities.clear()

@@ -1,0 +1,82 @@
+"""Keeps what is slow to make for a document in the cache, beside the machine code.
+
+Nothing here fails or warns: what cannot be stored or read is made again.
+"""
+
+import hashlib
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from cradle_sym.freshness import digest_of
+from cradle_sym.runtime.cache_entries import LOADING_SECONDS, Entry, entries, trim
+
+_PACKAGE = Path(__file__).parents[1]
+
+
+def name_for(kind: str, *depends_on: bytes | str | None) -> str | None:
+    """It also covers Python and all of cradle-sym. None, to store nothing, if a part is None."""
+    digest = hashlib.sha256()
+    for part in (sys.version, _own_code(), *depends_on):
+        if part is None:
+            return None
+        data = part.encode(errors="surrogatepass") if isinstance(part, str) else part
+        digest.update(hashlib.sha256(data).digest())
+    return f"{kind}_{digest.hexdigest()[:24]}"
+
+
+def fetch(name: str | None) -> bytes | None:
+    for entry in filter(Entry.is_sealed, entries(_root(), name)) if name else ():
+        if (data := entry.read()) is not None:
+            return data
+        entry.remove()
+    return None
+
+
+def keep(name: str | None, data: bytes) -> None:
+    if name is None or any(map(Entry.is_sealed, entries(_root(), name))):
+        return
+    with suppress(OSError):
+        entry = Entry.new(_root(), name, "# Part of a document.\n")
+        try:
+            entry.close(data)
+        finally:
+            if not entry.is_sealed():
+                entry.remove()
+        _trim_once(_root(), time.monotonic() // LOADING_SECONDS)
+
+
+def stored(name: str | None, make: Callable[[], bytes]) -> bytes:
+    if (data := fetch(name)) is None:
+        keep(name, data := make())
+    return data
+
+
+@lru_cache(maxsize=1)
+def _trim_once(root: Path, minute: float) -> None:
+    """It visits every entry, and one document adds dozens."""
+    trim(root)
+
+
+@cache
+def _own_code() -> bytes | None:
+    """Without derivations/ and generated/, which a wheel holds here too."""
+    files = []
+    for folder, inner, names in os.walk(_PACKAGE):
+        inner[:] = sorted(set(inner) - {"__pycache__", "derivations", "generated", "browser"})
+        files += [Path(folder, name) for name in sorted(names) if name.endswith(".py")]
+    return digest_of(files) if files else None
+
+
+def _root() -> Path:
+    """That of `runtime.cache`."""
+    numbas = os.environ.get("NUMBA_CACHE_DIR")
+    chosen = os.environ.get("CRADLE_SYM_CACHE") or (numbas and Path(numbas, "cradle-sym"))
+    folder = chosen or user_cache_path("cradle-sym", appauthor=False)
+    return Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111 (Path's own can raise)
