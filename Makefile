@@ -11,7 +11,7 @@ READY := $(VENV)/.ready
 # The tests that run again with every index into the engine's arrays checked.
 CHECKED := tests/engine tests/bodies/test_bouncing.py tests/bodies/test_tops.py \
 	tests/drum/test_drum_model.py tests/systems/test_corners.py tests/systems/test_awkward.py \
-	--ignore tests/engine/test_linking.py
+	tests/world/test_threads.py tests/world/test_islands.py --ignore tests/engine/test_linking.py
 
 .PHONY: demo test test-slow lint drift benchmark images setup
 

@@ -13,6 +13,7 @@ from cradle_sym.schedule import Schedule
 from cradle_sym.world.results import SteppedRun, collect_run
 from cradle_sym.world.task import Assembly
 from cradle_sym.world.threads import helped, thread_count
+from cradle_sym.world.units import compiled_loop
 from cradle_sym.world.workspace import (
     BATCH_INTEGERS,
     CROWDED,
@@ -36,12 +37,8 @@ FEW_STRAYS, STRAYS = 100, 0.08  # so many, and such a share of all, may lie fart
 
 
 def solve(model: M, task: Assembly, schedule: Schedule) -> SteppedRun[M]:
-    from cradle_sym.world.machine_code import compiled_loop, compiled_unit  # imports Numba
-
     w, sizes = workspace_for(task, schedule)
     helpers = thread_count(w.bodies.moving) - 1
-    for unit in ("broad", "narrow", "solver"):
-        setattr(w.units, unit, compiled_unit(unit))
     advance, record, forces = compiled_loop(), w.record, []
     with Progress("Simulating", schedule.times[-1]) as progress:
         while w.status == RUNNING:
@@ -96,7 +93,6 @@ def _overlap(task: Assembly, a: int, b: int, gap: float) -> InputError:
 
 def workspace_for(task: Assembly, schedule: Schedule) -> tuple[Workspace, Sizes]:
     w = Workspace.allocate(Sizes())
-    w.units.workspace = w.address
     for part in ("settings", "shapes", "bodies", "joints"):
         for name, value in getattr(task, part).items():
             setattr(getattr(w, part), name, np.array(value) if np.ndim(value) else value)
@@ -142,7 +138,7 @@ def _view(w: Workspace, sizes: Sizes) -> Workspace:
     """For a helping thread: the same arrays, but a patch, a solver and counters of its own."""
     view = Workspace.allocate(Sizes())
     view.words[: Workspace.size] = w.words[: Workspace.size]
-    view.units.workspace, view.team.helpers, view.team.shares = view.address, 0, 0
+    view.team.helpers = view.team.shares = 0
     view.record.solves = view.record.short_solves = view.solver.packed_count = 0
     _provide(view.patch, sizes)
     _provide(view.solver, sizes)

@@ -6,10 +6,10 @@ from cradle_sym.formulas.calls import function_of
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.world.linkage import LINKAGE
 
-_source, MODULES = LINKAGE.linked()
+_source, _modules = LINKAGE.linked()
 _linked: dict[str, Any] = {"__name__": __name__}
 exec(compile(_source, LINKAGE.kernels, "exec"), _linked)
-_linked.update(MODULES)
+_linked.update(_modules)
 for _call in LINKAGE.calls:
     kernel(function_of(_call.topic, _call.function))
 

@@ -376,15 +376,6 @@ class Record(Struct):
     culprit: int  # a row that overlaps at the start
 
 
-class Units(Struct):
-    """Addresses."""
-
-    workspace: int
-    broad: int
-    narrow: int
-    solver: int
-
-
 class Team(Struct):
     helpers: int
     leader: int  # the address of its workspace, in a helper's view
@@ -397,7 +388,6 @@ class Team(Struct):
 class Workspace(Struct):
     status: int
     team: Team
-    units: Units
     settings: Settings
     clock: Clock
     shapes: Shapes

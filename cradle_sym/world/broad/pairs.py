@@ -6,6 +6,7 @@ from cradle_sym.world.broad.boxes import overlap, report
 from cradle_sym.world.broad.grid import grid_pairs
 from cradle_sym.world.broad.sweep import sweep_pairs
 from cradle_sym.world.broad.tree import tree_pairs
+from cradle_sym.world.units import unit
 from cradle_sym.world.vectors import copy, dot, get
 from cradle_sym.world.workspace import CROWDED, KEY_BITS, SWEEP, TREE, Workspace
 
@@ -13,7 +14,7 @@ SECOND = (1 << KEY_BITS) - 1
 FEW, RARE = 64, 8  # so many changed boxes, and one in so many, are tried against all the others
 
 
-@kernel
+@unit
 def update_pairs(w: Workspace) -> None:
     broad = w.broad
     if broad.body >= 0:

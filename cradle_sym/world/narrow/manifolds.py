@@ -5,6 +5,7 @@ from math import sqrt
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.prefetching import prefetch
 from cradle_sym.world.narrow.patches import find_patch
+from cradle_sym.world.units import unit
 from cradle_sym.world.vectors import (
     ZERO,
     Vector,
@@ -27,7 +28,7 @@ UNMOVED = 1e-4  # radians, or of the size: two polytopes that shift less keep th
 SAME_POINT = 0.1  # of the size
 
 
-@kernel
+@unit
 def update_manifolds(w: Workspace, first: int, end: int) -> None:
     """Of some of the chosen pairs."""
     bodies, shapes, manifolds, step = w.bodies, w.shapes, w.manifolds, w.settings.step

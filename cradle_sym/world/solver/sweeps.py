@@ -48,14 +48,24 @@ from cradle_sym.world.solver.batches import (
 from cradle_sym.world.solver.direct import ROW_EFFORT, leap, plan
 from cradle_sym.world.solver.packing import pack
 from cradle_sym.world.solver.parts import divide, is_as_before, set_velocity, velocity_at
+from cradle_sym.world.units import unit
 from cradle_sym.world.vectors import add, along, dot, get_six, put_six, scaled
-from cradle_sym.world.workspace import ARRANGE, RELAX, SOLVE, START_AGAIN, UNPACK, Solver, Workspace
+from cradle_sym.world.workspace import (
+    ARRANGE,
+    BILATERAL,
+    RELAX,
+    SOLVE,
+    START_AGAIN,
+    UNPACK,
+    Solver,
+    Workspace,
+)
 
 FIRST_LEAP, LATER = 3, 3  # the sweep of the first direct step, and how many times later the next
 DEAREST = 48  # sweeps. One with the wrong rows shakes a stack, so it must be cheap to repeat.
 
 
-@kernel
+@unit
 def serve(w: Workspace, job: int, first: int, end: int) -> None:
     """Solve the problem, or do a job for some of its parts."""
     if job == SOLVE:
@@ -85,7 +95,7 @@ def _solve(w: Workspace) -> None:
         if solver.residual <= enough or sweep == solver.sweeps:
             break
         solver.beta, last = change / last if change < last else 0.0, change
-        affordable = min(DEAREST, solver.sweeps - sweep)
+        affordable = DEAREST if _is_mostly_joints(w) else min(DEAREST, solver.sweeps - sweep)
         if sweep == leap_at and affordable > ROW_EFFORT:
             effort, leap_at = effort or plan(solver), LATER * sweep
             if 0 < effort <= affordable * solver.count:
@@ -93,6 +103,12 @@ def _solve(w: Workspace) -> None:
                 if leap(w):
                     solver.beta = last = 0.0
     _for_all_parts(w, UNPACK)
+
+
+@kernel
+def _is_mostly_joints(w: Workspace) -> bool:
+    """Their rows come first. They always hold, so a direct step never has the wrong ones."""
+    return w.rows.friction[w.solver.chosen[w.solver.count // 2]] == BILATERAL
 
 
 @kernel

@@ -2,9 +2,10 @@
 
 from math import inf
 
-from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.prefetching import prefetch
+from cradle_sym.world.broad.pairs import update_pairs
+from cradle_sym.world.narrow.manifolds import update_manifolds
 from cradle_sym.world.shares import first_share, next_share
 from cradle_sym.world.stepping.drift import carry
 from cradle_sym.world.stepping.islands import (
@@ -42,7 +43,7 @@ def look_at_all(w: Workspace) -> None:
         bound_bodies(w, first, end)
         first, end = next_share(w, BOUND)
     w.broad.body = -1
-    call(w.units.broad, (w.units.workspace,))
+    update_pairs(w)
     if w.status != RUNNING:
         return
     _look_at_pairs(w, w.clock.mends == 0)
@@ -86,7 +87,7 @@ def _look_at_pairs(w: Workspace, all_of_them: bool) -> None:
 def _update_manifolds(w: Workspace) -> None:
     first, end = first_share(w, NARROW, 0, w.pairs.looked_at, PAIR_GRAIN)
     while first < end:
-        call(w.units.narrow, (w.units.workspace, first, end))
+        update_manifolds(w, first, end)
         first, end = next_share(w, NARROW)
 
 
@@ -133,7 +134,7 @@ def look_at_island(w: Workspace, island: int) -> int:
             w.broad.body = islands.bodies[k]
             copy(w.broad.boxes[w.broad.body], w.broad.former, 6)
             if bound(w, w.broad.body):
-                call(w.units.broad, (w.units.workspace,))
+                update_pairs(w)
                 searches += 1
                 if w.status != RUNNING:
                     return 0

@@ -3,7 +3,9 @@
 from cradle_sym.runtime.atomics import atomic_add, atomic_load
 from cradle_sym.runtime.intrinsics import call, caster
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.world.narrow.manifolds import update_manifolds
 from cradle_sym.world.shares import claim
+from cradle_sym.world.solver.sweeps import serve
 from cradle_sym.world.stepping.detection import bound_bodies, build_rows
 from cradle_sym.world.stepping.drift import carry_islands, drift_bodies
 from cradle_sym.world.stepping.kicks import guess_impulses, kick_islands
@@ -50,7 +52,7 @@ def _work(own: Workspace, w: Workspace, job: int, first: int, end: int) -> None:
     if job == BOUND:
         bound_bodies(w, first, end)
     elif job == NARROW:
-        call(w.units.narrow, (own.units.workspace, first, end))
+        update_manifolds(own, first, end)
     elif job == BUILD:
         build_rows(w, first, end)
     elif job == GUESS:
@@ -67,4 +69,4 @@ def _work(own: Workspace, w: Workspace, job: int, first: int, end: int) -> None:
         if own.status != RUNNING:
             w.status = own.status
     else:
-        call(w.units.solver, (w.units.workspace, job, first, end))
+        serve(w, job, first, end)

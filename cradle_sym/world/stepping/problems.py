@@ -2,8 +2,8 @@
 
 from math import sqrt
 
-from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
+from cradle_sym.world.solver.sweeps import serve
 from cradle_sym.world.workspace import SOLVE, Workspace
 
 EFFORT = 2_400  # rows times sweeps for each of `iterations`, which the islands share
@@ -31,7 +31,7 @@ def run_solver(w: Workspace, speed: float, tolerance: float, share: float, warm:
     solver.tolerance, solver.warm = tolerance * speed, warm
     solver.patience = solver.sweeps if share > 1.0 else PATIENCE * w.settings.iterations
     solver.rough = max(solver.tolerance, ROUGH * speed)
-    call(w.units.solver, (w.units.workspace, SOLVE, 0, 0))
+    serve(w, SOLVE, 0, 0)
 
 
 @kernel
