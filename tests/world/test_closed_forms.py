@@ -299,3 +299,19 @@ def test_a_cart_is_slowed_by_the_inertia_of_its_wheels():
     axles = [cs.Joint("hinge", x.name, "cart", anchor=x.position, axis=[0, 1, 0]) for x in wheels]
     run = simulate([cs.Plane(), cart, *wheels], 2, axles)
     assert run.v[-1, 0] == pytest.approx(2 * 16 / (10 + 4 * 1.5), rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("links", "duration", "share"), [(5, 4, 0.02), (10, 4, 0.02), (250, 2.5, 1e-3)]
+)
+def test_a_chain_that_falls_from_level_keeps_its_energy(links, duration, share):
+    beads = [
+        cs.Sphere(0.04, mass=1, position=[0.1 * i + 0.05, 0, 0], name=f"{i}") for i in range(links)
+    ]
+    joints = [
+        cs.Joint("ball", f"{i}", f"{i - 1}" if i else None, anchor=[0.1 * i, 0, 0])
+        for i in range(links)
+    ]
+    run = simulate(beads, duration, joints, sample=0.05)
+    assert abs(run.energy.lost_to_solver).max() < share * run.energy.kinetic.max()
+    assert run.warnings == []

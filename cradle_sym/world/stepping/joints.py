@@ -36,7 +36,8 @@ from cradle_sym.world.vectors import (
 from cradle_sym.world.workspace import BILATERAL, Workspace
 
 Frame = tuple[Vector, Vector, Vector, Vector]
-WIDEST_SWING = 0.2  # radians in a step
+# Radians in a step: of a body's spin, and of the arm to its anchor, which is what loses energy.
+WIDEST_SPIN, WIDEST_SWING = 0.2, 0.07
 STIFFEST = 0.7  # radians of the fastest quiver that a joint's pull can drive, in a step
 
 
@@ -164,7 +165,9 @@ def longest_stable(w: Workspace, joint: int) -> float:
             across = sqrt(y + z), sqrt(z + x), sqrt(x + y)
             scale = get(bodies.scale[i], 1)
             quiver = sqrt(norm(pull) * max(times(across, times(scale, scale))))
-            pace = max(quiver / STIFFEST, norm(spin_of(w, i, bodies.velocity[i])) / WIDEST_SWING)
+            spin = spin_of(w, i, bodies.velocity[i])
+            swing = norm(cross(spin, arm)) / max(norm(arm), w.shapes.inner[i])
+            pace = max(quiver / STIFFEST, norm(spin) / WIDEST_SPIN, swing / WIDEST_SWING)
             longest = min(longest, 1.0 / pace) if pace > 0.0 else longest
     return longest
 
