@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cradle_sym.analysis.motion import Motion, motions
+from cradle_sym.analysis.motion import Motion, coordinates_at, motions
 from cradle_sym.errors import InputError
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -42,7 +42,7 @@ def reference_run(run: Run) -> Run:
 def integration_error(run: Run) -> Array:
     reference = reference_run(run)
     if reference.stopped:  # a little sooner than it did for the run itself
-        return np.abs(run.q - np.column_stack([one.at(run.t) for one in motions(reference)]))
+        return np.abs(run.q - coordinates_at(reference, run.t))
     return np.abs(run.q - reference.q)
 
 

@@ -14,7 +14,10 @@ from cradle_sym.run import Run
 
 @dataclass(frozen=True, eq=False)
 class Motion:
-    """Known states in order of time. An impact or a reset has two: before it and after it."""
+    """Known states in order of time. An impact or a reset has two: before it and after it.
+
+    For `at` alone, q and v may have a column for each coordinate of a body.
+    """
 
     t: Array
     q: Array
@@ -37,27 +40,41 @@ class Motion:
         from scipy.interpolate import PPoly
 
         i = np.flatnonzero(np.diff(self.t) > 0)
-        h, first, last = self.t[i + 1] - self.t[i], self.v[i], self.v[i + 1]
+        h = (self.t[i + 1] - self.t[i]).reshape(-1, *[1] * (self.q.ndim - 1))
+        first, last = self.v[i], self.v[i + 1]
         mean = (self.q[i + 1] - self.q[i]) / h
         cubic, square = (first + last - 2 * mean) / h / h, (3 * mean - 2 * first - last) / h
         return PPoly(np.array([cubic, square, first, self.q[i]]), np.append(self.t[i], self.t[-1]))
 
 
 def motion_of(run: Run, coordinate: int) -> Motion:
-    jumps = _jumps(run)
-    own = jumps[jumps["body"] == coordinate // _per_body(run)]
-    return _through(run, coordinate, own, run.model.rates(run.q, run.v))
+    jumps, (body, part) = _jumps(run), divmod(coordinate, _per_body(run))
+    whole = _through(run, body, jumps[jumps["body"] == body], run.model.rates(run.q, run.v))
+    return _column(whole, part)
 
 
 def motions(run: Run) -> Iterator[Motion]:
-    """Of each coordinate in turn, without searching the whole log for each."""
+    """Of each coordinate in turn."""
+    return (_column(body, part) for body in _bodies(run) for part in range(_per_body(run)))
+
+
+def coordinates_at(run: Run, t: Array) -> Array:
+    """A row of q for each time."""
+    return np.hstack([body.at(t) for body in _bodies(run)])
+
+
+def _column(body: Motion, part: int) -> Motion:
+    return Motion(body.t, body.q[:, part], body.v[:, part])
+
+
+def _bodies(run: Run) -> Iterator[Motion]:
+    """Of each body in turn, without searching the whole log for each."""
     jumps = _jumps(run)
     jumps = jumps[np.argsort(jumps["body"], kind="stable")]
     bodies, rates = np.ascontiguousarray(jumps["body"]), run.model.rates(run.q, run.v)
-    for coordinate in range(run.q.shape[1]):
-        body = coordinate // _per_body(run)
+    for body in range(run.q.shape[1] // _per_body(run)):
         first, last = np.searchsorted(bodies, [body, body + 1])
-        yield _through(run, coordinate, jumps[first:last], rates)
+        yield _through(run, body, jumps[first:last], rates)
 
 
 def _per_body(run: Run) -> int:
@@ -99,10 +116,9 @@ def _merged(run: Run, t: Array, *pairs: tuple[Array, Array]) -> list[Array]:
     return [np.concatenate((rows[off], more))[order] for rows, more in ((run.t, t), *pairs)]
 
 
-def _through(run: Run, coordinate: int, jumps: NDArray[np.void], rates: Array) -> Motion:
-    part, (t, q, v) = coordinate % _per_body(run), _sides(jumps)
-    speeds = rates[:, coordinate], run.model.rates(q, v)[:, part]
-    return Motion(*_merged(run, t, (run.q[:, coordinate], q[:, part]), speeds))
+def _through(run: Run, body: int, jumps: NDArray[np.void], rates: Array) -> Motion:
+    own, (t, q, v) = slice(body * _per_body(run), (body + 1) * _per_body(run)), _sides(jumps)
+    return Motion(*_merged(run, t, (run.q[:, own], q), (rates[:, own], run.model.rates(q, v))))
 
 
 def velocity_trace(run: Run, velocity: int) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ from cradle_sym.scenario.loader import load_with_flags
 
 # The energy trace: its spacing in s, its fewest points, and its most points times coordinates.
 TRACE_STEP, FEWEST_POINTS, MOST_VALUES = 0.02, 1500, 500_000
+CROWD_VALUES = 2_000_000  # even the fewest points hold no more, which matters in a large world
 
 Out = Annotated[
     Path | None,
@@ -67,5 +68,6 @@ def animate(
 
 def _sample(step: float, duration: float, coordinates: int) -> float:
     """A whole part of the frames' step, so that one run serves them and a smooth energy trace."""
-    points = max(FEWEST_POINTS, min(duration / TRACE_STEP, MOST_VALUES / coordinates))
+    fewest = min(FEWEST_POINTS, CROWD_VALUES / coordinates)
+    points = max(fewest, min(duration / TRACE_STEP, MOST_VALUES / coordinates))
     return step / max(1, int(points * step / duration))

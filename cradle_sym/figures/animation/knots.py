@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cradle_sym.analysis.motion import motions
+from cradle_sym.analysis.motion import coordinates_at
 from cradle_sym.figures.animation.timeline import Timeline
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
@@ -60,7 +60,7 @@ def strongest_impacts(run: Run, most: int) -> Array:
 
 def _states_at(run: Run, t: Array) -> Array:
     if len(run.impact_states):
-        return np.column_stack([motion.at(t) for motion in motions(run)])
+        return coordinates_at(run, t)
     return _on_tangents(run, t)
 
 
