@@ -21,6 +21,9 @@ class _Short(reprlib.Repr):
     def repr_int(self, x: int, level: int) -> str:
         return "a number of over 30 digits" if abs(x) > 10**30 else repr(x)
 
+    def repr1(self, x: Any, level: int) -> str:
+        return super().repr1(x.tolist() if isinstance(x, np.generic) else x, level)
+
 
 def shown(value: object) -> str:
     """A value as a message quotes it: short, and without NumPy's wrapping."""

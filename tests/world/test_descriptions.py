@@ -62,6 +62,7 @@ def torn():
         (lambda: cs.Sphere(1, postion=[0, 0, 0]), "Did you mean position"),
         (lambda: cs.Sphere(1, fixed=True, velocity=[1, 0, 0]), "but the body is fixed"),
         (lambda: cs.Sphere(1, world_force=lambda t, q, v: 0), "loads are constant"),
+        (lambda: cs.Sphere(1, orientation=[0, 0, 0, 2]), r"orientation is \[0.0, 0.0, 0.0, 2.0\]"),
         (lambda: cs.Plane(mass=1), "a plane has no 'mass'"),
         (lambda: cs.Joint("hinge", "ball", anchor=[0, 0, 0]), "axis is missing"),
         (lambda: cs.World([BALL], [cs.Joint("ball", "bal", anchor=[0, 0, 0])]), "'bal'.*mean ball"),
