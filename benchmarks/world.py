@@ -23,7 +23,7 @@ from timing import print_machine
 import cradle_sym as cs
 from cradle_sym.quantities import Array
 
-ROUNDS, LONG = 3, 5  # a run of so many seconds is not repeated
+ROUNDS, LONG = 3, 6  # a run of so many seconds is not repeated
 Result = tuple[float, Array]  # seconds, and the last pose of each moving body
 Clock = Callable[[], float]
 
@@ -224,10 +224,12 @@ def broad() -> None:
 
 
 def growth() -> None:
-    print_head("The first second of a bin four layers deep, by the clock", "1 thread", "2 threads")
+    runs = {"1 thread": (ours, 1), "2 threads": (ours, 2)}
+    runs |= {"Rapier, 1 thread": (rapier, 1)} if find_spec("rapier3d") else {}
+    print_head("The first second of a bin four layers deep, by the clock", *runs)
     for side in (5, 16, 50):
         world = bin_of(side, 4).with_parameters(broad_phase="grid")
-        jobs = [partial(ours, world, 1, count, perf_counter) for count in (1, 2)]
+        jobs = [partial(run, world, 1, count, perf_counter) for run, count in runs.values()]
         print_row(f"{len(world.moving):,} bodies", *paces(quickest(jobs), 1))
 
 

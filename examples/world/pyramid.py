@@ -1,4 +1,4 @@
-"""A stone ball strikes the foot of a pyramid of wooden blocks."""
+"""A stone ball breaks through a pyramid of wooden blocks."""
 
 import cradle_sym as cs
 
