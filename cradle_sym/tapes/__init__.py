@@ -5,6 +5,7 @@ Each line imports only from those below it:
     mechanism
     kernel_code, series_code
     series, guards
-    analytic, layout, writer
+    analytic, convolutions
+    identities, layout, writer
     tape, loops
 """

@@ -1,10 +1,11 @@
 """A tape to take Taylor coefficients from: each step is analytic, or constant between switches."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from cradle_sym.tapes.identities import collected
 from cradle_sym.tapes.tape import CONDITIONS, Number, Tape
 
 STEPWISE = CONDITIONS | {"floor", "frozen"}  # "frozen" keeps the value from the start of the step
@@ -82,8 +83,29 @@ class AnalyticTape(Tape):
         return super().load(array, index)
 
     def solve(self, lower: Sequence[Any], right: Sequence[Any]) -> list[Number]:
-        solved = self.record("solution", *lower, *right, detail=len(right))
+        given = [self.number(x) for x in (*lower, *right)]
+        entries = min(given, collected(self, self.moving, given), key=self._cost)
+        solved = self.record("solution", *entries, detail=len(right))
         return [self.record("item", solved, detail=i) for i in range(len(right))]
+
+    def _cost(self, numbers: Sequence[Number]) -> int:
+        return self.products(self.needed(numbers)) + 2 * sum(
+            x.index in self.moving for x in numbers
+        )
+
+    def products(self, steps: Iterable[int]) -> int:
+        """How many products of two series these steps take, which is most of their cost."""
+        count = 0
+        for index in self.moving.intersection(steps):
+            name, operands, detail = self.steps[index]
+            varying = [operand in self.moving for operand in operands]
+            if name == "solution":
+                count += 2 * sum(varying[:-detail])
+            elif name in ("multiply", "divide"):
+                count += varying[1] and (varying[0] or name == "divide")
+            else:
+                count += name in SLOPES or name == "sqrt"
+        return count
 
     def operands(self, number: Number) -> list[Number]:
         return [self[index] for index in self.steps[number.index].operands]

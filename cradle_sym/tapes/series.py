@@ -7,8 +7,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
+from cradle_sym.engine.workspace import TERMS
 from cradle_sym.runtime.ldl import substitute
 from cradle_sym.tapes.analytic import SLOPES, AnalyticTape
+from cradle_sym.tapes.convolutions import place_of
 from cradle_sym.tapes.tape import UFUNCS, Number, Tape
 
 State = Mapping[int, tuple[Number, Number]]  # by its step: an entry's start, and its rate
@@ -155,19 +157,16 @@ class Unrolled(Series):
 class Looped(Series):
     """One piece of code for every order. The coefficients that it reads again lie in memory.
 
-    Those are rows of the array "series". "before" points at their entries of the order below.
+    The array "before" has those of the order below, and "sums" is that of `convolutions`.
     """
 
-    def __init__(self, *arguments: Any, first_row: int, terms: int) -> None:
-        super().__init__(*arguments)
-        self.first_row, self.terms = first_row, terms
-        self.rows: dict[int, int] = {}  # by step: where its row starts
-
-    def _row(self, index: int) -> int:
-        return self.rows.setdefault(index, (self.first_row + len(self.rows)) * self.terms)
+    def __init__(self, source: AnalyticTape, needed: set[int], state: State, out: Tape) -> None:
+        super().__init__(source, needed, state, out)
+        self.rates: dict[int, int] = {}  # by step: its place in "before"
+        self.products: dict[tuple[int, int], int] = {}  # by the steps of the factors
 
     def before(self, index: int) -> Number:
-        return self.out.load("before", self._row(index))
+        return self.out.load("before", TERMS * self.rates.setdefault(index, len(self.rates)))
 
     def inner(self, a: int, b: int) -> Number:
-        return self.out.record("convolution", detail=(self._row(a), self._row(b)))
+        return self.out.load("sums", place_of(self.products.setdefault((a, b), len(self.products))))

@@ -1,11 +1,12 @@
 """The function of an `Expansion`, from those of a `Mechanism`."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import IntEnum
 
 from cradle_sym.engine.workspace import TERMS
 from cradle_sym.runtime.structs import LANES
-from cradle_sym.tapes.analytic import SLOPES, AnalyticTape
+from cradle_sym.tapes.analytic import AnalyticTape
+from cradle_sym.tapes.convolutions import HALF, WIDTH, blocks_for, convolve, place_of
 from cradle_sym.tapes.guards import cleared, dependencies
 from cradle_sym.tapes.kernel_code import Functions, table_pointers
 from cradle_sym.tapes.layout import Layout, Values, width
@@ -13,7 +14,8 @@ from cradle_sym.tapes.series import Looped, Series, Unrolled
 from cradle_sym.tapes.tape import Number, Tape
 from cradle_sym.tapes.writer import Function, Writer
 
-MOST_UNROLLED = 60  # products of two series: more take over a second to compile, and gain nothing
+import os
+MOST_UNROLLED = int(os.environ.get('MU',60))  # products of two series: more take over a second to compile, and gain nothing
 MOST_COUPLED = 40  # velocities: the factors of a larger mass matrix would take minutes
 
 
@@ -44,26 +46,12 @@ class SeriesCode:
         self.needed |= dependencies(tape, guards)[0] | {tape.number(1.0).index}
         self.results, self.guards = [*results, *guards], len(guards)
         self.rows = len(self.state) + len(self.powers) + len(self.results)
-        self.spare_rows = self.rows * (self.lanes - 1)
+        self.spare_rows, self.products = self.rows * (self.lanes - 1), tape.products(self.needed)
 
     def _masked(self, x: Number) -> Number:
         """The last body has no next."""
         tape = self.tape
         return tape.apply("where", tape.argument("paired"), x, 1.0) if x.index in tape.paired else x
-
-    @property
-    def products(self) -> int:
-        moving, count = self.tape.moving, 0
-        for index in self.needed & moving:
-            name, operands, detail = self.tape.steps[index]
-            varying = [operand in moving for operand in operands]
-            if name == "solution":
-                count += 2 * sum(varying[:-detail])
-            elif name in ("multiply", "divide"):
-                count += varying[1] and (varying[0] or name == "divide")
-            else:
-                count += name in SLOPES or name == "sqrt"
-        return count
 
     @property
     def verdict(self) -> Verdict:
@@ -98,7 +86,7 @@ class SeriesCode:
         state[self.tape.argument("t").index] = out.argument("t"), self.tape.number(1.0)
         arguments = self.tape, self.needed, state, out
         if self.verdict == Verdict.LOOPED:
-            self._looped(function, Looped(*arguments, first_row=self.rows, terms=TERMS))
+            self._looped(function, Looped(*arguments))
         elif self.lanes == 1:
             rows = self._unrolled(Unrolled(*arguments))
             stores = {("series", n * TERMS + k): x for n, row in rows for k, x in enumerate(row)}
@@ -132,23 +120,35 @@ class SeriesCode:
         return [(n, row) for n, row in rows if any(x.value != 0 for x in row)]
 
     def _looped(self, function: Function, series: Looped) -> None:
+        """After the engine's rows come those of the rates, and then the blocks of the products."""
         out, inputs = series.out, self._inputs(function)
         column, writer = self._column(series, out.argument("k")), Writer(function, out, inputs)
+        rows = self.rows + len(series.rates)
+        inputs["sums"] = blocks = function.address("%series", rows * TERMS)
 
-        def store(array: str, column: list[Number], by_step: dict[int, Number]) -> None:
-            kept = (by_step.get(index, series.zero) for index in series.rows)
-            places = [*range(0, self.rows * TERMS, TERMS), *series.rows.values()]
-            for place, value in zip(places, writer.values([*column, *kept]), strict=True):
-                function.store(value, array, place)
+        def store(array: str, numbers: Mapping[int, Number]) -> None:
+            for place, number in numbers.items():
+                function.store(writer.values([number])[0], array, place)
 
-        store("%series", self._starts(series), series.starts)
+        def by_place(column: list[Number], by_step: dict[int, Number]) -> dict[int, Number]:
+            rates = (by_step.get(index, series.zero) for index in series.rates)
+            return {TERMS * n: number for n, number in enumerate([*column, *rates])}
+
+        store("%series", by_place(self._starts(series), series.starts))
         writer.values(x for factors in series.factors.values() for x in factors if x is not None)
+        factors = {
+            place_of(n) + side * HALF: series.now[index]
+            for pair, n in series.products.items()
+            for side, index in enumerate(pair)
+        }
         with function.loop(1, TERMS) as k:
+            convolve(function, blocks, len(series.products), k)
             present = function.address("%series", k)
-            inputs |= {"order": k, "k": function.new(f"sitofp i64 {k} to double")}
-            inputs["before"] = function.address(present, -1)
-            store(present, column, series.now)
-        self.spare_rows = len(series.rows)
+            inputs["k"] = function.new(f"sitofp i64 {k} to double")
+            inputs["before"] = function.address(present, self.rows * TERMS - 1)
+            store(function.address(blocks, k, WIDTH), factors)
+            store(present, by_place(column, series.now))
+        self.spare_rows = len(series.rates) + 2 * WIDTH * blocks_for(len(series.products))
 
     def _in_lanes(
         self, function: Function, out: Tape, rows: list[tuple[int, Sequence[Number]]]

@@ -5,7 +5,7 @@ operation that is already on the tape is not recorded again.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -99,15 +99,13 @@ class Tape:
         factorise(matrix, n)
         return matrix
 
-    def needed(self, results: Iterable["Number"]) -> list[int]:
-        """The steps on which these depend, in order."""
-        pending = [number.index for number in results]
-        found = set(pending)
+    def needed(self, results: Iterable["Number"], known: Container[int] = ()) -> list[int]:
+        """The steps on which these depend, in order, short of those that are `known`."""
+        pending, found = [number.index for number in results], set[int]()
         while pending:
-            for index in self.steps[pending.pop()].operands:
-                if index not in found:
-                    found.add(index)
-                    pending.append(index)
+            if (index := pending.pop()) not in found and index not in known:
+                found.add(index)
+                pending += self.steps[index].operands
         return sorted(found)
 
     def __getitem__(self, index: int) -> "Number":

@@ -14,28 +14,6 @@ INTRINSICS = {"absolute": "fabs", "power": "pow"}
 INTRINSICS |= {name: name for name in ("sqrt", "floor", "ceil", "rint", "exp", "log")}
 LIBRARY = {name: name for name in ("tan", "sinh", "cosh", "tanh", "fmod")}
 LIBRARY |= {f"arc{x}": f"a{x}" for x in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")}
-CONVOLUTION = """
-define internal double @convolution(double* %a, double* %b, i64 %k) nounwind noinline {
-start:
-br label %test
-test:
-%j = phi i64 [1, %start], [%next, %term]
-%sum = phi double [0.0, %start], [%total, %term]
-%more = icmp slt i64 %j, %k
-br i1 %more, label %term, label %done
-term:
-%i = sub i64 %k, %j
-%in_a = getelementptr double, double* %a, i64 %j
-%in_b = getelementptr double, double* %b, i64 %i
-%x = load double, double* %in_a
-%y = load double, double* %in_b
-%product = fmul contract double %x, %y
-%total = fadd contract double %sum, %product
-%next = add i64 %j, 1
-br label %test
-done:
-ret double %sum
-}"""
 
 Inputs = Mapping[str, str | Sequence[str]]  # by name: an LLVM value, or one for each lane
 Stores = Mapping[tuple[str, int], Number]  # by the name of an array and an index
@@ -139,9 +117,8 @@ class Writer:
 
     def values(self, numbers: Iterable[Number]) -> list[str]:
         wanted = list(numbers)
-        for index in self.tape.needed(wanted):
-            if index not in self.names:
-                self.names[index] = self._result(self.tape.steps[index])
+        for index in self.tape.needed(wanted, self.names):
+            self.names[index] = self._result(self.tape.steps[index])
         return [self._real(number.index) for number in wanted]
 
     def store_across(self, values: Sequence[str], arrays: Sequence[str], index: int) -> None:
@@ -225,7 +202,7 @@ class Writer:
         if name == "where":
             return self._select(self._condition(operands[0]), *map(self._real, operands[1:]))
         x = [self._real(index) for index in operands]
-        if name in ("solution", "reading", "callback", "convolution"):
+        if name in ("solution", "reading", "callback"):
             return str(getattr(self, f"_{name}")(x, detail))
         return self._arithmetic(name, x)
 
@@ -290,11 +267,3 @@ class Writer:
             slot = function.address("%p", place)
             function.lines.append(f"call void {called}(double* {slot}, double* {room})")
         return room
-
-    def _convolution(self, _: list[str], starts: tuple[int, int]) -> str:
-        """The sum of a[j] b[k - j] for j from 1 to k - 1, of two rows of the input `series`."""
-        function, (series,), (k,) = self.function, self._each("series"), self._each("order")
-        a, b = (function.address(series, start) for start in starts)
-        arguments = ("double*", a), ("double*", b), ("i64", k)
-        function.declared.add(CONVOLUTION)
-        return self.new(f"call double @convolution({', '.join(map(' '.join, arguments))})")
