@@ -17,11 +17,13 @@ class Task(ABC):
 
     Attributes:
         engine: Its `solve(model, task, schedule)` as "module:name", imported when first needed.
+        methods: The steppers that it can be asked for.
         most_default_values: Of the output, where no sample is given.
         longest_run: A duration beyond which the run is known to need too many steps.
     """
 
     engine: ClassVar[str]
+    methods: ClassVar[tuple[str, ...]] = ("auto",)
     most_default_values: ClassVar[float] = np.inf
     q0: Floats
     v0: Floats
@@ -151,6 +153,7 @@ class Problem(Task):
     """
 
     engine = "cradle_sym.engine.driver:solve"
+    methods = ("auto", "taylor", "dop853")
 
     code: Code
     parameters: Floats

@@ -11,7 +11,6 @@ from cradle_sym.runtime.structs import Floats
 
 DEFAULT_TOLERANCE = 1e-10
 TOLERANCES = {"at_least": 1e-13, "at_most": 1e-3}
-METHODS = ("auto", "taylor", "dop853")
 DEFAULT_SAMPLE = 0.005
 FEWEST_DEFAULT_ROWS, MOST_DEFAULT_ROWS = 200, 200_000
 MOST_ROWS = 10_000_000

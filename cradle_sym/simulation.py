@@ -15,7 +15,6 @@ from cradle_sym.run import Run
 from cradle_sym.schedule import (
     DEFAULT_TOLERANCE,
     FEWEST_DEFAULT_ROWS,
-    METHODS,
     Schedule,
     checked_schedule,
 )
@@ -49,7 +48,7 @@ def simulate(
     size = problem.columns, problem.most_default_values
     schedule = checked_schedule(duration, start_time, sample, tolerance, *size)
     if method != schedule.method:
-        schedule = schedule._replace(method=choice("method", method, METHODS))
+        schedule = schedule._replace(method=choice("method", method, problem.methods))
     if schedule.times[-1] > problem.longest_run:
         raise InputError(
             f"duration is {schedule.times[-1]:g} s, but the limit for this model is "

@@ -9,7 +9,7 @@ from cradle_sym.analysis.motion import Motion, coordinates_at, motions
 from cradle_sym.errors import InputError
 from cradle_sym.quantities import Array
 from cradle_sym.run import Run
-from cradle_sym.schedule import DEFAULT_SAMPLE, MOST_DEFAULT_ROWS, TOLERANCES
+from cradle_sym.schedule import DEFAULT_SAMPLE, DEFAULT_TOLERANCE, MOST_DEFAULT_ROWS, TOLERANCES
 from cradle_sym.simulation import simulate
 
 TIGHTEST_TOLERANCE = TOLERANCES["at_least"]
@@ -31,9 +31,10 @@ def run_again(run: Run, **changes: Any) -> Run:
 def reference_run(run: Run) -> Run:
     """The run under a much tighter tolerance, so that what changes is the run's own error.
 
-    Where there is none, a looser one gives an estimate on the safe side.
+    Where there is none, a looser one gives an estimate on the safe side. It is never looser than the
+    default, since all loose tolerances give a model with contacts the same Taylor steps.
     """
-    tolerance = max(run.tolerance / TIGHTER, TIGHTEST_TOLERANCE)
+    tolerance = max(min(run.tolerance / TIGHTER, DEFAULT_TOLERANCE), TIGHTEST_TOLERANCE)
     if tolerance > run.tolerance / 5:
         tolerance = 10 * run.tolerance
     return run_again(run, tolerance=tolerance, sample=run.t[1] - run.t[0])

@@ -35,12 +35,16 @@ class _LinkOnly(JITCodeLibrary):
 
 
 class _Whole(JITCodeLibrary):
-    """Tells LLVM that only the outermost function is called from outside, so it may inline more."""
+    """Tells LLVM that only the outermost function is called from outside, so it may inline more.
+
+    It may also change how the others are called. Were they merely internal, their names would
+    remain, and Numba's linker would hand them to any later function that uses the same ones.
+    """
 
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
-                function.linkage = Linkage.internal
+                function.linkage = Linkage.private
         super()._optimize_final_module()
 
 

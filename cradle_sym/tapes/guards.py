@@ -50,7 +50,9 @@ def _guards(tape: AnalyticTape, name: str, y: Number, *x: Number) -> list[Number
         return [tape.apply("where", x[1] < 0, (2 * (x[0] >= 0) - 1) * x[0], 1.0)]
     u = x[1] if name == "divide" else x[0]
     start = tape.frozen(u)
-    if name in ("divide", "sqrt"):
+    if name == "sqrt":  # below zero, it is in a branch that is not taken
+        return [tape.apply("where", start > 0, u - LEAST_SHARE * start, 1.0)]
+    if name == "divide":
         return [np.sign(start) * (u - LEAST_SHARE * start)]
     if name == "power" and x[1].index in tape.moving:
         start = tape.frozen(u := x[1] * np.log(u))

@@ -90,7 +90,7 @@ class Mechanism:
 
             return SeriesCode(*traced).functions(insist)
 
-        entries, sizes = self._compiled("looped" if insist else "series", build), np.zeros(5)
+        entries, sizes = self._compiled("longseries" if insist else "series", build), np.zeros(5)
         ctypes.CFUNCTYPE(None, ctypes.c_void_p)(entries["describe"])(sizes.ctypes.data)
         verdict, *counts = map(int, sizes)
         return Expansion(entries["expand"], *counts) if "expand" in entries else OBSTACLES[verdict]

@@ -14,13 +14,14 @@ from cradle_sym.tapes.series import Looped, Series, Unrolled
 from cradle_sym.tapes.tape import Number, Tape
 from cradle_sym.tapes.writer import Function, Writer
 
-import os
-MOST_UNROLLED = int(os.environ.get('MU',60))  # products of two series: more take over a second to compile, and gain nothing
+# Products of two series. More are no quicker unrolled; more again, and DOP853 is the quicker; and
+# then the wait to compile outweighs even the proof that no impact or event is missed.
+MOST_UNROLLED, MOST_FOR_SPEED, MOST_FOR_PROOF = 20, 100, 1000
 MOST_COUPLED = 40  # velocities: the factors of a larger mass matrix would take minutes
 
 
 class Verdict(IntEnum):
-    UNROLLED, LOOPED, TABLE, CALLBACK, TOO_LARGE = range(5)
+    WORTHWHILE, SLOW, TABLE, CALLBACK, TOO_LARGE = range(5)
 
 
 class SeriesCode:
@@ -44,7 +45,7 @@ class SeriesCode:
         self.needed, guards = dependencies(tape, [*self.state, *self.rates, *self.powers, *results])
         guards = [self._masked(guard) for guard in guards]
         self.needed |= dependencies(tape, guards)[0] | {tape.number(1.0).index}
-        self.results, self.guards = [*results, *guards], len(guards)
+        self.results, self.guards, self.crossings = [*results, *guards], len(guards), len(crossings)
         self.rows = len(self.state) + len(self.powers) + len(self.results)
         self.spare_rows, self.products = self.rows * (self.lanes - 1), tape.products(self.needed)
 
@@ -62,16 +63,14 @@ class SeriesCode:
             return Verdict.TABLE
         if any(step.name == "solution" and step.detail > MOST_COUPLED for step in steps):
             return Verdict.TOO_LARGE
-        return (
-            Verdict.UNROLLED if self.lanes > 1 or self.products <= MOST_UNROLLED else Verdict.LOOPED
-        )
+        most = MOST_FOR_PROOF if self.crossings else MOST_FOR_SPEED
+        return Verdict.WORTHWHILE if self.products <= most else Verdict.SLOW
 
     def functions(self, insist: bool) -> list[Function]:
         """`expand` if it can be had, and one that gives the verdict and an `Expansion`'s sizes."""
         verdict, describe = self.verdict, Function("describe", "sizes:a")
-        found = (
-            [self._expand()] if verdict <= (Verdict.LOOPED if insist else Verdict.UNROLLED) else []
-        )
+        wanted = verdict == Verdict.WORTHWHILE or (insist and verdict == Verdict.SLOW)
+        found = [self._expand()] if wanted else []
         sizes = verdict, self.rows, self.guards, self.spare_rows, self.products
         for index, size in enumerate(sizes):
             describe.store(f"{size:d}.0", "%sizes", index)
@@ -85,7 +84,7 @@ class SeriesCode:
         }
         state[self.tape.argument("t").index] = out.argument("t"), self.tape.number(1.0)
         arguments = self.tape, self.needed, state, out
-        if self.verdict == Verdict.LOOPED:
+        if self.lanes == 1 and self.products > MOST_UNROLLED:
             self._looped(function, Looped(*arguments))
         elif self.lanes == 1:
             rows = self._unrolled(Unrolled(*arguments))

@@ -41,7 +41,7 @@ class Toy(Model):
             "parameters": parameters,
             "first_body": np.zeros(len(gaps), int),
             "restitution": np.full(len(gaps), e, float),
-            "gap_size": np.array([abs(g.get("offset", 0)) + g.get("lift", 0) for g in gaps]),
+            "gap_size": np.array([abs(g.get("offset", 0)) + abs(g.get("lift", 0)) for g in gaps]),
             "law": law,
         }
 

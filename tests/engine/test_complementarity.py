@@ -16,7 +16,7 @@ from scipy.optimize import isotonic_regression, lsq_linear, nnls
 from cradle_sym.engine.contact.complementarity import is_contradictory, solve
 from cradle_sym.engine.workspace import Sizes, Workspace
 from cradle_sym.runtime.intrinsics import caster
-from cradle_sym.runtime.linking import OPTIONS
+from cradle_sym.runtime.linking import OPTIONS, outermost_options
 
 workspace_at = caster(Workspace)
 
@@ -216,3 +216,11 @@ def test_a_ring_of_supports_shares_an_uneven_load_as_springs_that_cannot_pull():
     rows = np.c_[np.ones(200), np.sin(turn), np.cos(turn)]
     forces = np.maximum(0, rows @ [0.3, 0.5, 1])
     assert solved(rows, -rows @ (rows.T @ forces)).x == approx(forces, abs=1e-9)
+
+
+@pytest.mark.slow
+def test_a_units_own_copy_of_a_kernel_is_not_lent_to_later_code(monkeypatch):
+    """LLVM is free to change how that copy is called."""
+    for options in (outermost_options(), OPTIONS):
+        monkeypatch.setitem(globals(), "solve_at", njit(**options)(solve_at.py_func))
+        assert solved(np.eye(2), [-1, 1]).x == approx([1, 0])

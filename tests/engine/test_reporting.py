@@ -51,12 +51,13 @@ def test_a_bad_schedule_is_refused_by_name(bad):
         cs.simulate(PENDULUM, [0.1], **{"duration": 1} | bad)
 
 
-def test_the_error_follows_the_tolerance():
+@pytest.mark.parametrize(("method", "least", "most"), [("dop853", 1e-2, 100), ("auto", 1e-4, 1)])
+def test_the_error_follows_the_tolerance(method, least, most):
     cradle = cs.Cradle(1, equations="linear")
     for tolerance in (1e-4, 1e-7, 1e-10, 1e-13):
-        run = cs.simulate(cradle, [1], duration=10, tolerance=tolerance)
+        run = cs.simulate(cradle, [1], duration=10, tolerance=tolerance, method=method)
         error = np.abs(run.q[:, 0] - np.cos(np.sqrt(9.81 / 0.3) * run.t)).max()
-        assert tolerance / 100 < error < tolerance * 100
+        assert least * tolerance < error < most * tolerance
 
 
 @pytest.mark.parametrize("rate", [8.2, 8.0871, 12.7])
@@ -92,7 +93,7 @@ def test_balls_that_pass_each_other_are_reported():
 
 
 def test_a_ledger_that_does_not_close_is_reported():
-    (warning,) = cs.simulate(PENDULUM, [1.0], duration=60, tolerance=1e-3).warnings
+    (warning,) = cs.simulate(PENDULUM, [1.0], duration=60, tolerance=1e-3, method="dop853").warnings
     assert "ledger does not close" in warning
 
 

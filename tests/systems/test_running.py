@@ -11,7 +11,7 @@ from sympy.physics.mechanics import dynamicsymbols
 
 import cradle_sym as cs
 from cradle_sym.engine import driver as simulation
-from cradle_sym.models.system import kernels as compiling
+from cradle_sym.tapes.mechanism import Mechanism
 
 t = dynamicsymbols._t
 x, y, z, theta = dynamicsymbols("x y z theta")
@@ -153,8 +153,8 @@ def test_a_coordinate_that_only_rounding_moves_does_not_stall_the_run():
 
 def test_new_parameters_need_no_compiling(monkeypatch):
     model = ON_A_ROD.compile(VALUES)
-    monkeypatch.setattr(compiling, "trace_kernels", None)
     slow = cs.simulate(model, [0.6, -0.8], duration=1)
+    monkeypatch.setattr(Mechanism, "_compiled", None)
     fast = cs.simulate(model.with_parameters({g: 4 * 9.81}, m=7), [0.6, -0.8], duration=1)
     assert fast.impacts["t"][0] == approx(slow.impacts["t"][0] / 2, rel=1e-9)
     assert model.parameters == {"L": 1, "e": 0.5, "g": 9.81, "m": 2}

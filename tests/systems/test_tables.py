@@ -44,7 +44,7 @@ def test_an_earthquake_on_an_oscillator_agrees_with_scipy(count):
 
 def test_any_table_runs_on_the_same_machine_code_but_is_another_model():
     short, long = shaken(*record(5)), shaken(*record(5000))
-    assert short.system.code.kernels() is long.system.code.kernels()
+    assert short.system.code.mechanism is long.system.code.mechanism
     times, values = record(5000)
     assert shaken(times, values).identity() == long.identity()
     values[2500] += 1e-9

@@ -10,6 +10,7 @@ from cradle_sym.engine.events.watches import ALARM_TIME, foresee_lowest
 from cradle_sym.engine.packing import contacts_within, neighbourhood
 from cradle_sym.engine.polynomials import (
     LAST,
+    bend,
     derivative_at,
     floor_of,
     last_terms,
@@ -25,7 +26,8 @@ from cradle_sym.runtime.structs import Floats
 ERROR_IN_BANDS = 10.0  # for the last terms of a guard, which far exceed those left out
 ERROR_OF_CLEARANCE = 1e-3  # a guard that stays clear of zero need be known no better
 LEAST_TRUST = 1e-3  # of a step: a guard that starts flat has no size until it has moved
-PLAIN_FALL = 1e-7  # of the time: a guard that crosses its dead band so soon is straight there
+STRAIGHT = 1e-4  # of the dead band: a guard that bends less than this across it is straight there
+FAR, NEARER = 1e6, 1 / 16  # in dead bands, and of the guard's start
 QUARTERS = 4
 
 
@@ -64,19 +66,27 @@ def time_of_fall(
 ) -> float:
     """The zero where a guard came from clearly above it, and else the foot of the dead band.
 
-    Writes `search.horizon` if its series does not hold to the end.
+    Writes `search.horizon` if its series does not hold to the end. Nor is a graze judged from afar,
+    where a series has lost digits and that of a distance has another scale.
     """
     now, span, reach = w.window.now, w.taylor.span, trusted_reach(w, c, end, band)
-    x = inf
-    if since < reach and (sign < 0.0 or floor_of(c, reach) < -band):
-        x = first_fall(w, c, sign, since, reach, band)
+    far = since == 0.0 and sign * c[0] > FAR * band
+    x, depth = inf, -band if far else band
+    if since < reach and (sign < 0.0 or floor_of(c, reach) < -depth):
+        x = first_fall(w, c, sign, since, reach, depth)
     if x == inf:
         if reach < end:
             w.search.horizon = min(w.search.horizon, now + span * max(since, reach))
         return inf
     back = -band / (sign * derivative_at(c, x))
-    if 0.0 <= back < PLAIN_FALL * (x - since):
-        return now + span * (x - back)
+    if far:
+        if 0.0 <= back < x / FAR and bend(c, x) * (back / x) ** 2 <= STRAIGHT * band:
+            return now + span * (x + back)
+        x = first_fall(w, c, sign, 0.0, x, -NEARER * sign * c[0])
+        if now + span * x > now:
+            w.search.horizon = min(w.search.horizon, now + span * x)
+            return inf
+        return now
     earlier = max(since, x - LOOK_BACK * back)
     if earlier < x and sign * polynomial_at(c, earlier) > CLEARANCE * band:
         sides = (earlier, x) if sign > 0.0 else (x, earlier)

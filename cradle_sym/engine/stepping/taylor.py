@@ -36,6 +36,7 @@ from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
+SHARE = 0.05  # of the tolerance, for the last two terms of a series
 LEAST_SHARE, TRIES = 0.25, 4  # of the span: the sizes read from a longer one would be too great
 SPARE = 1.25  # the next span, over the step that this series would allow
 MOST_GROWTH = 10.0  # a series that is flat so far may not stay so
@@ -96,6 +97,12 @@ def size_of(w: Workspace, c: int, series: Floats) -> float:
 
 
 @kernel
+def step_tolerance(w: Workspace) -> float:
+    """A gap's series must agree with those of the state to within the touching distance."""
+    return contact_tolerance(w) if w.model.rows else SHARE * w.model.tolerance + ROUNDOFF
+
+
+@kernel
 def excess_of_error(w: Workspace) -> float:
     """The island's worst error over the whole span, by that allowed. Infinite if not finite."""
     model, worst, check = w.model, 0.0, 0.0
@@ -106,7 +113,7 @@ def excess_of_error(w: Workspace) -> float:
             check += series[1]
         for row in range(model.series_rows - model.series_guards):
             check += series_of(w, body, row)[0] + series_of(w, body, row)[TERMS - 1]
-    return worst / contact_tolerance(w) if isfinite(check) else inf
+    return worst / step_tolerance(w) if isfinite(check) else inf
 
 
 @unit
@@ -138,7 +145,7 @@ def has_defect(w: Workspace, x: float) -> bool:
         for c in range(nv):
             series = series_of(w, island.first + i, nq + c)
             defect = span * velocities(w, rates)[i * nv + c] - derivative_at(series, x)
-            allowed = DEFECT * contact_tolerance(w) * size_of(w, nq + c, series)
+            allowed = DEFECT * step_tolerance(w) * size_of(w, nq + c, series)
             if not x * abs(defect) <= allowed:
                 return True
     return False
