@@ -38,6 +38,8 @@ drift: $(READY)
 benchmark: $(READY)
 	"$(BIN)/python" -m pip install --quiet --only-binary heyoka --editable ".[benchmark]"
 	"$(BIN)/python" benchmarks/peers.py
+	"$(BIN)/python" benchmarks/chains.py
+	"$(BIN)/python" benchmarks/precision.py --out docs/images/precision.png
 	"$(BIN)/python" benchmarks/scaling.py
 	"$(BIN)/python" benchmarks/startup.py
 	"$(BIN)/python" benchmarks/contact.py

@@ -37,11 +37,12 @@ with tempfile.TemporaryDirectory() as folder:
     report()  # which compiles the linear model
     angles = count(31)
     derive = partial(command, "derive")
-    for name, job in [
+    jobs: list[tuple[str, Job]] = [
         ("report, first", partial(afresh, report)),
         ("  again", report),
         ("  another start", lambda: report(f"--angles={-next(angles)}")),
         ("derive, first", partial(afresh, derive)),
         ("  again", derive),
-    ]:
+    ]
+    for name, job in jobs:
         print(f"{name:<16}{in_turn([job], 3)[0]:6.2f} s")

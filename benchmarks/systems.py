@@ -18,6 +18,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from peer_chains import chain
 from sympy.physics.mechanics import LagrangesMethod, dynamicsymbols
 from timing import in_turn, seconds
 
@@ -26,20 +27,6 @@ import cradle_sym as cs
 DURATION, TOLERANCE, START = 10.0, 1e-10, [1.0, 0.5]
 MOST_SECONDS = {"2 links": 5, "8 links": 30, "10 discs": 5, "50 rods": 20}
 LEAST_RATIO = 50
-
-
-def chain(links: int) -> tuple[cs.System, dict[sp.Symbol, float]]:
-    """Point masses on rods, each with its own symbols. Two links are the double pendulum."""
-    angles, g = dynamicsymbols(f"theta:{links}"), sp.Symbol("g", positive=True)
-    place, kinetic, potential, values = sp.zeros(2, 1), 0, 0, {g: 9.81}
-    for n, angle in enumerate(angles):
-        m, l = sp.symbols(f"m{n} l{n}", positive=True)
-        place += l * sp.Matrix([sp.sin(angle), -sp.cos(angle)])
-        velocity = place.diff(dynamicsymbols._t)
-        kinetic += m * velocity.dot(velocity) / 2
-        potential += m * g * place[1]
-        values |= {m: 1.0, l: 1.0}
-    return cs.System(angles, kinetic=kinetic, potential=potential), values
 
 
 def points(count: int, **joints: Any) -> cs.System:

@@ -31,8 +31,8 @@ def run_again(run: Run, **changes: Any) -> Run:
 def reference_run(run: Run) -> Run:
     """The run under a much tighter tolerance, so that what changes is the run's own error.
 
-    Where there is none, a looser one gives an estimate on the safe side. It is never looser than the
-    default, since all loose tolerances give a model with contacts the same Taylor steps.
+    Where there is none, a looser one gives an estimate on the safe side. It is never looser than
+    the default, since all loose tolerances give a model with contacts the same Taylor steps.
     """
     tolerance = max(min(run.tolerance / TIGHTER, DEFAULT_TOLERANCE), TIGHTEST_TOLERANCE)
     if tolerance > run.tolerance / 5:

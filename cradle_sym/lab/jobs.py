@@ -95,7 +95,7 @@ class Desk:
         """The start alone, while something is dragged."""
         scenario = draft.scenario
         instant = INSTANT * scenario.span
-        options = scenario.options() | {"duration": instant, "sample": instant}
+        options: dict[str, Any] = scenario.options() | {"duration": instant, "sample": instant}
         return _filmed(simulate(scenario.model, scenario.q0, scenario.v0, **options))
 
     def _ghost(self, draft: Draft, request: Request) -> Answer:

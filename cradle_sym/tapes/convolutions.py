@@ -38,7 +38,7 @@ ret void
 
 
 def place_of(product: int) -> int:
-    """Of its sum. Order k of its left factor lies k `WIDTH` further, and its right one `HALF` more."""
+    """Of its sum. Order k of its left factor lies k `WIDTH` on, and of its right `HALF` more."""
     return 2 * HALF * (product // WIDTH) + product % WIDTH
 
 

@@ -44,7 +44,7 @@ class _Collector:
 
     def sum_of(self, index: int) -> Sum:
         name, operands, _ = self.tape.steps[index]
-        value, whole = self.tape[index].value, {(index,): Fraction(1)}
+        value = self.tape[index].value
         if value is not None and isfinite(value):
             return {(): Fraction(value)} if value else {}
         if name == "negative":
@@ -60,7 +60,7 @@ class _Collector:
             )
         if name == "divide" and (by := self.tape[operands[1]].value) and isfinite(by):
             return self._total((x, c / Fraction(by)) for x, c in self.sums[operands[0]].items())
-        return whole
+        return {(index,): Fraction(1)}
 
     def _factor(self, index: int, product: int) -> Sum:
         """A factor as its terms, or as one whole where multiplying it out might round."""

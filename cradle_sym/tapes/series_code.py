@@ -36,11 +36,9 @@ class SeriesCode:
         dq, dv, *powers = model["motion"](t, q[:nq], v[:nv], p)
         self.state, self.rates = [*q[:nq], *v[:nv]], [tape.number(x) for x in (*dq, *dv)]
         self.powers = [tape.number(x) for x in powers]
-        gaps, watches, whens = (
-            model[name](t, q, v, p) if name in model else otherwise
-            for name, otherwise in (("gaps", [()]), ("watches", ()), ("whens", ()))
-        )
-        crossings = [*(cleared(tape, tape.number(gap)) for gap in gaps[0]), *whens]
+        gaps = model["gaps"](t, q, v, p)[0] if "gaps" in model else ()
+        watches, whens = (model[x](t, q, v, p) if x in model else () for x in ("watches", "whens"))
+        crossings = [*(cleared(tape, tape.number(gap)) for gap in gaps), *whens]
         results = [self._masked(tape.number(x)) for x in (*watches, *crossings)]
         self.needed, guards = dependencies(tape, [*self.state, *self.rates, *self.powers, *results])
         guards = [self._masked(guard) for guard in guards]

@@ -119,7 +119,7 @@ def _values(body: Body, spheres: dict[str, Array]) -> tuple[Array, Layout]:
     if points:
         tangents = np.tile(_tangents(body.plane[0]), (points, 1))
         items["tangent"] = np.vstack([np.zeros((contacts, 3)), tangents])
-        items["shape"] = np.arange(len(owners)) >= contacts
+        items["shape"] = np.repeat([0.0, 1.0], [contacts, 2 * points])
     return pack(
         shared | {"added": LINKAGE.values(body)},
         items=(len(owners), items),

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache, lru_cache, partial
+from typing import Any
 
 import numpy as np
 
@@ -102,9 +103,9 @@ def _fast_rates(cradle: Pendulums, v: Floats, damped: bool) -> list[FastRate]:
 def _values(cradle: Pendulums, added: list[float]) -> tuple[Floats, Layout]:
     pairs, elastic = cradle.balls - 1, LAWS[cradle.contact] == COMPLIANT
     shared = {"gravity": cradle.gravity, "damping": cradle.damping, "drag": cradle.drag}
-    balls = {"mass": cradle.mass, "length": cradle.length, "radius": cradle.radius}
+    balls: dict[str, Any] = {"mass": cradle.mass, "length": cradle.length, "radius": cradle.radius}
     balls["inertia"] = cradle.inertia()
-    contacts = {"gap": cradle.gap}
+    contacts: dict[str, Any] = {"gap": cradle.gap}
     if elastic:
         law = ElasticContacts(cradle)
         contacts |= {"stiffness": law.stiffness, "damping": law.damping()}

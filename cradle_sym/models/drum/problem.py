@@ -117,8 +117,14 @@ def _values(drum: Team, too_late: bool) -> tuple[Floats, Layout]:
         "start": drum.start,
         "lasting": drum.each("stop") - drum.each("start"),
     }
-    fixed = {"has_ball": bool(drum.ball), "soft": bool(drum.soft), "repeats": bool(drum.period)}
-    return pack(shared, items=(drum.players, players), players=drum.players, **fixed)
+    return pack(
+        shared,
+        items=(drum.players, players),
+        players=drum.players,
+        has_ball=bool(drum.ball),
+        soft=bool(drum.soft),
+        repeats=bool(drum.period),
+    )
 
 
 def _switches(drum: Team, start_time: float) -> list[float]:

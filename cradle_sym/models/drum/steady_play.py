@@ -111,8 +111,9 @@ def _cycles(drum: Drum, pull: float, cycle: Cycle) -> Iterator[tuple[Drum, Run[D
         timing = {"start": start, "stop": start + pull, "period": period}
         playing = alone.with_parameters(force=force * drum.holding_tension, **timing)
         q0, v0 = [0, 0, level * drum.sag, 1, 0, 0, 0], [0, 0, cycle.after, 0, 0, 0]
-        options = {"duration": period, "sample": period / rows, "tolerance": design.TOLERANCE}
-        return simulate(playing, q0, v0, **options)
+        return simulate(
+            playing, q0, v0, duration=period, sample=period / rows, tolerance=design.TOLERANCE
+        )
 
     def attempt(middle: float, level_is_free: bool) -> Iterator[tuple[Drum, Run[Drum]]]:
         def unknowns(x: Array) -> tuple[float, float, float]:
