@@ -14,6 +14,7 @@ from cradle_sym.scenario.syntax import parse, typed_lines
 
 FOLDER = project.BUILT_IN / "examples"
 CHINESE = re.compile("[\u4e00-\u9fff]")
+TITLED = re.compile("([^:：]{1,30})[:：] *(.*)")
 
 
 def gallery() -> list[dict[str, Any]]:
@@ -40,10 +41,15 @@ def _new(kind: str) -> dict[str, Any]:
 
 
 def _example(path: Path, text: str) -> dict[str, Any]:
-    """Its opening comment describes it. A line in Chinese may begin with a title and a colon."""
+    """Its opening comment describes it. In each language, that may begin with "A title: "."""
     lines = [x.lstrip("# ") for x in takewhile(lambda x: x.startswith("#"), text.splitlines())]
-    english = " ".join(line for line in lines if not CHINESE.search(line))
-    title = re.sub("[-_]", " ", path.stem).capitalize()
-    heading, _, chinese = "".join(filter(CHINESE.search, lines)).rpartition("：")
+    title, english = _titled(" ".join(line for line in lines if not CHINESE.search(line)))
+    heading, chinese = _titled("".join(filter(CHINESE.search, lines)))
+    title = title or re.sub("[-_]", " ", path.stem).capitalize()
     key = path.relative_to(FOLDER).as_posix()
     return entry(key, path.stem, (title, heading or title), text, (english, chinese or english))
+
+
+def _titled(comment: str) -> tuple[str, str]:
+    found = TITLED.fullmatch(comment)
+    return (found[1], found[2]) if found else ("", comment)

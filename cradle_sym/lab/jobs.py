@@ -109,13 +109,17 @@ class Desk:
             return {"absent": bilingual(str(error))}
         linear = both.nonlinear.model.identity() == draft.scenario.model.identity()
         own, ghost = (both.nonlinear, both.linear) if linear else (both.linear, both.nonlinear)
+        warnings = [x for x in ghost.warnings if x not in own.warnings]
+        if parting == own.t[0] and any(x.code == "rest-behind-contact" for x in warnings):
+            # It neither starts where the run does, nor swings about a place that the run can reach.
+            return {"absent": (" ".join(warnings), "".join(x.zh for x in warnings))}
         names = names_of(own, "en")
         return _filmed(own, ghost) | {
             "linear": linear,
             "parting": parting,
             "apart": None if np.ndim(both.apart) else names.amount(both.apart, 0),
             "lines": curves.lines(ghost, curves.plotted_columns(own), names),
-            "warnings": [(str(x), x.zh) for x in ghost.warnings if x not in own.warnings],
+            "warnings": [(str(x), x.zh) for x in warnings],
         }
 
     def _equations(self, draft: Draft, request: Request) -> Answer:

@@ -166,3 +166,18 @@ def test_a_body_from_the_gallery_says_why_it_has_no_ghost_and_is_dragged(visit, 
     page.mouse.up()
     expect(field(page, "start.position")).not_to_have_value("0, 0, 0.5")
     assert float(field(page, "start.position").input_value().split(",")[2]) > 0.55
+
+
+def test_on_a_phone_no_value_is_cut_off_unseen_and_no_plot_widens_the_page(visit, lab):
+    page = settled(visit(lab.address, width=390, height=844, touch=True))
+    tab(page, "plots")
+    tab(page, "parameters")
+    page.select_option("#gallery", "bodies/tumbling_box.toml")
+    expect(field(page, "rigid_body.size")).to_have_value("30, 20, 10")
+    cut = "all => all.filter(x => x.scrollWidth > x.clientWidth && !x.dataset.hint).length"
+    assert settled(page).locator("#controls [type=text]").evaluate_all(cut) == 0
+    tab(page, "plots")
+    assert settled(page).evaluate("document.documentElement.scrollWidth") == 390
+    tab(page, "equations")
+    expect(page.locator("#equations")).to_contain_text("Point")
+    assert settled(page).locator(".maths").evaluate_all(cut) == 0

@@ -71,6 +71,15 @@ def test_the_ghost_parts_when_scipy_says(ask):
         assert ghost["linear"] == (equations == "nonlinear") and ghost["film"]["ghost"]
 
 
+def test_no_ghost_swings_out_of_reach_from_another_start(ask):
+    wheel = (EXAMPLES / "systems/rimless_wheel.toml").read_text("utf-8")
+    assert "behind a contact" in ask("ghost", wheel)["absent"][0]
+
+
+def test_a_whole_number_in_a_system_stays_exact(ask):
+    assert r"(x,\; 0)" in ask("download", CART, what="derivation", format="tex").content.decode()
+
+
 def test_a_cradles_equations_have_the_present_numbers(ask):
     text = "[cradle]\nmass = [1, 1, 3]\nlength = 0.5\ngravity = 10\nrestitution = 0.5"
     motion, collision = latex(ask("equations", text, blow=Blow(1, 0, np.zeros(0))), "numeric")

@@ -139,7 +139,18 @@ def test_the_gallery_has_every_scenario_file_of_the_examples():
     files = {path.relative_to(EXAMPLES).as_posix() for path in EXAMPLES.rglob("*.toml")}
     assert {entry["id"] for entry in ENTRIES if not entry["id"].startswith("new/")} == files
     desk = next(entry for entry in ENTRIES if entry["id"] == "desk.toml")
-    assert desk["title"] == ("Desk", "桌面玩具") and desk["about"][0].startswith("A desk toy")
+    assert desk["title"] == ("A desk toy", "桌面玩具") and desk["about"][0].startswith("Five steel")
+    assert all(entry["title"][0].isascii() and not entry["title"][1].isascii() for entry in ENTRIES)
+
+
+def test_a_system_is_offered_a_law_of_impact_only_if_it_has_contacts(ask):
+    def fields(key):
+        text = next(entry["text"] for entry in ENTRIES if entry["id"] == key)
+        return {one["id"]: one for x in ask("run", text)["controls"] for one in x["controls"]}
+
+    assert "system.contact" in fields("systems/cart_and_pendulum.toml")
+    assert "system.contact" not in (own := fields("new/system"))
+    assert own["parameters.g"]["unit"] == "m/s²"
 
 
 @pytest.mark.slow

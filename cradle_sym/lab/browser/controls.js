@@ -7,6 +7,8 @@ import { knows, language, pick, say } from "./words.js";
 /** @typedef {(field: string, value: string | boolean) => void} Setter */
 /** @typedef {{element: HTMLElement, update: (control: Control) => void}} Row */
 
+const [DIGITS, HINT] = [7, 10]; // characters that a short field shows whole, on a phone too
+
 export class Controls {
   /** @type {Map<string, Row>} */ #rows = new Map();
   /** @type {Map<string, HTMLElement>} */ #headings = new Map();
@@ -133,7 +135,8 @@ const MAKERS = {
     const update = (/** @type {Control} */ next) => {
       if (!typing) field.value = `${next.value}`;
       field.placeholder = next.example ? say("example", next.example) : "";
-      element.classList.toggle("long", `${next.value || field.placeholder}`.length > 10);
+      const long = next.value ? `${next.value}`.length > DIGITS : field.placeholder.length > HINT;
+      element.classList.toggle("long", long);
       slider.hidden = !next.range;
       // Its scale stays while it is in use, or the thumb would slip away.
       const inUse = slid !== "" && Number(slid) === Number(next.value);

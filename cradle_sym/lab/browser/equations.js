@@ -4,7 +4,7 @@
 import { button, make } from "./dom.js";
 import { pick, say } from "./words.js";
 
-const SMALLEST = 0.72; // of the usual size; what is still too wide scrolls
+const SMALLEST = 0.72; // of the usual size; what is still too wide scrolls, and says so
 const TOLD = 1500; // ms
 
 /** @param {HTMLElement} place @param {Card[]} cards */
@@ -17,9 +17,13 @@ export function showCards(place, cards) {
 export function fitEquations(place) {
   for (const maths of place.querySelectorAll(".maths")) {
     if (!(maths instanceof HTMLElement) || !maths.clientWidth) continue;
+    const room = () => maths.clientWidth / maths.scrollWidth;
     maths.style.fontSize = "";
-    const room = maths.clientWidth / maths.scrollWidth;
-    if (room < 1) maths.style.fontSize = `${Math.max(0.97 * room, SMALLEST)}em`;
+    maths.className = "maths";
+    delete maths.dataset.hint;
+    if (room() < SMALLEST) maths.classList.add("whole-line");
+    if (room() < 1) maths.style.fontSize = `${Math.max(0.97 * room(), SMALLEST)}em`;
+    if (room() < 1) maths.dataset.hint = say("more");
   }
 }
 

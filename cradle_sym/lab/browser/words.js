@@ -75,6 +75,7 @@ const WORDS = {
   withNumbers: ["With the present numbers, in SI units", "代入当前数值（国际单位制）"],
   copy: ["Copy as LaTeX", "复制为 LaTeX"],
   copied: ["Copied", "已复制"],
+  more: ["scroll for the rest →", "滑动查看其余部分 →"],
   cannot: ["This cannot be done: {}", "无法完成：{}"],
 
   download: ["Download", "下载"],

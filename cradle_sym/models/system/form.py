@@ -85,11 +85,11 @@ class SystemForm(Form[CompiledSystem]):
         points = {pivot = [0, 0], bob = ["l*sin(theta)", "-l*cos(theta)"]}
         links = [["pivot", "bob"]]
         [parameters]
-        g = 9.81
-        l = 0.3
-        m = 0.2
+        g = "9.81 m/s^2"
+        l = "0.3 m"
+        m = "0.2 kg"
         [start]
-        q = {theta = 0.5}
+        q = {theta = "0.5 rad"}
     """
 
     def __init__(self, name: str, system: System | None = None, source: str = "") -> None:
@@ -111,7 +111,8 @@ class SystemForm(Form[CompiledSystem]):
             for (key, mark), note in zip(MARKS.items(), ("a coordinate", "its rate"), strict=True)
             for q in self.system.coords
         }
-        return {self.name: PARTS, "parameters": parameters, "start": start}
+        law = replace(LAW, applies=lambda _: self.system and self.system.contacts)
+        return {self.name: {**PARTS, LAW.name: law}, "parameters": parameters, "start": start}
 
     @cached_property
     def addresses(self) -> dict[str, Address]:

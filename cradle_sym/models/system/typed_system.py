@@ -125,8 +125,9 @@ class _Reader:
             limit = f"the formulas pass the limit of {MOST_CHARACTERS:,} characters in all"
             raise InputError(setting.placed(f"{limit}. Write so large a system in Python."))
         try:
-            text = value if isinstance(value, str) else repr(number(field, value) and value)
-            return parse(field, text, self.lookup)
+            if not isinstance(value, str):
+                number(field, value)  # only to check it: a whole number stays exact
+            return parse(field, str(value), self.lookup)
         except InputError as error:
             return self.refuse(setting, str(error))
 
