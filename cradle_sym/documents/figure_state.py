@@ -31,7 +31,9 @@ def figure_state(figure: Figure) -> bytes | None:
     if matplotlib.rcParams["text.usetex"]:
         return None
     versions = matplotlib.__version__, ft2font.__freetype_version__, np.__version__, PIL.__version__
-    settings = sorted((key, repr(value)) for key, value in dict.items(matplotlib.rcParams))
+    # Until pyplot has chosen a backend, that setting is an object that differs in every process.
+    chosen = dict(dict.items(matplotlib.rcParams), backend=type(figure.canvas))
+    settings = sorted((key, repr(value)) for key, value in chosen.items())
     stream = io.BytesIO()
     try:
         _Pickler(stream).dump((versions, settings, _fonts(), figure))

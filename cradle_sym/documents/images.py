@@ -4,7 +4,6 @@ import base64
 import io
 import re
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
@@ -38,11 +37,9 @@ def _stored_png(drawn: Any) -> bytes:
 
     name = store.name_for("figure", figure_state(drawn))
     if (image := store.fetch(name)) is None:
-        with warnings.catch_warnings(record=True, action="always") as caught, _laid_out(drawn):
+        with store.noting_warnings() as warned, _laid_out(drawn):
             image = _saved(drawn, "png")
-        for one in dict.fromkeys((str(x.message), x.category) for x in caught):
-            warnings.warn(*one, stacklevel=2)
-        store.keep(None if caught else name, image)  # a missing glyph is to be told each time
+        store.keep(None if warned else name, image)
     return image
 
 

@@ -7,8 +7,9 @@ import hashlib
 import os
 import sys
 import time
-from collections.abc import Callable
-from contextlib import suppress
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -56,6 +57,18 @@ def stored(name: str | None, make: Callable[[], bytes]) -> bytes:
     if (data := fetch(name)) is None:
         keep(name, data := make())
     return data
+
+
+@contextmanager
+def noting_warnings() -> Iterator[list[warnings.WarningMessage]]:
+    """They are given at the end. What gave one is not to be stored, or it would be told once."""
+    caught: list[warnings.WarningMessage] = []
+    try:
+        with warnings.catch_warnings(record=True, action="always") as caught:
+            yield caught
+    finally:
+        for one in {(str(x.message), x.category): x for x in caught}.values():
+            warnings.warn_explicit(one.message, one.category, one.filename, one.lineno)
 
 
 @lru_cache(maxsize=1)

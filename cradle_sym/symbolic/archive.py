@@ -6,6 +6,7 @@ Reading calls no constructor but those of SymPy's atoms and matrices, and parses
 """
 
 import json
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import is_dataclass
 from functools import cache, cached_property
@@ -164,8 +165,8 @@ def _class_named(name: str) -> Any:
 
 
 def _built(kind: str, head: Any, parts: list[Any]) -> Any:
-    if kind == "scalar":
-        return head
+    if kind == "scalar":  # a word is one object, as in code, so that its figure pickles alike
+        return sys.intern(head) if isinstance(head, str) else head
     if kind in _COLLECTIONS:
         return _COLLECTIONS[kind](parts)
     if kind == "dict":

@@ -1,25 +1,26 @@
 """Finds the topics: each file of derivations/ holds one, as its `page` or its `System`."""
 
-import ast
 import difflib
 import inspect
 import pkgutil
 import sys
 import traceback
-from contextlib import suppress
-from functools import cache
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from pathlib import Path
+from itertools import zip_longest
 from types import ModuleType
 from typing import Any, Protocol
 
 from cradle_sym import manifest, project
+from cradle_sym.documents import store
 from cradle_sym.errors import InputError
 from cradle_sym.symbolic import stored_pages
 from cradle_sym.symbolic.audit import trimmed
+from cradle_sym.symbolic.stored_pages import name_of_topic
 from cradle_sym.symbolic.topic import Topic
+from cradle_sym.symbolic.topic_files import PACKAGE, foundations
 
-_PACKAGE = stored_pages.PACKAGE
 _COURSE = (
     *("pendulum", "linear_pendulum", "pivot_friction", "period", "measured_swing"),
     *("gap", "linear_gap", "collision", "row", "spring", "hertz"),
@@ -30,7 +31,7 @@ _COURSE = (
 )
 
 _fetched: dict[str, Topic] = {}  # so that a topic stays one object, as a module's page does
-_untouched: set[str] = set()  # files that only `_run_and_keep` has imported, and none has altered
+_untouched: set[str] = set()  # files that ran under `_watching`, and that none has altered
 
 
 class FailedTopic(InputError):
@@ -62,7 +63,7 @@ class Derivable(Protocol):
 
 def topic_names() -> list[str]:
     """In alphabetical order. A file whose name starts with an underscore is no topic."""
-    modules = pkgutil.iter_modules(import_module(_PACKAGE).__path__)
+    modules = pkgutil.iter_modules(import_module(PACKAGE).__path__)
     return sorted(module.name for module in modules if not module.name.startswith("_"))
 
 
@@ -90,55 +91,72 @@ def load_topic(name: str) -> Topic:
 
 def _page(name: str) -> Topic:
     """As `run_topic`, but from the cache unless this process may have altered what it gives."""
-    if f"{_PACKAGE}.{name}" in sys.modules:
+    if name in _modules():
         return run_topic(name)
     if name in _fetched:
         return _fetched[name]
-    if _modules().keys() <= _untouched and (page := stored_pages.fetch(_stored_name(name), _page)):
+    if _modules().keys() <= _untouched and (page := stored_pages.fetch(name_of_topic(name), _page)):
         return _fetched.setdefault(name, page)
     # Each after its own foundations, and before any file that could alter it.
     for other in sorted(foundations(name), key=lambda x: (len(foundations(x)), x)):
-        if other not in _modules() and not other.startswith("_"):
-            with suppress(InputError):  # the file that imports it fails too, and says so
+        with suppress(InputError):  # the file that imports it fails too, and says so
+            if other.startswith("_"):
+                with _watching():
+                    _imported(other)
+            elif other not in _modules():
                 _run_and_keep(other)
     return _run_and_keep(name)
 
 
 def _run_and_keep(name: str) -> Topic:
-    before = {key: vars(module).get("page") for key, module in _modules().items()}
-    pages = {key: page for key, page in before.items() if isinstance(page, Topic)}
-    given = list(map(_contents, pages.values()))
-    page = run_topic(name)
-    if given != list(map(_contents, pages.values())):  # so it has to run each time
-        _untouched.clear()
-    elif name not in before and before.keys() <= _untouched:
-        _untouched.update(_modules().keys() - before.keys())
-        stored_pages.keep(_stored_name(name), page, {id(x): key for key, x in pages.items()})
+    pages = {key: vars(module).get("page") for key, module in _modules().items()}
+    with _watching(), store.noting_warnings() as warned:
+        page = run_topic(name)
+    if name in _untouched and name not in pages and not warned:
+        labels = {id(x): key for key, x in pages.items() if isinstance(x, Topic)}
+        stored_pages.keep(name_of_topic(name), page, labels)
     return page
 
 
-def _contents(page: Topic) -> list[Any]:
-    return [x.copy() if isinstance(x, list | dict) else x for x in vars(page).values()]
+@contextmanager
+def _watching() -> Iterator[None]:
+    """Once a file has altered an earlier one, no page is what its own files alone would make."""
+    before = {name: (module, _holdings(module)) for name, module in _modules().items()}
+    try:
+        yield
+    finally:
+        pairs = (zip_longest(held, _holdings(module)) for module, held in before.values())
+        if before.keys() <= _untouched and all(a is b for pair in pairs for a, b in pair):
+            _untouched.update(_modules())
+        else:
+            _untouched.clear()
 
 
-def _stored_name(name: str) -> str | None:
-    return stored_pages.name_of_topic(project.root() / "derivations" / f"{name}.py")
+def _holdings(module: ModuleType) -> list[Any]:
+    """Its variables and those of its page, and what is in the collections among them."""
+    found = [x for name, x in vars(module).items() if not name.startswith("__")]
+    found += [x for page in found if isinstance(page, Topic) for x in vars(page).values()]
+    found += [x for one in found if isinstance(one, dict) for x in one.values()]
+    return found + [x for one in found if isinstance(one, list | set | dict) for x in one]
 
 
 def _modules() -> dict[str, ModuleType]:
     """The files of derivations/ that have run."""
-    keys = [key for key in list(sys.modules) if key.startswith(f"{_PACKAGE}.")]
-    return {key.removeprefix(f"{_PACKAGE}."): sys.modules[key] for key in keys}
+    keys = [key for key in list(sys.modules) if key.startswith(f"{PACKAGE}.")]
+    return {key.removeprefix(f"{PACKAGE}."): sys.modules[key] for key in keys}
+
+
+def _imported(name: str) -> ModuleType:
+    project.root()  # refuses a project that was chosen too late
+    try:
+        return import_module(f"{PACKAGE}.{name}")
+    except Exception as error:  # whatever the author's file raises is a mistake in that file
+        raise FailedTopic(_describe(error, name)) from error
 
 
 def run_topic(name: str) -> Topic:
     """The page of a file, as it is written."""
-    project.root()  # refuses a project that was chosen too late
-    try:
-        module = import_module(f"{_PACKAGE}.{name}")
-    except Exception as error:  # whatever the author's file raises is a mistake in that file
-        raise FailedTopic(_describe(error, name)) from error
-    page = subject(vars(module), f"derivations/{name}.py")
+    page = subject(vars(_imported(name)), f"derivations/{name}.py")
     if _is_system(page):
         try:
             page = page.as_topic()
@@ -156,7 +174,7 @@ def run_topic(name: str) -> Topic:
 
 def _lend_parameters(page: Topic) -> None:
     """A symbol with a default joins the table of each page that it reaches."""
-    loaded = (sys.modules.get(f"{_PACKAGE}.{name}") for name in sorted(foundations(page.name)))
+    loaded = (sys.modules.get(f"{PACKAGE}.{name}") for name in sorted(foundations(page.name)))
     pages = (getattr(module, "page", None) for module in loaded)
     for owner in (other for other in pages if isinstance(other, Topic)):
         for symbol, row in owner.quantities.items():
@@ -164,28 +182,6 @@ def _lend_parameters(page: Topic) -> None:
                 continue
             if any(side.has(symbol) for equation in page.argument for side in equation.sides):
                 page.quantities[symbol], page.lenders[symbol] = row, owner
-
-
-def foundations(name: str) -> set[str]:
-    """The files of derivations/ that one imports, directly or not. It need not run for this."""
-    found: set[str] = set()
-    pending = [name]
-    while pending:
-        new = _imports(project.root() / "derivations" / f"{pending.pop()}.py") - found
-        found |= new
-        pending += new
-    return found - {name}
-
-
-@cache
-def _imports(path: Path) -> frozenset[str]:
-    names: list[str] = []
-    with suppress(OSError, SyntaxError, ValueError):
-        for node in ast.walk(ast.parse(path.read_bytes())):
-            if isinstance(node, ast.ImportFrom):
-                home = ".".join(filter(None, (_PACKAGE * node.level, node.module)))
-                names += [f"{home}.{alias.name}" for alias in node.names]
-    return frozenset(x.split(".")[2] for x in names if x.startswith(f"{_PACKAGE}."))
 
 
 def subject(variables: dict[str, Any], file: str) -> Any:
@@ -235,7 +231,7 @@ def _describe(error: Exception, name: str) -> str:
     place = f"derivations/{name}.py"
     for frame, line in traceback.walk_tb(error.__traceback__):
         package, _, module = frame.f_globals.get("__name__", "").rpartition(".")
-        if package == _PACKAGE:
+        if package == PACKAGE:
             place = f"derivations/{module}.py, line {line}"
     if isinstance(error, ImportError) and error.path:  # the same text on every machine
         return f"{place}: ImportError: {str(error).removesuffix(f' ({error.path})')}"

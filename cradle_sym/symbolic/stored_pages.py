@@ -1,36 +1,22 @@
 """Pages in the cache, so that algebra that has not changed is not done again."""
 
-import ast
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import mpmath
 import numpy as np
 import sympy as sp
+from sympy.core.parameters import global_parameters
 from sympy.external.gmpy import GROUND_TYPES
 
 from cradle_sym.documents import store
 from cradle_sym.freshness import digest_of
 from cradle_sym.symbolic import archive
 from cradle_sym.symbolic.topic import Topic
+from cradle_sym.symbolic.topic_files import file_of, foundations, is_pure
 
-PACKAGE = "cradle_sym.derivations"
 _LIBRARIES = f"{sp.__version__} {GROUND_TYPES} {mpmath.__version__} {np.__version__}"
-# A derivation that keeps to these makes the same page whenever it runs.
-_PURE = (
-    *("__future__", "collections", "dataclasses", "fractions", "functools", "itertools", "math"),
-    *("numpy", "operator", "sympy", "typing", "cradle_sym.documents", "cradle_sym.symbolic"),
-    *(f"cradle_sym.{name}" for name in ("Contact", "Event", "Friction", "System", "Topic")),
-)
-_IMPURE_BUILT_INS = {"__builtins__", "__file__", "__import__"}
-_IMPURE_BUILT_INS |= {"eval", "exec", "input", "open", "print"}
-_IMPURE_MEMBERS = {
-    *("fromfile", "fromregex", "genfromtxt", "load", "loadtxt", "memmap", "random", "save"),
-    *("compile", "discovery", "pprint"),
-}
 
 
 def fetch(name: str | None, labelled: Callable[[str], Any] | None = None) -> Topic | None:
@@ -55,58 +41,22 @@ def stored_page(inputs: Any, stand_ins: Sequence[Any], write: Callable[[], Topic
     """
     labels = {id(x): str(place) for place, x in enumerate(stand_ins)}
     try:
-        name = store.name_for("page", _LIBRARIES, archive.dumps(inputs, labels))
+        name = _name("page", archive.dumps(inputs, labels))
     except archive.Unstorable:
         return write()
     if (page := fetch(name, lambda place: stand_ins[int(place)])) is None:
-        keep(name, page := write(), labels)
+        with store.noting_warnings() as warned:
+            page = write()
+        keep(None if warned else name, page, labels)
     return page
 
 
-def name_of_topic(file: Path) -> str | None:
+def name_of_topic(name: str) -> str | None:
     """In the cache. None if its page could depend on more than the derivations that it imports."""
-    files, pending = {file}, [file]
-    while pending:
-        if (imported := _siblings(pending.pop())) is None:
-            return None
-        pending += imported - files
-        files |= imported
-    return store.name_for("topic", _LIBRARIES, file.name, digest_of(sorted(files)))
+    files = [file_of(one) for one in (name, *sorted(foundations(name)))]
+    return _name("topic", digest_of(files) if all(map(is_pure, files)) else None)
 
 
-@cache  # `digest_of` refuses a file that changes later
-def _siblings(file: Path) -> frozenset[Path] | None:
-    """The files beside it that it imports; None if it does anything that is not pure."""
-    try:
-        nodes = list(ast.walk(ast.parse(file.read_bytes())))
-    except (OSError, SyntaxError, ValueError, RecursionError):
-        return None
-    names = _imported(nodes)
-    members = {word for name in names for word in name.split(".")}
-    members |= {node.attr for node in nodes if isinstance(node, ast.Attribute)}
-    variables = {node.id for node in nodes if isinstance(node, ast.Name)}
-    if members & _IMPURE_MEMBERS or variables & _IMPURE_BUILT_INS or "numpy.*" in names:
-        return None
-    own = {name for name in names if name.startswith(f"{PACKAGE}.")}
-    pure = tuple(f"{name}." for name in _PURE)
-    if not all(f"{name}.".startswith(pure) for name in names - own):
-        return None
-    files = frozenset(file.with_name(f"{name.split('.')[2]}.py") for name in own)
-    # A folder of the same name would be imported instead.
-    return None if any(one.with_suffix("").exists() for one in (file, *files)) else files
-
-
-def _imported(nodes: list[ast.AST]) -> set[str]:
-    """Whole dotted names. Of `import cradle_sym as cs`, those that follow `cs.`."""
-    names: set[str] = set()
-    aliases: set[str] = set()
-    for node in nodes:
-        if isinstance(node, ast.ImportFrom):
-            home = ".".join(filter(None, (PACKAGE * node.level, node.module)))
-            names |= {f"{home}.{alias.name}" for alias in node.names}
-        elif isinstance(node, ast.Import):
-            names |= {x.name for x in node.names} - {"cradle_sym"}
-            aliases |= {x.asname or x.name for x in node.names if x.name == "cradle_sym"}
-    follows = {id(x.value): x.attr for x in nodes if isinstance(x, ast.Attribute)}
-    uses = (x for x in nodes if isinstance(x, ast.Name) and x.id in aliases | {"cradle_sym"})
-    return names | {f"cradle_sym.{follows.get(id(x), '')}" for x in uses}
+def _name(kind: str, inputs: bytes | None) -> str | None:
+    """`sympy.evaluate` and its like change what any formula comes to."""
+    return store.name_for(kind, _LIBRARIES, repr(vars(global_parameters)), inputs)

@@ -114,7 +114,7 @@ def test_a_typed_system_runs_and_a_mistake_and_a_reload_lose_nothing(visit, lab,
         page.reload()
     tab(settled(page), "derivation")
     expect(page.frame_locator("iframe").locator("h1")).to_have_text("<img src=x> & <b>")
-    expect(page.locator("#controls")).to_contain_text("k <img src=x>")
+    expect(page.locator("#controls")).to_contain_text("k: <img src=x>")
     assert page.locator("main img").count() == 0
 
 

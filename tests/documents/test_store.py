@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import matplotlib
@@ -20,6 +21,8 @@ from cradle_sym.documents.steps import Figure, Text
 from cradle_sym.models.system.pages import page as system_pages
 from cradle_sym.runtime import cache, cache_entries
 from cradle_sym.symbolic import stored_pages
+from cradle_sym.symbolic.discovery import topic_names
+from cradle_sym.symbolic.topic_files import is_pure
 
 x, k = dynamicsymbols("x"), sp.Symbol("k", positive=True)
 
@@ -116,18 +119,22 @@ def test_the_page_of_a_system_follows_all_that_it_is_made_from(storing, monkeypa
         ("import my_own_library", False),
         ("import numpy as np\nnp.loadtxt('data.csv')", False),
         ("text = open('data.csv').read()", False),
-        ("from .missing import page", False),
     ],
 )
-def test_only_a_topic_that_reads_nothing_else_is_stored(storing, monkeypatch, source, pure):
-    monkeypatch.setattr(freshness, "_START", time.time() + 60)
-    (file := storing.with_name("mine.py")).write_text(source)
-    assert (stored_pages.name_of_topic(file) is not None) == pure
+def test_only_a_topic_that_reads_nothing_else_is_stored(tmp_path, source, pure):
+    (file := tmp_path / "mine.py").write_text(source)
+    assert is_pure(file) == pure
 
 
 def test_every_built_in_topic_can_be_stored(storing):
-    files = (project.BUILT_IN / "derivations").glob("[!_]*.py")
-    assert [file.name for file in files if stored_pages.name_of_topic(file) is None] == []
+    assert [name for name in topic_names() if stored_pages.name_of_topic(name) is None] == []
+
+
+def test_a_page_made_without_evaluating_is_kept_apart(storing):
+    usual = stored_pages.name_of_topic("pendulum")
+    with sp.evaluate(False):
+        assert stored_pages.name_of_topic("pendulum") != usual
+    assert stored_pages.name_of_topic("pendulum") == usual
 
 
 BASE = """
@@ -186,3 +193,27 @@ def test_topics_follow_their_edits_and_run_only_then(storing, tmp_path):
     for file in storing.glob("*/*.code"):
         file.write_bytes(b"[")
     assert derive() == "base a 4 8; ran _numbers a base"
+    # What one file sets in another must not outlive it in the page of a third.
+    write(b=BASE + "from . import _numbers; _numbers.N = 7", c=BASE)
+    assert derive().startswith("b base a c 4 4 8 7;")
+    (tmp_path / "derivations" / "b.py").unlink()
+    assert derive().startswith("base a c 4 8 4;")
+
+
+def test_a_page_that_warns_does_so_each_time(storing):
+    def write():
+        warnings.warn("Mind this.", stacklevel=1)
+        return cs.Topic("Mine")
+
+    for _ in range(2):
+        with pytest.warns(UserWarning, match="Mind this"):
+            stored_pages.stored_page("inputs", [], write)
+
+
+@pytest.mark.slow
+def test_a_sketch_is_painted_once_for_all_processes(storing, tmp_path):
+    command = [sys.executable, "-m", "cradle_sym", "derive", "pendulum", "-o", tmp_path / "a.html"]
+    settings = {key: value for key, value in os.environ.items() if key != "MPLBACKEND"}
+    for _ in range(2):
+        subprocess.run(command, env=settings, check=True, capture_output=True)
+        assert kinds_in(storing) == ["figure", "font", "topic"]

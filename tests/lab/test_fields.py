@@ -90,7 +90,7 @@ def test_a_systems_own_names_keep_their_case_and_a_list_becomes_a_table():
     assert tables["parameters"] == {"M": 2, "m": "400 g"}
     assert tables["start"] == {"q": {"x": 0.5, "θ": "30 deg"}}
     field = fields(text)["parameters.M"]
-    assert (field["label"], field["unit"]) == (("M mass of the cart", "M 小车的质量"), "kg")
+    assert (field["label"], field["unit"]) == (("M: mass of the cart", "M：小车的质量"), "kg")
 
 
 def test_a_turn_stays_given_in_one_way():

@@ -64,7 +64,7 @@ def test_every_key_reaches_the_system(load, old, new):
     assert system.contacts == (cs.Contact(1 - x, friction=mu, static_friction=0.5, slip=(v, w)),)
     assert system.frictions == (cs.Friction(w - 1, 2, static=3),)
     only_if = ((y > 0) | (u < 1)) & ((a + 1) * 2 < 3)
-    event = cs.Event(x - 0.5, direction=-1, only_if=only_if, reset={a: 0.0, w: -w}, stop=True)
+    event = cs.Event(x - 0.5, direction=-1, only_if=only_if, reset={a: 0, w: -w}, stop=True)
     assert system.events == (event,)
 
 

@@ -53,7 +53,8 @@ class SystemExhibit(Exhibit[CompiledSystem]):
         symbol = symbols([name])[0] + "′" * bool(prime)
         if prime:
             return replace(key, meaning=(symbol, symbol), unit=unit and f"{unit}/s")
-        return replace(key, meaning=(f"{symbol} {en}", f"{symbol} {zh or en}"), unit=unit)
+        meaning = (f"{symbol}: {en}", f"{symbol}：{zh or en}") if en else (symbol, symbol)
+        return replace(key, meaning=meaning, unit=unit)
 
     def place(self, grip: Grip, q: Array) -> Array:
         """Without the search for walls."""
