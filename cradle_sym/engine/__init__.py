@@ -8,9 +8,10 @@ Each line imports only from those below it:
     output
     events/
     interpolant, dynamics, requests
-    thresholds
+    thresholds, polynomials
     packing
     workspace, units
 
-Those are compiled. `machine_code` compiles them, `driver` runs them and `results` reads the run.
+Those are compiled. `machine_code` compiles them, `method` picks the stepper, `driver` runs them
+and `results` reads the run.
 """

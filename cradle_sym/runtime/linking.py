@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 import numba
 from numba.extending import overload
 
-from cradle_sym.runtime import ldl, trigonometry
+from cradle_sym.runtime import ldl
 
 # Without Numba's runtime nothing can allocate or count references inside the loop.
 OPTIONS = {"_nrt": False, "error_model": "numpy", "fastmath": {"contract"}}
@@ -82,7 +82,7 @@ def _fault_in_trial() -> Exception | None:
     return None
 
 
-# These do not import Numba themselves, since tapes trace them too.
-for _function in (*vars(ldl).values(), *vars(trigonometry).values()):
+# That module does not import Numba itself, since tapes trace it too.
+for _function in vars(ldl).values():
     if isinstance(_function, FunctionType):
         kernel(_function)

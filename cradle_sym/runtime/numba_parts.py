@@ -4,65 +4,41 @@ import gc
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from importlib import import_module
 from pathlib import Path
-from types import FunctionType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from numba import cfunc, config, njit, types
 
-from cradle_sym.runtime.linking import kernel, outermost_options
+from cradle_sym.runtime.linking import outermost_options
 from cradle_sym.runtime.llvm import Part
-from cradle_sym.runtime.scalars import STAND_INS
 from cradle_sym.runtime.slots import signature_of
 
 TYPES = {"i": types.int64, "r": types.float64, "a": types.CPointer(types.float64), "-": types.void}
 
 
-def imported(path: Path, source: str, formulas: dict[str, ModuleType] | None = None) -> ModuleType:
-    """`formulas` are generated modules, by the names under which the source calls them."""
+def imported(path: Path, source: str) -> ModuleType:
     module = sys.modules[path.stem] = ModuleType(path.stem)
     module.__file__ = str(path)
     exec(compile(source, path, "exec"), vars(module))
-    vars(module).update({key: _as_kernels(value) for key, value in (formulas or {}).items()})
     return module
 
 
-@cache
-def _as_kernels(module: ModuleType) -> ModuleType:
-    copy = ModuleType(module.__name__)
-    vars(copy).update(vars(module) | STAND_INS)
-    for name, function in vars(module).items():
-        if isinstance(function, FunctionType):
-            setattr(copy, name, kernel(FunctionType(function.__code__, vars(copy))))
-    return copy
-
-
-def c_function(function: Callable[..., Any], signature: str, **options: Any) -> Part:
+def c_function(function: Callable[..., Any], signature: str) -> Part:
     """Its role is its name. The signature has a key of `TYPES` for the result and each argument."""
     with _compiling():
-        compiled = cfunc(_signature(signature), **options, **outermost_options())(function)
+        compiled = cfunc(_signature(signature), **outermost_options())(function)
     entries = {function.__name__: compiled.native_name}
     return Part.of(compiled.inspect_llvm(), entries, _code(lambda: compiled._library))
 
 
-def raising_function(function: Callable[..., Any], signature: str) -> Part:
-    """One that may raise. Call it through `raising.Caller`."""
-    return _in_numbas_convention(function, _signature(signature))
-
-
 def annotated_function(module: str, name: str) -> Part:
-    """The same for a function whose annotations give its types."""
+    """One that may raise, and whose annotations give its types. See `raising.Caller`."""
     with _compiling():
         function = getattr(import_module(module), name)
-        return _in_numbas_convention(function, signature_of(function))
-
-
-def _in_numbas_convention(function: Callable[..., Any], signature: Any) -> Part:
-    with _compiling():
         options = outermost_options() | {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-        (compiled,) = njit(signature, **options)(function).overloads.values()
+        (compiled,) = njit(signature_of(function), **options)(function).overloads.values()
     entries = {function.__name__: compiled.fndesc.llvm_func_name}
     return Part.of(compiled.library.get_llvm_str(), entries, _code(lambda: compiled.library))
 

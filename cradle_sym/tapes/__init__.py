@@ -8,4 +8,5 @@ Each line imports only from those below it:
     analytic, convolutions
     identities, layout, writer
     tape, loops
+    trigonometry
 """

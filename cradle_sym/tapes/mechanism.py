@@ -15,7 +15,7 @@ from cradle_sym.problem import Expansion, Kernels
 from cradle_sym.tapes.layout import Layout
 
 FOLDER = Path(__file__).parent
-TRACED = ("ldl.py", "trigonometry.py", "structs.py", "llvm.py")  # in the runtime
+TRACED = ("ldl.py", "structs.py", "llvm.py")  # in the runtime
 LOOPS = {"table_value": "rra", "table_slope": "rra", "solve_symmetric": "-aia"}  # the result first
 OBSTACLES = (  # by `series_code.Verdict`
     "",

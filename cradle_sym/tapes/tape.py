@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cradle_sym.runtime import trigonometry
 from cradle_sym.runtime.ldl import factorise, substitute
+from cradle_sym.tapes import trigonometry
 
 UFUNCS = {
     "add": operator.add,

@@ -2,7 +2,6 @@
 
 from importlib import import_module
 
-import numba
 import numpy as np
 import pytest
 from pytest import approx
@@ -11,16 +10,6 @@ import cradle_sym as cs
 from cradle_sym.engine import driver as simulation
 from cradle_sym.engine.units import ENGINE
 from cradle_sym.generated import collision
-from cradle_sym.runtime.scalars import cos, sin
-
-
-def test_the_inlined_sine_and_cosine_match_numpy():
-    both = numba.njit(lambda x: (sin(x), cos(x)))
-    rng = np.random.default_rng(0)
-    x = np.concatenate([rng.uniform(-7, 7, 5000), rng.uniform(-1e6, 1e6, 5000)])
-    assert np.array([both(a) for a in x]) == approx(np.c_[np.sin(x), np.cos(x)], abs=5e-16, rel=0)
-    assert both(1e-200) == (1e-200, 1.0)
-    assert both(1e12) == approx((np.sin(1e12), np.cos(1e12)), abs=np.spacing(1e12))
 
 
 @pytest.mark.parametrize("seed", range(5))

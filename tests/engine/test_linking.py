@@ -3,7 +3,6 @@
 import subprocess
 import sys
 
-import numpy as np
 import pytest
 from pytest import approx
 
@@ -39,7 +38,6 @@ class Unlinkable(JITCodeLibrary):
 {change}
 from cradle_sym.runtime import linking
 from cradle_sym.runtime.ldl import factorise, substitute
-from cradle_sym.runtime.scalars import sin
 codegen.JITCodeLibrary = JITCodeLibrary
 assert linking.links_late.cache_info().misses == 0  # nothing is tried until something is compiled
 
@@ -47,7 +45,7 @@ assert linking.links_late.cache_info().misses == 0  # nothing is tried until som
 def solve(matrix, x):
     factorise(matrix, 2)
     substitute(matrix, 2, x)
-    return x[0], x[1], sin(x[0])
+    return x[0], x[1]
 
 print(*solve(np.array([4.0, 1, 1, 3]), np.array([1.0, 2])))
 print(int(linking.links_late()))
@@ -60,7 +58,7 @@ def compiled_after(change):
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     *numbers, late = map(float, done.stdout.split())
-    assert numbers == approx([1 / 11, 7 / 11, np.sin(1 / 11)], rel=1e-15)
+    assert numbers == approx([1 / 11, 7 / 11], rel=1e-15)
     return bool(late), done.stderr
 
 

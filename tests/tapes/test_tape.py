@@ -64,3 +64,13 @@ def test_a_sine_and_a_cosine_of_one_angle_share_their_work():
 def test_a_branch_on_a_traced_number_is_refused():
     with pytest.raises(TypeError, match="no value to branch on"):
         traced("x if x > 0 else y")
+
+
+@pytest.mark.parametrize("name", ["sin", "cos"])
+def test_the_inlined_sine_and_cosine_match_numpy(name):
+    ours, theirs = np.vectorize(compiled([traced(f"{name}(x)")])), getattr(np, name)
+    rng = np.random.default_rng(0)
+    x = np.concatenate([rng.uniform(-7, 7, 5000), rng.uniform(-1e6, 1e6, 5000)])
+    np.testing.assert_allclose(ours(0, x), theirs(x), rtol=0, atol=5e-16)
+    assert ours(0, 1e-200) == theirs(1e-200)
+    assert ours(0, 1e12) == pytest.approx(theirs(1e12), abs=np.spacing(1e12))
