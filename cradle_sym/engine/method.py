@@ -7,8 +7,9 @@ NO_SERIES = Expansion(0, 0, 0, 0, 0)
 
 
 def expansion_for(problem: Problem, method: str) -> Expansion:
-    """Corners would end a step of the whole row, and DOP853 needs no time to compile."""
-    if method == "dop853" or (method == "auto" and (problem.rough or problem.cornered)):
+    """DOP853 samples the whole of a step, so it is the safer among corners and narrow pulses."""
+    sudden = problem.rough or problem.cornered or problem.fewest_steps > Problem.fewest_steps
+    if method == "dop853" or (method == "auto" and sudden):
         return NO_SERIES
     if problem.frictions or problem.constraints:
         found: Expansion | str = "friction" if problem.frictions else "constraints"

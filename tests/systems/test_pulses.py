@@ -93,9 +93,10 @@ def test_a_pulse_gives_its_impulse_at_any_time_and_width(name):
     ],
     ids=["bell", "power", "saw"],
 )
-def test_no_kick_of_a_long_train_is_lost(force, impulse):
+@pytest.mark.parametrize("method", ["auto", "taylor"])
+def test_no_kick_of_a_long_train_is_lost(force, impulse, method):
     model = cs.System([x], kinetic=KINETIC, forces={x: force / impulse}).compile()
-    run = cs.simulate(model, [0], duration=3000, start_time=0.5, sample=3000)
+    run = cs.simulate(model, [0], duration=3000, start_time=0.5, sample=3000, method=method)
     assert run.v[-1, 0] == approx(3000, abs=0.01)
 
 

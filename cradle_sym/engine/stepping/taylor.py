@@ -42,7 +42,7 @@ SPARE = 1.25  # the next span, over the step that this series would allow
 MOST_GROWTH = 10.0  # a series that is flat so far may not stay so
 FEWEST_DIGITS = 1e4  # times the shortest step: nearer to a singularity, DOP853 gives the verdict
 LEAST_CUT = 1e-9  # of the span: a switch so near may be one that rounding keeps from being passed
-CHECKED_AT = 0.99  # of a step: just before a switch that may end it
+CHECKED_AT = 1.0 - 1e-6  # of a step: just before a switch that may end it
 DEFECT = 100.0  # times the error allowed: a derivative has greater last terms
 EFFORT = 2  # for each row, and for each product
 
