@@ -34,7 +34,7 @@ def printing_warnings() -> Iterator[list[str]]:
     texts: list[str] = []
     with warnings.catch_warnings(record=True) as caught:
         yield texts
-    texts += (str(warning.message) for warning in caught)
+    texts += dict.fromkeys(str(warning.message) for warning in caught)
     print_warnings(texts)
 
 

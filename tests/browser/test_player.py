@@ -139,7 +139,7 @@ def test_a_drag_is_told_in_metres_and_a_new_film_keeps_the_time_and_the_view(wat
         second["client"], 1e-3
     )
     with_ghost = picture(page)
-    page.evaluate(f"{PLAYER}.showGhost(false)")
+    page.evaluate(f"film => {PLAYER}.setFilm(film)", film_of(swing(25)))
     assert (picture(page) != with_ghost).any()
 
 

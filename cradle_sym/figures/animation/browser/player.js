@@ -21,7 +21,6 @@ import { wordsIn } from "./words.js";
  * @property {"page" | "near"} [keys] "near" takes keys only when pointed at or focused
  * @property {boolean} [fill] whether it takes its element's height
  * @property {(time: number) => void} [onTime]
- * @property {(playing: boolean) => void} [onPlay]
  * @property {(drag: Drag) => void} [onDrag] with it, balls, points and solids can be dragged
  */
 
@@ -37,7 +36,6 @@ export class Player {
   #told = Number.NaN;
   #playing = false;
   #speed = 0;
-  #showsGhost = true;
   #visible = true;
   #request = 0;
   #words = wordsIn("en");
@@ -155,12 +153,6 @@ export class Player {
     this.#redraw();
   }
 
-  /** @param {boolean} shown */
-  showGhost(shown) {
-    this.#showsGhost = shown;
-    this.#redraw();
-  }
-
   resetView() {
     if (this.#stage && !this.#stage.pointer) this.#stage.camera = new Camera(this.#stage.film.view);
     this.#redraw();
@@ -191,7 +183,6 @@ export class Player {
     if (playing === this.#playing) return;
     [this.#playing, this.#last] = [playing, null];
     this.#panel.label(this.#words, playing);
-    this.#options.onPlay?.(playing);
     this.#redraw();
   }
 
@@ -261,13 +252,13 @@ export class Player {
       this.pause();
       this.seek(start + slider.valueAsNumber * (end - start));
     });
-    speeds.addEventListener("change", () => this.setSpeed(Number(speeds.value)));
     // A list that was opened by the mouse would otherwise keep the keys.
     let pointed = false;
     speeds.addEventListener("pointerdown", () => {
       pointed = true;
     });
     speeds.addEventListener("change", () => {
+      this.setSpeed(Number(speeds.value));
       if (pointed) root.focus({ preventScroll: true });
       pointed = false;
     });
@@ -330,7 +321,6 @@ export class Player {
     if (!stage) return;
     const { clock, slider, buttons } = this.#panel;
     const [{ track, film }, time] = [stage, this.#time];
-    stage.showsGhost = this.#showsGhost;
     stage.draw(time);
     this.#trace?.draw(time, this.#words);
     const decimals = clamp(Math.ceil(1 - Math.log10(film.step) - 1e-6), 3, 15);

@@ -30,7 +30,6 @@ const GHOST = 0.3; // its opacity
 export class Stage {
   /** @type {Film} */ film;
   /** @type {Camera} */ camera;
-  showsGhost = true;
   /** @type {Pixel | null} where a drag wants its handle; the view stands still meanwhile */
   pointer = null;
 
@@ -70,7 +69,7 @@ export class Stage {
     if (!surface) return;
     this.aim(time);
     const pen = new Pen(surface.context, this.camera);
-    const ghost = this.showsGhost && this.ghost;
+    const { ghost } = this;
     const drawGhost = () =>
       ghost && pen.faintly(GHOST, () => this.#drawShapes(pen, ghost.shapes, ghost.track.at(time)));
     if (!this.film.view.eye) drawGhost();
