@@ -119,7 +119,8 @@ def lab() -> None:
             page = browser.new_page(viewport={"width": 1360, "height": 850}, locale="en")
             page.goto(server.stdout.readline())
             page.wait_for_selector('#panels[aria-busy="false"]', timeout=300_000)
-            page.locator("#player input[type=range]").fill("0.81")
+            (slider := page.locator("#player input[type=range]")).fill("0.81")
+            slider.blur()
             page.screenshot(path=HERE / "lab.png")  # with few colours it would lose its greys
         finally:
             server.terminate()
