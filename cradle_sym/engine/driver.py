@@ -32,7 +32,7 @@ from cradle_sym.schedule import Schedule
 FIRST_LOG, LOG_LIMIT = 1_500, 1_000_000  # rows of each log
 EFFORT_PER_CALL = 5_000_000  # some tens of milliseconds
 SIZES = [name for name in dir(Sizes) if name in Model.fields]
-NUMBERS = [Model.fields[x].offset for x in (*Kernels._fields, *SIZES, "law", "rough", "cornered")]
+NUMBERS = (*Kernels._fields, *SIZES, "law")
 _sizes_of = attrgetter(*SIZES)
 POWERS = np.array([comb(i, k) / comb(TERMS - 1, k) for k in range(TERMS) for i in range(TERMS)])
 LOGS = ("impacts", "states", "contacts", "sticking", "events")
@@ -94,15 +94,10 @@ def workspace_for(problem: Problem, schedule: Schedule) -> Workspace:
     )
     w = Workspace.allocate(sizes)
     model = w.model
-    numbers = (
-        *problem.code.kernels(),
-        *_sizes_of(sizes),
-        problem.law,
-        problem.rough,
-        problem.cornered,
-    )
-    for offset, number in zip(NUMBERS, numbers, strict=True):  # quicker than field by field
-        model.words[model.base + offset] = int(number)
+    numbers = (*problem.code.kernels(), *_sizes_of(sizes), problem.law)
+    for name, number in zip(NUMBERS, numbers, strict=True):
+        setattr(model, name, number)
+    model.rough, model.cornered = problem.rough, problem.cornered
     model.expand, model.series_guards = series.address, series.guards
     model.series_effort = series.rows + series.products
     w.taylor.powers = POWERS

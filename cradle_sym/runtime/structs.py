@@ -7,7 +7,7 @@ however many fields it has; a named tuple of arrays would be copied field by fie
 from ctypes import addressof, c_char, c_double
 from functools import lru_cache
 from math import prod
-from typing import Annotated, Any, ClassVar, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,7 @@ Ints = Annotated[NDArray[np.int64], "ints"]
 Table = Annotated[NDArray[np.float64], "table"]  # two-dimensional; index it as table[row][column]
 
 ARRAY_WORDS = 3  # address, rows, columns
-WORD_BYTES = 8
+WORD, REAL, WORD_BYTES = np.dtype(np.int64), np.dtype(np.float64), 8
 LINE_WORDS = 8  # in a line of the processor's cache
 LANES = 4  # numbers that one instruction adds; pad an array to a multiple to use `lanes` on it
 _NOTHING = c_double()  # where an empty array points
@@ -32,34 +32,46 @@ def scratch(*shape: str | int) -> Any:
     return Scratch(shape)
 
 
-class Field(NamedTuple):
+class Field:
     """Where a field lies in its struct. As a descriptor it gives Python access to it."""
 
-    kind: Any
-    offset: int
-    shape: Scratch | None
+    __slots__ = ("kind", "name", "offset", "shape")
 
+    def __init__(self, name: str, kind: Any, offset: int, shape: Scratch | None) -> None:
+        self.name, self.kind, self.offset, self.shape = name, kind, offset, shape
+
+
+class _Integer(Field):
     def __get__(self, struct: "Struct", owner: type) -> Any:
-        at = struct.base + self.offset
-        if self.kind is int:
-            return struct.words[at]
-        if self.kind is float:
-            return struct.reals[at]
-        if self.kind is Floats or self.kind is Table or self.kind is Ints:
-            return struct.bound[at]
-        return self.kind(struct.words, struct.reals, at, struct.bound)
+        return struct.words[struct.base + self.offset]
 
     def __set__(self, struct: "Struct", value: Any) -> None:
-        at = struct.base + self.offset
-        if self.kind is int:
-            struct.words[at] = int(value)
-        elif self.kind is float:
-            struct.reals[at] = float(value)
-        else:
-            array = np.ascontiguousarray(value, np.int64 if self.kind is Ints else np.float64)
-            struct.bound[at] = array
-            words, shape = struct.words, array.shape
-            words[at], words[at + 1], words[at + 2] = _address_of(array), shape[0], shape[-1]
+        struct.words[struct.base + self.offset] = int(value)
+
+
+class _Real(Field):
+    def __get__(self, struct: "Struct", owner: type) -> Any:
+        return struct.reals[struct.base + self.offset]
+
+    def __set__(self, struct: "Struct", value: Any) -> None:
+        struct.reals[struct.base + self.offset] = float(value)
+
+
+class _Array(Field):
+    def __get__(self, struct: "Struct", owner: type) -> Any:
+        return struct.bound[struct.base + self.offset]
+
+    def __set__(self, struct: "Struct", value: Any) -> None:
+        at, words = struct.base + self.offset, struct.words
+        array = struct.bound[at] = np.ascontiguousarray(value, WORD if self.kind is Ints else REAL)
+        words[at], words[at + 1], words[at + 2] = _address_of(array), len(array), array.shape[-1]
+
+
+class _Nested(Field):
+    def __get__(self, struct: "Struct", owner: type) -> Any:
+        inner = self.kind(struct.words, struct.reals, struct.base + self.offset, struct.bound)
+        vars(struct)[self.name] = inner  # where Python finds it next time
+        return inner
 
 
 class Struct:
@@ -75,7 +87,8 @@ class Struct:
     def __init_subclass__(cls) -> None:
         cls.fields, cls.size = {}, 0
         for name, kind in cls.__annotations__.items():
-            cls.fields[name] = Field(kind, cls.size, vars(cls).get(name))
+            access = _Nested if is_struct(kind) else {int: _Integer, float: _Real}.get(kind, _Array)
+            cls.fields[name] = access(name, kind, cls.size, vars(cls).get(name))
             setattr(cls, name, cls.fields[name])
             cls.size += kind.size if is_struct(kind) else 1 if kind in (int, float) else ARRAY_WORDS
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from cradle_sym.engine.workspace import TERMS
 from cradle_sym.runtime.ldl import substitute
+from cradle_sym.runtime.structs import LANES
 from cradle_sym.tapes.analytic import SLOPES, AnalyticTape
 from cradle_sym.tapes.convolutions import place_of
 from cradle_sym.tapes.tape import UFUNCS, Number, Tape
@@ -141,17 +142,40 @@ class Unrolled(Series):
         return self.orders[self.k - 1].get(index, self.zero)
 
     def inner(self, a: int, b: int) -> Number:
-        k, orders = self.k, self.orders
-        # From the middle outward, so that the newest coefficients are needed last.
-        terms = sorted(range(1, k), key=lambda j: abs(2 * j - k))
+        k, orders, terms = self.k, self.orders, self._terms()
         if a != b:
             return self._dot([(orders[j][a], orders[k - j][b]) for j in terms])
         half = self._dot([(orders[j][a], orders[k - j][a]) for j in terms if 2 * j < k])
         return 2 * half + (orders[k // 2][a] ** 2 if k % 2 == 0 else 0)
 
+    def _terms(self) -> list[int]:
+        """From the middle outward, so that the newest coefficients are needed last."""
+        return sorted(range(1, self.k), key=lambda j: abs(2 * j - self.k))
+
     def _dot(self, pairs: list[tuple[Number, Number]]) -> Number:
         factors = [x for a, b in pairs if a.value != 0 and b.value != 0 for x in (a, b)]
         return self.out.record("dot", *factors) if factors else self.zero
+
+
+class Packed(Unrolled):
+    """For one body. Scalar sums would wait for their loads, so they go `LANES` products at a time."""
+
+    def __init__(self, source: AnalyticTape, needed: set[int], state: State, out: Tape) -> None:
+        super().__init__(source, needed, state, out)
+        self.products: list[tuple[int, int]] = []  # which the first order finds
+
+    def inner(self, a: int, b: int) -> Number:
+        if self.k == 1:
+            self.products += [(a, b)] * ((a, b) not in self.products)
+            return self.zero
+        block, lane = divmod(self.products.index((a, b)), LANES)
+        left, right = zip(*self.products[LANES * block : LANES * (block + 1)], strict=True)
+        factors = [
+            self.out.record("pack", *(self.orders[order][index] for index in side))
+            for j in self._terms()
+            for side, order in ((left, j), (right, self.k - j))
+        ]
+        return self.out.record("lane", self.out.record("dots", *factors), detail=lane)
 
 
 class Looped(Series):

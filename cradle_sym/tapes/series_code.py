@@ -10,7 +10,7 @@ from cradle_sym.tapes.convolutions import HALF, WIDTH, blocks_for, convolve, pla
 from cradle_sym.tapes.guards import cleared, dependencies
 from cradle_sym.tapes.kernel_code import Functions, table_pointers
 from cradle_sym.tapes.layout import Layout, Values, width
-from cradle_sym.tapes.series import Looped, Series, Unrolled
+from cradle_sym.tapes.series import Looped, Packed, Series, Unrolled
 from cradle_sym.tapes.tape import Number, Tape
 from cradle_sym.tapes.writer import Function, Writer
 
@@ -85,7 +85,7 @@ class SeriesCode:
         if self.lanes == 1 and self.products > MOST_UNROLLED:
             self._looped(function, Looped(*arguments))
         elif self.lanes == 1:
-            rows = self._unrolled(Unrolled(*arguments))
+            rows = self._unrolled(Packed(*arguments))
             stores = {("series", n * TERMS + k): x for n, row in rows for k, x in enumerate(row)}
             function.write(out, stores, self._inputs(function))
         else:

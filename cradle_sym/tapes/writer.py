@@ -3,8 +3,10 @@
 import struct
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from cradle_sym.runtime.llvm import Part
+from cradle_sym.runtime.structs import LANES
 from cradle_sym.tapes.tape import CONDITIONS, Number, Step, Tape
 
 TYPES = {"i": "i64", "r": "double", "a": "double*"}
@@ -202,7 +204,7 @@ class Writer:
         if name == "where":
             return self._select(self._condition(operands[0]), *map(self._real, operands[1:]))
         x = [self._real(index) for index in operands]
-        if name in ("solution", "reading", "callback"):
+        if name in ("solution", "reading", "callback", "pack", "dots", "lane"):
             return str(getattr(self, f"_{name}")(x, detail))
         return self._arithmetic(name, x)
 
@@ -236,6 +238,20 @@ class Writer:
         sign = self._intrinsic("copysign", self._constant(1.0), x[1])
         signed = self.new(f"fmul {real} {rest}, {sign}")
         return self._choice("olt", signed, zero, self.new(f"fadd {real} {rest}, {x[1]}"), rest)
+
+    def _pack(self, x: list[str], _: None) -> str:
+        """Single numbers into lanes. `dots` sums products of such, and `lane` takes one out."""
+        return self._wide._joined([*x, *x[-1:] * (LANES - len(x))])
+
+    def _dots(self, x: list[str], _: None) -> str:
+        return self._wide._arithmetic("dot", x)
+
+    def _lane(self, x: list[str], lane: int) -> str:
+        return self.new(f"extractelement {self._wide.real} {x[0]}, i32 {lane}")
+
+    @cached_property
+    def _wide(self) -> "Writer":
+        return Writer(self.function, self.tape, self.inputs, LANES)
 
     def _reading(self, x: list[str], function: str) -> str:
         """At x[0], of the table that starts at x[1] among the parameters."""

@@ -203,7 +203,8 @@ def take_taylor_step(w: Workspace, h: float, whole: bool) -> float:
         x = first_switch(w, first, count, x)
     if x < LEAST_CUT or (x * taylor.span < min(h, shortest_step(w))) or not is_idle(w, x):
         return 0.0
-    if model.longest_step < model.duration and has_defect(w, CHECKED_AT * x):
+    unchecked = reach >= 1.0 or model.series_guards  # else its own last terms have set its length
+    if unchecked and model.longest_step < model.duration and has_defect(w, CHECKED_AT * x):
         return 0.0
     store_series(w, x)
     if whole:
