@@ -165,6 +165,8 @@ def commit(w: Workspace) -> None:
         w.event.repeats = 0
     else:
         count_repeat(w, 1)
+    if w.island.closed_count or w.island.count < w.model.bodies or not w.taylor.intact:
+        record.held_time += s - window.now
     window.now = s
     w.phase = GATHER
     if window.last and w.event.trigger == NONE:
@@ -176,7 +178,7 @@ def finish(w: Workspace) -> None:
     """Write the last row at the present time, however the run has ended, and close the record."""
     write_sample(w, w.window.now)
     for c in range(w.model.nv):
-        speed = EPSILON * w.scales.a[c] * (w.window.origin + w.window.now)
+        speed = EPSILON * w.scales.a[c] * w.record.held_time
         w.record.least_energy += w.scales.inertia[c] * speed * speed
     w.island.first, w.island.count = 0, w.model.bodies
     confirm(w)

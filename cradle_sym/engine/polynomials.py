@@ -46,6 +46,18 @@ def floor_of(c: Floats, x: float) -> float:
 
 
 @kernel
+def early_size(c: Floats, x: float) -> float:
+    """That of its first three terms at x. If they vanish, that of the next in its lower half."""
+    size, power = abs(c[0]) + x * (abs(c[1]) + x * abs(c[2])), x * x
+    for k in range(3, TERMS // 2):
+        if size > 0.0:
+            break
+        power *= x
+        size = power * abs(c[k])
+    return size
+
+
+@kernel
 def last_terms(c: Floats) -> float:
     """The measure of its error at x = 1. Either term alone may vanish by symmetry."""
     return max(abs(c[LAST - 1]), abs(c[LAST]))

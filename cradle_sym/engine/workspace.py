@@ -60,6 +60,10 @@ class Sizes(NamedTuple):
         return self.bodies * self.series_rows + self.spare_rows
 
     @property
+    def second_expansion(self) -> int:
+        return self.expansion * (self.bodies == 1)
+
+    @property
     def motion_series(self) -> int:
         return self.bodies * (self.nq + self.nv + LEDGERS) * (self.series_rows > 0)
 
@@ -231,6 +235,7 @@ class Taylor(Struct):
     first: int  # the body whose rows come first
     span: float
     rows: Table = scratch("expansion", TERMS)
+    later_rows: Table = scratch("second_expansion", TERMS)  # see `stepping.doubts`
     powers: Floats  # the Bernstein coefficients of 1, then those of x, and so on
     pieces: Table = scratch(SEARCH_DEPTH, TERMS)  # see `events.bernstein`
     piece_ends: Floats = scratch(SEARCH_DEPTH)
@@ -495,6 +500,7 @@ class Record(Struct):
     lost_to_friction: float  # in impacts, and at contacts that have opened since
     work: float  # of moving obstacles in impacts
     min_gap: float
+    held_time: float  # in which forces may have cancelled: all but that of flight in Taylor steps
     least_energy: float  # what round-off could give a body that is held still
     log_limit: int  # rows that each log has room for now
     log_margin: int  # with fewer rows left than this, the loop returns for more

@@ -158,7 +158,7 @@ class Unrolled(Series):
 
 
 class Packed(Unrolled):
-    """For one body. Scalar sums would wait for their loads, so they go `LANES` products at a time."""
+    """For one body. Single sums would wait for their loads, so `LANES` are taken at a time."""
 
     def __init__(self, source: AnalyticTape, needed: set[int], state: State, out: Tape) -> None:
         super().__init__(source, needed, state, out)

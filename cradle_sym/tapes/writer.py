@@ -144,7 +144,7 @@ class Writer:
         text = f"0x{struct.pack('>d', value).hex()}"
         return text if self.lanes == 1 else f"<{', '.join([f'double {text}'] * self.lanes)}>"
 
-    def _joined(self, values: Sequence[str]) -> str:
+    def joined(self, values: Sequence[str]) -> str:
         """One value for all lanes, or one for each."""
         if self.lanes == 1:
             return values[0]
@@ -187,16 +187,16 @@ class Writer:
             return call(x)
         taken = f"extractelement {self.real} {{}}, i32 {{}}"
         lanes = range(self.lanes)
-        return self._joined([call([self.new(taken.format(v, i)) for v in x]) for i in lanes])
+        return self.joined([call([self.new(taken.format(v, i)) for v in x]) for i in lanes])
 
     def _result(self, step: Step) -> str:
         name, operands, detail = step
         if name == "constant":
             return self._constant(float.fromhex(detail))
         if name == "argument":
-            return self._joined(self._each(detail))
+            return self.joined(self._each(detail))
         if name == "load":
-            return self._joined([self.function.load(x, detail[1]) for x in self._each(detail[0])])
+            return self.joined([self.function.load(x, detail[1]) for x in self._each(detail[0])])
         if name == "item":
             return self.function.load(self.names[operands[0]], detail)
         if name in ("and", "or", "xor"):
@@ -208,15 +208,19 @@ class Writer:
             return str(getattr(self, f"_{name}")(x, detail))
         return self._arithmetic(name, x)
 
+    def dot(self, x: Sequence[str]) -> str:
+        """The sum of the products of each two."""
+        total = self.new(f"fmul contract {self.real} {x[0]}, {x[1]}")
+        for a, b in zip(x[2::2], x[3::2], strict=True):
+            total = self._intrinsic("fmuladd", a, b, total)
+        return total
+
     def _arithmetic(self, name: str, x: list[str]) -> str:
         real, zero = self.real, "zeroinitializer"
         if name in ARITHMETIC:
             return self.new(f"{ARITHMETIC[name]} contract {real} {x[0]}, {x[1]}")
         if name == "dot":
-            total = self.new(f"fmul contract {real} {x[0]}, {x[1]}")
-            for a, b in zip(x[2::2], x[3::2], strict=True):
-                total = self._intrinsic("fmuladd", a, b, total)
-            return total
+            return self.dot(x)
         if name in COMPARISONS:
             return self.new(f"fcmp {COMPARISONS[name]} {real} {x[0]}, {x[1]}")
         if name in INTRINSICS:
@@ -241,10 +245,10 @@ class Writer:
 
     def _pack(self, x: list[str], _: None) -> str:
         """Single numbers into lanes. `dots` sums products of such, and `lane` takes one out."""
-        return self._wide._joined([*x, *x[-1:] * (LANES - len(x))])
+        return self._wide.joined([*x, *x[-1:] * (LANES - len(x))])
 
     def _dots(self, x: list[str], _: None) -> str:
-        return self._wide._arithmetic("dot", x)
+        return self._wide.dot(x)
 
     def _lane(self, x: list[str], lane: int) -> str:
         return self.new(f"extractelement {self._wide.real} {x[0]}, i32 {lane}")

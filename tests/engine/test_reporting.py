@@ -55,8 +55,8 @@ def test_a_bad_schedule_is_refused_by_name(bad):
 def test_the_error_follows_the_tolerance(method, least, most):
     cradle = cs.Cradle(1, equations="linear")
     for tolerance in (1e-4, 1e-7, 1e-10, 1e-13):
-        run = cs.simulate(cradle, [1], duration=10, tolerance=tolerance, method=method)
-        error = np.abs(run.q[:, 0] - np.cos(np.sqrt(9.81 / 0.3) * run.t)).max()
+        run = cs.simulate(cradle, [0.01], duration=10, tolerance=tolerance, method=method)
+        error = np.abs(run.q[:, 0] / 0.01 - np.cos(np.sqrt(9.81 / 0.3) * run.t)).max()
         assert least * tolerance < error < most * tolerance
 
 

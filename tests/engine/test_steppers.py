@@ -154,3 +154,49 @@ def test_a_world_has_no_stepper_to_choose():
     world = cs.World([cs.Sphere(0.1)])
     with pytest.raises(cs.InputError, match="method is .taylor., but must be auto"):
         cs.simulate(world, *world.state(), duration=1, method="taylor")
+
+
+def test_a_wall_that_shakes_far_faster_than_the_flight_is_struck_only_where_it_is():
+    walls = [cs.Contact(x - 1e-3 * sp.sin(1000 * t)), cs.Contact(1 - x)]
+    model = cs.System([x], kinetic=x.diff() ** 2 / 2, contacts=walls).compile()
+    run = cs.simulate(model, [0.5], [1], duration=1000, sample=10)
+    times, places = run.impact_states["t"], run.impact_states["q"][:, 0]
+    assert len(times) > 100
+    assert np.minimum(abs(places - 1e-3 * np.sin(1000 * times)), abs(1 - places)).max() < 1e-10
+
+
+def test_a_strobe_on_a_body_at_rest_fires_once_a_second():
+    strobe = cs.Event(sp.sin(2 * sp.pi * t), direction=1)
+    model = cs.System([x], kinetic=x.diff() ** 2 / 2, events=[strobe]).compile()
+    run = cs.simulate(model, [0], duration=100_000.5, sample=1000)
+    np.testing.assert_allclose(run.events["t"], np.arange(1, 100_001), rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("when", "place"), [(-sp.cos(x) - 0.5, 2 * np.pi / 3), (x**8 - 1, 1), (x**12 - 1, 1)]
+)
+def test_a_series_that_skips_its_last_terms_hides_no_event(when, place):
+    """From rest, x is t²/2."""
+    again = cs.Event(when, direction=1, reset={x: 0, x.diff(): 0})
+    model = cs.System([x], kinetic=x.diff() ** 2 / 2, potential=-x, events=[again]).compile()
+    times = cs.simulate(model, [0], duration=1000, sample=10).events["t"]
+    period = np.sqrt(2 * place)
+    np.testing.assert_allclose(times, np.arange(period, 1000, period), rtol=1e-10)
+
+
+def test_work_is_followed_where_nothing_else_moves():
+    bob = sp.sin(x), 0.02 * sp.cos(100 * t) - sp.cos(x)
+    model = cs.System([x], points={"bob": bob}, masses={"bob": 1}, gravity=9.81).compile()
+    energy = cs.simulate(model, [0], duration=20).energy
+    np.testing.assert_allclose(energy.work, energy.total - energy.total[0], rtol=0, atol=1e-7)
+
+
+@pytest.mark.parametrize("method", ["auto", "dop853"])
+def test_a_pass_too_close_to_follow_is_not_silent(method):
+    model = cs.System([x, y], kinetic=FREE, potential=-1 / sp.sqrt(x**2 + y**2)).compile()
+    run = cs.simulate(model, [1, 0], [0, 1e-4], duration=2, method=method)
+    assert [warning.code for warning in run.warnings] == ["ledger-open"]
+
+
+def test_a_watch_that_converges_more_slowly_than_the_motion_raises_no_false_alarm():
+    assert not cs.simulate(cs.Cradle(1, equations="linear"), [np.pi / 2], duration=2).warnings

@@ -106,7 +106,7 @@ def forecast_friction(w: Workspace, f: int) -> None:
 
 @unit
 def forecast_trigger(w: Workspace, n: int) -> None:
-    measure_trigger(w, n)
+    measure_trigger(w, n, w.window.end)
     k, since = w.model.carriers + n, w.window.now if w.triggers.side[n] else find_side(w, n)
     queue.put(w.events, k, next_crossing(w, k, since) if since < w.window.end else inf)
 

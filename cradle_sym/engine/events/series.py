@@ -12,6 +12,7 @@ from cradle_sym.engine.polynomials import (
     LAST,
     bend,
     derivative_at,
+    early_size,
     floor_of,
     last_terms,
     polynomial_at,
@@ -24,10 +25,12 @@ from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
 ERROR_IN_BANDS = 10.0  # for the last terms of a guard, which far exceed those left out
-ERROR_OF_CLEARANCE = 1e-3  # a guard that stays clear of zero need be known no better
-LEAST_TRUST = 1e-3  # of a step: a guard that starts flat has no size until it has moved
+ERROR_OF_CLEARANCE = 1e-6  # a guard that stays clear of zero need be known no better
+LEAST_TRUST = 1e-3  # of a step, for a guard that starts so flat that it has no size
+SHORTER, MOST_SHORTENINGS = 0.9, 100  # beyond what the error asks, since its allowance shrinks too
 STRAIGHT = 1e-4  # of the dead band: a guard that bends less than this across it is straight there
 FAR, NEARER = 1e6, 1 / 16  # in dead bands, and of the guard's start
+MOST_GROWTH = 1000.0  # of an event's `when` within a step
 QUARTERS = 4
 
 
@@ -47,17 +50,27 @@ def guard_series(w: Workspace, k: int) -> Floats:
 @kernel
 def trusted_reach(w: Workspace, c: Floats, end: float, band: float) -> float:
     """How far up to `end` the series of a guard is accurate enough."""
-    allowed = ERROR_IN_BANDS * band + ERROR_OF_CLEARANCE * max(0.0, floor_of(c, end))
-    allowed += contact_tolerance(w) * (abs(c[0]) + end * (abs(c[1]) + end * abs(c[2])))
-    if not last_terms(c) * end ** (LAST - 1) > allowed:
-        return end
-    return max(reach_of(last_terms(c) / allowed), LEAST_TRUST * end)
+    for _ in range(MOST_SHORTENINGS):
+        allowed = ERROR_IN_BANDS * band + ERROR_OF_CLEARANCE * max(0.0, floor_of(c, end))
+        allowed += contact_tolerance(w) * early_size(c, end)
+        if not last_terms(c) * end ** (LAST - 1) > allowed:
+            break
+        if allowed == 0.0:
+            return LEAST_TRUST * end
+        end = SHORTER * reach_of(last_terms(c) / allowed)
+    return end
+
+
+@kernel
+def end_window_at(w: Workspace, x: float, end: float) -> None:
+    if x < end:
+        w.search.horizon = min(w.search.horizon, w.window.now + w.taylor.span * x)
 
 
 @kernel
 def is_plainly_clear(c: Floats, end: float) -> bool:
-    """The usual case, which needs no threshold."""
-    return ERROR_OF_CLEARANCE * floor_of(c, end) > last_terms(c) * end ** (LAST - 1)
+    """The usual case, which needs no threshold. `end` is at most 1."""
+    return ERROR_OF_CLEARANCE * floor_of(c, end) > last_terms(c) * end
 
 
 @kernel
@@ -75,8 +88,7 @@ def time_of_fall(
     if since < reach and (sign < 0.0 or floor_of(c, reach) < -depth):
         x = first_fall(w, c, sign, since, reach, depth)
     if x == inf:
-        if reach < end:
-            w.search.horizon = min(w.search.horizon, now + span * max(since, reach))
+        end_window_at(w, max(since, reach), end)
         return inf
     back = -band / (sign * derivative_at(c, x))
     if far:
@@ -84,7 +96,7 @@ def time_of_fall(
             return now + span * (x + back)
         x = first_fall(w, c, sign, 0.0, x, -NEARER * sign * c[0])
         if now + span * x > now:
-            w.search.horizon = min(w.search.horizon, now + span * x)
+            end_window_at(w, x, inf)
             return inf
         return now
     earlier = max(since, x - LOOK_BACK * back)
@@ -124,12 +136,20 @@ def forecast_contact(w: Workspace, k: int, end: float) -> None:
 
 @unit
 def forecast_trigger(w: Workspace, n: int, end: float) -> None:
-    measure_trigger(w, n)
-    k, when = w.model.carriers + n, inf
-    since = 0.0 if w.triggers.side[n] else (find_side(w, n) - w.window.now) / w.taylor.span
-    if since < end:
-        side, band = w.triggers.side[n], w.triggers.band[n]
-        when = time_of_fall(w, guard_series(w, k), side, since, end, band)
+    """The dead band follows the greatest size ahead, so it looks only as far as that is modest."""
+    k, now, span = w.model.carriers + n, w.window.now, w.taylor.span
+    c, when = guard_series(w, k), inf
+    extent = max(w.triggers.extent[n], abs(c[0]))
+    reach = trusted_reach(w, c, end, contact_tolerance(w) * extent)
+    while 0.0 < MOST_GROWTH * extent < bend(c, reach):
+        reach *= 0.5
+    end_window_at(w, reach, end)
+    measure_trigger(w, n, now + span * reach)
+    since = 0.0 if w.triggers.side[n] else (find_side(w, n) - now) / span
+    if since < reach:
+        when = time_of_fall(w, c, w.triggers.side[n], since, reach, w.triggers.band[n])
+    else:
+        w.triggers.side[n] = 0.0  # it was found beyond the window's new end
     queue.put(w.events, k, when)
 
 
@@ -141,8 +161,10 @@ def foresee_alarms(w: Workspace, body: int, end: float) -> None:
         end = min(end, (queue.key_of(w.events, k) - now) / span)
     for watch in range(model.watches):
         c = series_of(w, body, model.nq + model.nv + LEDGERS + watch)
-        if floor_of(c, end) < 0.0 and w.record.alarms[watch][ALARM_TIME] == inf:
-            x = first_fall(w, c, 1.0, 0.0, end, 0.0)
+        if not is_plainly_clear(c, end) and w.record.alarms[watch][ALARM_TIME] == inf:
+            reach = trusted_reach(w, c, end, 0.0)
+            end_window_at(w, reach, end)
+            x = first_fall(w, c, 1.0, 0.0, reach, 0.0)
             w.search.alarm_time[body * model.watches + watch] = now + span * x
 
 

@@ -23,9 +23,9 @@ def trigger_guard_at(w: Workspace, n: int, s: float) -> Point:
 
 
 @kernel
-def measure_trigger(w: Workspace, n: int) -> None:
-    """Write the dead band of an event for the rest of the window."""
-    triggers, k, now, end = w.triggers, w.model.carriers + n, w.window.now, w.window.end
+def measure_trigger(w: Workspace, n: int, end: float) -> None:
+    """Write the dead band of an event from now up to a time."""
+    triggers, k, now = w.triggers, w.model.carriers + n, w.window.now
     value, size, _, rate = velocity_row_at(w, k, now)
     triggers.extent[n] = max(triggers.extent[n], abs(value))
     size = max(size, velocity_row_at(w, k, end)[1]) + abs(rate * model_time(w, now))

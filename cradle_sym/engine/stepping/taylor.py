@@ -2,7 +2,6 @@
 
 from math import inf, isfinite
 
-from cradle_sym.engine.dynamics import free_rates
 from cradle_sym.engine.events.bernstein import first_fall
 from cradle_sym.engine.events.series import guard_series, series_of, trusted_reach
 from cradle_sym.engine.interpolant import (
@@ -11,21 +10,24 @@ from cradle_sym.engine.interpolant import (
     fraction,
     model_time,
 )
-from cradle_sym.engine.packing import neighbourhood, packed_place, velocities
+from cradle_sym.engine.packing import neighbourhood, packed_place
 from cradle_sym.engine.polynomials import (
     bend,
     copy_terms,
-    derivative_at,
     floor_of,
-    last_terms,
     polynomial_at,
     reach_of,
+)
+from cradle_sym.engine.stepping.truncation import (
+    excess_of_error,
+    has_defect,
+    hides_terms,
+    may_hide_terms,
 )
 from cradle_sym.engine.thresholds import (
     FINE,
     ROUNDOFF,
     TINY,
-    contact_tolerance,
     release_acceleration,
     shortest_step,
 )
@@ -34,16 +36,14 @@ from cradle_sym.engine.workspace import COEFFICIENTS, TERMS, Workspace
 from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
-from cradle_sym.runtime.structs import Floats
 
-SHARE = 0.05  # of the tolerance, for the last two terms of a series
-LEAST_SHARE, TRIES = 0.25, 4  # of the span: the sizes read from a longer one would be too great
+LEAST_SHARE, TRIES = 0.25, 8  # of the span: the sizes read from a longer one would be too great
 SPARE = 1.25  # the next span, over the step that this series would allow
 MOST_GROWTH = 10.0  # a series that is flat so far may not stay so
 FEWEST_DIGITS = 1e4  # times the shortest step: nearer to a singularity, DOP853 gives the verdict
 LEAST_CUT = 1e-9  # of the span: a switch so near may be one that rounding keeps from being passed
 CHECKED_AT = 1.0 - 1e-6  # of a step: just before a switch that may end it
-DEFECT = 100.0  # times the error allowed: a derivative has greater last terms
+BACK_OFF = 1 / 16  # of a step that is not to be trusted
 EFFORT = 2  # for each row, and for each product
 
 
@@ -86,36 +86,6 @@ def set_starts(w: Workspace, first: int, count: int) -> None:
             series_of(w, body, c)[0] = start
 
 
-@kernel
-def size_of(w: Workspace, c: int, series: Floats) -> float:
-    """What the error of entry c of a body's state is a share of."""
-    scale = w.scales.q[c] if c < w.model.nq else w.scales.v[c - w.model.nq]
-    size = max(scale, max(abs(series[1]), abs(series[2])))
-    for k in range(3, TERMS // 2 * (size == 0.0)):
-        size = max(size, abs(series[k]))
-    return size
-
-
-@kernel
-def step_tolerance(w: Workspace) -> float:
-    """A gap's series must agree with those of the state to within the touching distance."""
-    return contact_tolerance(w) if w.model.rows else SHARE * w.model.tolerance + ROUNDOFF
-
-
-@kernel
-def excess_of_error(w: Workspace) -> float:
-    """The island's worst error over the whole span, by that allowed. Infinite if not finite."""
-    model, worst, check = w.model, 0.0, 0.0
-    for body in range(w.island.first, w.island.first + w.island.count):
-        for c in range(model.nq + model.nv):
-            series = series_of(w, body, c)
-            worst = max(worst, last_terms(series) / (size_of(w, c, series) + TINY))
-            check += series[1]
-        for row in range(model.series_rows - model.series_guards):
-            check += series_of(w, body, row)[0] + series_of(w, body, row)[TERMS - 1]
-    return worst / step_tolerance(w) if isfinite(check) else inf
-
-
 @unit
 def first_switch(w: Workspace, first: int, count: int, x: float) -> float:
     """How far up to x the series of these bodies hold."""
@@ -129,26 +99,6 @@ def first_switch(w: Workspace, first: int, count: int, x: float) -> float:
                 if floor_of(c, x) < -band:
                     x = min(x, first_fall(w, c, 1.0, 0.0, x, band))
     return x
-
-
-@unit
-def has_defect(w: Workspace, x: float) -> bool:
-    """Whether the model's accelerations near the step's end differ from those of the series."""
-    island, nq, nv, span = w.island, w.model.nq, w.model.nv, w.taylor.span
-    y, rates = w.stepper.stage_state, w.stepper.y_new
-    for i in range(island.count):
-        for c in range(nq + nv):
-            value = polynomial_at(series_of(w, island.first + i, c), x)
-            y[packed_place(w, island.count, i, c)] = value
-    free_rates(w, model_time(w, w.window.now + x * span), y, rates)
-    for i in range(island.count):
-        for c in range(nv):
-            series = series_of(w, island.first + i, nq + c)
-            defect = span * velocities(w, rates)[i * nv + c] - derivative_at(series, x)
-            allowed = DEFECT * step_tolerance(w) * size_of(w, nq + c, series)
-            if not x * abs(defect) <= allowed:
-                return True
-    return False
 
 
 @kernel
@@ -193,8 +143,12 @@ def take_taylor_step(w: Workspace, h: float, whole: bool) -> float:
         w.effort.spent += EFFORT * count * model.series_effort
         excess = excess_of_error(w)
         reach = reach_of(excess + TINY) if whole or excess > 1.0 else 1.0
-        if reach >= LEAST_SHARE or excess == inf:
+        if excess == inf:
             break
+        if reach >= LEAST_SHARE:
+            if not (may_hide_terms(w, min(1.0, reach)) and hides_terms(w, min(1.0, reach))):
+                break
+            reach = BACK_OFF
         taylor.span *= SPARE * reach
     if reach < LEAST_SHARE or reach * taylor.span < min(h, FEWEST_DIGITS * shortest_step(w)):
         return 0.0
