@@ -30,7 +30,7 @@ def derivative_at(c: Floats, x: float) -> float:
 
 
 @kernel
-def bend(c: Floats, x: float) -> float:
+def higher_terms(c: Floats, x: float) -> float:
     """A bound on what the terms beyond the linear one add, from 0 to x."""
     x2, sums = x * x, lanes.magnitudes(lanes.load(c, TERMS - LANES))
     for k in range(TERMS - 2 * LANES, 0, -LANES):
@@ -42,7 +42,7 @@ def bend(c: Floats, x: float) -> float:
 @kernel
 def floor_of(c: Floats, x: float) -> float:
     """A quick lower bound from 0 to x. It is exact for one that rises all the way."""
-    return c[0] + min(0.0, c[1] * x - bend(c, x))
+    return c[0] + min(0.0, c[1] * x - higher_terms(c, x))
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 from cradle_sym.tapes.analytic import SLOPES, AnalyticTape
 from cradle_sym.tapes.tape import Number
 
-ROUNDOFF = 4 * float_info.epsilon  # a step ends this far past a switch, so the next starts beyond
+OVERSHOOT = 4 * float_info.epsilon  # a step ends this far past a switch, so the next starts beyond
 # A pole, a root or a narrow pulse may leave no trace in a series from afar. So a step goes only
 # part of the way toward one, and the next looks again.
 LEAST_SHARE = 0.125  # that a divisor or a radicand keeps
@@ -37,7 +37,7 @@ def dependencies(tape: AnalyticTape, results: Iterable[Number]) -> tuple[set[int
 
 def _guards(tape: AnalyticTape, name: str, y: Number, *x: Number) -> list[Number]:
     def rounding(*terms: Number) -> Number:
-        return tape.number(ROUNDOFF * sum(abs(tape.frozen(term)) for term in terms))
+        return tape.number(OVERSHOOT * sum(abs(tape.frozen(term)) for term in terms))
 
     if name in ("less", "less_equal"):
         return [(2 * y - 1) * (x[1] - x[0]) + rounding(*x)]

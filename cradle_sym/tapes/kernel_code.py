@@ -74,7 +74,7 @@ class KernelCode:
         return function
 
     def _probe(self) -> Function:
-        function = Function("probe", f"{STATE} {RANGE} gaps:a rates:a watches:a")
+        function = Function("probe", f"{STATE} {RANGE} gaps:a rates:a watches:a", fused=False)
         gaps, rates = self._ask("gaps", self.reach, ((), ()))
         watches = [self.tape.number(x) for x in self._ask("watches", self.reach)]
         stores = self._stores("gaps rates watches", (gaps, rates, watches))
@@ -126,7 +126,8 @@ class KernelCode:
 
     def _indexed(self, role: str, name: str, outputs: str) -> Function:
         """Of several formulas, the item's `shape` picks one, or else the index does."""
-        function = Function(role, f"{STATE} k:i {' '.join(f'{x}:a' for x in outputs.split())}")
+        arrays = " ".join(f"{x}:a" for x in outputs.split())
+        function = Function(role, f"{STATE} k:i {arrays}", fused=False)
         shapes, items = self._ask(name, self.reach), self.layout.items
         inputs = function.inputs | table_pointers(function, self.layout, "%k", "%k")
         choice = "%k" if len(shapes) > 1 else "0"

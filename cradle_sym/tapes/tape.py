@@ -29,7 +29,7 @@ UFUNCS = {
 }
 CONDITIONS = frozenset({"less", "less_equal", "equal", "not_equal", "and", "or", "xor"})
 MOST_MULTIPLIED = 1 << 16  # a greater whole power is left to the C library
-MOST_UNROLLED = 3000  # steps to solve a linear system: a loop compiles sooner than more
+MOST_SOLVING_STEPS = 3000  # for a linear system: a loop compiles sooner than more
 
 
 class Step(NamedTuple):
@@ -84,10 +84,10 @@ class Tape:
     def solve(self, lower: Sequence[Any], right: Sequence[Any]) -> list["Number"]:
         """A symmetric system, from its lower triangle by rows."""
         n, before = len(right), len(self.steps)
-        if sum(self.number(entry).value != 0 for entry in lower) <= MOST_UNROLLED:
+        if sum(self.number(entry).value != 0 for entry in lower) <= MOST_SOLVING_STEPS:
             x: Any = [self.number(entry) for entry in right]
             substitute(self.factors(lower, n), n, x)
-            if len(self.steps) - before <= MOST_UNROLLED:
+            if len(self.steps) - before <= MOST_SOLVING_STEPS:
                 return list(x)
         solved = self.record("solution", *lower, *right, detail=n)
         return [self.record("item", solved, detail=i) for i in range(n)]

@@ -22,9 +22,14 @@ Stores = Mapping[tuple[str, int], Number]  # by the name of an array and an inde
 
 
 class Function:
-    """Its arguments are given as "t:r q:a", with a key of `TYPES`. Values are LLVM's names."""
+    """Its arguments are given as "t:r q:a", with a key of `TYPES`. Values are LLVM's names.
 
-    def __init__(self, name: str, arguments: str) -> None:
+    A product that is `fused` with a sum is not rounded, so two equal ones no longer cancel exactly.
+    In geometry, that remainder could be the whole gradient of a gap.
+    """
+
+    def __init__(self, name: str, arguments: str, *, fused: bool = True) -> None:
+        self.flags = "contract" * fused
         pairs = [argument.split(":") for argument in arguments.split()]
         self.name, self.declared = name, set[str]()
         self.inputs = {key: f"%{key}" for key, _ in pairs}
@@ -218,7 +223,7 @@ class Writer:
     def _arithmetic(self, name: str, x: list[str]) -> str:
         real, zero = self.real, "zeroinitializer"
         if name in ARITHMETIC:
-            return self.new(f"{ARITHMETIC[name]} contract {real} {x[0]}, {x[1]}")
+            return self.new(f"{ARITHMETIC[name]} {self.function.flags} {real} {x[0]}, {x[1]}")
         if name == "dot":
             return self.dot(x)
         if name in COMPARISONS:
@@ -228,7 +233,7 @@ class Writer:
         if name in LIBRARY:
             return self._library(LIBRARY[name], *x)
         if name == "negative":
-            return self.new(f"fneg contract {real} {x[0]}")
+            return self.new(f"fneg {self.function.flags} {real} {x[0]}")
         if name == "next":  # the last lane has none
             return self._shuffled(x[0], x[0], [*range(1, self.lanes), self.lanes - 1])
         if name == "sign":

@@ -200,3 +200,13 @@ def test_a_pass_too_close_to_follow_is_not_silent(method):
 
 def test_a_watch_that_converges_more_slowly_than_the_motion_raises_no_false_alarm():
     assert not cs.simulate(cs.Cradle(1, equations="linear"), [np.pi / 2], duration=2).warnings
+
+
+@pytest.mark.parametrize("method", ["taylor", "dop853"])
+@pytest.mark.parametrize("lifted", [2, 3])
+def test_balls_lifted_together_to_a_right_angle_fall_together(lifted, method):
+    """There the gradient of their gaps is zero, and must not be round-off."""
+    cradle = cs.Cradle(drag=1e-3)
+    run = cs.simulate(cradle, cradle.lift(90, balls=lifted), duration=0.3, method=method)
+    assert run.impact_count == 0
+    assert np.ptp(run.q[:, :lifted], axis=1).max() < 1e-9

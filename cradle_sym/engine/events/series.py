@@ -10,10 +10,10 @@ from cradle_sym.engine.events.watches import ALARM_TIME, foresee_lowest
 from cradle_sym.engine.packing import contacts_within, neighbourhood
 from cradle_sym.engine.polynomials import (
     LAST,
-    bend,
     derivative_at,
     early_size,
     floor_of,
+    higher_terms,
     last_terms,
     polynomial_at,
     reach_of,
@@ -92,7 +92,7 @@ def time_of_fall(
         return inf
     back = -band / (sign * derivative_at(c, x))
     if far:
-        if 0.0 <= back < x / FAR and bend(c, x) * (back / x) ** 2 <= STRAIGHT * band:
+        if 0.0 <= back < x / FAR and higher_terms(c, x) * (back / x) ** 2 <= STRAIGHT * band:
             return now + span * (x + back)
         x = first_fall(w, c, sign, 0.0, x, -NEARER * sign * c[0])
         if now + span * x > now:
@@ -108,7 +108,7 @@ def time_of_fall(
 
 @kernel
 def foresee_minima(w: Workspace, k: int, end: float) -> None:
-    """A gap's series is not the gap itself, but turns where that does."""
+    """A gap's series is not the gap itself, but turns about where that does."""
     c, now, piece = guard_series(w, k), w.window.now, w.taylor.span * end / QUARTERS
     after = c[1]
     for i in range(QUARTERS):
@@ -141,7 +141,7 @@ def forecast_trigger(w: Workspace, n: int, end: float) -> None:
     c, when = guard_series(w, k), inf
     extent = max(w.triggers.extent[n], abs(c[0]))
     reach = trusted_reach(w, c, end, contact_tolerance(w) * extent)
-    while 0.0 < MOST_GROWTH * extent < bend(c, reach):
+    while 0.0 < MOST_GROWTH * extent < higher_terms(c, reach):
         reach *= 0.5
     end_window_at(w, reach, end)
     measure_trigger(w, n, now + span * reach)

@@ -12,9 +12,9 @@ from cradle_sym.engine.interpolant import (
 )
 from cradle_sym.engine.packing import neighbourhood, packed_place
 from cradle_sym.engine.polynomials import (
-    bend,
     copy_terms,
     floor_of,
+    higher_terms,
     polynomial_at,
     reach_of,
 )
@@ -64,7 +64,7 @@ def is_idle(w: Workspace, x: float) -> bool:
     for n in range(w.island.closed_count):
         k = w.island.closed[n]
         if (
-            bend(guard_series(w, k), x)
+            higher_terms(guard_series(w, k), x)
             > FINE * release_acceleration(w, k) * (x * w.taylor.span) ** 2
         ):
             return False
