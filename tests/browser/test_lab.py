@@ -181,3 +181,14 @@ def test_on_a_phone_no_value_is_cut_off_unseen_and_no_plot_widens_the_page(visit
     tab(page, "equations")
     expect(page.locator("#equations")).to_contain_text("Point")
     assert settled(page).locator(".maths").evaluate_all(cut) == 0
+
+
+def test_a_legend_shows_a_small_reading_whole(visit, lab, screen):
+    page = settled(visit(lab.address, **screen))
+    field(page, "cradle.mass").fill("1e-12")
+    page.keyboard.press("Enter")
+    tab(settled(page), "plots")
+    player(page, "(player.pause(), player.seek(0))")
+    total = page.locator("#energy .legend span").first
+    expect(total).to_have_text("3.9e−13")  # m g L (1 - cos 30°)
+    assert total.evaluate("x => x.scrollWidth <= x.clientWidth")

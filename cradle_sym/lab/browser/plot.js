@@ -8,6 +8,17 @@ import { valueAt, written } from "./scales.js";
 /** @typedef {Series & {name: string}} Named a ghost has the name of what it shadows */
 
 const UNSEEN = 1e-7; // of a line's reach: a smaller reading is rounding
+const ROOM = 7; // characters of a reading
+
+/** With fewer digits where need be, so that its power of ten is never cut off.
+ * @param {number} value
+ */
+function brief(value) {
+  const power = (/** @type {number} */ decimals) =>
+    value.toExponential(decimals).replaceAll("-", "−").replace("+", "");
+  const forms = [written(value), written(value, 2), power(1)];
+  return forms.find((form) => form.length <= ROOM && !form.includes("×")) ?? power(0);
+}
 
 export class Plot {
   #legend = make("div", { className: "legend" });
@@ -42,7 +53,7 @@ export class Plot {
     this.#chart.follow(elapsed);
     for (const { series, least, reading } of this.#readings) {
       const value = valueAt(series.t, series.y, elapsed);
-      reading.textContent = written(Math.abs(value) > least ? value : 0);
+      reading.textContent = brief(Math.abs(value) > least ? value : 0);
     }
   }
 
