@@ -210,3 +210,11 @@ def test_balls_lifted_together_to_a_right_angle_fall_together(lifted, method):
     run = cs.simulate(cradle, cradle.lift(90, balls=lifted), duration=0.3, method=method)
     assert run.impact_count == 0
     assert np.ptp(run.q[:, :lifted], axis=1).max() < 1e-9
+
+
+def test_the_least_gap_is_found_over_a_floor_with_many_waves_to_a_step():
+    floor = cs.Contact(y - 0.2 * sp.sin(10 * x))
+    model = cs.System([x, y], kinetic=FREE, contacts=[floor]).compile()
+    run = cs.simulate(model, [0, 2], [1, -1e-3], duration=1000)
+    t = np.linspace(999, 1000, 100_001)
+    assert run.min_gap == pytest.approx(np.min(2 - 1e-3 * t - 0.2 * np.sin(10 * t)), abs=1e-7)

@@ -130,7 +130,7 @@ def forecast_contact(w: Workspace, k: int, end: float) -> None:
     elif not is_plainly_clear(c, end):
         when = time_of_fall(w, c, 1.0, 0.0, end, touch_distance(w, k))
     if w.record.impact_count + w.record.contact_count == 0:  # else the least gap is zero
-        foresee_minima(w, k, end)
+        foresee_minima(w, k, min(end, (w.search.horizon - w.window.now) / w.taylor.span))
     queue.put(w.events, k, when)
 
 
