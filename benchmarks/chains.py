@@ -19,6 +19,11 @@ WORKS = {
     "Four links, 10 s": (4, 10.0),
     "Eight links, 10 s": (8, 10.0),
 }
+HEYOKAS: dict[str, dict[str, bool]] = {
+    "heyoka": {},
+    "heyoka, fast_math": {"fast_math": True},
+    "heyoka, compact_mode": {"compact_mode": True},
+}
 SWEEP_RUNS, SWEEP_DURATION = 1000, 10.0
 
 Solvers = dict[str, Callable[[], Array]]  # each gives the final angles
@@ -53,8 +58,9 @@ def race(title: str, links: int, duration: float, rounds: int) -> None:
         f"cradle-sym, {x}": ours(links, duration, x, TOLERANCE)
         for x in ("auto", "taylor", "dop853")
     }
-    solvers["heyoka"] = partial(Heyoka(links, TOLERANCE).solve, start, duration)
-    report(title, solvers, Heyoka(links, TRUTH).solve(start, duration), rounds)
+    for name, settings in HEYOKAS.items():
+        solvers[name] = partial(Heyoka(links, TOLERANCE, **settings).solve, start, duration)
+    report(title, solvers, Heyoka(links, TRUTH, compact_mode=True).solve(start, duration), rounds)
 
 
 def race_sweep(rounds: int) -> None:
@@ -82,7 +88,7 @@ def race_sweep(rounds: int) -> None:
     solvers: Solvers = {
         "cradle-sym, every core": partial(swept, None),
         "cradle-sym, one core": partial(swept, 1),
-        "heyoka": partial(one_by_one, Heyoka(2, TOLERANCE)),
+        "heyoka, fast_math": partial(one_by_one, Heyoka(2, TOLERANCE, fast_math=True)),
         f"heyoka, batches of {batch.lanes}": partial(batch.solve, starts, SWEEP_DURATION),
     }
     report("1,000 double pendulums, 10 s", solvers, one_by_one(Heyoka(2, TRUTH)), rounds)

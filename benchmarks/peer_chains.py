@@ -14,7 +14,6 @@ import cradle_sym as cs
 Array = NDArray[np.float64]
 
 GRAVITY = 9.81
-MOST_UNROLLED = 4  # links: heyoka takes minutes to compile more, unless in its compact mode
 
 
 def chain(links: int) -> tuple[cs.System, dict[sp.Symbol, float]]:
@@ -66,16 +65,16 @@ def _heyoka_equations(links: int) -> list[tuple[Any, Any]]:
 
 
 class Heyoka:
-    """Building it compiles the integrator."""
+    """Building it compiles the integrator, with the `settings` of `taylor_adaptive`."""
 
-    def __init__(self, links: int, tolerance: float) -> None:
+    def __init__(self, links: int, tolerance: float, **settings: bool) -> None:
         import heyoka as hy
 
         self.integrator = hy.taylor_adaptive(
             _heyoka_equations(links),
             np.zeros(2 * links),
             tol=tolerance,
-            compact_mode=links > MOST_UNROLLED,
+            **settings,
         )
 
     def solve(self, start: Array, duration: float) -> Array:
@@ -93,7 +92,9 @@ class HeyokaBatch:
 
         self.lanes = hy.recommended_simd_size()
         state = np.zeros((2 * links, self.lanes))
-        self.integrator = hy.taylor_adaptive_batch(_heyoka_equations(links), state, tol=tolerance)
+        self.integrator = hy.taylor_adaptive_batch(
+            _heyoka_equations(links), state, tol=tolerance, fast_math=True
+        )
 
     def solve(self, starts: Array, duration: float) -> Array:
         """A row for each run, of which there must be a whole number of batches."""

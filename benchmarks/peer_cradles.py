@@ -63,7 +63,9 @@ def strike_pair(state: Any, balls: int, pitch: float, e: float, k: int) -> int:
 class Heyoka:
     """Building it compiles the integrator; `solve` reuses that for any restitution."""
 
-    def __init__(self, balls: int, gap: float, tolerance: float, *, numba_map: bool) -> None:
+    def __init__(
+        self, balls: int, gap: float, tolerance: float, *, numba_map: bool, fast_math: bool = False
+    ) -> None:
         import heyoka as hy
 
         self.balls, self.pitch = balls, 2 * RADIUS + gap
@@ -86,6 +88,7 @@ class Heyoka:
             tol=tolerance,
             t_events=events,
             compact_mode=balls > 20,
+            fast_math=fast_math,
         )
         self.state = self.integrator.state
         # A memoryview gives plain floats, on which Python is quicker.

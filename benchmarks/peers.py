@@ -59,18 +59,20 @@ def race(work: Work, rounds: int) -> None:
     cradle = cs.Cradle(work.balls, gap=work.gap, restitution=work.e)
     start, row = cradle.lift(degrees=30), (work.balls, work.gap)
 
-    def ours(sample: float) -> Result:
-        run = cs.simulate(cradle, start, duration=work.duration, sample=sample)
+    def ours(sample: float, method: str = "auto") -> Result:
+        run = cs.simulate(cradle, start, duration=work.duration, sample=sample, method=method)
         return run.q[-1], run.impact_count
 
     peers: dict[str, Heyoka | SolveIvp] = {
         "heyoka": Heyoka(*row, TOLERANCE, numba_map=False),
         "heyoka, Numba map": Heyoka(*row, TOLERANCE, numba_map=True),
+        "heyoka, and fast_math": Heyoka(*row, TOLERANCE, numba_map=True, fast_math=True),
         "solve_ivp": SolveIvp(*row, TOLERANCE),
     }
     solvers: dict[str, Callable[[], Result]] = {
         "cradle-sym": partial(ours, work.duration),
         "cradle-sym, a row every 5 ms": partial(ours, 0.005),
+        "cradle-sym, DOP853": partial(ours, work.duration, "dop853"),
         **{name: partial(p.solve, start, work.duration, work.e) for name, p in peers.items()},
     }
     truth = Heyoka(*row, TRUTH, numba_map=False).solve(start, work.duration, work.e)
@@ -99,6 +101,9 @@ def race_sweep(rounds: int) -> None:
         "cradle-sym, one core": partial(ours, 1),
         "heyoka": partial(theirs, Heyoka(5, 1e-4, TOLERANCE, numba_map=False)),
         "heyoka, Numba map": partial(theirs, Heyoka(5, 1e-4, TOLERANCE, numba_map=True)),
+        "heyoka, and fast_math": partial(
+            theirs, Heyoka(5, 1e-4, TOLERANCE, numba_map=True, fast_math=True)
+        ),
     }
     truth = theirs(Heyoka(5, 1e-4, TRUTH, numba_map=False))
     report("1,000 desk runs of 5 s, e from 0.9 to 1", solvers, truth, rounds)

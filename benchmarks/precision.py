@@ -33,15 +33,16 @@ def desk(method: str, tolerance: float) -> Callable[[], Array]:
 
 
 def peer_desk(name: str, tolerance: float) -> Callable[[], Array]:
-    kind = (
-        partial(peer_cradles.Heyoka, numba_map=True) if name == "heyoka" else peer_cradles.SolveIvp
-    )
-    peer = kind(5, 1e-4, tolerance)
+    peer: peer_cradles.Heyoka | peer_cradles.SolveIvp = peer_cradles.SolveIvp(5, 1e-4, tolerance)
+    if name == "heyoka":
+        peer = peer_cradles.Heyoka(5, 1e-4, tolerance, numba_map=True, fast_math=tolerance > TRUTH)
     return lambda: peer.solve(LIFTED, 60.0, 0.98)[0]
 
 
 def peer_pendulum(name: str, tolerance: float) -> Callable[[], Array]:
-    peer = peer_chains.Heyoka(2, tolerance) if name == "heyoka" else peer_chains.SolveIvp(tolerance)
+    peer: peer_chains.Heyoka | peer_chains.SolveIvp = peer_chains.SolveIvp(tolerance)
+    if name == "heyoka":
+        peer = peer_chains.Heyoka(2, tolerance, fast_math=tolerance > TRUTH)
     return partial(peer.solve, chains.start_of(2), 100.0)
 
 

@@ -13,10 +13,8 @@ from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from cradle_sym.freshness import digest_of
-from cradle_sym.runtime.cache_entries import LOADING_SECONDS, Entry, entries, trim
+from cradle_sym.runtime.cache_entries import LOADING_SECONDS, Entry, cache_root, entries, trim
 
 _PACKAGE = Path(__file__).parents[1]
 
@@ -33,7 +31,7 @@ def name_for(kind: str, *depends_on: bytes | str | None) -> str | None:
 
 
 def fetch(name: str | None) -> bytes | None:
-    for entry in filter(Entry.is_sealed, entries(_root(), name)) if name else ():
+    for entry in filter(Entry.is_sealed, entries(cache_root(), name)) if name else ():
         if (data := entry.read()) is not None:
             return data
         entry.remove()
@@ -41,16 +39,16 @@ def fetch(name: str | None) -> bytes | None:
 
 
 def keep(name: str | None, data: bytes) -> None:
-    if name is None or any(map(Entry.is_sealed, entries(_root(), name))):
+    if name is None or any(map(Entry.is_sealed, entries(cache_root(), name))):
         return
     with suppress(OSError):
-        entry = Entry.new(_root(), name, "# Part of a document.\n")
+        entry = Entry.new(cache_root(), name, "# Part of a document.\n")
         try:
             entry.close(data)
         finally:
             if not entry.is_sealed():
                 entry.remove()
-        _trim_once(_root(), time.monotonic() // LOADING_SECONDS)
+        _trim_once(cache_root(), time.monotonic() // LOADING_SECONDS)
 
 
 def stored(name: str | None, make: Callable[[], bytes]) -> bytes:
@@ -85,11 +83,3 @@ def _own_code() -> bytes | None:
         inner[:] = sorted(set(inner) - {"__pycache__", "derivations", "generated", "browser"})
         files += [Path(folder, name) for name in sorted(names) if name.endswith(".py")]
     return digest_of(files) if files else None
-
-
-def _root() -> Path:
-    """That of `runtime.cache`."""
-    numbas = os.environ.get("NUMBA_CACHE_DIR")
-    chosen = os.environ.get("CRADLE_SYM_CACHE") or (numbas and Path(numbas, "cradle-sym"))
-    folder = chosen or user_cache_path("cradle-sym", appauthor=False)
-    return Path(os.path.expanduser(folder)).absolute()  # noqa: PTH111 (Path's own can raise)

@@ -41,13 +41,17 @@ UNITS_OF_CONTACT = (
     "cradle_sym.engine.contact.cascade:continue_cascade",
     "cradle_sym.engine.contact.persistent:settle",
 )
-UNIT_OF_STEPPER = "cradle_sym.engine.stepping.dop853:take_step"
+UNITS_OF_DOP853 = (
+    "cradle_sym.engine.stepping.dop853:take_step",
+    "cradle_sym.engine.events.forecast:forecast_by_probing",
+)
 
 
 def solve(model: M, problem: Problem, schedule: Schedule, *, until_parted: bool = False) -> Run[M]:
     """`until_parted` ends the run as soon as no contact overlaps or closes."""
-    advance = compiled_engine(*(UNITS_OF_CONTACT if problem.contacts else ()), UNIT_OF_STEPPER)
     w = workspace_for(problem, schedule)
+    likely = UNITS_OF_CONTACT * bool(problem.contacts) + UNITS_OF_DOP853 * (not w.model.expand)
+    advance = compiled_engine(*likely)
     w.model.until_parted = until_parted
     pace = Pace(problem)
     with Progress("Simulating", schedule.times[-1]) as progress:

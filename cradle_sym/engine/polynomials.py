@@ -1,11 +1,17 @@
 """Polynomials with TERMS coefficients, lowest order first."""
 
+from math import floor
+
+import numpy as np
+
 from cradle_sym.engine.workspace import TERMS
 from cradle_sym.runtime import lanes
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import LANES, Floats
 
 LAST = TERMS - 1
+BIAS, UNIT = 1023, 2**52  # of a double's exponent
+BULGE = 0.3435  # of the parabola that is nearest to 2^x from 0 to 1
 
 
 @kernel
@@ -65,8 +71,14 @@ def last_terms(c: Floats) -> float:
 
 @kernel
 def reach_of(excess: float) -> float:
-    """The x at which `last_terms` has shrunk by this factor."""
-    return float(excess ** (-1.0 / (LAST - 1)))
+    """The x at which `last_terms` has shrunk by this factor, to 1%. `pow` would slow each step.
+
+    The bits of a double, read as an integer, are nearly its logarithm.
+    """
+    exponent = (BIAS - np.float64(excess).view(np.int64) / UNIT) / (LAST - 1)
+    whole = floor(exponent)
+    rest, power = exponent - whole, np.int64((whole + BIAS) * UNIT).view(np.float64)
+    return float(power * (1.0 + rest * (1.0 - BULGE + BULGE * rest)))
 
 
 @kernel

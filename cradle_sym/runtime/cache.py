@@ -16,9 +16,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 
 import numpy as np
-from platformdirs import user_cache_path
 
-from cradle_sym.runtime.cache_entries import Entry, entries, trim
+from cradle_sym.runtime.cache_entries import Entry, cache_root, entries, trim
 from cradle_sym.runtime.llvm import Part, packed, target, unpacked
 
 Build = Callable[[Path], list[Part]]  # is told where the source lies, for Numba's messages
@@ -52,7 +51,7 @@ def build_cached(
 ) -> list[Part]:
     """A unit's machine code. The user is told before a `slow` one is built."""
     key = digest([source.encode(), _toolchain(), *depends_on])
-    root, stem = _root(), f"{name}_{key.hex()[:24]}"
+    root, stem = cache_root(), f"{name}_{key.hex()[:24]}"
     with _one_at_a_time:
         for entry in filter(Entry.is_sealed, entries(root, stem)):
             if (code := entry.read()) is not None:
@@ -82,13 +81,6 @@ def _build_and_store(root: Path, stem: str, source: str, build: Build, slow: boo
             entry.remove()
     trim(root)
     return parts
-
-
-def _root() -> Path:
-    numbas = os.environ.get("NUMBA_CACHE_DIR")
-    root = os.environ.get("CRADLE_SYM_CACHE") or (numbas and Path(numbas, "cradle-sym"))
-    root = root or user_cache_path("cradle-sym", appauthor=False)
-    return Path(os.path.expanduser(root)).absolute()  # noqa: PTH111 (Path's own can raise)
 
 
 def _toolchain() -> bytes:

@@ -13,11 +13,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
+from platformdirs import user_cache_path
+
 MOST_BYTES = 200_000_000
 ROOM = 2_000_000  # bytes that must be free before compiling: twice the largest unit, the engine
 # Another process may be loading an entry that was used so lately, or filling an unsealed one.
 LOADING_SECONDS, FILLING_SECONDS = 60, 3600
 NAME = re.compile(r"([a-z_]+_[0-9a-f]{24})(-[0-9a-f]{8})?")  # release 0.1.0 had no second part
+
+
+def cache_root() -> Path:
+    numbas = os.environ.get("NUMBA_CACHE_DIR")
+    root = os.environ.get("CRADLE_SYM_CACHE") or (numbas and Path(numbas, "cradle-sym"))
+    root = root or user_cache_path("cradle-sym", appauthor=False)
+    return Path(os.path.expanduser(root)).absolute()  # noqa: PTH111 (Path's own can raise)
 
 
 class Entry:

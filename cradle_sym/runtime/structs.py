@@ -139,7 +139,7 @@ def _layout(root: type[Struct], sizes: tuple[int, ...]) -> tuple[Ints, Ints, int
                 pending.append((field.kind, at))
             elif field.shape is not None:
                 shape = [getattr(sizes, n) if isinstance(n, str) else n for n in field.shape]
-                length += -length % LANES  # so that no load of lanes straddles two cache lines
+                length += -length % LINE_WORDS  # so that no load of lanes straddles two cache lines
                 header[at : at + ARRAY_WORDS] = WORD_BYTES * length, shape[0], shape[-1]
                 addresses[at] = 1
                 length += prod(shape)

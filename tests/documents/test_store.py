@@ -19,7 +19,7 @@ from cradle_sym import freshness, project
 from cradle_sym.documents import images, store
 from cradle_sym.documents.steps import Figure, Text
 from cradle_sym.models.system.pages import page as system_pages
-from cradle_sym.runtime import cache, cache_entries
+from cradle_sym.runtime import cache_entries
 from cradle_sym.symbolic import stored_pages
 from cradle_sym.symbolic.discovery import topic_names
 from cradle_sym.symbolic.topic_files import is_pure
@@ -39,10 +39,6 @@ def test_it_shares_the_folder_and_the_limit_of_the_machine_code(storing, monkeyp
     monkeypatch.setattr(time, "monotonic", lambda: 1e12)
     store.keep(new := store.name_for("font", "new"), bytes(1000))
     assert (store.fetch(old), store.fetch(new)) == (None, bytes(1000))
-    for variable in ("CRADLE_SYM_CACHE", "NUMBA_CACHE_DIR", "OTHER"):
-        monkeypatch.setenv("NUMBA_CACHE_DIR" if variable != "OTHER" else variable, "~/numba")
-        assert store._root() == cache._root()
-        monkeypatch.delenv(variable)
 
 
 def test_a_damaged_entry_is_replaced_and_no_place_to_write_is_no_error(storing, monkeypatch):

@@ -38,4 +38,4 @@ def test_every_unit_compiles_even_if_no_other_test_needs_it():
 
 def test_the_units_that_the_driver_expects_exist():
     import_module("cradle_sym.engine.loop")
-    assert {*simulation.UNITS_OF_CONTACT, simulation.UNIT_OF_STEPPER} <= set(ENGINE.declared)
+    assert {*simulation.UNITS_OF_CONTACT, *simulation.UNITS_OF_DOP853} <= set(ENGINE.declared)

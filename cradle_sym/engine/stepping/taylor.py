@@ -116,7 +116,7 @@ def store_series(w: Workspace, x: float) -> None:
             copy_terms(series_of(w, body, c), window.series[row + c])
         for c in range(nq + nv, nq + nv + model.ledgers):
             window.series[row + c][0] = island.y[island.count * c + i]
-        for c in range(nq):
+        for c in range(nq * (model.rows > 0)):
             ahead = abs(polynomial_at(window.series[row + c], x))
             scales.q_ahead[c] = max(scales.q_ahead[c], ahead)
         for c in range(nv):

@@ -14,7 +14,7 @@ from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
-SHARE = 0.05  # of the tolerance, for the last two terms of a series
+SHARE = 0.1  # of the tolerance, for the last two terms of a series
 LEDGER_SLACK = 100.0  # a power has twice the frequencies of the motion, and its error does not grow
 DEFECT = 100.0  # times the error allowed: a derivative has greater last terms
 NEAR_REST, LOOK_AHEAD = 0.05, 0.25  # of a step
