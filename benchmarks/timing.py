@@ -9,6 +9,7 @@ from importlib.metadata import version
 import numpy as np
 
 Job = Callable[[], object]
+BRIEF = 0.05  # s
 
 
 def seconds(job: Job) -> float:
@@ -17,9 +18,15 @@ def seconds(job: Job) -> float:
     return time.perf_counter() - start
 
 
+def warm_seconds(job: Job) -> float:
+    """A brief job is timed on its second go, since the one before it has emptied the caches."""
+    first = seconds(job)
+    return seconds(job) if first < BRIEF else first
+
+
 def in_turn(jobs: Sequence[Job], rounds: int) -> list[float]:
     """The median seconds of each job. They take turns, so that a busy spell slows them alike."""
-    return list(np.median([[seconds(job) for job in jobs] for _ in range(rounds)], axis=0))
+    return list(np.median([[warm_seconds(job) for job in jobs] for _ in range(rounds)], axis=0))
 
 
 def print_machine(*libraries: str) -> None:

@@ -17,11 +17,16 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
+from cradle_sym.runtime import tuning
 from cradle_sym.runtime.lean_passes import LeanCompiler
 
 
 class _LinkOnly(JITCodeLibrary):
     """Holds one function, as it was written, until the outermost caller links it in."""
+
+    def add_ir_module(self, module: Any) -> None:
+        tuning.mark_loops_short(module)
+        super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
         module.data_layout = self._codegen._data_layout
@@ -45,7 +50,7 @@ class _Whole(JITCodeLibrary):
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.private
-        super()._optimize_final_module()
+        tuning.optimise(self._final_module, self._codegen._tm)
 
 
 class OutermostCompiler(LeanCompiler):
