@@ -1,11 +1,13 @@
 """Fits chosen parameters of a model, and its start, to recorded coordinates."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from cradle_sym.checks import listed
+from cradle_sym.errors import CradleError
 from cradle_sym.fits.estimate import Estimate
 from cradle_sym.fits.least_squares import STEP, Function, Space, motion_at, refined, slopes
 from cradle_sym.fits.misfit import poor_share
@@ -42,7 +44,9 @@ def fit_model(
     )
     curve = _Curve(model, unknowns, t, y, recorded, fitter.start(series, recorded, *given))
     x = curve.followed()
-    fitted = curve(x, len(t))
+    if poor_share(y, fitted := curve(x, len(t)), _rows_per_swing(fitted)):
+        x = curve.retried(x)
+        fitted = curve(x, len(t))
     errors = _errors(curve, x, fitted)
     parameters = {u.name: Estimate(float(x[i]), float(errors[i])) for i, u in enumerate(unknowns)}
     _judge(y, fitted, parameters, notes)
@@ -95,6 +99,20 @@ class _Curve:
         misfit = self._tethered(len(self.t), LAST_TETHER)
         x = refined(misfit, x, self.space)
         return refined(misfit, x, self.coarse(x))
+
+    def retried(self, x: Array) -> Array:
+        """The better of x and a fit from the middle of each range.
+
+        At the end of its range an unknown may have no slope, as a restitution of 0 has none.
+        """
+        low, high = self.space.low, self.space.high
+        if not (ranged := np.isfinite(high - low)).any():
+            return x
+        self.guess = self.guess.copy()
+        self.guess[ranged] = (low[ranged] + high[ranged]) / 2
+        with suppress(CradleError):  # the model may refuse that start
+            return min(x, self.followed(), key=lambda z: np.sum(self.misfit(z, len(self.t)) ** 2))
+        return x
 
     def coarse(self, x: Array) -> Space:
         """With differences so wide that they move the curve by its noise.

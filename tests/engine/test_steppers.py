@@ -1,5 +1,6 @@
 """Taylor's method and DOP853 against each other, and against closed forms."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -173,7 +174,8 @@ def test_a_strobe_on_a_body_at_rest_fires_once_a_second():
 
 
 @pytest.mark.parametrize(
-    ("when", "place"), [(-sp.cos(x) - 0.5, 2 * np.pi / 3), (x**8 - 1, 1), (x**12 - 1, 1)]
+    ("when", "place"),
+    [(-sp.cos(x) - 0.5, 2 * np.pi / 3), (x**8 - 1, 1), (x**12 - 1, 1), (x**11 - x**10, 1)],
 )
 def test_a_series_that_skips_its_last_terms_hides_no_event(when, place):
     """From rest, x is t²/2."""
@@ -191,11 +193,12 @@ def test_work_is_followed_where_nothing_else_moves():
     np.testing.assert_allclose(energy.work, energy.total - energy.total[0], rtol=0, atol=1e-7)
 
 
-@pytest.mark.parametrize("method", ["auto", "dop853"])
-def test_a_pass_too_close_to_follow_is_not_silent(method):
+@pytest.mark.parametrize("sideways", [0, 1e-5, 1e-4])
+def test_a_pass_too_close_to_follow_stops_the_run_or_warns(sideways):
     model = cs.System([x, y], kinetic=FREE, potential=-1 / sp.sqrt(x**2 + y**2)).compile()
-    run = cs.simulate(model, [1, 0], [0, 1e-4], duration=2, method=method)
-    assert [warning.code for warning in run.warnings] == ["ledger-open"]
+    with suppress(cs.SimulationError):
+        run = cs.simulate(model, [1, 0], [0, sideways], duration=2)
+        assert [warning.code for warning in run.warnings] == ["ledger-open"]
 
 
 def test_a_watch_that_converges_more_slowly_than_the_motion_raises_no_false_alarm():

@@ -21,11 +21,14 @@ from cradle_sym.engine.workspace import (
     Workspace,
 )
 from cradle_sym.generated.dop853 import A, C, D
+from cradle_sym.laws import COMPLIANT
 from cradle_sym.runtime.linking import kernel
 
 SAFETY = 0.9  # aim a little below the error allowed, since a rejected step is wasted
 MOST_GROWTH, MOST_SHRINKAGE = 10.0, 0.02  # the error's estimate holds only near the step tried
 MOST_FORCED_STEPS = 200  # a jump in a force takes a few in a row; a singularity never ends them
+# Bodies pressed together at rest have no error to stop a leap far past the limit of stability.
+STIFF_GROWTH = 1.5
 ROUNDOFF_EVERY = 128  # steps; measuring takes half of one
 JOLT = 100.0  # times the error allowed: smooth forces seldom make a first try miss by so much
 STAGE_EFFORT = 2  # besides one for each entry of the state
@@ -150,6 +153,8 @@ def take_step(w: Workspace, h: float, whole: bool) -> float:
     elif whole:
         factor = step_factor(ratio)
         kept = stepper.proposal if factor == MOST_GROWTH else shortest  # a stop may have cut it
+        if w.model.law == COMPLIANT and w.island.closed_count:
+            factor = min(factor, STIFF_GROWTH)
         stepper.proposal = max(kept, h * factor)
     if is_read_inside(w, h):
         run_stages(w, h, END_STAGE + 1, STAGES)

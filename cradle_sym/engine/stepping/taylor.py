@@ -63,10 +63,8 @@ def is_idle(w: Workspace, x: float) -> bool:
     """Whether the closed contacts stay so without force, as between balls that hang touching."""
     for n in range(w.island.closed_count):
         k = w.island.closed[n]
-        if (
-            higher_terms(guard_series(w, k), x)
-            > FINE * release_acceleration(w, k) * (x * w.taylor.span) ** 2
-        ):
+        allowed = FINE * release_acceleration(w, k) * (x * w.taylor.span) ** 2
+        if higher_terms(guard_series(w, k), x) > allowed:
             return False
     return True
 

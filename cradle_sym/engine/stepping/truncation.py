@@ -14,7 +14,7 @@ from cradle_sym.runtime.intrinsics import call
 from cradle_sym.runtime.linking import kernel
 from cradle_sym.runtime.structs import Floats
 
-SHARE = 0.1  # of the tolerance, for the last two terms of a series
+SHARE = 0.05  # of the tolerance, for the last two terms of a series
 LEDGER_SLACK = 100.0  # a power has twice the frequencies of the motion, and its error does not grow
 DEFECT = 100.0  # times the error allowed: a derivative has greater last terms
 NEAR_REST, LOOK_AHEAD = 0.05, 0.25  # of a step
@@ -97,6 +97,8 @@ def hides_terms(w: Workspace, x: float) -> bool:
     for row in range(model.series_rows):
         series = series_of(w, 0, row)
         slight = step_tolerance(w) * early_size(series, x) / x ** (LAST - 1)
-        if last_terms(later[row]) > HIDDEN * last_terms(series) + slight > 0.0:
+        bar = HIDDEN * last_terms(series) + slight
+        # The far links of a chain start with no terms at all, and `has_defect` sees to those.
+        if last_terms(later[row]) > bar and (bar > 0.0 or row >= model.nq + model.nv):
             return True
     return False
