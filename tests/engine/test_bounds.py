@@ -86,4 +86,4 @@ if CHECKED:  # else these would really write outside their arrays
         monkeypatch.setattr(driver, "workspace_for", with_short_array)
         cradle = cs.Cradle(5)
         with pytest.raises(IndexError, match="out of range in"):
-            cs.simulate(cradle, cradle.lift(30), duration=1)
+            cs.simulate(cradle, cradle.lift(30), duration=1, method="dop853")
