@@ -33,16 +33,20 @@ def desk(method: str, tolerance: float) -> Callable[[], Array]:
 
 
 def peer_desk(name: str, tolerance: float) -> Callable[[], Array]:
-    peer: peer_cradles.Heyoka | peer_cradles.SolveIvp = peer_cradles.SolveIvp(5, 1e-4, tolerance)
+    peer: peer_cradles.Heyoka | peer_cradles.SolveIvp
     if name == "heyoka":
         peer = peer_cradles.Heyoka(5, 1e-4, tolerance, numba_map=True, fast_math=tolerance > TRUTH)
+    else:
+        peer = peer_cradles.SolveIvp(5, 1e-4, tolerance)
     return lambda: peer.solve(LIFTED, 60.0, 0.98)[0]
 
 
 def peer_pendulum(name: str, tolerance: float) -> Callable[[], Array]:
-    peer: peer_chains.Heyoka | peer_chains.SolveIvp = peer_chains.SolveIvp(tolerance)
+    peer: peer_chains.Heyoka | peer_chains.SolveIvp
     if name == "heyoka":
         peer = peer_chains.Heyoka(2, tolerance, fast_math=tolerance > TRUTH)
+    else:
+        peer = peer_chains.SolveIvp(tolerance)
     return partial(peer.solve, chains.start_of(2), 100.0)
 
 

@@ -11,11 +11,13 @@ def expansion_for(problem: Problem, method: str) -> Expansion:
     sudden = problem.rough or problem.cornered or problem.fewest_steps > Problem.fewest_steps
     if method == "dop853" or (method == "auto" and sudden):
         return NO_SERIES
-    if problem.frictions or problem.constraints:
-        found: Expansion | str = "friction" if problem.frictions else "constraints"
-        found = f"{found}, whose forces only DOP853 follows"
+    found: Expansion | str
+    if problem.frictions:
+        found = "friction, whose forces only DOP853 follows"
+    elif problem.constraints:
+        found = "constraints, whose forces only DOP853 follows"
     else:
-        found = problem.code.expansion(method == "taylor")
+        found = problem.code.expansion(insist=method == "taylor")
     if isinstance(found, Expansion):
         return found
     if method == "taylor":

@@ -235,7 +235,7 @@ class Taylor(Struct):
     first: int  # the body whose rows come first
     span: float
     rows: Table = scratch("expansion", TERMS)
-    later_rows: Table = scratch("second_expansion", TERMS)  # see `stepping.doubts`
+    later_rows: Table = scratch("second_expansion", TERMS)  # see `stepping.truncation`
     powers: Floats  # the Bernstein coefficients of 1, then those of x, and so on
     pieces: Table = scratch(SEARCH_DEPTH, TERMS)  # see `events.bernstein`
     piece_ends: Floats = scratch(SEARCH_DEPTH)
